@@ -1,1 +1,19 @@
+//! The game notation: text to events and back. This crate knows no game and reads no numbers.
+//!
+//! ```
+//! let (log, errors) = provost_notation::parse("shoot a at b\nhit:6,1 → 4\n→ b lost 1");
+//! assert!(errors.is_empty());
+//! assert_eq!(provost_notation::show(&log), "shoot a at b\n  hit: 6, 1>4\n  => b lost 1\n");
+//! ```
 
+mod cell;
+mod decode;
+mod error;
+mod lex;
+mod parse;
+mod show;
+
+pub use decode::decode;
+pub use error::SyntaxError;
+pub use parse::{lines, parse, token_spans};
+pub use show::{show, show_event};
