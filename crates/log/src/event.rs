@@ -49,8 +49,12 @@ struct Stored {
 /// The events of one game, in order. Events are only ever appended.
 #[derive(Clone, Debug, Default)]
 pub struct Log {
-    spellings: Vec<Box<str>>,
+    /// Every word's text, end to end.
+    spellings: String,
+    spans: Vec<Range<u32>>,
+    /// Covers the first `indexed` words. It is filled on demand, so opening a file hashes none.
     interned: HashMap<Box<str>, Word>,
+    indexed: usize,
     words: Vec<Word>,
     events: Vec<Stored>,
 }
@@ -64,23 +68,50 @@ impl Log {
         words: impl IntoIterator<Item = &'w str>,
     ) -> Result<(), Limit> {
         limits::EVENTS.check(self.events.len() + 1)?;
-        let start = self.words.len() as u32;
         for text in words {
             let word = self.intern(text);
             self.words.push(word);
         }
-        self.events.push(Stored { kind, line, words: start..self.words.len() as u32 });
+        self.end_event(kind, line);
         Ok(())
     }
 
     fn intern(&mut self, text: &str) -> Word {
-        if let Some(&word) = self.interned.get(text) {
-            return word;
+        while self.indexed < self.spans.len() {
+            let word = Word(self.indexed as u32);
+            self.interned.entry(self.text(word).into()).or_insert(word);
+            self.indexed += 1;
         }
-        let word = Word(self.spellings.len() as u32);
-        self.spellings.push(text.into());
-        self.interned.insert(text.into(), word);
-        word
+        self.interned.get(text).copied().unwrap_or_else(|| self.define(text))
+    }
+
+    /// Adds a word without looking for it first.
+    pub(crate) fn define(&mut self, text: &str) -> Word {
+        let start = self.spellings.len() as u32;
+        self.spellings.push_str(text);
+        self.spans.push(start..self.spellings.len() as u32);
+        Word(self.spans.len() as u32 - 1)
+    }
+
+    /// Adds a word to the event that [`Log::end_event`] will end, and gives its length in bytes,
+    /// or nothing if no word has that index.
+    #[inline]
+    pub(crate) fn add_word(&mut self, index: u32) -> Option<usize> {
+        let bytes = self.spans.get(index as usize)?.len();
+        self.words.push(Word(index));
+        Some(bytes)
+    }
+
+    #[inline]
+    pub(crate) fn end_event(&mut self, kind: Kind, line: u32) {
+        let start = self.events.last().map_or(0, |last| last.words.end);
+        self.events.push(Stored { kind, line, words: start..self.words.len() as u32 });
+    }
+
+    /// Makes room for a sealed file of this size, going by what games usually hold.
+    pub(crate) fn reserve_for(&mut self, file_bytes: usize) {
+        self.events.reserve((file_bytes / 10).min(limits::EVENTS.most));
+        self.words.reserve(file_bytes / 2);
     }
 
     pub fn events(&self) -> impl DoubleEndedIterator<Item = Event<'_>> + ExactSizeIterator {
@@ -93,10 +124,12 @@ impl Log {
 
     /// Every distinct word, in the order of [`Word::index`].
     pub fn words(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.spellings.iter().map(|text| &**text)
+        (0..self.spans.len() as u32).map(|index| self.text(Word(index)))
     }
 
+    #[inline]
     pub fn text(&self, word: Word) -> &str {
-        &self.spellings[word.index()]
+        let span = &self.spans[word.index()];
+        &self.spellings[span.start as usize..span.end as usize]
     }
 }

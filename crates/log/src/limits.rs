@@ -25,3 +25,4 @@ pub const MODELS: Limit = Limit { most: 5_000, what: "models" };
 pub const POOL_DICE: Limit = Limit { most: 2_000, what: "dice in a pool" };
 pub const ACTION_DICE: Limit = Limit { most: 20_000, what: "dice in an action" };
 pub const NUMBER: Limit = Limit { most: 1_000_000, what: "for a number, either way" };
+pub const SIGNATURES: Limit = Limit { most: 64, what: "signatures" };

@@ -116,9 +116,8 @@ fn pair(cells: &mut [Cell]) {
                 cells[at].balanced = balanced(cells, end);
             }
             '"' if follows_digit(cells, at) => {
-                if string_end.is_none() || (rest && cells[at].typed != INCH) {
-                    string_end = Some(at + 1);
-                }
+                let closes = rest && cells[at].typed != INCH;
+                string_end = string_end.filter(|_| !closes).or(Some(at + 1));
             }
             '"' => {
                 cells[at].after = string_end;
