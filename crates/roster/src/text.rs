@@ -101,19 +101,19 @@ pub fn rule(name: &str) -> String {
     let first = name.split([' ', '(']).next().unwrap_or_default();
     let mut bare = name.starts_with(char::is_alphabetic)
         && !RESERVED.iter().any(|word| first.eq_ignore_ascii_case(word));
-    let mut depth = 0_usize;
+    let mut bracketed = false;
     let mut previous = ' ';
     for c in name.chars() {
         match c {
-            '(' => depth += 1,
-            ')' if depth > 0 => depth -= 1,
-            ',' => bare &= depth > 0,
-            '"' => bare &= depth > 0 && previous.is_ascii_digit(),
+            '(' if !bracketed => bracketed = true,
+            ')' if bracketed => bracketed = false,
+            ',' => bare &= bracketed,
+            '"' => bare &= bracketed && previous.is_ascii_digit(),
             _ => bare &= is_letter(c) || " +-'&./*!".contains(c),
         }
         previous = c;
     }
-    if bare && depth == 0 { name.to_owned() } else { quoted(name) }
+    if bare && !bracketed { name.to_owned() } else { quoted(name) }
 }
 
 /// Splits on commas outside brackets. A bracket that is never closed ends with its item.

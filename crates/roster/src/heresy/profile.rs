@@ -55,14 +55,14 @@ pub fn model(
     let types = words(kind.as_deref().unwrap_or_default());
     let mut items: Vec<_> = kind.iter().map(|kind| text::rule(kind)).collect();
     items.extend(profile.map(characteristics).unwrap_or_default());
-    limits::LINE.check(items.concat().len(), || selection.place())?;
 
     let columns = ["specialrules", "traits"].into_iter().filter_map(listed);
     rules.extend(columns.flat_map(|list| text::split_list(&list)));
     rules.retain(|rule| !is_said_by(rule, &types));
     items.extend(text::rules(&rules));
     let name = profile.map(Node::name).filter(|name| !name.is_empty()).unwrap_or(selection.name());
-    limits::LINE.check(name.len(), || selection.place())?;
+    // Checked early, since one long profile can serve thousands of selections.
+    limits::LINE.check(name.len() + items.concat().len(), || selection.place())?;
     Ok((Definition::single(name, name, items), types))
 }
 

@@ -1,0 +1,63 @@
+//! YakTribe gangs.
+
+use provost_roster::read;
+
+use crate::build::*;
+
+#[test]
+fn a_whole_gang() {
+    let roster = read(GANG.as_bytes()).unwrap();
+    assert_eq!((roster.game(), roster.name(), roster.points()), ("necromunda", "Sump Rats", 275));
+    let army = roster.army("ada", &[("plasma/low", "Plasma-gun (Low)")]).unwrap();
+    let expected = r#"weapon ada.stub-gun "Stub Gun":
+weapon ada.lasgun-w-infra-sight "Lasgun w/ Infra-sight":
+model ada.mother-rust "Gang Leader": M 5, WS 3+, BS 3+, S 3, T 3, W 2, I 4+, A 2, Ld 5+, Cl 6+, Wil 6+, Int 7+, Leader, Nerves of Steel, Eye Injury, Mesh Armour
+model ada.tick "Ganger": M 5, WS 4+, BS 4+, S 3, T 3, W 1, I 4+, A 1, Ld 7+, Cl 7+, Wil 7+, Int 7+, Respirator
+model ada-2.tick "Juve": M 6, WS 5+, BS -, S 2, T 3, W 1, I 3+, A 1, Ld 9+, Cl 8+, Wil 9+, Int 8+, Juve
+unit ada-mother-rust-1 "Mother Rust": ada, 1 ada.mother-rust with 2 ada.stub-gun and plasma
+unit ada-tick-1 "Tick": ada, 1 ada.tick with ada.lasgun-w-infra-sight and ada.stub-gun
+unit ada-tick-2 "Tick": ada, 1 ada-2.tick"#;
+    assert_eq!(army.lines, expected.lines().collect::<Vec<_>>());
+    assert_eq!(army.missing_weapons, ["Stub Gun", "Lasgun w/ Infra-sight"]);
+    let warnings = [
+        r#""Mother Rust" has "Eye Injury", which the characteristics may not show"#,
+        r#"fighter 4, "Old Gasket", is in recovery and left out"#,
+        r#"fighter 5, "Wick", is dead and left out"#,
+    ];
+    assert_eq!(army.warnings, warnings);
+}
+
+#[test]
+fn equipment_matches_a_name_or_a_printed_name() {
+    let roster = read(GANG.as_bytes()).unwrap();
+    for (known, carried) in [
+        (&[("stubgun", "")][..], "stubgun"),
+        (&[("bo.stub-gun", "Pistol")], "bo.stub-gun"),
+        (&[("stub-gun/dumdum", "Dumdum rounds")], "stub-gun"),
+        (&[("stub-gun", "Relic"), ("sg", "STUB-GUN")], "sg"),
+    ] {
+        let army = roster.army("ada", known).unwrap();
+        let arms = format!("ada.lasgun-w-infra-sight and {carried}");
+        assert_has(&army, &format!(r#"unit ada-tick-1 "Tick": ada, 1 ada.tick with {arms}"#));
+        assert_eq!(army.missing_weapons, ["Plasma Gun", "Lasgun w/ Infra-sight"]);
+    }
+}
+
+#[test]
+fn a_rating_that_differs_from_the_costs_warns() {
+    let army = read(GANG.replace("330", "340").as_bytes()).unwrap().army("ada", &[]).unwrap();
+    assert_eq!(army.warnings[3], "the gang's rating is 340, but its living fighters cost 330");
+}
+
+#[test]
+fn bad_fields_are_reported_with_their_place() {
+    assert_refused(r#"{"gang": {}}"#, "gang.gangers: expected");
+    assert_refused(
+        GANG.replace("185", "lots"),
+        r#"gangers[0].cost ("Mother Rust"): "lots" is not"#,
+    );
+    let many = GANG.replace(r#""qty": "2""#, r#""qty": "4000000000""#);
+    assert_refused(many, r#"gangers[0].equipment[0] ("Mother Rust"): past the limit"#);
+    let crowd = format!(r#"{{"gang": {{"gangers": [{}{{}}]}}}}"#, "{},".repeat(1_000));
+    assert_refused(crowd, "limit of 1000 units");
+}

@@ -1,0 +1,7 @@
+//! The crate through its public API.
+
+mod build;
+mod files;
+mod gangs;
+mod heresy;
+mod names;
