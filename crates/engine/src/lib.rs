@@ -1,1 +1,49 @@
+//! Provost's reducer. It knows no game: a game implements [`Game`], and [`replay`] runs a log
+//! through it.
+//!
+//! A game's procedures are straight-line rulebook code over a [`Cx`]. Where the log leaves
+//! something open, the engine runs the same code down every branch, so that an action is a breach
+//! only when no branch is free of fault.
 
+mod casualties;
+mod claim;
+mod cx;
+mod evidence;
+mod game;
+mod judge;
+mod muster;
+pub mod number;
+mod phrase;
+mod problem;
+mod replay;
+mod report;
+mod rule;
+mod ruleset;
+mod say;
+mod script;
+mod state_hash;
+mod table;
+mod turns;
+mod view;
+
+pub use claim::Claim;
+pub use cx::{Ask, Cuts, Cx, Flow, Part, Scatter, Scope, Stop, Stream, Tally};
+pub use evidence::{D6, Die, Key, Shape, Value};
+pub use game::{Game, GameDoc, Timing};
+pub use muster::{
+    Family, FamilyId, Group, KindId, ModelId, Muster, NameId, Player, PlayerId, Profile, Rules,
+    Unit, UnitId, Weapon, WeaponId, ruleset_of,
+};
+pub use number::Inches;
+pub use phrase::{Phrase, WeaponName};
+pub use problem::{Place, Problem, nearest};
+pub use replay::replay;
+pub use report::{
+    Explanation, FactView, Finding, FindingKind, Intervention, Lines, PlayerView, Remark, Replay,
+    StepKind, TableView, UnitView, UnknownRule, Watch,
+};
+pub use rule::{Bearing, Held, Revision, Rule, RuleDoc, RuleId, Takes, Unimplemented, key};
+pub use ruleset::{BuiltIn, Changed, Ruleset, Setting};
+pub use say::{Arg, Say};
+pub use state_hash::STATE_SCHEME;
+pub use table::{Cell, Drift, Field, Layout, Row};

@@ -1,0 +1,228 @@
+//! Wounds and casualties: who can be picked, and making claims about them true.
+
+use smallvec::SmallVec;
+
+use crate::claim::Claim;
+use crate::cx::{Cx, Flow};
+use crate::muster::{ModelId, UnitId};
+use crate::table::Row;
+
+/// What an action's claims say of one unit's wounds.
+#[derive(Default)]
+struct Stated {
+    lost: Option<i32>,
+    took: Option<i32>,
+    left: Option<i32>,
+    models: Vec<(usize, i32)>,
+}
+
+fn living(wounds: &[i32]) -> i32 {
+    wounds.iter().filter(|&&left| left > 0).count() as i32
+}
+
+impl Cx<'_> {
+    /// The row of each model's wounds or hull points left.
+    pub fn wounds(&self, unit: UnitId) -> Row {
+        self.layout.wounds(unit)
+    }
+
+    pub fn wounds_of(&mut self, model: ModelId) -> i32 {
+        self.get(self.wounds(model.unit).cell(model.index))
+    }
+
+    /// The model's wounds at the start of the game.
+    pub fn full_wounds(&self, model: ModelId) -> i32 {
+        self.layout.initial[self.wounds(model.unit).cell(model.index).at as usize]
+    }
+
+    /// The number of models that have wounds left.
+    pub fn alive(&mut self, unit: UnitId) -> i32 {
+        living(self.row(self.wounds(unit)))
+    }
+
+    pub fn alive_before(&mut self, unit: UnitId) -> i32 {
+        living(self.row_before(self.wounds(unit)))
+    }
+
+    /// The wounds that the unit has lost in this action.
+    pub fn wounds_taken(&mut self, unit: UnitId) -> i32 {
+        let total = |wounds: &[i32]| wounds.iter().copied().fold(0, i32::saturating_add);
+        total(self.row_before(self.wounds(unit))) - total(self.row(self.wounds(unit)))
+    }
+
+    /// Takes up to `damage` wounds from a model and gives the number that it has left.
+    pub fn hurt(&mut self, model: ModelId, damage: i32) -> i32 {
+        let left = (self.wounds_of(model) - damage).max(0);
+        self.set(self.wounds(model.unit).cell(model.index), left);
+        left
+    }
+
+    /// Whether nothing in the log or on the table tells two models of a unit apart.
+    pub fn alike(&mut self, unit: UnitId, one: usize, other: usize) -> bool {
+        let (kin, wounds, layout) = (self.cast.kin(unit), self.wounds(unit), self.layout);
+        let mut rows = [&wounds].into_iter().chain(&layout.telling[unit.index()]);
+        kin[one] == kin[other]
+            && rows.all(|row| self.get(row.cell(one)) == self.get(row.cell(other)))
+    }
+
+    /// A player's unlogged choice of a living model among those that `may` be picked. The default
+    /// is one already hurt, and then the last in the unit's list.
+    pub fn pick_model(&mut self, unit: UnitId, may: impl Fn(usize) -> bool) -> Option<usize> {
+        let row = self.wounds(unit);
+        let full = &self.layout.initial[row.first.at as usize..][..row.len as usize];
+        let searching = self.is_searching();
+        let wounds = self.row(row);
+        let in_order = [true, false].into_iter().flat_map(|hurt| {
+            let fits = move |&it: &usize| wounds[it] > 0 && (wounds[it] < full[it]) == hurt;
+            (0..wounds.len()).rev().filter(fits)
+        });
+        let mut in_order = in_order.filter(|&index| may(index));
+        if !searching {
+            return in_order.next();
+        }
+        let mut unlike: SmallVec<[usize; 8]> = SmallVec::new();
+        for index in in_order.collect::<SmallVec<[usize; 32]>>() {
+            if !unlike.iter().any(|&other| self.alike(unit, index, other)) {
+                unlike.push(index);
+            }
+        }
+        unlike.get(self.option(unlike.len())).copied()
+    }
+
+    /// Forks over the losses that unlogged attacks could have caused.
+    pub(crate) fn suppose_casualties(&mut self, unit: UnitId) {
+        let (row, kin) = (self.wounds(unit), self.cast.kin(unit));
+        let wounds = |cx: &Cx, index: usize| cx.table.values[row.cell(index).at as usize];
+        let firsts = |cx: &Cx| -> Vec<usize> {
+            let mut alive: Vec<usize> =
+                (0..kin.len()).rev().filter(|&it| wounds(cx, it) > 0).collect();
+            alive.sort_by_key(|&index| kin[index]);
+            alive.dedup_by_key(|index| kin[*index]);
+            alive
+        };
+        for first in firsts(self) {
+            let mut same: Vec<usize> =
+                (0..kin.len()).rev().filter(|&it| kin[it] == kin[first]).collect();
+            same.retain(|&index| wounds(self, index) > 0);
+            same.sort_by_key(|&index| wounds(self, index));
+            let dead = self.option(same.len() + 1);
+            same[..dead].iter().for_each(|&index| self.table.put(row.cell(index).at, 0));
+            if let Some(&next) = same.get(dead) {
+                let left = wounds(self, next);
+                let damage = self.option(left as usize) as i32;
+                self.table.put(row.cell(next).at, left - damage);
+            }
+        }
+    }
+
+    /// Makes the claims about one unit's wounds true. Unless `exact`, a count of models leaves it
+    /// open whether a survivor was hurt.
+    pub(crate) fn impose_wounds(&mut self, unit: UnitId, exact: bool) -> Flow {
+        let stated = self.stated(unit);
+        let row = self.wounds(unit);
+        let before: Vec<i32> = self.row_before(row).to_vec();
+        let was_known = self.touch_of(row.first.field).is_none_or(|it| it.unknown.is_none());
+        let size = before.len() as i32;
+        let by_loss = stated.lost.map(|lost| living(&before) - lost);
+        // Where two claims disagree, either may be the slip.
+        let left = match (stated.left, by_loss) {
+            (Some(left), Some(other)) if left != other && self.option(2) == 1 => Some(other),
+            (left, other) => left.or(other),
+        };
+        let left = left.map(|left| left.clamp(0, size));
+        if left.is_some() || stated.took.is_some() {
+            let forget = !was_known && stated.left.is_some() && stated.took.is_none();
+            for (index, &wounds) in before.iter().enumerate() {
+                let full = self.full_wounds(ModelId { unit, index });
+                self.set(row.cell(index), if forget { full } else { wounds });
+            }
+        }
+        for &(index, wounds) in &stated.models {
+            self.set(row.cell(index), wounds);
+        }
+        let unnamed = |index: usize| stated.models.iter().all(|&(named, _)| named != index);
+        if let Some(left) = left {
+            self.leave(unit, left, &unnamed)?;
+        }
+        match stated.took {
+            Some(took) => self.spread_damage(unit, took, left.is_some(), &unnamed)?,
+            None if left.is_some() && !exact => self.maybe_hurt_one(unit, &unnamed),
+            None => {}
+        }
+        self.fix_if_counted(unit);
+        Ok(())
+    }
+
+    /// Ends the doubt about a unit's wounds if the claims give their number.
+    pub(crate) fn fix_if_counted(&mut self, unit: UnitId) {
+        let (stated, row) = (self.stated(unit), self.wounds(unit));
+        let was_known = self.touch_of(row.first.field).is_none_or(|it| it.unknown.is_none());
+        let each = (0..row.len as usize).all(|index| stated.models.iter().any(|it| it.0 == index));
+        if stated.left.is_some() || was_known && stated.lost.or(stated.took).is_some() || each {
+            self.fix(row.first.field);
+        }
+    }
+
+    fn stated(&self, unit: UnitId) -> Stated {
+        let mut stated = Stated::default();
+        for &(_, claim) in &self.header.claims {
+            match claim {
+                Claim::Lost(of, count) if of == unit => stated.lost = Some(count),
+                Claim::Took(of, count) if of == unit => stated.took = Some(count),
+                Claim::Left(of, count) if of == unit => stated.left = Some(count),
+                Claim::Wounds(of, count) if of.unit == unit => {
+                    stated.models.push((of.index, count))
+                }
+                _ => {}
+            }
+        }
+        stated
+    }
+
+    /// Removes or restores models until `left` remain.
+    fn leave(&mut self, unit: UnitId, left: i32, may: &impl Fn(usize) -> bool) -> Flow {
+        let row = self.wounds(unit);
+        let mut alive = self.alive(unit);
+        for index in (0..row.len as usize).filter(|&index| may(index)) {
+            if alive < left && self.get(row.cell(index)) == 0 {
+                self.set(row.cell(index), self.full_wounds(ModelId { unit, index }));
+                alive += 1;
+            }
+        }
+        for _ in left..alive {
+            let Some(index) = self.pick_model(unit, may) else { break };
+            self.set(row.cell(index), 0);
+            self.join(("leave", unit, left))?;
+        }
+        Ok(())
+    }
+
+    /// Takes wounds until the unit has lost `took`, removing no model if `spare`.
+    fn spread_damage(
+        &mut self,
+        unit: UnitId,
+        took: i32,
+        spare: bool,
+        may: &impl Fn(usize) -> bool,
+    ) -> Flow {
+        let floor = i32::from(spare);
+        loop {
+            let owing = took - self.wounds_taken(unit);
+            let wounds: SmallVec<[i32; 32]> = self.row(self.wounds(unit)).into();
+            let able = |index: usize| may(index) && wounds[index] > floor;
+            let Some(index) = (owing > 0).then(|| self.pick_model(unit, able)).flatten() else {
+                return Ok(());
+            };
+            self.hurt(ModelId { unit, index }, owing.min(wounds[index] - floor));
+            self.join(("spread", unit, spare))?;
+        }
+    }
+
+    fn maybe_hurt_one(&mut self, unit: UnitId, may: &impl Fn(usize) -> bool) {
+        let wounds: SmallVec<[i32; 32]> = self.row(self.wounds(unit)).into();
+        if let Some(index) = self.pick_model(unit, |index| may(index) && wounds[index] > 1) {
+            let damage = self.option(wounds[index] as usize) as i32;
+            self.hurt(ModelId { unit, index }, damage);
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! What the players say happened: checking it, and making it true.
+
+use crate::cx::{Cx, Flow, Gravity};
+use crate::muster::{ModelId, UnitId};
+use crate::report::StepKind;
+use crate::rule::{RuleId, keeping};
+use crate::say;
+use crate::say::{Arg, Arg::Count, Say};
+use crate::table::{Cell, Holds, Owner, Role};
+
+/// One thing that an outcome or a `state` line says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Claim {
+    /// The cell holds this value afterwards.
+    Is(Cell, i32),
+    /// The cell rose by this much in the action.
+    Gains(Cell, i32),
+    Lost(UnitId, i32),
+    Took(UnitId, i32),
+    Left(UnitId, i32),
+    Wounds(ModelId, i32),
+    Nothing,
+}
+
+impl Claim {
+    /// Whether it speaks of the action, and not of the table after it.
+    pub(crate) fn is_change(self) -> bool {
+        matches!(self, Claim::Gains(..) | Claim::Lost(..) | Claim::Took(..) | Claim::Nothing)
+    }
+
+    /// The unit whose wounds it speaks of.
+    fn wounded(self) -> Option<UnitId> {
+        match self {
+            Claim::Lost(unit, _) | Claim::Took(unit, _) | Claim::Left(unit, _) => Some(unit),
+            Claim::Wounds(model, _) => Some(model.unit),
+            _ => None,
+        }
+    }
+}
+
+impl Cx<'_> {
+    /// Whether an outcome line says that the cell holds this value.
+    pub fn is_claimed(&self, cell: Cell, value: i32) -> bool {
+        self.header.claims.iter().any(|it| it.1 == Claim::Is(cell, value))
+    }
+
+    /// Checks each claim against the table, and says whether all held. With `quietly`, one that
+    /// fails is no fault, as it follows from one that was already found.
+    pub(crate) fn check_claims(&mut self, quietly: bool) -> Flow<bool> {
+        let mut all_hold = true;
+        for &(place, claim) in &self.header.claims {
+            if let Some(say) = self.mismatch(claim) {
+                all_hold = false;
+                if !quietly {
+                    let invented = self.run.marks.invented.is_some();
+                    let say = if invented { self.impossibility(claim) } else { say };
+                    self.breach_at(place, self.blame(0, self.last_core_rule()), say)?;
+                }
+            }
+            self.run.marks.progress += 1;
+        }
+        Ok(all_hold)
+    }
+
+    /// Faults the claims that no dice and no rule could make true.
+    pub(crate) fn check_bounds(&mut self) -> Flow {
+        for &(place, claim) in &self.header.claims {
+            let say = match claim {
+                Claim::Lost(unit, count) | Claim::Left(unit, count)
+                    if count > self.muster[unit].size() as i32 =>
+                {
+                    let size = Count(self.muster[unit].size() as i32, "model");
+                    say!("{} never had more than {}", unit, size)
+                }
+                _ => continue,
+            };
+            self.fault(Gravity::Foul, place, keeping::CLAIMS, say)?;
+        }
+        Ok(())
+    }
+
+    fn last_core_rule(&self) -> RuleId {
+        let step = self.run.steps.iter().rfind(|step| step.kind != StepKind::Idle);
+        step.map_or(keeping::CLAIMS, |step| step.rule)
+    }
+
+    fn mismatch(&mut self, claim: Claim) -> Option<Say> {
+        let differ = |derived: i32, claimed: i32| (derived != claimed).then_some(derived);
+        match claim {
+            Claim::Lost(unit, count) => {
+                let lost = differ(self.alive_before(unit) - self.alive(unit), count)?;
+                Some(say!("{} should lose {}, not {}", unit, Count(lost, "model"), count))
+            }
+            Claim::Took(unit, count) => {
+                let took = Count(differ(self.wounds_taken(unit), count)?, self.wound_noun(unit));
+                Some(say!("{} should lose {}, not {}", unit, took, count))
+            }
+            Claim::Left(unit, count) => {
+                let left = Count(differ(self.alive(unit), count)?, "model");
+                Some(say!("{} should have {} left, not {}", unit, left, count))
+            }
+            Claim::Wounds(model, count) => {
+                let left =
+                    Count(differ(self.wounds_of(model), count)?, self.wound_noun(model.unit));
+                Some(say!("{} should have {} left, not {}", model, left, count))
+            }
+            Claim::Is(cell, value) => {
+                differ(self.get(cell), value).map(|held| self.cell_mismatch(cell, held, value))
+            }
+            Claim::Gains(cell, amount) if self.is_scored_on_trust(cell) => {
+                self.trust();
+                self.set(self.layout.common.scored, true);
+                self.add(cell, amount);
+                None
+            }
+            Claim::Gains(cell, amount) => {
+                let gain = differ(self.get(cell) - self.before(cell), amount)?;
+                let (owner, name) = self.describe(cell.field);
+                Some(say!("{} should gain {} ({}), not {}", owner, gain, name, amount))
+            }
+            Claim::Nothing => {
+                let changed = self.run.touches.iter().find(|touch| {
+                    let role = self.layout.fields[touch.field as usize].role;
+                    matches!(role, Role::Wounds | Role::Status) && self.differs(touch)
+                })?;
+                let (owner, name) = self.describe(changed.field);
+                Some(say!("something should happen: {} changes ({})", owner, name))
+            }
+        }
+    }
+
+    /// Points that the action's rules don't speak of are the players' word.
+    fn is_scored_on_trust(&self, cell: Cell) -> bool {
+        self.layout.common.scores.contains(&cell) && self.touch_of(cell.field).is_none()
+    }
+
+    fn wound_noun(&self, unit: UnitId) -> &'static str {
+        let kind = self.muster[unit].groups.first().map(|group| &self.muster[group.kind]);
+        if kind.is_some_and(|kind| kind.stat("HP").is_some()) { "hull point" } else { "wound" }
+    }
+
+    fn cell_mismatch(&self, cell: Cell, held: i32, claimed: i32) -> Say {
+        let field = &self.layout.fields[cell.field as usize];
+        let (owner, name) = self.describe(cell.field);
+        let not = if held == 0 { "not " } else { "" };
+        match (field.most, field.item) {
+            (Some(1), None) => say!("{} should {}be {}", owner, not, name),
+            (Some(1), Some(item)) => say!("{}'s {} should {}be {}", owner, item, not, name),
+            _ if field.holds != Holds::Number || field.len > 1 => {
+                say!("the table doesn't agree with this: {} ({})", owner, name)
+            }
+            _ => say!("{} should have {} {}, not {}", owner, name, held, claimed),
+        }
+    }
+
+    fn impossibility(&self, claim: Claim) -> Say {
+        let (unit, count) = match claim {
+            Claim::Lost(unit, count) => (unit, Count(count, "model")),
+            Claim::Took(unit, count) => (unit, Count(count, self.wound_noun(unit))),
+            _ => return say!("whatever the log leaves out, this can't be the outcome"),
+        };
+        say!("whatever the log leaves out, {} can't lose {}", Arg::Unit(unit), count)
+    }
+
+    /// Makes every claim true, and gives the units that they speak of.
+    pub(crate) fn impose_claims(&mut self, exact: bool) -> Flow<Vec<UnitId>> {
+        let claims = &self.header.claims;
+        if claims.iter().any(|it| it.1 == Claim::Nothing) {
+            self.impose_nothing();
+        }
+        let mut units: Vec<UnitId> = claims.iter().filter_map(|it| it.1.wounded()).collect();
+        units.sort();
+        units.dedup();
+        for &unit in &units {
+            self.impose_wounds(unit, exact)?;
+        }
+        for &(_, claim) in claims {
+            let (cell, value) = match claim {
+                Claim::Is(cell, value) => (cell, value),
+                Claim::Gains(cell, amount) => (cell, self.before(cell).saturating_add(amount)),
+                _ => continue,
+            };
+            self.reset(cell, value);
+            if let Owner::Unit(unit) = self.layout.fields[cell.field as usize].owner {
+                units.extend((!units.contains(&unit)).then_some(unit));
+            }
+        }
+        Ok(units)
+    }
+
+    /// Ends the doubt about what the claims fix, when they already hold.
+    pub(crate) fn keep_claimed(&mut self) {
+        for &(_, claim) in &self.header.claims {
+            match (claim, claim.wounded()) {
+                (_, Some(unit)) => self.fix_if_counted(unit),
+                (Claim::Is(cell, value), _) => self.reset(cell, value),
+                (Claim::Nothing, _) => self.impose_nothing(),
+                _ => {}
+            }
+        }
+    }
+
+    fn impose_nothing(&mut self) {
+        let fields = &self.layout.fields;
+        let covered =
+            |field: u32| matches!(fields[field as usize].role, Role::Wounds | Role::Status);
+        self.run.blurred.retain(|&(field, _)| !covered(field));
+        for touch in self.run.touches.iter_mut().filter(|touch| covered(touch.field)) {
+            self.table.put_all(
+                &fields[touch.field as usize],
+                &self.run.befores[touch.before..][..fields[touch.field as usize].len as usize],
+            );
+        }
+    }
+
+    /// Whether the branch rests on a unit having been all but wiped out by unlogged attacks, when
+    /// nothing in the log suggests it. Any understated loss could be explained that way.
+    pub(crate) fn is_far_fetched(&mut self) -> bool {
+        (0..self.run.touches.len()).any(|index| {
+            let touch = self.run.touches[index];
+            let field = &self.layout.fields[touch.field as usize];
+            let (true, Role::Wounds, Owner::Unit(unit)) = (touch.drifted, field.role, field.owner)
+            else {
+                return false;
+            };
+            let says_so = self.header.claims.iter().any(|it| match it.1 {
+                Claim::Left(of, left) => of == unit && left == 0,
+                Claim::Wounds(of, left) => of.unit == unit && left == 0,
+                _ => false,
+            });
+            let had_room =
+                self.muster.units().len() > 2 || self.get(self.layout.common.turns_seen) > 1;
+            let unheard_of = !self.cast.named_after(unit, self.header.last_line);
+            self.alive(unit) == 0 && !says_so && !(had_room && unheard_of)
+        })
+    }
+}

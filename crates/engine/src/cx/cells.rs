@@ -1,0 +1,235 @@
+//! Reading and writing the table. The first read of a field that is in doubt is a fork.
+
+use super::branches::mix;
+use super::{Cx, NoteKind};
+use crate::rule::keeping;
+use crate::say;
+use crate::say::Arg;
+use crate::table::{Cell, Doubt, Drift, Grade, Owner, Role, Row};
+
+/// A field that this run has read or written.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Touch {
+    pub field: u32,
+    /// Where its values from before the action are, in `befores`.
+    pub before: usize,
+    /// If it was of unknown value, whether reading it is unchecked.
+    pub unknown: Option<bool>,
+    /// Whether its value is certain now, whatever it was.
+    pub fixed: bool,
+    pub drifted: bool,
+}
+
+impl Cx<'_> {
+    #[inline]
+    pub fn get(&mut self, cell: Cell) -> i32 {
+        self.look_at(cell.field);
+        self.table.values[cell.at as usize]
+    }
+
+    #[inline]
+    pub fn is(&mut self, cell: Cell) -> bool {
+        self.get(cell) != 0
+    }
+
+    #[inline]
+    pub fn row(&mut self, row: Row) -> &[i32] {
+        self.look_at(row.first.field);
+        &self.table.values[row.first.at as usize..][..row.len as usize]
+    }
+
+    /// The cell's value before this action.
+    pub fn before(&mut self, cell: Cell) -> i32 {
+        self.look_at(cell.field);
+        let start = self.layout.fields[cell.field as usize].start;
+        match self.touch_of(cell.field) {
+            Some(touch) => self.run.befores[touch.before + (cell.at - start) as usize],
+            None => self.table.values[cell.at as usize],
+        }
+    }
+
+    /// The row's values before this action.
+    pub fn row_before(&mut self, row: Row) -> &[i32] {
+        self.look_at(row.first.field);
+        match self.touch_of(row.first.field) {
+            Some(touch) => &self.run.befores[touch.before..][..row.len as usize],
+            None => self.row(row),
+        }
+    }
+
+    /// Whether this action has changed the cell's field. Unlike a read, it opens no doubt.
+    pub fn has_changed(&self, cell: Cell) -> bool {
+        self.touch_of(cell.field).is_some_and(|touch| self.differs(&touch))
+    }
+
+    #[inline]
+    pub fn set(&mut self, cell: Cell, value: impl Into<i32>) {
+        if self.run.touched[cell.field as usize] == 0 {
+            let field = &self.layout.fields[cell.field as usize];
+            if field.len > 1 {
+                self.look_at(cell.field);
+            } else if self.search.careful && field.role.is_visible() {
+                // `before` must be one of the values that the field could have had.
+                self.pick_alternative(cell.field);
+            }
+            self.begin_touch(cell.field, None, field.len == 1, false);
+        }
+        self.table.put(cell.at, value.into());
+    }
+
+    pub fn add(&mut self, cell: Cell, amount: i32) {
+        let sum = self.get(cell).saturating_add(amount);
+        self.set(cell, sum);
+    }
+
+    /// Sets a cell to a value that doesn't depend on what it held, which ends any doubt about it.
+    #[inline]
+    pub fn reset(&mut self, cell: Cell, value: impl Into<i32>) {
+        self.set(cell, value);
+        if self.layout.fields[cell.field as usize].len == 1 {
+            self.fix(cell.field);
+        }
+    }
+
+    /// Sets a whole row to 0, which ends any doubt about it.
+    pub fn clear(&mut self, row: Row) {
+        self.begin_touch(row.first.field, None, true, false);
+        self.fix(row.first.field);
+        (row.first.at..row.first.at + row.len).for_each(|at| self.table.put(at, 0));
+    }
+
+    /// Overwrites one row with another of the same length, which is as well known as that one.
+    pub fn copy(&mut self, from: Row, to: Row) {
+        self.look_at(from.first.field);
+        self.clear(to);
+        for index in 0..from.len.min(to.len) {
+            self.table
+                .put(to.first.at + index, self.table.values[(from.first.at + index) as usize]);
+        }
+        if let Some(loud) = self.touch_of(from.first.field).and_then(|touch| touch.unknown) {
+            self.blur(to.first, loud);
+        }
+    }
+
+    pub(crate) fn fix(&mut self, field: u32) {
+        if let Some(index) = self.run.touched[field as usize].checked_sub(1) {
+            self.run.touches[index as usize].fixed = true;
+        }
+        if !self.run.blurred.is_empty() {
+            self.run.blurred.retain(|&(other, _)| other != field);
+        }
+    }
+
+    /// Marks a field as one that this action may have changed in any way.
+    pub(crate) fn blur(&mut self, cell: Cell, loud: bool) {
+        self.run.blurred.push((cell.field, loud));
+    }
+
+    pub(crate) fn touch_of(&self, field: u32) -> Option<Touch> {
+        Some(self.run.touches[self.run.touched[field as usize].checked_sub(1)? as usize])
+    }
+
+    pub(crate) fn differs(&self, touch: &Touch) -> bool {
+        let field = &self.layout.fields[touch.field as usize];
+        self.table.values[field.span()] != self.run.befores[touch.before..][..field.len as usize]
+    }
+
+    fn begin_touch(&mut self, field: u32, unknown: Option<bool>, fixed: bool, drifted: bool) {
+        if self.run.touched[field as usize] == 0 {
+            let before = self.run.befores.len();
+            let values = &self.table.values[self.layout.fields[field as usize].span()];
+            self.run.befores.extend_from_slice(values);
+            self.run.touches.push(Touch { field, before, unknown, fixed, drifted });
+            self.run.touched[field as usize] = self.run.touches.len() as u32;
+        }
+    }
+
+    #[inline]
+    fn look_at(&mut self, field: u32) {
+        if self.search.careful && self.run.touched[field as usize] == 0 {
+            self.resolve(field);
+        }
+    }
+
+    #[inline(never)]
+    fn resolve(&mut self, field: u32) {
+        if let Some(&Doubt::Unknown { since, loud }) = self.table.doubt(field) {
+            self.run.marks.unknown = Some((field, since));
+            if loud {
+                self.note_doubt(NoteKind::Assumed, field, since);
+            }
+            return self.begin_touch(field, Some(loud), false, false);
+        }
+        self.pick_alternative(field);
+        let drifted = self.drift(field);
+        self.begin_touch(field, None, false, drifted);
+    }
+
+    fn pick_alternative(&mut self, field: u32) {
+        let Some(Doubt::OneOf { since, alternatives }) = self.table.doubt(field).cloned() else {
+            return;
+        };
+        let pick = self.option(alternatives.len());
+        self.table.put_all(&self.layout.fields[field as usize], &alternatives[pick].values);
+        match alternatives[pick].grade {
+            Grade::Free => {}
+            Grade::Assumed => self.note_doubt(NoteKind::Assumed, field, since),
+            Grade::Open => {
+                self.run.marks.open = mix(mix(self.run.marks.open, field.into()), pick as u64);
+                self.note_doubt(NoteKind::Open, field, since);
+            }
+        }
+    }
+
+    fn note_doubt(&mut self, kind: NoteKind, field: u32, since: u32) {
+        let (owner, name) = self.describe(field);
+        let why = say!("this hangs on {} ({}), unknown since line {}", owner, name, since as i32);
+        self.note(kind, keeping::UNKNOWN, why, self.here());
+    }
+
+    pub(crate) fn describe(&self, field: u32) -> (Arg, Arg) {
+        let field = &self.layout.fields[field as usize];
+        let owner = match field.owner {
+            Owner::Game => Arg::Text("the game"),
+            Owner::Player(player) => player.into(),
+            Owner::Unit(unit) => unit.into(),
+        };
+        (owner, field.name.into())
+    }
+
+    /// Supposes, on one branch, that an action left out of a partial log changed the field.
+    fn drift(&mut self, index: u32) -> bool {
+        let field = self.layout.fields[index as usize];
+        let value = self.table.values[field.start as usize];
+        let most = field.most.unwrap_or(value);
+        let others = match field.drift {
+            _ if self.is_complete() => return false,
+            _ if field.role == Role::Wounds => 0..=1,
+            _ if field.len > 1 => return false,
+            Drift::Never => return false,
+            Drift::Any => 0..=most,
+            Drift::Up => value..=most,
+            Drift::Down => 0..=value,
+        };
+        let count = (others.end() - others.start()).max(0) as usize;
+        if self.run.marks.drifts >= self.search.most_drifts {
+            self.search.wanted_drift |= count > 0;
+            return false;
+        }
+        let pick = self.option(1 + count);
+        if pick == 0 {
+            return false;
+        }
+        if let (Role::Wounds, Owner::Unit(unit)) = (field.role, field.owner) {
+            self.suppose_casualties(unit);
+        } else if let Some(other) = others.filter(|&other| other != value).nth(pick - 1) {
+            self.table.put(field.start, other);
+        }
+        self.run.marks.drifts += 1;
+        let (owner, name) = self.describe(index);
+        let why = say!("this fits only if an unlogged action changed {} ({})", owner, name);
+        self.hint("if the log leaves nothing out, add the line `complete`");
+        self.note(NoteKind::Assumed, keeping::UNKNOWN, why, self.here());
+        true
+    }
+}

@@ -1,0 +1,147 @@
+//! Finding an action's details, and reading those that aren't dice.
+
+use super::Cx;
+use crate::evidence::{Body, Detail, Key, Subject, Value, slice};
+use crate::muster::{PlayerId, UnitId};
+use crate::number::Inches;
+use crate::problem::Place;
+use crate::rule::RuleId;
+
+/// Which detail a rule wants.
+#[derive(Clone, Copy, Debug)]
+pub struct Ask {
+    pub(super) key: &'static Key,
+    pub(super) rule: RuleId,
+    subject: Subject,
+    /// Whether a detail that names nobody will do.
+    unnamed: bool,
+    labels: u32,
+    anywhere: bool,
+    pub(super) rerolls: Rerolls,
+}
+
+/// Which dice of a pool may be re-rolled.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rerolls {
+    pub most: i32,
+    /// Whether only dice that first passed, or only those that first failed, may be.
+    pub passed: Option<bool>,
+}
+
+impl Key {
+    /// Asks for this detail on behalf of a rule.
+    pub fn by(&'static self, rule: RuleId) -> Ask {
+        let (subject, rerolls) = (Subject::Nobody, Rerolls { most: 0, passed: None });
+        Ask { key: self, rule, subject, unnamed: true, labels: 0, anywhere: false, rerolls }
+    }
+}
+
+impl Ask {
+    /// About a unit, which the detail has to name unless it is the action's target.
+    pub fn about(self, unit: UnitId, is_target: bool) -> Ask {
+        Ask { subject: Subject::Unit(unit), unnamed: is_target, ..self }
+    }
+
+    /// About a player, whom the detail has to name.
+    pub fn about_player(self, player: PlayerId) -> Ask {
+        Ask { subject: Subject::Player(player), unnamed: false, ..self }
+    }
+
+    /// For a group with these labels. A detail fits if it has no others; the fullest is taken.
+    pub fn labelled(self, labels: u32) -> Ask {
+        Ask { labels, ..self }
+    }
+
+    /// In any section of the details.
+    pub fn anywhere(self) -> Ask {
+        Ask { anywhere: true, ..self }
+    }
+
+    /// Up to `most` dice may be re-rolled; with `passed`, only those that first did or didn't pass.
+    pub fn rerolling(self, most: i32, passed: Option<bool>) -> Ask {
+        Ask { rerolls: Rerolls { most, passed }, ..self }
+    }
+
+    pub(super) fn fits(&self, detail: &Detail) -> bool {
+        std::ptr::eq(detail.key, self.key)
+            && detail.labels & !self.labels == 0
+            && (detail.subject == self.subject || self.unnamed && detail.subject == Subject::Nobody)
+    }
+
+    /// Dice for another unit than the target may be written after every section.
+    pub(super) fn fits_section(&self, detail: &Detail, section: usize) -> bool {
+        detail.section == section || self.anywhere || !self.unnamed && detail.section > section
+    }
+}
+
+impl<'a> Cx<'a> {
+    /// Moves to a section of the details. Section 0 is what comes before the first.
+    pub fn enter(&mut self, section: usize) {
+        self.run.marks.section = section;
+    }
+
+    /// The values of a table fact: this section's, or else those given for the whole action.
+    pub fn fact(&self, ask: Ask) -> Option<(&'a [Value], Place)> {
+        let section = self.run.marks.section;
+        let fits = |it: &&Detail| {
+            ask.fits(it) && (it.section == section || it.section == 0 || ask.anywhere)
+        };
+        let rank = |it: &&Detail| (it.section == section, it.labels.count_ones());
+        let detail = self.details.iter().filter(fits).max_by_key(rank)?;
+        Some((self.values(detail), detail.place))
+    }
+
+    /// A fact whose key is a number, a target, a choice, or yes (1) or no (0).
+    pub fn number(&self, ask: Ask) -> Option<i32> {
+        self.fact(ask)?.0.first().map(|value| value.number())
+    }
+
+    pub fn length(&self, ask: Ask) -> Option<(Inches, Place)> {
+        match self.fact(ask)? {
+            (&[Value::Length(length)], place) => Some((length, place)),
+            _ => None,
+        }
+    }
+
+    /// Every line of this section with the key, whomever it names, in order.
+    pub fn each(
+        &self,
+        key: &'static Key,
+    ) -> impl Iterator<Item = (Option<UnitId>, &'a [Value], Place)> + use<'a> {
+        let (section, evidence) = (self.run.marks.section, self.evidence);
+        let wanted = move |it: &&Detail| std::ptr::eq(it.key, key) && it.section == section;
+        self.details.iter().filter(wanted).map(move |detail| {
+            let unit = if let Subject::Unit(unit) = detail.subject { Some(unit) } else { None };
+            let values = match &detail.body {
+                Body::Values(range) => slice(&evidence.values, range),
+                _ => &[],
+            };
+            (unit, values, detail.place)
+        })
+    }
+
+    /// The labels on this section's lines, together.
+    pub fn labels_written(&self) -> u32 {
+        let section = self.run.marks.section;
+        self.details.iter().filter(|it| it.section == section).fold(0, |all, it| all | it.labels)
+    }
+
+    /// The first line of this section that has exactly these labels.
+    pub fn line_labelled(&self, labels: u32) -> Option<u32> {
+        let section = self.run.marks.section;
+        let found = self.details.iter().find(|it| it.section == section && it.labels == labels);
+        found.map(|detail| detail.place.line)
+    }
+
+    /// Whether the action has any line with the key.
+    pub fn mentions(&self, key: &'static Key) -> bool {
+        self.details.iter().any(|detail| std::ptr::eq(detail.key, key))
+    }
+
+    fn values(&self, detail: &Detail) -> &'a [Value] {
+        match &detail.body {
+            Body::Values(range) => slice(&self.evidence.values, range),
+            _ => &[],
+        }
+    }
+}

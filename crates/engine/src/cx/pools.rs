@@ -1,0 +1,210 @@
+//! Matching the pools that rules ask for with those in the log.
+
+use provost_log::limits;
+
+use super::{Ask, Cx, Flow, Gravity, Stop};
+use crate::evidence::{Body, Detail, Face, slice};
+use crate::problem::Place;
+use crate::rule::keeping;
+use crate::say;
+use crate::say::Arg::{Count, Due};
+
+/// How much of one pool a run has used.
+#[derive(Clone, Copy, Debug, Default, Hash)]
+pub(crate) struct Taken {
+    pub opened: bool,
+    /// Whether nothing more is to be said of its size.
+    pub settled: bool,
+    pub dice: i32,
+    /// How many of those passed, for a count.
+    pub passed: i32,
+    /// How many more may have been rolled for a target that was already gone.
+    pub spare: i32,
+    /// The number of steps when the pool before it was read.
+    pub since: Since,
+}
+
+/// Left out of digests, as it only serves a message.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Since(pub usize);
+
+impl std::hash::Hash for Since {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+}
+
+impl Detail {
+    /// The number of dice written; `None` if it isn't a pool.
+    pub(super) fn size(&self) -> Option<i32> {
+        match &self.body {
+            Body::Faces { faces, lone: Some(_) } if faces.is_empty() => Some(1),
+            Body::Faces { faces, .. } => Some(faces.len() as i32),
+            Body::Count { of, .. } => Some(*of),
+            Body::NotRolled => Some(0),
+            Body::Values(_) => None,
+        }
+    }
+}
+
+impl<'a> Cx<'a> {
+    /// The number of dice in the pool that would be read next, where a player chooses how many.
+    pub fn pool_size(&self, ask: Ask) -> Option<i32> {
+        self.details[self.find(ask, false)?].size()
+    }
+
+    /// Whether the pool that would be read next is written as `none`.
+    pub fn is_declined(&self, ask: Ask) -> bool {
+        self.find(ask, false).is_some_and(|it| matches!(self.details[it].body, Body::NotRolled))
+    }
+
+    /// Accepts the next such pool, if there is one, as dice that may be rolled but decide nothing.
+    pub fn allow(&mut self, ask: Ask) -> bool {
+        self.take(ask).is_some()
+    }
+
+    /// Accepts every pool of this section that is still unread, as when the target is already gone.
+    pub fn allow_section(&mut self) {
+        for (detail, taken) in self.details.iter().zip(&mut self.run.taken) {
+            taken.settled |= detail.section == self.run.marks.section && !taken.opened;
+        }
+    }
+
+    /// The unread pool that fits best; with `part_read`, also one that has dice left.
+    pub(super) fn find(&self, ask: Ask, part_read: bool) -> Option<usize> {
+        let section = self.run.marks.section;
+        let mut best: Option<(usize, (bool, u32))> = None;
+        for (index, (detail, taken)) in self.details.iter().zip(&self.run.taken).enumerate() {
+            if !ask.fits(detail) || !ask.fits_section(detail, section) || taken.settled {
+                continue;
+            }
+            let rank = (detail.section == section, detail.labels.count_ones());
+            let has_more = part_read && Some(taken.dice) < detail.size();
+            if (!taken.opened || has_more) && best.is_none_or(|(_, other)| rank > other) {
+                best = Some((index, rank));
+            }
+        }
+        best.map(|(index, _)| index)
+    }
+
+    /// Takes a whole pool, whose size the caller answers for.
+    pub(super) fn take(&mut self, ask: Ask) -> Option<usize> {
+        let found = self.find(ask, false);
+        self.run.marks.last_pool = found;
+        self.run.taken[found?] = Taken { opened: true, settled: true, ..Taken::default() };
+        found
+    }
+
+    pub(super) fn faces_of(&self, index: usize) -> &'a [Face] {
+        match &self.details[index].body {
+            Body::Faces { faces, .. } => slice(&self.evidence.faces, faces),
+            _ => &[],
+        }
+    }
+
+    pub(super) fn within_limit(&mut self, ask: Ask, due: i32) -> Flow {
+        let most = limits::POOL_DICE.most as i32;
+        if due <= most {
+            return Ok(());
+        }
+        let say = say!("{} are due, past the limit of {} dice in a pool", Count(due, "die"), most);
+        Err(self.reject(self.here(), ask.rule, say))
+    }
+
+    pub(super) fn absent(&mut self, ask: Ask, due: i32) {
+        let why = say!("`{}:` isn't in the log, and {} due", ask.key.name, Due(due));
+        self.invent(ask.rule, why, self.here());
+    }
+
+    pub(super) fn ambiguous(&mut self, ask: Ask, lone: i32, due: i32, place: Place) {
+        let why = say!(
+            "with {} due, {} may be faces or a count: write every face, or `{} of {}`",
+            Count(due, "die"),
+            lone,
+            lone,
+            due
+        );
+        self.invent(ask.rule, why, place);
+    }
+
+    pub(super) fn no_such_face(&mut self, ask: Ask, lone: i32, place: Place) -> Stop {
+        self.hint("write each face, or a count as in `7 of 12`");
+        self.reject(
+            place,
+            ask.rule,
+            say!("{} is neither these dice's faces nor a count of them", lone),
+        )
+    }
+
+    /// Faults a pool that hasn't the size that is due.
+    pub(super) fn check_size(&mut self, ask: Ask, index: usize, due: i32) -> Flow {
+        let detail = &self.details[index];
+        let (given, name) = (detail.size().unwrap_or(0), ask.key.name);
+        if given != due {
+            let rule = self.blame(self.run.marks.last_roll, ask.rule);
+            if matches!(detail.body, Body::NotRolled) {
+                self.run.marks.shaky = true;
+                let say = say!("`{}:` wasn't rolled, but {} due", name, Due(due));
+                self.breach_at(detail.place, rule, say)?;
+            } else {
+                let say = say!("`{}:` has {}, but {} due", name, Count(given, "die"), Due(due));
+                match given < due {
+                    true => self.gap_at(Gravity::Mismatch, detail.place, rule, say)?,
+                    false => self.breach_at(detail.place, rule, say)?,
+                }
+            }
+        }
+        self.run.marks.progress += 1;
+        Ok(())
+    }
+
+    /// Faults re-rolls that no rule allows. `need` is the lowest face that passes.
+    pub(super) fn check_rerolls(
+        &mut self,
+        ask: Ask,
+        index: usize,
+        dice: &[Face],
+        need: u8,
+    ) -> Flow {
+        let mut left = ask.rerolls.most;
+        for die in dice.iter().filter(|die| die.rerolls > 0) {
+            left -= 1;
+            let wrong = |passed: bool| die.first > 0 && (die.first >= need) != passed;
+            let say = match die.rerolls {
+                _ if left < 0 || ask.rerolls.passed.is_some_and(wrong) => {
+                    say!("no rule allows this die to be re-rolled")
+                }
+                1 => continue,
+                _ => say!("a die is re-rolled at most once"),
+            };
+            self.hint("name a card or ability that allows it with `using:`");
+            return self.breach_at(self.place_of(index, die), keeping::DICE, say);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn place_of(&self, index: usize, die: &Face) -> Place {
+        Place { from: die.word, to: die.word.saturating_add(1), ..self.details[index].place }
+    }
+
+    /// Faults the dice that the action has not used.
+    pub(crate) fn check_leftovers(&mut self) -> Flow {
+        for (index, detail) in self.details.iter().enumerate() {
+            let taken = self.run.taken[index];
+            let Some(given) = detail.size().filter(|_| !taken.settled) else { continue };
+            let is_scatter = matches!(detail.key.shape, crate::Shape::Scatter)
+                && !matches!(detail.body, Body::NotRolled);
+            // A lone 0 says that nothing was rolled.
+            let is_zero = matches!(detail.body, Body::Faces { lone: Some(0), .. });
+            if (given <= taken.dice + taken.spare || is_zero) && !is_scatter {
+                continue;
+            }
+            let (name, due) = (detail.key.name, taken.dice + taken.spare);
+            let say = match taken.opened {
+                true => say!("`{}:` has {}, but {} due", name, Count(given, "die"), Due(due)),
+                false => say!("no rule asks for this `{}:` roll", name),
+            };
+            self.run.marks.shaky = true;
+            self.breach_at(detail.place, self.blame(taken.since.0, keeping::DICE), say)?;
+        }
+        Ok(())
+    }
+}

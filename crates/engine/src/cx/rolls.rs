@@ -1,0 +1,279 @@
+//! Rolling a pool at once. Dice that the log lacks fork over the bands of faces that matter.
+
+use smallvec::SmallVec;
+
+use super::{Ask, Cx, Flow, Spot};
+use crate::evidence::Body;
+use crate::report::StepKind;
+use crate::say;
+use crate::say::{Arg::Count, Say};
+
+/// The faces at which a die starts to mean something else.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cuts(u8);
+
+impl Cuts {
+    pub const NONE: Cuts = Cuts(0);
+    pub const EVERY_FACE: Cuts = Cuts(0b111_1100);
+
+    /// Adds a cut between `face` and the face below it.
+    pub const fn at(self, face: u8) -> Cuts {
+        if face >= 2 && face <= 6 { Cuts(self.0 | 1 << face) } else { self }
+    }
+
+    /// The lowest face of each band from `from` up to but not including `to`.
+    fn bands(self, from: u8, to: u8) -> SmallVec<[u8; 6]> {
+        (from..to).filter(|&face| face == from || self.0 >> face & 1 == 1).collect()
+    }
+}
+
+/// How many dice show each face. Where the log hides the faces, a band's lowest stands for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Tally([i32; 7]);
+
+impl Tally {
+    /// `count` dice that all show `face`.
+    pub fn all(count: i32, face: u8) -> Tally {
+        let mut tally = Tally::default();
+        tally.0[usize::from(face.clamp(1, 6))] = count;
+        tally
+    }
+
+    pub fn showing(&self, face: u8) -> i32 {
+        self.0.get(usize::from(face)).copied().unwrap_or(0)
+    }
+
+    pub fn at_least(&self, face: u8) -> i32 {
+        self.0.iter().skip(usize::from(face.max(1))).sum()
+    }
+
+    pub fn at_most(&self, face: u8) -> i32 {
+        self.at_least(1) - self.at_least(face.saturating_add(1))
+    }
+}
+
+/// A scatter die and its distance dice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scatter {
+    pub on_target: bool,
+    /// `None` when the log doesn't give it.
+    pub inches: Option<i32>,
+    /// The line that it is written on, if it is.
+    pub line: Option<u32>,
+}
+
+impl Cx<'_> {
+    /// Rolls `due` dice that each pass on `need` or more (7 if none can). `cuts` marks the other
+    /// faces that matter. A pool of the wrong size is a fault, and is then used as it was rolled.
+    pub fn test(&mut self, ask: Ask, due: i32, need: u8, cuts: Cuts) -> Flow<Tally> {
+        if due <= 0 {
+            return Ok(Tally::default());
+        }
+        self.within_limit(ask, due)?;
+        let (need, mut tally) = (need.clamp(1, 7), Tally::default());
+        let cuts = cuts.at(need);
+        let found = self.take(ask);
+        match found.map(|index| (index, &self.details[index])) {
+            None => {
+                self.absent(ask, due);
+                self.spread(&mut tally, due, &cuts.bands(1, 7));
+            }
+            Some((index, detail)) => match detail.body {
+                Body::Faces { lone: Some(lone), .. } if due > 1 && lone <= due => {
+                    self.ambiguous(ask, lone, due, detail.place);
+                    self.spread(&mut tally, due, &cuts.bands(1, 7));
+                }
+                Body::Faces { ref faces, lone: Some(lone) } if faces.is_empty() => {
+                    return Err(self.no_such_face(ask, lone, detail.place));
+                }
+                Body::Count { passed, of } => {
+                    self.check_size(ask, index, due)?;
+                    self.spread_count(ask, &mut tally, (passed, of), need, cuts)?;
+                }
+                _ => {
+                    self.check_size(ask, index, due)?;
+                    let dice = self.faces_of(index);
+                    self.check_rerolls(ask, index, dice, need)?;
+                    dice.iter().for_each(|die| tally.0[usize::from(die.face)] += 1);
+                    let forgotten = std::mem::take(&mut tally.0[0]);
+                    if forgotten > 0 {
+                        self.invent(ask.rule, say!("a die was forgotten"), detail.place);
+                        self.spread(&mut tally, forgotten, &cuts.bands(1, 7));
+                    }
+                }
+            },
+        }
+        let (rolled, passed) = (Count(tally.at_least(1), "die"), tally.at_least(need));
+        self.rolled(
+            ask,
+            match need {
+                7 => say!("{} for `{}`, where no face is enough", rolled, ask.key.name),
+                _ => say!("{} for `{}` on {}+: {} passed", rolled, ask.key.name, need, passed),
+            },
+        );
+        Ok(tally)
+    }
+
+    /// Rolls one die that passes on `need` or more.
+    pub fn passes(&mut self, ask: Ask, need: u8) -> Flow<bool> {
+        let tally = self.test(ask, 1, need, Cuts::NONE)?;
+        if tally.at_least(1) == 0 { Err(self.halt()) } else { Ok(tally.at_least(need) > 0) }
+    }
+
+    /// Rolls `due` dice whose faces are looked up or compared, and gives them in order. Only
+    /// the bands between `cuts` are told apart where the log lacks a face.
+    pub fn faces(&mut self, ask: Ask, due: i32, cuts: Cuts) -> Flow<SmallVec<[u8; 8]>> {
+        if due <= 0 {
+            return Ok(SmallVec::new());
+        }
+        self.within_limit(ask, due)?;
+        let mut faces: SmallVec<[u8; 8]> = SmallVec::from_elem(0, due as usize);
+        match self.take(ask).map(|index| (index, &self.details[index])) {
+            None => self.absent(ask, due),
+            Some((index, detail)) => {
+                if let Body::Faces { ref faces, lone: Some(lone) } = detail.body
+                    && faces.is_empty()
+                {
+                    return Err(self.no_such_face(ask, lone, detail.place));
+                }
+                self.check_size(ask, index, due)?;
+                if matches!(detail.body, Body::NotRolled) {
+                    return Err(self.halt());
+                }
+                let dice = self.faces_of(index);
+                self.check_rerolls(ask, index, dice, 0)?;
+                self.run.marks.shaky |= detail.size() != Some(due);
+                faces.iter_mut().zip(dice).for_each(|(face, die)| *face = die.face);
+                if faces.contains(&0) {
+                    self.invent(ask.rule, say!("the log doesn't give every face"), detail.place);
+                }
+            }
+        }
+        if faces.contains(&0) {
+            let bands = cuts.bands(1, 7);
+            for face in faces.iter_mut().filter(|face| **face == 0) {
+                *face = bands[self.option(bands.len())];
+            }
+        }
+        self.rolled(ask, say!("{} for `{}`", Count(due, "die"), ask.key.name));
+        Ok(faces)
+    }
+
+    /// Rolls one die and gives its face.
+    pub fn die(&mut self, ask: Ask, cuts: Cuts) -> Flow<u8> {
+        Ok(self.faces(ask, 1, cuts)?[0])
+    }
+
+    /// Rolls `due` dice and adds them up. The log may give only the total.
+    pub fn total(&mut self, ask: Ask, due: i32) -> Flow<i32> {
+        self.within_limit(ask, due)?;
+        let total = match self.take(ask) {
+            Some(index) => self.total_of(ask, index, due)?,
+            None => {
+                self.absent(ask, due);
+                due + self.option(5 * due as usize + 1) as i32
+            }
+        };
+        self.rolled(ask, say!("{} for `{}`, totalling {}", Count(due, "die"), ask.key.name, total));
+        Ok(total)
+    }
+
+    /// Rolls a scatter die and `due` distance dice. With `stays_on_hit`, a hit needs no distance.
+    pub fn scatter(&mut self, ask: Ask, due: i32, stays_on_hit: bool) -> Flow<Scatter> {
+        let Some(index) = self.take(ask) else {
+            self.invent(ask.rule, say!("`{}:` isn't in the log", ask.key.name), self.here());
+            return Ok(Scatter { on_target: self.option(2) == 1, inches: None, line: None });
+        };
+        let detail = &self.details[index];
+        let (on_target, line) = (detail.on_target, Some(detail.place.line));
+        if matches!(detail.body, Body::NotRolled) {
+            self.breach_at(detail.place, ask.rule, say!("a scatter roll is due"))?;
+            return Err(self.halt());
+        }
+        let stays = on_target && stays_on_hit;
+        let inches = match detail.size() {
+            Some(0) if stays || due == 0 => Some(0),
+            Some(0) if !on_target => {
+                self.invent(ask.rule, say!("the distance dice aren't in the log"), detail.place);
+                None
+            }
+            _ => Some(self.total_of(ask, index, due).map(|it| if stays { 0 } else { it })?),
+        };
+        self.rolled(
+            ask,
+            match inches {
+                Some(inches) => say!("the marker moves {}\"", inches),
+                None => say!("the marker moves"),
+            },
+        );
+        Ok(Scatter { on_target, inches, line })
+    }
+
+    fn total_of(&mut self, ask: Ask, index: usize, due: i32) -> Flow<i32> {
+        let detail = &self.details[index];
+        match detail.body {
+            Body::Faces { lone: Some(total), .. } if (due..=6 * due).contains(&total) => {
+                self.run.marks.progress += 1;
+                return Ok(total);
+            }
+            Body::Faces { ref faces, lone: Some(lone) } if faces.is_empty() => {
+                let say = say!("{} can't total {}", Count(due, "die"), lone);
+                return Err(self.reject(detail.place, ask.rule, say));
+            }
+            _ => self.check_size(ask, index, due)?,
+        }
+        if matches!(detail.body, Body::NotRolled) {
+            return Err(self.halt());
+        }
+        let dice = self.faces_of(index);
+        self.check_rerolls(ask, index, dice, 0)?;
+        self.run.marks.shaky |= detail.size() != Some(due);
+        let known = dice.iter().filter(|die| die.face > 0).take(due as usize);
+        let (count, sum) =
+            known.fold((0, 0), |(count, sum), die| (count + 1, sum + i32::from(die.face)));
+        if count < due {
+            self.invent(ask.rule, say!("the log doesn't give every face"), detail.place);
+        }
+        Ok(sum + (due - count) + self.option(5 * (due - count) as usize + 1) as i32)
+    }
+
+    fn spread_count(
+        &mut self,
+        ask: Ask,
+        tally: &mut Tally,
+        (passed, of): (i32, i32),
+        need: u8,
+        cuts: Cuts,
+    ) -> Flow {
+        let place = self.run.marks.last_pool.map_or(self.here(), |it| self.details[it].place);
+        for (count, bands) in [(of - passed, cuts.bands(1, need)), (passed, cuts.bands(need, 7))] {
+            if count > 0 && bands.is_empty() {
+                self.breach_at(place, ask.rule, say!("no faces could give this count"))?;
+                return Err(self.halt());
+            }
+            if count > 0 && bands.len() > 1 {
+                let why = say!("a rule needs the faces of `{}:`, and it is a count", ask.key.name);
+                self.invent(ask.rule, why, place);
+            }
+            self.spread(tally, count, &bands);
+        }
+        Ok(())
+    }
+
+    /// Forks over the ways to share `count` dice among bands.
+    fn spread(&mut self, tally: &mut Tally, mut count: i32, bands: &[u8]) {
+        let Some((&lowest, higher)) = bands.split_first() else { return };
+        for &face in higher {
+            let some = self.option(count as usize + 1) as i32;
+            tally.0[usize::from(face)] += some;
+            count -= some;
+        }
+        tally.0[usize::from(lowest)] += count;
+    }
+
+    pub(super) fn rolled(&mut self, ask: Ask, say: Say) {
+        let spot = self.run.marks.last_pool.map_or(Spot::Nowhere, Spot::Pool);
+        self.trace(StepKind::Roll, ask.rule, say, spot);
+        self.run.marks.last_roll = self.run.steps.len();
+    }
+}

@@ -1,0 +1,208 @@
+//! Pools that are used one die at a time, in the order written, as saves are.
+
+use std::hash::{Hash, Hasher};
+
+use super::pools::Since;
+use super::{Ask, Cx, Flow, Gravity, Spot};
+use crate::evidence::Body;
+use crate::report::StepKind;
+use crate::say;
+use crate::say::Arg::{Count, Due};
+
+/// A pool being used die by die. It finds its line when the first die is wanted.
+#[derive(Clone, Copy, Debug)]
+pub struct Stream {
+    ask: Ask,
+    /// The most dice that it could be asked for.
+    most: i32,
+    source: Source,
+    rolled: i32,
+    failed: i32,
+    /// Whether the order of a count's passes and failures can change nothing.
+    uniform: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Source {
+    Unopened,
+    Line(usize),
+    /// A lone number that is being tried as faces, and has to be enough.
+    Lone(usize),
+    /// The dice aren't in the log, or have run out.
+    Missing,
+    /// They weren't rolled, so none passes.
+    Failing,
+}
+
+impl Hash for Stream {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.source.hash(state);
+    }
+}
+
+impl Stream {
+    /// A stream of up to `most` dice. `uniform` says that every die will need the same score and
+    /// have the same effect, so that a count is as good as the faces.
+    pub fn new(ask: Ask, most: i32, uniform: bool) -> Stream {
+        Stream { ask, most, source: Source::Unopened, rolled: 0, failed: 0, uniform }
+    }
+}
+
+impl Cx<'_> {
+    /// The labels on the line that the stream is or would be read from.
+    pub fn labels_of(&self, stream: &Stream) -> u32 {
+        let index = match stream.source {
+            Source::Unopened => self.find(stream.ask, true),
+            Source::Line(index) | Source::Lone(index) => Some(index),
+            Source::Missing | Source::Failing => None,
+        };
+        index.map_or(0, |index| self.details[index].labels)
+    }
+
+    /// Uses the next die, which passes on `need` or more.
+    pub fn next(&mut self, stream: &mut Stream, need: u8) -> Flow<bool> {
+        if stream.source == Source::Unopened {
+            self.open(stream)?;
+        }
+        if let Source::Line(index) | Source::Lone(index) = stream.source
+            && Some(self.run.taken[index].dice) >= self.details[index].size()
+        {
+            self.run_out(stream, index)?;
+        }
+        let passed = match stream.source {
+            Source::Line(index) | Source::Lone(index) => self.read_next(stream, index, need)?,
+            Source::Failing => false,
+            _ => self.option(2) == 0,
+        };
+        stream.rolled += 1;
+        stream.failed += i32::from(!passed);
+        Ok(passed)
+    }
+
+    /// Ends a stream. `spare` more dice may have been rolled along with those that were used.
+    pub fn close(&mut self, stream: Stream, spare: i32) {
+        let index = match stream.source {
+            Source::Line(index) | Source::Lone(index) => Some(index),
+            Source::Unopened if spare > 0 => self.find(stream.ask, true),
+            _ => None,
+        };
+        if let Some(index) = index {
+            let taken = &mut self.run.taken[index];
+            (taken.opened, taken.spare) = (true, taken.spare + spare);
+        }
+        if stream.rolled > 0 {
+            self.run.marks.last_pool = index;
+            self.run.marks.progress += 1;
+            let (rolled, name) = (Count(stream.rolled, "die"), stream.ask.key.name);
+            self.rolled(stream.ask, say!("{} for `{}`: {} failed", rolled, name, stream.failed));
+        }
+    }
+
+    fn open(&mut self, stream: &mut Stream) -> Flow {
+        let (ask, most) = (stream.ask, stream.most);
+        self.within_limit(ask, most)?;
+        let Some(index) = self.find(ask, true) else {
+            self.absent(ask, most);
+            stream.source = Source::Missing;
+            return Ok(());
+        };
+        let (detail, fresh) = (&self.details[index], !self.run.taken[index].opened);
+        self.run.taken[index].opened = true;
+        stream.source = Source::Line(index);
+        if !fresh {
+            return Ok(());
+        }
+        self.run.taken[index].since = Since(self.run.marks.last_roll);
+        match detail.body {
+            Body::Faces { ref faces, lone: Some(lone) } if most > 1 && lone <= most => {
+                if !faces.is_empty() && self.option(2) == 0 {
+                    stream.source = Source::Lone(index);
+                } else {
+                    self.ambiguous(ask, lone, most, detail.place);
+                    (stream.source, self.run.taken[index].settled) = (Source::Missing, true);
+                }
+            }
+            Body::Faces { ref faces, lone: Some(lone) } if faces.is_empty() => {
+                return Err(self.no_such_face(ask, lone, detail.place));
+            }
+            Body::NotRolled => {
+                self.check_size(ask, index, most)?;
+                stream.source = Source::Failing;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn run_out(&mut self, stream: &mut Stream, index: usize) -> Flow {
+        if matches!(stream.source, Source::Lone(_)) {
+            return Err(self.impossible());
+        }
+        // The dice for one group may be written on several lines, a model at a time.
+        let same = |it: &usize| self.details[*it].labels == self.details[index].labels;
+        if let Some(next) = self.find(stream.ask, false).filter(same) {
+            self.run.taken[next].opened = true;
+            stream.source = Source::Line(next);
+            if self.details[next].size() > Some(0) && !self.is_unreadable(next) {
+                return Ok(());
+            }
+        }
+        let (detail, name) = (&self.details[index], stream.ask.key.name);
+        let given = detail.size().unwrap_or(0);
+        let due = given + stream.most - stream.rolled;
+        let say = say!("`{}:` has {}, but {} due", name, Count(given, "die"), Due(due));
+        let rule = self.blame(self.run.taken[index].since.0, stream.ask.rule);
+        self.gap_at(Gravity::Mismatch, detail.place, rule, say)?;
+        self.run.marks.invented.get_or_insert(self.run.steps.len());
+        stream.source = Source::Missing;
+        Ok(())
+    }
+
+    fn is_unreadable(&self, index: usize) -> bool {
+        matches!(&self.details[index].body, Body::Faces { faces, .. } if faces.is_empty())
+    }
+
+    fn read_next(&mut self, stream: &mut Stream, index: usize, need: u8) -> Flow<bool> {
+        let (detail, taken, ask) = (&self.details[index], self.run.taken[index], stream.ask);
+        self.run.taken[index].dice += 1;
+        if let Body::Count { passed, of } = detail.body {
+            let (passes, failures) =
+                (passed - taken.passed, of - passed - (taken.dice - taken.passed));
+            // A count that is shared by two groups doesn't say which of them failed.
+            let ordered = stream.uniform && of <= stream.most;
+            let passed = match (passes, failures) {
+                (0, _) => false,
+                (_, 0) => true,
+                // A short count stopped when the target died, so it ends in a failure.
+                _ if ordered => true,
+                _ => {
+                    let why =
+                        say!("the order of `{}:` matters here, and it is a count", ask.key.name);
+                    self.invent(ask.rule, why, detail.place);
+                    self.option(2) == 0
+                }
+            };
+            self.run.taken[index].passed += i32::from(passed);
+            return Ok(passed);
+        }
+        let Some(die) = self.faces_of(index).get(taken.dice as usize) else { return Ok(false) };
+        if die.rerolls > 0 {
+            self.check_rerolls(ask, index, &[*die], need)?;
+            stream.ask.rerolls.most -= 1;
+        }
+        let place = self.place_of(index, die);
+        if die.face == 0 {
+            self.invent(ask.rule, say!("a die was forgotten"), place);
+            return Ok(self.option(2) == 0);
+        }
+        if die.face < need {
+            self.trace(
+                StepKind::Die,
+                ask.rule,
+                say!("a {} fails {}+", die.face, need),
+                Spot::Word(place),
+            );
+        }
+        Ok(die.face >= need)
+    }
+}

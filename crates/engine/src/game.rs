@@ -1,0 +1,145 @@
+//! What a game supplies to the engine.
+
+use provost_log::Log;
+
+use crate::claim::Claim;
+use crate::cx::{Cx, Flow};
+use crate::evidence::Key;
+use crate::muster::{Muster, UnitId};
+use crate::phrase::Phrase;
+use crate::problem::Problem;
+use crate::report::{Replay, Watch};
+use crate::rule::{Rule, RuleDoc, Unimplemented, keeping};
+use crate::ruleset::{BuiltIn, Changed, Ruleset, Setting};
+use crate::table::{Cell, Layout};
+
+/// A game's rules and both armies, resolved once a log. What changes in play lives in the table,
+/// in the cells that [`Game::set_up`] lays out.
+pub trait Game: Sized + 'static {
+    type Hook: 'static;
+    type Action;
+
+    /// The start of its rule ids.
+    const NAME: &'static str;
+    const RULESETS: &'static [BuiltIn];
+    const SETTINGS: &'static [&'static Setting] = &[];
+    /// Rules that are always in force.
+    const CORE_RULES: &'static [&'static Rule<Self::Hook>];
+    /// Rules that a weapon, model, unit or player has to name.
+    const SPECIAL_RULES: &'static [&'static Rule<Self::Hook>];
+    const UNIMPLEMENTED: &'static [Unimplemented];
+    const WEAPON_STATS: &'static [&'static str];
+    /// `W` or `HP` gives a model's starting wounds.
+    const MODEL_STATS: &'static [&'static str];
+    /// Items of a profile that describe it and aren't rules, such as a model's type.
+    const MARKS: &'static [&'static str] = &[];
+    /// The details that it reads.
+    const KEYS: &'static [&'static Key];
+    /// Its verbs, to suggest for a misspelt one.
+    const VERBS: &'static [&'static str];
+    /// Whether a model with no wounds left is off the table.
+    const REMOVED_AT_ZERO: bool = true;
+
+    fn set_up(muster: &mut Muster, layout: &mut Layout) -> Result<Self, Vec<Problem>>;
+
+    /// Reads the words after a verb; `None` for a verb that it doesn't know. `sections` holds the
+    /// values of the details whose key is a [`Shape::Section`](crate::Shape::Section).
+    fn read(
+        &self,
+        verb: &str,
+        words: &mut Phrase,
+        sections: &mut [Phrase],
+    ) -> Result<Option<Self::Action>, Problem>;
+
+    /// The bit that a word stands for among a detail's labels.
+    fn label(&self, _word: &str) -> Option<u32> {
+        None
+    }
+
+    /// Reads the words after a claim's subject; `None` leaves it to the engine, which knows `lost`,
+    /// `took`, `left`, `dead`, `wounds` and every status by its name.
+    fn claim(
+        &self,
+        _unit: UnitId,
+        _model: Option<usize>,
+        _words: &mut Phrase,
+    ) -> Result<Option<Vec<Claim>>, Problem> {
+        Ok(None)
+    }
+
+    /// Plays an action: first its legality and costs, then [`Cx::declared`], then its dice.
+    fn play(&self, cx: &mut Cx, action: &Self::Action) -> Flow;
+
+    /// Notes what is now owed, from the table as played.
+    fn settle(&self, _cx: &mut Cx, _action: &Self::Action) {}
+
+    /// Every cell that the action could change after it is declared, whatever the dice.
+    fn reach(&self, cx: &Cx, action: &Self::Action) -> Vec<Cell>;
+
+    /// Ends one player's turn and starts the next: faults what is still owed and clears the rest.
+    fn next_turn(&self, cx: &mut Cx) -> Flow;
+
+    /// Tidies the table after claims were made true, where one fact implies another.
+    fn imposed(&self, _cx: &mut Cx, _unit: UnitId) {}
+
+    fn timing(_verb: &str) -> Timing {
+        Timing::Plain
+    }
+}
+
+/// How an action sits among its neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timing {
+    /// If it is resumed, it is played whole, before the reactions.
+    Plain,
+    /// It answers another action, so a bare `resume` skips it.
+    Reaction,
+    /// If it is resumed, it is played in two [`Part`](crate::Part)s around the reactions.
+    Split,
+    /// Like `turn`, it starts a stretch of play, and a checkpoint comes before it.
+    Boundary,
+}
+
+type Replayer = fn(&Log, &Ruleset, &Watch) -> Result<Replay, Vec<Problem>>;
+
+/// A game with its type erased.
+#[derive(Debug)]
+pub struct GameDoc {
+    pub name: &'static str,
+    pub rulesets: &'static [BuiltIn],
+    pub settings: &'static [&'static Setting],
+    /// Special rules first, in the game's order.
+    pub rules: Vec<RuleDoc>,
+    pub unimplemented: &'static [Unimplemented],
+    pub(crate) unimplemented_keys: Vec<String>,
+    pub(crate) marks: Vec<String>,
+    weapon_stats: &'static [&'static str],
+    model_stats: &'static [&'static str],
+    pub(crate) replay: Replayer,
+}
+
+impl GameDoc {
+    pub fn of<G: Game>() -> GameDoc {
+        let special = G::SPECIAL_RULES.iter().map(|rule| rule.doc(true));
+        let core = G::CORE_RULES.iter().map(|rule| rule.doc(false));
+        GameDoc {
+            name: G::NAME,
+            rulesets: G::RULESETS,
+            settings: G::SETTINGS,
+            rules: special.chain(core).chain(keeping::docs()).collect(),
+            unimplemented: G::UNIMPLEMENTED,
+            unimplemented_keys: G::UNIMPLEMENTED.iter().map(|it| crate::key(it.name)).collect(),
+            marks: G::MARKS.iter().map(|name| crate::key(name)).collect(),
+            weapon_stats: G::WEAPON_STATS,
+            model_stats: G::MODEL_STATS,
+            replay: crate::replay::run::<G>,
+        }
+    }
+
+    pub(crate) fn stats(&self, of: Changed) -> &'static [&'static str] {
+        match of {
+            Changed::Weapon => self.weapon_stats,
+            Changed::Model => self.model_stats,
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! What the branches that fit the log leave on the table, field by field.
+
+use std::collections::BTreeMap;
+
+use crate::cx::{Cx, NoteKind};
+use crate::table::{Alternative, Doubt, Grade};
+
+/// Past this many possible values, a field is simply unknown.
+const MOST_ALTERNATIVES: usize = 256;
+
+#[derive(Default)]
+struct Seen {
+    values: BTreeMap<Box<[i32]>, Grade>,
+    /// The number of branches that touched the field.
+    branches: usize,
+    changed: bool,
+    still_unknown: bool,
+    /// If some branch could have changed it in any way, whether reading it is then unchecked.
+    blurred: Option<bool>,
+}
+
+#[derive(Default)]
+pub(super) struct Outcomes {
+    fields: BTreeMap<u32, Seen>,
+    branches: usize,
+}
+
+/// How much the run has supposed.
+pub(super) fn grade(cx: &Cx) -> Grade {
+    let of = |kind: NoteKind| if kind == NoteKind::Assumed { Grade::Assumed } else { Grade::Open };
+    let least = if cx.run.marks.slip { Grade::Assumed } else { Grade::Free };
+    cx.run.notes.iter().map(|note| of(note.kind)).fold(least, Grade::max)
+}
+
+impl Outcomes {
+    /// Adds the table as the run has left it.
+    pub fn add(&mut self, cx: &Cx) {
+        let grade = grade(cx);
+        self.branches += 1;
+        for touch in &cx.run.touches {
+            let seen = self.fields.entry(touch.field).or_default();
+            let values = &cx.table.values[cx.layout.fields[touch.field as usize].span()];
+            seen.branches += 1;
+            seen.changed |= cx.differs(touch);
+            seen.still_unknown |= touch.unknown.is_some() && !touch.fixed;
+            seen.note(values, grade);
+        }
+        cx.run.blurred.iter().for_each(|&(field, loud)| self.blur(field, loud));
+    }
+
+    pub fn has_changed(&self, field: u32) -> bool {
+        self.fields.get(&field).is_some_and(|seen| seen.changed)
+    }
+
+    pub fn blur(&mut self, field: u32, loud: bool) {
+        let blurred = &mut self.fields.entry(field).or_default().blurred;
+        *blurred = Some(loud).max(*blurred);
+    }
+
+    /// Allows for branches that were never followed: they may have left any field as it was, and
+    /// any value in those that the others disagree on.
+    pub fn allow_for_the_rest(&mut self, loud: bool) {
+        self.branches += 1;
+        for seen in self.fields.values_mut() {
+            if seen.changed && seen.values.len() > 1 {
+                seen.blurred = Some(loud).max(seen.blurred);
+            } else if seen.changed {
+                seen.branches = self.branches;
+            }
+        }
+    }
+
+    /// Adds the values of the branches that never touched a field. The table is as it was before.
+    pub fn add_untouched(&mut self, cx: &Cx) {
+        for (&field, seen) in self.fields.iter_mut().filter(|it| it.1.branches < self.branches) {
+            match cx.table.doubt(field) {
+                Some(Doubt::OneOf { alternatives, .. }) => {
+                    alternatives.iter().for_each(|it| seen.note(&it.values, it.grade));
+                }
+                Some(Doubt::Unknown { .. }) => seen.still_unknown = true,
+                None => {
+                    let values = &cx.table.values[cx.layout.fields[field as usize].span()];
+                    // Only the branch that is kept can make the old value the usual one.
+                    seen.note(values, Grade::Open);
+                }
+            }
+        }
+    }
+
+    /// Records the doubts. The table is as the kept branch left it, whose grade is `kept`.
+    pub fn keep(self, cx: &mut Cx, kept: Grade) {
+        for (index, mut seen) in self.fields {
+            let field = &cx.layout.fields[index as usize];
+            let old = cx.table.doubt(index);
+            let since = match old {
+                Some(&(Doubt::OneOf { since, .. } | Doubt::Unknown { since, .. }))
+                    if !seen.changed && seen.blurred.is_none() =>
+                {
+                    since
+                }
+                _ => cx.header.line,
+            };
+            let was_loud = matches!(old, Some(Doubt::Unknown { loud: true, .. }));
+            let now: Box<[i32]> = cx.table.values[field.span()].into();
+            if old.is_none() || cx.touch_of(index).is_some() {
+                seen.note(&now, kept);
+            }
+            let bound = field.most.filter(|&most| field.len == 1 && most < 16);
+            if let (Some(loud), Some(most)) = (seen.blurred, bound) {
+                if loud {
+                    seen.values.clear();
+                }
+                let grade = if loud { Grade::Open } else { Grade::Assumed };
+                (0..=most).for_each(|value| seen.note(&[value], grade));
+                seen.blurred = None;
+            }
+            let doubt = if seen.blurred.is_some() || seen.still_unknown {
+                let loud = seen.blurred == Some(true) || seen.still_unknown && was_loud;
+                Some(Doubt::Unknown { since, loud })
+            } else if seen.values.len() > MOST_ALTERNATIVES {
+                Some(Doubt::Unknown { since, loud: kept == Grade::Open })
+            } else {
+                one_of(since, now, seen.values)
+            };
+            cx.table.set_doubt(index, doubt);
+        }
+    }
+}
+
+impl Seen {
+    fn note(&mut self, values: &[i32], grade: Grade) {
+        if let Some(known) = self.values.get_mut(values) {
+            *known = grade.min(*known);
+        } else if self.values.len() <= MOST_ALTERNATIVES {
+            self.values.insert(values.into(), grade);
+        }
+    }
+}
+
+fn one_of(since: u32, now: Box<[i32]>, mut others: BTreeMap<Box<[i32]>, Grade>) -> Option<Doubt> {
+    let grade = others.remove(&now).unwrap_or(Grade::Open);
+    if others.is_empty() {
+        return None;
+    }
+    // What had to be assumed was reported then; from here on it is the usual value.
+    let eased =
+        |other: Grade| if grade == Grade::Assumed && other == grade { Grade::Free } else { other };
+    let all = [(now, grade)].into_iter().chain(others);
+    let alternatives = all.map(|(values, grade)| Alternative { values, grade: eased(grade) });
+    Some(Doubt::OneOf { since, alternatives: alternatives.collect() })
+}

@@ -1,0 +1,195 @@
+//! Following every branch of an action, depth first, by running it again for each.
+
+use std::collections::BTreeMap;
+
+use super::outcomes::Outcomes;
+use super::run::run;
+use crate::cx::{Cx, FaultKey, Gravity, Note, NoteKind, Stop, Why};
+use crate::game::Game;
+use crate::script::Entry;
+
+/// Work is counted in forks, steps and cells, so that a verdict never depends on the machine.
+#[derive(Debug)]
+pub(crate) struct Budget {
+    left: u64,
+}
+
+impl Budget {
+    const LOG: u64 = 120_000_000;
+    /// For one search that has found no branch that fits.
+    const SEARCH: u64 = 12_000_000;
+    /// For one that has, and is only collecting what else may be on the table.
+    const ENOUGH: u64 = 1_500_000;
+    /// For any search once the log's own budget is spent.
+    const LEAST: u64 = 400;
+
+    pub fn new() -> Budget {
+        Budget { left: Budget::LOG }
+    }
+
+    fn allows(&self, spent: u64, found: bool) -> bool {
+        let most = if found { Budget::ENOUGH } else { Budget::SEARCH };
+        // Mere collecting leaves half of the log's budget for the actions that need a search.
+        let left = if found { self.left.saturating_sub(Budget::LOG / 2) } else { self.left };
+        spent < most.min(left).max(Budget::LEAST)
+    }
+}
+
+/// How good a branch is; less is better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank {
+    faults: usize,
+    slip: bool,
+    pub proof: Proof,
+    assumptions: usize,
+    /// With dice missing, play goes on from the table nearest to the one before.
+    change: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Proof {
+    /// It supposes nothing.
+    Whole,
+    /// It took one of several values that may all do.
+    Open,
+    Lacking,
+}
+
+pub(super) struct Best {
+    pub rank: Rank,
+    pub forks: Vec<(usize, usize)>,
+    pub notes: Vec<Note>,
+}
+
+#[derive(Default)]
+pub(super) struct Found {
+    pub best: Option<Best>,
+    pub outcomes: Outcomes,
+    pub cut_short: bool,
+    /// The fault of the branch that came nearest to fitting.
+    pub blocker: Option<FaultKey>,
+    /// The first thing that some branch found missing from the log.
+    pub missing: Option<Note>,
+    blocker_rank: Option<(bool, bool, usize, u32)>,
+    /// For each way to take the open values, the table that its first fitting branch left.
+    open: BTreeMap<u64, Option<Vec<(u32, i32)>>>,
+}
+
+impl Found {
+    /// Whether the action fits, or leaves the same table, for only some of the open values.
+    pub fn hangs_on_open_values(&self, unstated: bool) -> bool {
+        let mut tables = self.open.values();
+        let first = tables.next();
+        self.cut_short
+            || self.open.values().any(Option::is_none)
+            || unstated && tables.any(|table| Some(table) != first)
+    }
+
+    fn fits(&mut self, cx: &Cx) {
+        let rank = rank(cx);
+        match self.best.as_ref().map(|best| rank.faults.cmp(&best.rank.faults)) {
+            Some(std::cmp::Ordering::Greater) => return self.note_open(cx, false),
+            Some(std::cmp::Ordering::Less) => {
+                self.outcomes = Outcomes::default();
+                self.open.values_mut().for_each(|table| *table = None);
+            }
+            _ => {}
+        }
+        self.note_open(cx, rank.proof <= Proof::Open);
+        self.outcomes.add(cx);
+        if self.best.as_ref().is_none_or(|best| rank < best.rank) {
+            self.best =
+                Some(Best { rank, forks: cx.search.forks.clone(), notes: cx.run.notes.clone() });
+        }
+    }
+
+    fn fails(&mut self, cx: &Cx) {
+        self.note_open(cx, false);
+        let Some(fault) = cx.run.faults.last() else { return };
+        let unexcused = fault.excuse.is_none();
+        let nearness = u32::MAX - cx.run.marks.progress;
+        let rank = Some((unexcused, fault.gravity == Gravity::Input, assumptions(cx), nearness));
+        if self.blocker.is_none() || rank < self.blocker_rank {
+            (self.blocker, self.blocker_rank) = (Some(fault.key), rank);
+        }
+    }
+
+    fn note_open(&mut self, cx: &Cx, fits: bool) {
+        if self.missing.is_none() {
+            self.missing = cx.run.notes.iter().find(|it| it.kind == NoteKind::Invented).copied();
+        }
+        if cx.run.marks.open != 0 {
+            let table = self.open.entry(cx.run.marks.open).or_default();
+            if fits && table.is_none() {
+                let mut changed: Vec<(u32, i32)> =
+                    changes(cx).map(|(at, _, now)| (at, now)).collect();
+                changed.sort_unstable();
+                *table = Some(changed);
+            }
+        }
+    }
+}
+
+pub(super) fn search<G: Game>(
+    game: &G,
+    entry: &Entry<G::Action>,
+    cx: &mut Cx,
+    budget: &mut Budget,
+) -> Found {
+    let (mut found, mut spent, moment) = (Found::default(), 0, cx.table.moment());
+    cx.search.forks.clear();
+    cx.search.joins.clear();
+    cx.search.wanted_drift = false;
+    loop {
+        match run(game, entry, cx) {
+            Ok(()) => found.fits(cx),
+            Err(Stop(Why::Fault)) => found.fails(cx),
+            Err(_) => {}
+        }
+        cx.table.undo_to(moment);
+        let run = &cx.run;
+        // Picking a model looks at the whole unit, so a large one makes each fork dearer.
+        let forks = run.marks.forks * (1 + run.befores.len() / 64);
+        spent += (20 + forks + run.steps.len() + run.taken.len() + run.befores.len() / 4) as u64;
+        let forks = &mut cx.search.forks;
+        while forks.pop_if(|(pick, of)| *pick + 1 >= *of).is_some() {}
+        let Some((pick, _)) = forks.last_mut() else { break };
+        *pick += 1;
+        if cx.search.forgive || !budget.allows(spent, found.best.is_some()) {
+            found.cut_short = true;
+            break;
+        }
+    }
+    budget.left = budget.left.saturating_sub(spent);
+    found
+}
+
+fn assumptions(cx: &Cx) -> usize {
+    cx.run.notes.iter().filter(|note| note.kind == NoteKind::Assumed).count()
+}
+
+fn rank(cx: &Cx) -> Rank {
+    let proof = |note: &Note| match note.kind {
+        NoteKind::Open | NoteKind::Unstated => Proof::Open,
+        NoteKind::Assumed | NoteKind::Invented => Proof::Lacking,
+    };
+    let distance = |(_, before, now): (u32, i32, i32)| i64::from(before.abs_diff(now));
+    Rank {
+        faults: cx.run.faults.len(),
+        slip: cx.run.marks.slip,
+        proof: cx.run.notes.iter().map(proof).max().unwrap_or(Proof::Whole),
+        assumptions: assumptions(cx),
+        change: cx.run.marks.invented.map_or(0, |_| changes(cx).map(distance).sum()),
+    }
+}
+
+/// Each cell that the run changed, but for bookkeeping: its index, old value and new value.
+fn changes<'a>(cx: &'a Cx) -> impl Iterator<Item = (u32, i32, i32)> + 'a {
+    cx.run.touches.iter().flat_map(|touch| {
+        let field = &cx.layout.fields[touch.field as usize];
+        let len = if field.role == crate::table::Role::Control { 0 } else { field.len };
+        let cells = (field.start..field.start + len).zip(&cx.run.befores[touch.before..]);
+        let cells = cells.map(|(at, &before)| (at, before, cx.table.values[at as usize]));
+        cells.filter(|(_, before, now)| before != now)
+    })
+}

@@ -1,0 +1,250 @@
+//! The players and their armies, as the set-up lines give them.
+
+mod items;
+mod names;
+mod read;
+mod rules;
+mod units;
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+
+use crate::problem::Place;
+use crate::report::UnknownRule;
+use crate::rule::{Bearing, Held, Rule, key};
+use crate::ruleset::Ruleset;
+use crate::say::Arg;
+
+pub(crate) use names::Names;
+pub use rules::ruleset_of;
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $id:ident => $list:ident: $item:ty;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $id(pub(crate) u32);
+
+        impl $id {
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+
+            /// The id as a cell holds it, where 0 stands for none.
+            pub fn stored(self) -> i32 {
+                self.0 as i32 + 1
+            }
+
+            pub fn from_stored(value: i32) -> Option<$id> {
+                (value > 0).then(|| $id(value as u32 - 1))
+            }
+        }
+
+        impl Index<$id> for Muster {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$list[id.index()]
+            }
+        }
+
+        impl Muster {
+            pub fn $list(&self) -> impl DoubleEndedIterator<Item = $id> + ExactSizeIterator + use<> {
+                (0..self.$list.len() as u32).map($id)
+            }
+        }
+    )*};
+}
+
+ids! {
+    PlayerId => players: Player;
+    UnitId => units: Unit;
+    /// One profile of a weapon.
+    WeaponId => weapons: Weapon;
+    /// A weapon as it is carried, with all its profiles.
+    FamilyId => families: Family;
+    /// A kind of model.
+    KindId => kinds: Profile;
+}
+
+/// A piece of text from the log, for sentences. The default is the empty text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct NameId(u32);
+
+/// One model of a unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ModelId {
+    pub unit: UnitId,
+    /// Counted from 0.
+    pub index: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct Player {
+    pub name: String,
+    pub rules: Rules,
+}
+
+/// The special rules written on a line.
+#[derive(Clone, Debug, Default)]
+pub struct Rules {
+    pub(crate) known: Vec<Known>,
+    pub(crate) strangers: Vec<Stranger>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Known {
+    /// Its place among the game's special rules.
+    pub index: usize,
+    pub x: i32,
+    pub text: NameId,
+    pub printed: NameId,
+}
+
+/// A rule that the engine doesn't implement.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stranger {
+    pub printed: NameId,
+    pub bears: Bearing,
+}
+
+/// A weapon's or a model's line.
+#[derive(Clone, Debug, Default)]
+pub struct Profile {
+    pub name: String,
+    /// The printed name, or else the name without its prefix.
+    pub printed: String,
+    pub place: Place,
+    pub rules: Rules,
+    stats: Vec<(&'static str, String)>,
+    marks: Vec<(String, Vec<String>)>,
+}
+
+impl Profile {
+    /// A characteristic's text in lower case, by the name that the game lists it under.
+    pub fn stat(&self, name: &str) -> Option<&str> {
+        self.stats.iter().find(|(stat, _)| *stat == name).map(|(_, value)| value.as_str())
+    }
+
+    /// The lower-case words in the brackets of one of the game's marks, if the profile has it.
+    pub fn mark(&self, name: &str) -> Option<&[String]> {
+        let name = key(name);
+        self.marks.iter().find(|(mark, _)| *mark == name).map(|(_, words)| words.as_slice())
+    }
+
+    /// Starting wounds or hull points.
+    pub fn wounds(&self) -> Option<i32> {
+        self.stat("W").or(self.stat("HP")).and_then(crate::number::count).filter(|&it| it > 0)
+    }
+}
+
+#[derive(Debug)]
+pub struct Weapon {
+    pub profile: Profile,
+    /// The name that actions use: `plasma/maximal` for `ada.plasma/maximal`.
+    pub short: String,
+    pub family: FamilyId,
+}
+
+#[derive(Debug)]
+pub struct Family {
+    pub profiles: Vec<WeaponId>,
+}
+
+/// Models of one kind with the same weapons.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Group {
+    pub kind: KindId,
+    pub carries: Vec<(FamilyId, i32)>,
+}
+
+#[derive(Debug)]
+pub struct Unit {
+    pub name: String,
+    pub player: PlayerId,
+    pub place: Place,
+    /// No two are equal.
+    pub groups: Vec<Group>,
+    /// Each model's place in `groups`.
+    pub models: Vec<usize>,
+    /// Weapons of the unit whose bearers aren't known.
+    pub shared: Vec<(FamilyId, i32)>,
+    pub rules: Rules,
+}
+
+impl Unit {
+    pub fn size(&self) -> usize {
+        self.models.len()
+    }
+
+    pub fn group(&self, model: usize) -> &Group {
+        &self.groups[self.models[model]]
+    }
+
+    /// Every weapon that any of its models carries, some more than once.
+    pub fn carried(&self) -> impl Iterator<Item = FamilyId> {
+        self.groups.iter().flat_map(|it| &it.carries).chain(&self.shared).map(|&(it, _)| it)
+    }
+}
+
+/// Everything that a log says before play.
+#[derive(Debug)]
+pub struct Muster {
+    pub ruleset: Ruleset,
+    pub complete: bool,
+    players: Vec<Player>,
+    units: Vec<Unit>,
+    weapons: Vec<Weapon>,
+    families: Vec<Family>,
+    kinds: Vec<Profile>,
+    pub(crate) meta: Vec<(String, String, Place)>,
+    pub(crate) names: Names,
+    pub(crate) unknown_rules: Vec<UnknownRule>,
+    pub(crate) warnings: Vec<String>,
+    texts: Vec<String>,
+    text_ids: BTreeMap<String, NameId>,
+}
+
+impl Muster {
+    /// The last value given for a `meta` key, and its place.
+    pub fn meta(&self, key: &str) -> Option<(&str, Place)> {
+        let (_, value, place) = self.meta.iter().rfind(|(name, ..)| name == key)?;
+        Some((value, *place))
+    }
+
+    pub fn name(&self, name: NameId) -> &str {
+        &self.texts[name.0 as usize]
+    }
+
+    /// Keeps a piece of text for sentences. Equal texts get equal ids.
+    pub fn intern(&mut self, text: &str) -> NameId {
+        if let Some(&id) = self.text_ids.get(text) {
+            return id;
+        }
+        let id = NameId(self.texts.len() as u32);
+        self.texts.push(text.to_owned());
+        self.text_ids.insert(text.to_owned(), id);
+        id
+    }
+
+    /// The implemented rules among these, with the hooks of the ruleset's revisions. `special`
+    /// is the game's list of special rules.
+    pub fn held<H>(&self, rules: &Rules, special: &[&'static Rule<H>]) -> Vec<Held<H>> {
+        let hold = |known: &Known| {
+            let rule = special.get(known.index)?;
+            let hooks = self.ruleset.revision(rule)?.hooks;
+            let printed = Arg::Name(known.printed);
+            Some(Held { id: rule.id, hooks, x: known.x, text: known.text, printed })
+        };
+        rules.known.iter().filter_map(hold).collect()
+    }
+
+    /// Treats part of a model's line, such as a sub-type, as a rule that isn't implemented.
+    pub fn unknown_on(&mut self, kind: KindId, name: &str) {
+        let stranger = self.stranger(name, name);
+        self.kinds[kind.index()].rules.strangers.extend(stranger);
+    }
+
+    pub fn kind_of(&self, model: ModelId) -> KindId {
+        self[model.unit].group(model.index).kind
+    }
+}

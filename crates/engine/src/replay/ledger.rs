@@ -1,0 +1,193 @@
+//! Each action's findings, and what the judges' rulings make of them.
+
+use crate::cx::Part;
+use crate::muster::Muster;
+use crate::problem::{Place, Problem};
+use crate::report::{Finding, FindingKind, Intervention, Replay};
+use crate::script::{Act, Decision, Ruling, Script};
+use crate::table::{Layout, Table};
+
+#[derive(Default)]
+struct Page {
+    /// The table's moment before the action.
+    moment: usize,
+    findings: Vec<Finding>,
+    trusted: usize,
+    taken_back: bool,
+    /// The `resume` entries that go on with it.
+    resumed_by: Vec<usize>,
+}
+
+pub(super) struct Ledger<'a, A> {
+    muster: &'a Muster,
+    layout: &'a Layout,
+    script: &'a Script<A>,
+    pages: Vec<Page>,
+    /// The actions that stand, in order; rulings are never among them.
+    standing: Vec<usize>,
+    /// Each player's penalties, and those of them that came after the result.
+    penalties: Vec<(i32, i32)>,
+    result: Option<usize>,
+    interventions: Vec<Intervention>,
+    warnings: Vec<String>,
+}
+
+impl<'a, A> Ledger<'a, A> {
+    pub fn new(muster: &'a Muster, layout: &'a Layout, script: &'a Script<A>) -> Self {
+        Ledger {
+            muster,
+            layout,
+            script,
+            pages: Vec::with_capacity(script.entries.len()),
+            standing: Vec::with_capacity(script.entries.len()),
+            penalties: vec![(0, 0); muster.players().len()],
+            result: None,
+            interventions: script.corrections.clone(),
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn open(&mut self, index: usize, table: &Table) {
+        let entry = &self.script.entries[index];
+        self.pages.push(Page { moment: table.moment(), ..Page::default() });
+        if let Some(resumed) = entry.resumes {
+            self.pages[resumed].resumed_by.push(index);
+        }
+        if matches!(entry.act, Act::Result(_)) {
+            self.result = Some(index);
+            self.penalties.iter_mut().for_each(|(_, after)| *after = 0);
+        }
+        if !matches!(entry.act, Act::Ruling(_)) {
+            self.standing.push(index);
+        }
+    }
+
+    pub fn record(&mut self, index: usize, findings: Vec<Finding>) {
+        self.pages[index].findings = findings;
+    }
+
+    pub fn trust(&mut self, index: usize, facts: usize) {
+        self.pages[index].trusted = facts;
+    }
+
+    pub fn rule(
+        &mut self,
+        index: usize,
+        ruling: &Ruling,
+        table: &mut Table,
+    ) -> Result<(), Problem> {
+        let line = self.script.entries[index].header.line;
+        let text = match &ruling.decision {
+            Decision::Penalty(player, points) => {
+                let (all, after) = &mut self.penalties[player.index()];
+                (*all, *after) = (all.saturating_add(*points), after.saturating_add(*points));
+                format!("{} loses {points} victory points", self.muster[*player].name)
+            }
+            Decision::Stand(rule) => {
+                let target = self.target(index, ruling)?;
+                let at = self.script.entries[target].header.line;
+                if self.let_stand(target, rule.as_deref(), ruling) == 0 {
+                    self.warnings.push(format!(
+                        "the ruling on line {line} finds no such breach on line {at}"
+                    ));
+                }
+                format!("the action on line {at} stands")
+            }
+            Decision::Rewind => {
+                let target = self.target(index, ruling)?;
+                if self.pages[target].taken_back {
+                    return Err(Problem::new(
+                        Place::line(line),
+                        "that action is already taken back",
+                    ));
+                }
+                self.take_back(target, ruling);
+                table.undo_to(self.pages[target].moment);
+                format!("play returns to before line {}", self.script.entries[target].header.line)
+            }
+        };
+        // A penalty outlasts any rewind.
+        for (cell, (all, _)) in self.layout.common.penalties.iter().zip(&self.penalties) {
+            table.put(cell.at, *all);
+        }
+        let text = if ruling.why.is_empty() { text } else { format!("{text}: {}", ruling.why) };
+        self.interventions.push(Intervention { line, judge: Some(ruling.judge.clone()), text });
+        Ok(())
+    }
+
+    fn target(&self, index: usize, ruling: &Ruling) -> Result<usize, Problem> {
+        let entries = &self.script.entries;
+        let target = ruling.target.or(self.standing.last().copied());
+        let target = target.filter(|&it| it < index && !matches!(entries[it].act, Act::Ruling(_)));
+        let place = Place::line(entries[index].header.line);
+        let target =
+            target.ok_or(Problem::new(place, "a ruling needs an earlier action of play"))?;
+        Ok(entries[target].resumes.unwrap_or(target))
+    }
+
+    /// Waives an action's breaches, or one rule's, and gives their number.
+    fn let_stand(&mut self, target: usize, rule: Option<&str>, ruling: &Ruling) -> usize {
+        let names =
+            |id: &str, name: &str| id == name || id.split_once('.').is_some_and(|it| it.1 == name);
+        let pages = [vec![target], self.pages[target].resumed_by.clone()].concat();
+        let mut waived = 0;
+        // A rule that is only involved will do, if no breach is of that very rule.
+        for loosely in [false, true] {
+            for &page in pages.iter().filter(|_| waived == 0).collect::<Vec<_>>() {
+                for finding in &mut self.pages[page].findings {
+                    let is_named = |name: &str| {
+                        names(finding.rule, name)
+                            || loosely && finding.involved.iter().any(|it| names(it, name))
+                    };
+                    if finding.kind == FindingKind::Breach && rule.is_none_or(is_named) {
+                        waive(finding, format!("{} ruled that it stands", ruling.judge));
+                        waived += 1;
+                    }
+                }
+            }
+        }
+        waived
+    }
+
+    fn take_back(&mut self, target: usize, ruling: &Ruling) {
+        while let Some(index) = self.standing.pop_if(|index| *index >= target) {
+            let page = &mut self.pages[index];
+            page.taken_back = true;
+            page.findings.retain(|finding| finding.kind != FindingKind::Unchecked);
+            for finding in page.findings.iter_mut().filter(|it| it.kind == FindingKind::Breach) {
+                waive(finding, format!("{} had it taken back", ruling.judge));
+            }
+        }
+    }
+
+    pub fn close(mut self, replay: &mut Replay) {
+        for &index in &self.standing {
+            let (entry, page) = (&self.script.entries[index], &self.pages[index]);
+            replay.trusted += page.trusted;
+            let is_play = matches!(entry.act, Act::Play(_) | Act::Unknown(_));
+            if is_play && !entry.is_boundary && entry.header.part != Part::Rest {
+                let parts = [&index].into_iter().chain(&page.resumed_by);
+                let mut findings = parts.flat_map(|&part| &self.pages[part].findings);
+                replay.actions += 1;
+                replay.checked += usize::from(findings.all(|it| it.kind != FindingKind::Unchecked));
+            }
+        }
+        if let Some(index) = self.result.filter(|&index| !self.pages[index].taken_back)
+            && let Act::Result(scores) = &self.script.entries[index].act
+        {
+            for &(player, score) in scores {
+                let score = score.saturating_sub(self.penalties[player.index()].1);
+                replay.result.push((self.muster[player].name.clone(), score));
+            }
+        }
+        replay.findings = self.pages.into_iter().flat_map(|page| page.findings).collect();
+        replay.findings.sort_by_key(|finding| finding.place.line);
+        self.interventions.sort_by_key(|it| it.line);
+        (replay.interventions, replay.warnings) = (self.interventions, self.warnings);
+    }
+}
+
+fn waive(finding: &mut Finding, note: String) {
+    finding.kind = FindingKind::Waived;
+    finding.notes.push(note);
+}

@@ -1,0 +1,163 @@
+//! Replaying a whole log.
+
+mod ledger;
+
+use provost_log::{Kind, Log, StateMark};
+
+use crate::cx::{Cx, Run, Search};
+use crate::evidence::slice;
+use crate::game::Game;
+use crate::judge::{self, Budget};
+use crate::muster::Muster;
+use crate::phrase::Lexicon;
+use crate::problem::{MOST_PROBLEMS, Problem};
+use crate::report::{Lines, Replay, Watch};
+use crate::ruleset::Ruleset;
+use crate::script::{self, Act, Cast, Script};
+use crate::state_hash::{STATE_SCHEME, StateHasher};
+use crate::table::{Layout, Table};
+use crate::view::view;
+use ledger::Ledger;
+
+/// Replays a log under a ruleset. The error is every problem that makes the log unreadable.
+pub fn replay(log: &Log, ruleset: &Ruleset, watch: &Watch) -> Result<Replay, Vec<Problem>> {
+    (ruleset.game.replay)(log, ruleset, watch).map_err(|mut problems| {
+        problems.sort_by_key(|problem| problem.place);
+        problems.dedup();
+        problems.truncate(MOST_PROBLEMS);
+        problems
+    })
+}
+
+pub(crate) fn run<G: Game>(
+    log: &Log,
+    ruleset: &Ruleset,
+    watch: &Watch,
+) -> Result<Replay, Vec<Problem>> {
+    let (lexicon, mut problems) = (Lexicon::new(log), Vec::new());
+    let mut muster = Muster::read(&lexicon, ruleset, &mut problems);
+    let mut layout = Layout::new(&muster);
+    let game = match G::set_up(&mut muster, &mut layout) {
+        Ok(game) => game,
+        Err(more) => return Err([problems, more].concat()),
+    };
+    let script = script::read(&game, &muster, &layout, &lexicon, &mut problems);
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    let hasher = StateHasher::new(&muster, &layout);
+    let stage = Stage {
+        game: &game,
+        muster: &muster,
+        layout: &layout,
+        script: &script,
+        hasher,
+        log,
+        watch,
+    };
+    // Most logs need no branch but the default, and that is much cheaper to show.
+    let mut replay = match stage.pass(&Cast::unnamed(&muster), false)? {
+        Some(replay) => replay,
+        None => stage.pass(&Cast::read(&lexicon, &muster, G::timing), true)?.unwrap_or_default(),
+    };
+    let in_play = |kind: Kind| matches!(kind, Kind::Action | Kind::Detail | Kind::Outcome);
+    replay.events = log.events().filter(|event| in_play(event.kind)).count();
+    replay.complete = muster.complete;
+    replay.meta = muster.meta.into_iter().map(|(key, value, _)| (key, value)).collect();
+    replay.warnings.extend(muster.warnings);
+    replay.unknown_rules = muster.unknown_rules;
+    replay.unknown_rules.sort_by(|one, other| one.name.cmp(&other.name));
+    replay.unknown_rules.dedup();
+    Ok(replay)
+}
+
+struct Stage<'a, G: Game> {
+    game: &'a G,
+    muster: &'a Muster,
+    layout: &'a Layout,
+    script: &'a Script<G::Action>,
+    hasher: StateHasher,
+    log: &'a Log,
+    watch: &'a Watch,
+}
+
+impl<G: Game> Stage<'_, G> {
+    /// One pass over the log. `None` if it wasn't `careful` and has to be.
+    fn pass(&self, cast: &Cast, careful: bool) -> Result<Option<Replay>, Vec<Problem>> {
+        let Stage { game, muster, layout, script, watch, .. } = *self;
+        let (mut table, mut run) = (Table::new(layout), Run::new(layout));
+        let (mut search, mut budget) = (Search { careful, ..Search::default() }, Budget::new());
+        let (mut replay, mut ledger) = (Replay::default(), Ledger::new(muster, layout, script));
+        let hash = |table: &Table| self.hasher.hash(muster, layout, table);
+        let mark = |events: usize, table: &Table| StateMark {
+            events,
+            scheme: STATE_SCHEME,
+            hash: hash(table),
+        };
+        let (mut problems, mut last_line) = (Vec::new(), 0);
+        for (index, entry) in script.entries.iter().enumerate() {
+            let header = &entry.header;
+            if watch.marks && entry.is_boundary {
+                replay.marks.push(mark(entry.event, &table));
+            }
+            if watch.table_at.is_some_and(|line| line < entry.stands_at) && replay.table.is_none() {
+                replay.table = Some(view(muster, layout, &table, last_line));
+            }
+            last_line = header.line;
+            ledger.open(index, &table);
+            if let Act::Ruling(ruling) = &entry.act {
+                problems.extend(ledger.rule(index, ruling, &mut table).err());
+            } else {
+                let (evidence, details) =
+                    (&script.evidence, slice(&script.evidence.details, &header.details));
+                let (table, search, run) = (&mut table, &mut search, &mut run);
+                let cx =
+                    &mut Cx { muster, layout, cast, evidence, header, details, table, search, run };
+                if careful {
+                    judge::carefully(game, entry, cx, &mut budget);
+                    match judge::findings(cx) {
+                        Ok(findings) => ledger.record(index, findings),
+                        Err(problem) => problems.push(problem),
+                    }
+                } else if !judge::quickly(game, entry, cx) {
+                    return Ok(None);
+                }
+                ledger.trust(index, cx.run.marks.trusted);
+                let explained = match watch.explain {
+                    Lines::One(line) => (header.line..=header.last_line).contains(&line),
+                    other => other == Lines::All,
+                };
+                replay.explanations.extend(explained.then(|| judge::explanation(cx)));
+            }
+            if watch.each_hash {
+                replay.each_hash.push((header.line, hash(&table)));
+            }
+        }
+        if !problems.is_empty() {
+            return Err(problems);
+        }
+        replay.state_hash = hash(&table);
+        if watch.marks {
+            drop_rewritten(&mut replay.marks, script);
+            replay.marks.push(mark(self.log.events().len(), &table));
+        }
+        if watch.table_at.is_some() && replay.table.is_none() {
+            replay.table = Some(view(muster, layout, &table, last_line));
+        }
+        ledger.close(&mut replay);
+        Ok(Some(replay))
+    }
+}
+
+/// Drops the marks that a live recording would have made before a later line changed their past.
+fn drop_rewritten<A>(marks: &mut Vec<StateMark>, script: &Script<A>) {
+    let mut runs = script.rewritten.clone();
+    runs.sort_by_key(|run| run.start);
+    let (mut runs, mut reach) = (runs.into_iter().peekable(), 0);
+    marks.retain(|mark| {
+        while let Some(run) = runs.next_if(|run| run.start < mark.events) {
+            reach = reach.max(run.end + 1);
+        }
+        mark.events >= reach
+    });
+}

@@ -1,0 +1,173 @@
+//! What a replay tells its caller.
+
+use provost_log::StateMark;
+
+use crate::problem::Place;
+use crate::rule::{Bearing, RuleId};
+
+/// What to record besides the findings.
+#[derive(Clone, Debug, Default)]
+pub struct Watch {
+    /// Keep the steps of these actions.
+    pub explain: Lines,
+    /// Keep the table after the last action at or before this line.
+    pub table_at: Option<u32>,
+    /// Keep the state hash at the end of each turn.
+    pub marks: bool,
+    /// Keep the state hash after every action.
+    pub each_hash: bool,
+}
+
+/// A choice of actions by line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Lines {
+    #[default]
+    None,
+    /// The action that this line belongs to.
+    One(u32),
+    All,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FindingKind {
+    Breach,
+    Unchecked,
+    Waived,
+}
+
+/// Something that a judge should know about one action.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub kind: FindingKind,
+    pub place: Place,
+    /// The line of the action that it belongs to.
+    pub action: u32,
+    pub rule: RuleId,
+    /// The other special rules in play there, fired or not, and the cause of anything owed.
+    pub involved: Vec<RuleId>,
+    pub message: String,
+    /// The steps that led to it.
+    pub working: Vec<Remark>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StepKind {
+    /// A core rule applied.
+    Core,
+    /// A pool was read.
+    Roll,
+    /// One die of a pool mattered.
+    Die,
+    /// A special rule took effect.
+    Fired,
+    /// A special rule was in play and did nothing.
+    Idle,
+}
+
+/// One step of an action, in table words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remark {
+    pub kind: StepKind,
+    pub rule: RuleId,
+    /// The dice that it is about.
+    pub place: Option<Place>,
+    pub text: String,
+}
+
+/// One action, step by step.
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    pub line: u32,
+    /// The last line of its details and outcomes.
+    pub last_line: u32,
+    /// False when some steps rest on dice or facts that the log doesn't give; those steps are left out.
+    pub whole: bool,
+    pub steps: Vec<Remark>,
+}
+
+/// The table at one moment.
+#[derive(Clone, Debug, Default)]
+pub struct TableView {
+    /// The line of the last action played; 0 before any.
+    pub line: u32,
+    pub round: Option<i32>,
+    pub active: Option<String>,
+    pub players: Vec<PlayerView>,
+    pub units: Vec<UnitView>,
+    /// Facts about the game as a whole.
+    pub facts: Vec<FactView>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PlayerView {
+    pub name: String,
+    /// Victory points less penalties.
+    pub score: i32,
+    pub facts: Vec<FactView>,
+}
+
+#[derive(Clone, Debug)]
+pub struct UnitView {
+    pub name: String,
+    pub player: String,
+    /// Each model's wounds left and at the start.
+    pub wounds: Vec<(i32, i32)>,
+    /// Whether another count of wounds would fit the log too.
+    pub wounds_unknown: bool,
+    pub facts: Vec<FactView>,
+}
+
+/// A status, a spent weapon or something owed, which differs from the start of the game.
+#[derive(Clone, Debug)]
+pub struct FactView {
+    pub text: String,
+    pub unknown: bool,
+}
+
+/// A rule in the armies that the engine doesn't implement.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownRule {
+    pub name: String,
+    pub bears: Bearing,
+    /// Whether the game's table of unimplemented rules has it.
+    pub listed: bool,
+}
+
+/// A ruling or a correction, which every verdict lists.
+#[derive(Clone, Debug)]
+pub struct Intervention {
+    pub line: u32,
+    /// `None` for a correction.
+    pub judge: Option<String>,
+    pub text: String,
+}
+
+/// The outcome of replaying one log.
+#[derive(Clone, Debug, Default)]
+pub struct Replay {
+    /// In line order.
+    pub findings: Vec<Finding>,
+    /// Actions, details and outcomes.
+    pub events: usize,
+    /// Actions of play that stand: not turns, scores, rulings or what was taken back.
+    pub actions: usize,
+    /// Those of them with nothing unchecked.
+    pub checked: usize,
+    /// Table facts that nobody wrote down.
+    pub trusted: usize,
+    pub complete: bool,
+    pub meta: Vec<(String, String)>,
+    /// The stated result, less the penalties that came after it.
+    pub result: Vec<(String, i32)>,
+    pub interventions: Vec<Intervention>,
+    pub unknown_rules: Vec<UnknownRule>,
+    /// Things worth saying that aren't findings, such as a changed profile that matches nothing.
+    pub warnings: Vec<String>,
+    pub state_hash: [u8; 32],
+    /// One for each turn and one for the end, less any that a later correction reaches back past.
+    pub marks: Vec<StateMark>,
+    pub each_hash: Vec<(u32, [u8; 32])>,
+    pub explanations: Vec<Explanation>,
+    pub table: Option<TableView>,
+}

@@ -1,0 +1,215 @@
+//! What a rule is, and what an unimplemented one can bear on.
+
+use std::ops::BitOr;
+
+use crate::number;
+use crate::say::Arg;
+
+/// A rule's permanent id: its game and its name, as in `heresy.breaching`.
+pub type RuleId = &'static str;
+
+/// A rule of one game, whose hooks have the type `H`.
+#[derive(Debug)]
+pub struct Rule<H: 'static> {
+    pub id: RuleId,
+    pub summary: &'static str,
+    pub source: &'static str,
+    /// Other names that it is printed under. Case, spaces and punctuation never matter.
+    pub spellings: &'static [&'static str],
+    pub takes: Takes,
+    /// Never reordered or removed. A ruleset that doesn't pick one gets the first.
+    pub revisions: &'static [Revision<H>],
+}
+
+/// One wording or reading of a rule.
+#[derive(Debug)]
+pub struct Revision<H: 'static> {
+    pub name: &'static str,
+    /// How it differs from the others; empty when there are none.
+    pub note: &'static str,
+    pub hooks: &'static [H],
+}
+
+impl<H> Revision<H> {
+    /// The revision of a rule that has no other.
+    pub const fn only(name: &'static str, hooks: &'static [H]) -> Revision<H> {
+        Revision { name, note: "", hooks }
+    }
+}
+
+/// What a special rule has in brackets.
+#[derive(Clone, Copy, Debug)]
+pub enum Takes {
+    Nothing,
+    /// `(2)`, `(5+)` or `(3")`; `(-)` is 0.
+    Number,
+    /// A number, or this value when the brackets are left out.
+    NumberOr(i32),
+    /// One or more of these words, whose values are or-ed. The empty word allows no brackets.
+    Words(&'static [(&'static str, i32)]),
+    /// Anything; see [`Held::text`].
+    Text,
+}
+
+impl Takes {
+    /// The value of X, or `None` when the brackets can't be understood.
+    pub(crate) fn read(self, text: &str) -> Option<i32> {
+        match self {
+            Takes::Nothing => text.is_empty().then_some(0),
+            Takes::Text => Some(0),
+            Takes::NumberOr(bare) if text.is_empty() => Some(bare),
+            Takes::Number | Takes::NumberOr(_) if number::is_none(text) => Some(0),
+            Takes::Number | Takes::NumberOr(_) => number::target(text.trim_end_matches('"')),
+            Takes::Words(known) => {
+                let value = |word: &str| Some(known.iter().find(|(name, _)| *name == word)?.1);
+                if text.is_empty() {
+                    return value("");
+                }
+                text.split([' ', ',', '&', '/'])
+                    .filter(|word| !matches!(*word, "" | "and"))
+                    .try_fold(0, |all, word| Some(all | value(word)?))
+            }
+        }
+    }
+}
+
+/// A special rule as a weapon, model or unit has it, at the ruleset's revision.
+#[derive(Debug)]
+pub struct Held<H: 'static> {
+    pub id: RuleId,
+    pub hooks: &'static [H],
+    pub x: i32,
+    /// What stood in the brackets, as a [`key`].
+    pub text: crate::NameId,
+    /// The rule as printed, for sentences.
+    pub printed: Arg,
+}
+
+impl<H> Clone for Held<H> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<H> Copy for Held<H> {}
+
+/// A rule without its hooks, for listing.
+#[derive(Clone, Debug)]
+pub struct RuleDoc {
+    pub id: RuleId,
+    pub summary: &'static str,
+    pub source: &'static str,
+    /// Whether a profile has to name it, unlike a core rule.
+    pub special: bool,
+    /// Names and notes.
+    pub revisions: Vec<(&'static str, &'static str)>,
+    pub(crate) keys: Vec<String>,
+    pub(crate) takes: Takes,
+}
+
+impl<H> Rule<H> {
+    pub(crate) fn doc(&self, special: bool) -> RuleDoc {
+        let own = self.id.split_once('.').map_or(self.id, |(_, name)| name);
+        RuleDoc {
+            id: self.id,
+            summary: self.summary,
+            source: self.source,
+            special,
+            revisions: self.revisions.iter().map(|it| (it.name, it.note)).collect(),
+            keys: [own].iter().chain(self.spellings).map(|name| key(name)).collect(),
+            takes: self.takes,
+        }
+    }
+}
+
+/// A name reduced to its lower-case letters and digits, so that spellings compare equal.
+pub fn key(name: &str) -> String {
+    name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The parts of play that a rule can change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bearing(u8);
+
+impl Bearing {
+    pub const NOTHING: Bearing = Bearing(0);
+    pub const SHOOTING: Bearing = Bearing(1);
+    pub const BEING_SHOT: Bearing = Bearing(2);
+    pub const MELEE: Bearing = Bearing(4);
+    pub const MORALE: Bearing = Bearing(8);
+    pub const MOVEMENT: Bearing = Bearing(16);
+    pub const SCORING: Bearing = Bearing(32);
+    pub const ANYTHING: Bearing = Bearing(63);
+
+    pub const fn and(self, other: Bearing) -> Bearing {
+        Bearing(self.0 | other.0)
+    }
+
+    pub(crate) fn overlaps(self, other: Bearing) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// Its parts, in words.
+    pub fn names(self) -> Vec<&'static str> {
+        let all = ["shooting", "being shot", "melee", "morale", "movement", "scoring"];
+        (0..).zip(all).filter(|(bit, _)| self.0 >> bit & 1 == 1).map(|(_, name)| name).collect()
+    }
+}
+
+impl BitOr for Bearing {
+    type Output = Bearing;
+
+    fn bitor(self, other: Bearing) -> Bearing {
+        self.and(other)
+    }
+}
+
+/// A rule that the game knows of but doesn't implement. It excuses only what it bears on.
+#[derive(Clone, Copy, Debug)]
+pub struct Unimplemented {
+    pub name: &'static str,
+    pub bears: Bearing,
+}
+
+/// The rules of keeping a log, which hold in every game.
+pub(crate) mod keeping {
+    use super::{Revision, Rule, RuleDoc, RuleId, Takes};
+
+    pub const CLAIMS: RuleId = "log.claims";
+    pub const DICE: RuleId = "log.dice";
+    pub const RESULT: RuleId = "log.result";
+    pub const STATE: RuleId = "log.state";
+    pub const TURNS: RuleId = "log.turns";
+    pub const UNKNOWN: RuleId = "log.unknown";
+
+    pub fn docs() -> impl Iterator<Item = RuleDoc> {
+        const FIRST: &[Revision<()>] = &[Revision::only("1", &[])];
+        [
+            (CLAIMS, "What the players say happened must follow from the dice and the rules."),
+            (DICE, "Every pool in the log must be one that a rule asks for."),
+            (RESULT, "Play stops at the end, and the result agrees with the logged scores."),
+            (STATE, "The table is set by agreement only before play starts."),
+            (TURNS, "Players act in their own turns, and turns and phases run forwards."),
+            (UNKNOWN, "What Provost doesn't know is unchecked, never a breach."),
+        ]
+        .into_iter()
+        .map(|(id, summary)| {
+            let source = "Provost's notation";
+            Rule { id, summary, source, spellings: &[], takes: Takes::Nothing, revisions: FIRST }
+                .doc(false)
+        })
+    }
+}
+
+#[test]
+fn brackets_are_read_by_what_the_rule_takes() {
+    assert_eq!(Takes::Number.read("5+"), Some(5));
+    assert_eq!(Takes::Number.read("3\""), Some(3));
+    assert_eq!(Takes::Number.read("-"), Some(0));
+    assert_eq!(Takes::Number.read(""), None);
+    assert_eq!(Takes::NumberOr(-1).read(""), Some(-1));
+    let stats = Takes::Words(&[("fp", 1), ("ap", 2)]);
+    assert_eq!(stats.read("fp & ap"), Some(3));
+    assert_eq!(stats.read("fp & zz"), None);
+    assert_eq!(stats.read(""), None);
+}

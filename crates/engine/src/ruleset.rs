@@ -1,0 +1,237 @@
+//! Which revision of each rule is in force, with settings and changed profiles.
+
+use std::collections::BTreeMap;
+
+use crate::game::GameDoc;
+use crate::number::Inches;
+use crate::problem::{Place, Problem, nearest};
+use crate::rule::{Revision, Rule, RuleId, key};
+
+/// A ruleset that ships with a game. It may gain rules but never switches a revision.
+#[derive(Debug)]
+pub struct BuiltIn {
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// The revisions that aren't their rule's first.
+    pub picks: &'static [(RuleId, &'static str)],
+}
+
+/// A number that a ruleset may change. A log that lacks it gets the default, which never changes.
+#[derive(Debug)]
+pub struct Setting {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub default: &'static str,
+}
+
+/// Whether a [`Change`] is to a weapon or a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Changed {
+    Weapon,
+    Model,
+}
+
+impl Changed {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Changed::Weapon => "weapon",
+            Changed::Model => "model",
+        }
+    }
+}
+
+/// A new value for one characteristic of the profiles with a printed name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Change {
+    pub of: Changed,
+    pub printed: String,
+    pub stat: String,
+    pub value: String,
+}
+
+/// A resolved ruleset. A rule that it doesn't list is unknown to it.
+#[derive(Clone, Debug)]
+pub struct Ruleset {
+    pub(crate) game: &'static GameDoc,
+    base: &'static BuiltIn,
+    revisions: BTreeMap<RuleId, &'static str>,
+    settings: BTreeMap<&'static str, String>,
+    pub(crate) changes: Vec<Change>,
+    pub(crate) ignored: Vec<String>,
+}
+
+impl Ruleset {
+    pub fn built_in(game: &'static GameDoc, name: &str) -> Option<Ruleset> {
+        let base = game.rulesets.iter().find(|it| it.name.eq_ignore_ascii_case(name))?;
+        let first = game.rules.iter().filter_map(|rule| Some((rule.id, rule.revisions.first()?.0)));
+        Some(Ruleset {
+            game,
+            base,
+            revisions: first.chain(base.picks.iter().copied()).collect(),
+            settings: game.settings.iter().map(|it| (it.name, it.default.to_owned())).collect(),
+            changes: Vec::new(),
+            ignored: Vec::new(),
+        })
+    }
+
+    /// The name of the built-in ruleset that this one extends.
+    pub fn base(&self) -> &'static str {
+        self.base.name
+    }
+
+    pub fn game(&self) -> &'static GameDoc {
+        self.game
+    }
+
+    /// The name of the revision in force, if the rule is known to this ruleset.
+    pub fn revision_name(&self, id: &str) -> Option<&'static str> {
+        self.revisions.get(id).copied()
+    }
+
+    /// The revision in force, if the rule is known to this ruleset.
+    pub fn revision<H>(&self, rule: &'static Rule<H>) -> Option<&'static Revision<H>> {
+        let name = self.revision_name(rule.id)?;
+        rule.revisions.iter().find(|it| it.name == name)
+    }
+
+    /// The hooks of a core rule, which is in force even where an old log doesn't list it.
+    pub fn hooks<H>(&self, rule: &'static Rule<H>) -> &'static [H] {
+        self.revision(rule).or(rule.revisions.first()).map_or(&[], |it| it.hooks)
+    }
+
+    /// A setting's value. A whole number is `.rounded_up()`.
+    pub fn setting(&self, setting: &Setting) -> Inches {
+        let text = self.settings.get(setting.name).map_or(setting.default, String::as_str);
+        Inches::parse(text).unwrap_or_default()
+    }
+
+    /// Picks a revision. The error has no place; the caller knows it.
+    pub fn revise(&mut self, id: &str, revision: &str) -> Result<(), Problem> {
+        let rules = &self.game.rules;
+        let Some(rule) = rules.iter().find(|it| it.id.eq_ignore_ascii_case(id)) else {
+            return Err(unknown("rule", id, rules.iter().map(|it| it.id)));
+        };
+        let names = || rule.revisions.iter().map(|it| it.0);
+        let Some(name) = names().find(|it| it.eq_ignore_ascii_case(revision)) else {
+            let message = format!("{id} has no revision `{revision}`");
+            let known: Vec<&str> = names().collect();
+            let help = format!("it has {}; another needs a newer Provost", known.join(", "));
+            return Err(Problem::new(Place::default(), message).help(help));
+        };
+        self.revisions.insert(rule.id, name);
+        Ok(())
+    }
+
+    /// Changes a setting. The error has no place.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), Problem> {
+        let names = || self.game.settings.iter().map(|it| it.name);
+        let Some(name) = names().find(|it| it.eq_ignore_ascii_case(name)) else {
+            return Err(unknown("setting", name, names()));
+        };
+        let Some(number) = Inches::parse(value).filter(|it| it.0 >= 0) else {
+            let message = format!("the setting {name} takes a number from 0 up, not `{value}`");
+            return Err(Problem::new(Place::default(), message));
+        };
+        self.settings.insert(name, number.to_string().trim_end_matches('"').to_owned());
+        Ok(())
+    }
+
+    /// Changes a characteristic of every profile with this printed name. The error has no place.
+    pub fn change(
+        &mut self,
+        of: Changed,
+        printed: &str,
+        stat: &str,
+        value: &str,
+    ) -> Result<(), Problem> {
+        let stats = self.game.stats(of);
+        let Some(&stat) = stats.iter().find(|it| it.eq_ignore_ascii_case(stat)) else {
+            let message = format!("a {} has no characteristic `{stat}`", of.word());
+            let help = format!("it has {}", stats.join(", "));
+            return Err(Problem::new(Place::default(), message).help(help));
+        };
+        self.changes.retain(|it| (it.of, key(&it.printed), &*it.stat) != (of, key(printed), stat));
+        let [printed, stat, value] = [printed, stat, value].map(quotable);
+        self.changes.push(Change { of, printed, stat, value });
+        Ok(())
+    }
+
+    /// Declares that a rule has no bearing on play.
+    pub fn ignore(&mut self, name: &str) {
+        if !self.ignored.iter().any(|it| key(it) == key(name)) {
+            self.ignored.push(quotable(name));
+        }
+    }
+
+    /// Forgets every rule, before a log lists those that it was sealed with.
+    pub(crate) fn close(&mut self) {
+        self.revisions.clear();
+    }
+
+    /// The `ruleset` lines, as words, that rebuild this ruleset from its base. With `whole`, they
+    /// do so in every later build too.
+    pub fn lines(&self, whole: bool) -> Vec<Vec<String>> {
+        let base = Ruleset::built_in(self.game, self.base.name);
+        let base = base.filter(|it| !whole && it.revisions.len() == self.revisions.len());
+        let line = |words: &[&str]| -> Vec<String> {
+            ["ruleset"].iter().chain(words).map(|&word| word.to_owned()).collect()
+        };
+        let quoted = |text: &str| format!("\"{text}\"");
+        let mut lines = Vec::new();
+        if base.is_none() {
+            lines.push(line(&["closed"]));
+        }
+        for (&id, &name) in &self.revisions {
+            if base.as_ref().is_none_or(|base| base.revision_name(id) != Some(name)) {
+                lines.push(line(&["revision", id, ":", name]));
+            }
+        }
+        for (&name, value) in &self.settings {
+            if base.as_ref().is_none_or(|base| base.settings.get(name) != Some(value)) {
+                lines.push(line(&["setting", name, ":", value]));
+            }
+        }
+        for Change { of, printed, stat, value } in &self.changes {
+            lines.push(line(&[of.word(), &quoted(printed), stat, ":", &quoted(value)]));
+        }
+        lines.extend(self.ignored.iter().map(|name| line(&["ignore", ":", &quoted(name)])));
+        lines
+    }
+
+    /// How this ruleset differs from its base, in sentences.
+    pub fn differences(&self) -> Vec<String> {
+        let Some(base) = Ruleset::built_in(self.game, self.base.name) else { return Vec::new() };
+        let mut found = Vec::new();
+        for (id, usual) in &base.revisions {
+            match self.revision_name(id) {
+                Some(name) if name == *usual => {}
+                Some(name) => found.push(format!("{id} is at revision {name}, not {usual}")),
+                None => found.push(format!("{id} is unknown to this log")),
+            }
+        }
+        for (name, value) in &self.settings {
+            if let Some(usual) = base.settings.get(name).filter(|usual| *usual != value) {
+                found.push(format!("{name} is {value}, not {usual}"));
+            }
+        }
+        for Change { of, printed, stat, value } in &self.changes {
+            found.push(format!("the {} \"{printed}\" has {stat} {value}", of.word()));
+        }
+        found.extend(self.ignored.iter().map(|name| format!("\"{name}\" is ignored")));
+        found
+    }
+}
+
+/// Text that can stand between quotes on one line.
+fn quotable(text: &str) -> String {
+    let kept = |it: &char| !it.is_control() && !matches!(it, '"' | '“' | '”' | '„' | '«' | '»');
+    text.chars().filter(kept).collect::<String>().trim().to_owned()
+}
+
+fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Problem {
+    let help = match nearest(name, known) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "`provost rules` lists them; another needs a newer Provost".to_owned(),
+    };
+    Problem::new(Place::default(), format!("there is no {what} `{name}`")).help(help)
+}

@@ -1,0 +1,98 @@
+//! Sentences that cost nothing until someone reads them.
+
+use std::fmt::Write;
+
+use crate::muster::{ModelId, Muster, NameId, PlayerId, UnitId, WeaponId};
+use crate::number::Inches;
+
+/// One value in a [`Say`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arg {
+    Number(i32),
+    /// A number and a singular noun: "1 model", "2 dice".
+    Count(i32, &'static str),
+    /// A number and its verb: "1 is", "2 are".
+    Due(i32),
+    Inches(Inches),
+    Text(&'static str),
+    Name(NameId),
+    Player(PlayerId),
+    Unit(UnitId),
+    Model(ModelId),
+    Weapon(WeaponId),
+}
+
+macro_rules! args_from {
+    ($($type:ty => $variant:ident),*) => {$(
+        impl From<$type> for Arg {
+            fn from(value: $type) -> Arg {
+                Arg::$variant(value.into())
+            }
+        }
+    )*};
+}
+
+args_from!(i32 => Number, u8 => Number, Inches => Inches, &'static str => Text, NameId => Name);
+args_from!(PlayerId => Player, UnitId => Unit, ModelId => Model, WeaponId => Weapon);
+
+/// A template with `{}` for each of up to four values. Build one with [`say!`](crate::say!).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Say {
+    pub(crate) template: &'static str,
+    args: [Arg; 4],
+}
+
+/// Builds a [`Say`]: `say!("{} needs {}+", unit, need)`.
+#[macro_export]
+macro_rules! say {
+    ($template:expr $(, $arg:expr)* $(,)?) => {
+        $crate::Say::new($template, [$($crate::Arg::from($arg)),*])
+    };
+}
+
+impl Say {
+    #[inline]
+    pub fn new<const N: usize>(template: &'static str, given: [Arg; N]) -> Say {
+        const { assert!(N <= 4, "a sentence holds at most four values") };
+        let mut args = [Arg::Number(0); 4];
+        args[..N].copy_from_slice(&given);
+        Say { template, args }
+    }
+
+    pub(crate) fn render(&self, muster: &Muster) -> String {
+        let mut pieces = self.template.split("{}");
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for (arg, piece) in self.args.iter().zip(pieces) {
+            arg.write(muster, &mut text);
+            text.push_str(piece);
+        }
+        text
+    }
+}
+
+impl Arg {
+    pub(crate) fn write(self, muster: &Muster, text: &mut String) {
+        // Writing to a string can't fail.
+        let _ = match self {
+            Arg::Number(number) => write!(text, "{number}"),
+            Arg::Count(1, noun) => write!(text, "1 {noun}"),
+            Arg::Count(number, noun) => match noun.strip_suffix("die") {
+                Some(kind) => write!(text, "{number} {kind}dice"),
+                None if noun.ends_with('s') => write!(text, "{number} {noun}es"),
+                None => write!(text, "{number} {noun}s"),
+            },
+            Arg::Due(1) => text.write_str("1 is"),
+            Arg::Due(number) => write!(text, "{number} are"),
+            Arg::Inches(length) => write!(text, "{length}"),
+            Arg::Text(words) => text.write_str(words),
+            Arg::Name(name) => text.write_str(muster.name(name)),
+            Arg::Player(player) => text.write_str(&muster[player].name),
+            Arg::Unit(unit) => text.write_str(&muster[unit].name),
+            Arg::Model(model) if muster[model.unit].size() == 1 => {
+                text.write_str(&muster[model.unit].name)
+            }
+            Arg::Model(model) => write!(text, "{}.{}", muster[model.unit].name, model.index + 1),
+            Arg::Weapon(weapon) => text.write_str(&muster[weapon].short),
+        };
+    }
+}

@@ -1,0 +1,353 @@
+//! The state of a game: flat cells, what is in doubt about them, and a journal to undo changes.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::muster::{Muster, PlayerId, UnitId};
+use crate::say::Arg;
+
+/// One number on the table. Cells of one [`Row`] are known or in doubt together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cell {
+    pub(crate) field: u32,
+    pub(crate) at: u32,
+}
+
+/// A run of cells, usually one for each model of a unit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Row {
+    pub(crate) first: Cell,
+    pub(crate) len: u32,
+}
+
+impl Row {
+    pub fn cell(self, index: usize) -> Cell {
+        debug_assert!(index < self.len as usize);
+        Cell { at: self.first.at + index as u32, ..self.first }
+    }
+
+    /// The cell that stands for the whole row in [`Game::reach`](crate::Game::reach).
+    pub fn whole(self) -> Cell {
+        self.first
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Owner {
+    Game,
+    Player(PlayerId),
+    Unit(UnitId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Wounds,
+    Status,
+    Table,
+    Owed,
+    Control,
+}
+
+impl Role {
+    /// Whether someone looking at the table could see it, and so whether the state hash covers it.
+    pub fn is_visible(self) -> bool {
+        matches!(self, Role::Wounds | Role::Status | Role::Table)
+    }
+}
+
+/// What an action left out of a partial log could have done to a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Drift {
+    Never,
+    /// Given it any value up to its most.
+    Any,
+    /// Raised it, up to its most.
+    Up,
+    /// Lowered it, down to 0.
+    Down,
+}
+
+/// Describes a cell or a row for [`Layout`].
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    pub(crate) name: &'static str,
+    pub(crate) item: Option<Arg>,
+    pub(crate) owner: Owner,
+    pub(crate) role: Role,
+    pub(crate) drift: Drift,
+    pub(crate) most: Option<i32>,
+    pub(crate) holds: Holds,
+    pub(crate) start: u32,
+    pub(crate) len: u32,
+}
+
+/// What a field's numbers stand for, where they aren't plain numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Holds {
+    Number,
+    Player,
+    Unit,
+}
+
+impl Field {
+    fn new(name: &'static str, role: Role) -> Field {
+        let (item, owner, drift, holds) = (None, Owner::Game, Drift::Never, Holds::Number);
+        Field { name, item, owner, role, drift, most: None, holds, start: 0, len: 1 }
+    }
+
+    /// Yes or no. `UNIT NAME` and `UNIT not NAME` claim it, and an unlogged action may flip it.
+    pub fn status(name: &'static str) -> Field {
+        Field::new(name, Role::Status).up_to(1).drifts(Drift::Any)
+    }
+
+    /// Anything else that can be seen on the table. Its name is part of the state hash.
+    pub fn table(name: &'static str) -> Field {
+        Field::new(name, Role::Table)
+    }
+
+    /// Something that the rules still ask for. `state` shows its name while it isn't 0.
+    pub fn owed(name: &'static str) -> Field {
+        Field::new(name, Role::Owed)
+    }
+
+    /// The reducer's own bookkeeping, which is never shown or hashed.
+    pub fn control(name: &'static str) -> Field {
+        Field::new(name, Role::Control)
+    }
+
+    pub fn of(self, unit: UnitId) -> Field {
+        Field { owner: Owner::Unit(unit), ..self }
+    }
+
+    pub fn of_player(self, player: PlayerId) -> Field {
+        Field { owner: Owner::Player(player), ..self }
+    }
+
+    /// Tells apart fields of one name and owner, such as each weapon's ammunition.
+    pub fn about(self, item: impl Into<Arg>) -> Field {
+        Field { item: Some(item.into()), ..self }
+    }
+
+    /// Bounds a cell at `0..=most`, so that a doubt about it can list its values.
+    pub fn up_to(self, most: i32) -> Field {
+        Field { most: Some(most), ..self }
+    }
+
+    /// Needs [`Field::up_to`], except for [`Drift::Down`]. Rows don't drift.
+    pub fn drifts(self, drift: Drift) -> Field {
+        Field { drift, ..self }
+    }
+
+    /// It holds [`UnitId::stored`], which is shown and hashed as the unit's name.
+    pub fn holds_unit(self) -> Field {
+        Field { holds: Holds::Unit, ..self }
+    }
+
+    /// It holds [`PlayerId::stored`], which is shown and hashed as the player's name.
+    pub fn holds_player(self) -> Field {
+        Field { holds: Holds::Player, ..self }
+    }
+
+    pub(crate) fn span(&self) -> Range<usize> {
+        self.start as usize..(self.start + self.len) as usize
+    }
+}
+
+/// The cells that every game has.
+#[derive(Debug, Default)]
+pub(crate) struct Common {
+    pub round: Cell,
+    pub active: Cell,
+    /// The player who takes the first turn of each round, once the log shows it.
+    pub leader: Cell,
+    /// The players who have had a turn in this round, a bit each.
+    pub played: Cell,
+    pub phase: Cell,
+    pub turns_seen: Cell,
+    /// Whether any action but `state`, `turn` or `round` has been played.
+    pub begun: Cell,
+    /// Whether the log's first turn is the game's.
+    pub from_the_start: Cell,
+    /// 1 after `concede` or `time`, 2 after `result`.
+    pub ended: Cell,
+    pub scored: Cell,
+    pub scores: Vec<Cell>,
+    pub penalties: Vec<Cell>,
+    pub wounds: Vec<Row>,
+}
+
+/// Where everything is on the table, and how it starts.
+#[derive(Debug, Default)]
+pub struct Layout {
+    pub(crate) fields: Vec<Field>,
+    pub(crate) initial: Vec<i32>,
+    pub(crate) common: Common,
+    /// Each unit's fields.
+    pub(crate) of_unit: Vec<Vec<u32>>,
+    /// The rows, besides wounds, that tell a unit's models apart.
+    pub(crate) telling: Vec<Vec<Row>>,
+}
+
+impl Layout {
+    pub(crate) fn new(muster: &Muster) -> Layout {
+        let units = muster.units().len();
+        let (of_unit, telling) = (vec![Vec::new(); units], vec![Vec::new(); units]);
+        let mut layout = Layout { of_unit, telling, ..Layout::default() };
+        let mut each_player = |name: &'static str| -> Vec<Cell> {
+            muster.players().map(|it| layout.cell(Field::table(name).of_player(it))).collect()
+        };
+        let (scores, penalties) = (each_player("score"), each_player("penalty"));
+        let mut wounds = Vec::with_capacity(units);
+        for unit in muster.units() {
+            let field = Field::new("wounds", Role::Wounds).of(unit).drifts(Drift::Down);
+            let row = layout.row(field, muster[unit].size());
+            for index in 0..muster[unit].size() {
+                let kind = muster[unit].group(index).kind;
+                layout.start_at(row.cell(index), muster[kind].wounds().unwrap_or(1));
+            }
+            wounds.push(row);
+        }
+        layout.common = Common {
+            round: layout.cell(Field::table("round")),
+            active: layout.cell(Field::table("active").holds_player()),
+            leader: layout.cell(Field::control("leader")),
+            played: layout.cell(Field::control("played")),
+            phase: layout.cell(Field::control("phase")),
+            turns_seen: layout.cell(Field::control("turns seen")),
+            begun: layout.cell(Field::control("begun")),
+            from_the_start: layout.cell(Field::control("from the start")),
+            ended: layout.cell(Field::control("ended")),
+            scored: layout.cell(Field::control("scored")),
+            scores,
+            penalties,
+            wounds,
+        };
+        layout
+    }
+
+    /// Adds a cell that starts at 0.
+    pub fn cell(&mut self, field: Field) -> Cell {
+        self.row(field, 1).first
+    }
+
+    /// Adds a row of cells that start at 0.
+    pub fn row(&mut self, field: Field, len: usize) -> Row {
+        let first = Cell { field: self.fields.len() as u32, at: self.initial.len() as u32 };
+        if let Owner::Unit(unit) = field.owner {
+            self.of_unit[unit.index()].push(first.field);
+        }
+        self.fields.push(Field { start: first.at, len: len as u32, ..field });
+        self.initial.resize(self.initial.len() + len, 0);
+        Row { first, len: len as u32 }
+    }
+
+    /// Adds a row with a cell for each model, by which otherwise equal models differ.
+    pub fn model_row(&mut self, field: Field, unit: UnitId) -> Row {
+        let row = self.row(field.of(unit), self.wounds(unit).len as usize);
+        self.telling[unit.index()].push(row);
+        row
+    }
+
+    pub fn start_at(&mut self, cell: Cell, value: i32) {
+        self.initial[cell.at as usize] = value;
+    }
+
+    /// Each model's wounds or hull points left.
+    pub fn wounds(&self, unit: UnitId) -> Row {
+        self.common.wounds[unit.index()]
+    }
+
+    /// The number of the round; 0 until the log gives one.
+    pub fn round(&self) -> Cell {
+        self.common.round
+    }
+
+    pub(crate) fn status(&self, unit: UnitId, name: &str) -> Option<Cell> {
+        self.of_unit[unit.index()].iter().find_map(|&index| {
+            let field = &self.fields[index as usize];
+            let found = field.role == Role::Status && field.name == name && field.item.is_none();
+            found.then_some(Cell { field: index, at: field.start })
+        })
+    }
+}
+
+/// How much has to be assumed for a value to be the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Grade {
+    /// Nothing: a player could simply have chosen it.
+    Free,
+    /// That a table fact which nobody wrote down wasn't the usual one.
+    Assumed,
+    /// An unchecked action left several values, and none is the usual one.
+    Open,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Alternative {
+    pub values: Box<[i32]>,
+    pub grade: Grade,
+}
+
+/// What isn't known about a field, since the action on a line.
+#[derive(Clone, Debug)]
+pub(crate) enum Doubt {
+    /// One of these, of which the cells hold the first.
+    OneOf { since: u32, alternatives: Rc<[Alternative]> },
+    /// Anything. If `loud`, reading it is unchecked; if not, it only excuses a mismatch.
+    Unknown { since: u32, loud: bool },
+}
+
+enum Undo {
+    Value(u32, i32),
+    Doubt(u32, Box<Option<Doubt>>),
+}
+
+pub(crate) struct Table {
+    pub values: Vec<i32>,
+    doubts: Vec<Option<Doubt>>,
+    journal: Vec<Undo>,
+}
+
+impl Table {
+    pub fn new(layout: &Layout) -> Table {
+        let doubts = vec![None; layout.fields.len()];
+        Table { values: layout.initial.clone(), doubts, journal: Vec::new() }
+    }
+
+    #[inline]
+    pub fn put(&mut self, at: u32, value: i32) {
+        let old = std::mem::replace(&mut self.values[at as usize], value);
+        if old != value {
+            self.journal.push(Undo::Value(at, old));
+        }
+    }
+
+    pub fn put_all(&mut self, field: &Field, values: &[i32]) {
+        (field.start..).zip(values).for_each(|(at, &value)| self.put(at, value));
+    }
+
+    pub fn doubt(&self, field: u32) -> Option<&Doubt> {
+        self.doubts[field as usize].as_ref()
+    }
+
+    pub fn set_doubt(&mut self, field: u32, doubt: Option<Doubt>) {
+        if doubt.is_some() || self.doubt(field).is_some() {
+            let old = std::mem::replace(&mut self.doubts[field as usize], doubt);
+            self.journal.push(Undo::Doubt(field, Box::new(old)));
+        }
+    }
+
+    /// A moment that [`Table::undo_to`] can return to.
+    pub fn moment(&self) -> usize {
+        self.journal.len()
+    }
+
+    pub fn undo_to(&mut self, moment: usize) {
+        for undo in self.journal.drain(moment.min(self.journal.len())..).rev() {
+            match undo {
+                Undo::Value(at, old) => self.values[at as usize] = old,
+                Undo::Doubt(field, old) => self.doubts[field as usize] = *old,
+            }
+        }
+    }
+}
