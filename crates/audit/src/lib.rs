@@ -1,1 +1,40 @@
+//! Loads a log with its armies and ruleset, and says whether the game was played by the rules.
+//! This crate prints nothing, and reads files only through [`Files`].
+//!
+//! ```
+//! use std::path::Path;
+//! use provost_audit::{NoFiles, Verdict, load};
+//!
+//! let text = "game heresy-3\nplayer ada\nplayer bo\nresult ada 12 bo 7\n";
+//! let game = load(text.as_bytes(), Path::new("final.game"), &NoFiles)?;
+//! // A result alone leaves nothing to check.
+//! assert_eq!(game.verify(&Default::default())?.verdict, Verdict::Unproven);
+//! # Ok::<(), provost_audit::Refusal>(())
+//! ```
 
+mod army;
+mod compare;
+mod fallout;
+mod files;
+mod game;
+mod games;
+mod import;
+mod load;
+mod refusal;
+mod ruleset_file;
+mod sealing;
+mod setup;
+mod source;
+mod verify;
+
+pub use compare::{Comparison, Line, Play, compare};
+pub use files::{ARMY_BYTES, Files, NoFiles};
+pub use game::{Game, Head};
+pub use games::games;
+pub use import::{Import, import};
+pub use load::load;
+pub use refusal::{Diagnostic, Refusal};
+pub use ruleset_file::ruleset;
+pub use sealing::Sealing;
+pub use source::Source;
+pub use verify::{Audit, DRIFT, Finding, FindingKind, Verdict};

@@ -1,0 +1,56 @@
+//! A game as a sealed file, and as text that stands alone.
+
+use provost_engine::{Watch, ruleset_of};
+use provost_log::{Kind, Limit, Log};
+
+use crate::setup::{self, Edits};
+use crate::{Game, Head, Refusal, games};
+
+/// A sealed file, not yet written anywhere.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Sealing {
+    pub bytes: Vec<u8>,
+    pub head: Head,
+    /// The number of bytes that the head covers.
+    pub length: usize,
+}
+
+impl Game {
+    /// Seals the game, legal or not, with its whole ruleset and this build's state hashes.
+    pub fn seal(&self) -> Result<Sealing, Refusal> {
+        let is_rules = |it| setup::starts_with(&self.log, it, "ruleset");
+        let carries_rules = self.log.events().any(|it| it.kind == Kind::Embedded && is_rules(it));
+        let mut whole = self.clone();
+        if !carries_rules || self.rules_replaced {
+            whole.log = self.with_ruleset(self.ruleset.lines(true))?;
+        }
+        let replay = whole.replay(&Watch { marks: true, ..Watch::default() })?;
+        let bytes = provost_log::seal(&whole.log, &replay.marks)?;
+        let opened = provost_log::open(&bytes)?;
+        Ok(Sealing { head: Head(opened.head), length: opened.length, bytes })
+    }
+
+    /// The game as text that needs no other file and has the same line numbers.
+    pub fn show(&self) -> String {
+        let shown = self.with_ruleset(Vec::new()).and_then(|bare| {
+            // Where the log's own `ruleset` lines say it all, nothing is said twice.
+            let base = games::built_in(self.ruleset.base());
+            let own = base.and_then(|base| ruleset_of(&bare, base).ok());
+            let changes = self.ruleset.lines(false);
+            match own.is_some_and(|own| own.lines(false) == changes) {
+                true => Ok(bare),
+                false => self.with_ruleset(changes),
+            }
+        });
+        // Only a log at the limit of events has no room, and it is shown as it stands.
+        provost_notation::show(shown.as_ref().unwrap_or(&self.log))
+    }
+
+    /// The log with these as its only embedded `ruleset` lines.
+    fn with_ruleset(&self, lines: Vec<Vec<String>>) -> Result<Log, Limit> {
+        let line = setup::lines(&self.log, "game").next().map_or(1, |it| it.line);
+        let embedded = lines.into_iter().map(|words| (line, words)).collect();
+        Edits { embedded, ..Edits::default() }.apply(&self.log)
+    }
+}

@@ -1,0 +1,200 @@
+//! The verdict on a game, and the findings behind it.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use provost_engine::{self as engine, Place, Remark, Replay, RuleId, Watch};
+use provost_log::Kind;
+
+use crate::game::Origin;
+use crate::{Game, Refusal};
+
+/// The rule of a drift finding.
+pub const DRIFT: RuleId = "log.drift";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Legal,
+    /// No breach, but something is unchecked, or nothing could be checked.
+    Unproven,
+    Illegal,
+    Unreadable,
+    Altered,
+    Truncated,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Verdict::Legal => "legal",
+            Verdict::Unproven => "unproven",
+            Verdict::Illegal => "illegal",
+            Verdict::Unreadable => "unreadable",
+            Verdict::Altered => "altered",
+            Verdict::Truncated => "truncated",
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FindingKind {
+    Breach,
+    Unchecked,
+    Waived,
+    /// This build's rules give another table than the sealing build's did.
+    Drift,
+}
+
+impl fmt::Display for FindingKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            FindingKind::Breach => "breach",
+            FindingKind::Unchecked => "unchecked",
+            FindingKind::Waived => "waived",
+            FindingKind::Drift => "drift",
+        })
+    }
+}
+
+/// Something that a judge should know about one action.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finding {
+    pub kind: FindingKind,
+    pub place: Place,
+    /// The line of the action that it belongs to; 0 for drift before any action.
+    pub action: u32,
+    pub rule: RuleId,
+    /// The rule's revision in force, if the ruleset lists it.
+    pub revision: Option<&'static str>,
+    pub involved: Vec<RuleId>,
+    pub message: String,
+    pub working: Vec<Remark>,
+    pub notes: Vec<String>,
+}
+
+/// A game that could be replayed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Audit {
+    /// Legal, unproven or illegal.
+    pub verdict: Verdict,
+    /// In line order.
+    pub findings: Vec<Finding>,
+    /// Its findings have moved to `findings`, and its warnings include the army lists'.
+    pub replay: Replay,
+}
+
+impl Audit {
+    pub fn count(&self, kind: FindingKind) -> usize {
+        self.findings.iter().filter(|it| it.kind == kind).count()
+    }
+
+    /// The rulings that no judge's signature backs.
+    pub fn unsigned_rulings(&self) -> usize {
+        self.replay.interventions.iter().filter(|it| it.judge.is_some()).count()
+    }
+
+    /// Whether the game is legal with no drift and no unsigned ruling.
+    pub fn passes_strictly(&self) -> bool {
+        self.verdict == Verdict::Legal
+            && self.count(FindingKind::Drift) == 0
+            && self.unsigned_rulings() == 0
+    }
+}
+
+impl Game {
+    /// Replays the game and judges it. `watch` asks for more than the findings.
+    pub fn verify(&self, watch: &Watch) -> Result<Audit, Refusal> {
+        let is_sealed = self.head().is_some() && !self.rules_replaced;
+        let mut replay =
+            self.replay(&Watch { marks: watch.marks || is_sealed, ..watch.clone() })?;
+        replay.warnings.splice(0..0, self.warnings.iter().cloned());
+        let found = std::mem::take(&mut replay.findings);
+        let mut findings: Vec<Finding> = found.into_iter().map(|it| self.finding(it)).collect();
+        let any = |kind| findings.iter().any(|it| it.kind == kind);
+        let verdict = if any(FindingKind::Breach) {
+            Verdict::Illegal
+        } else if any(FindingKind::Unchecked) || replay.checked == 0 {
+            Verdict::Unproven
+        } else {
+            Verdict::Legal
+        };
+        if verdict == Verdict::Illegal {
+            self.note_other_readings(&mut findings);
+        }
+        if is_sealed && let Some(drift) = self.drift(&replay) {
+            let before = findings.partition_point(|it| it.place.line <= drift.place.line);
+            findings.insert(before, drift);
+        }
+        Ok(Audit { verdict, findings, replay })
+    }
+
+    fn finding(&self, found: engine::Finding) -> Finding {
+        let engine::Finding { kind, place, action, rule, involved, message, working, notes } =
+            found;
+        let kind = match kind {
+            engine::FindingKind::Breach => FindingKind::Breach,
+            engine::FindingKind::Unchecked => FindingKind::Unchecked,
+            engine::FindingKind::Waived => FindingKind::Waived,
+        };
+        let revision = self.ruleset.revision_name(rule);
+        Finding { kind, place, action, rule, revision, involved, message, working, notes }
+    }
+
+    /// Says so on each breach that another revision of one rule would remove.
+    fn note_other_readings(&self, findings: &mut [Finding]) {
+        for rule in &self.ruleset.game().rules {
+            let Some(own) = self.ruleset.revision_name(rule.id) else { continue };
+            for &(name, note) in rule.revisions.iter().filter(|(name, _)| *name != own) {
+                let Some(faulted) = self.faulted_under(rule.id, name) else { continue };
+                let how = if note.is_empty() { String::new() } else { format!(": {note}") };
+                let cleared = findings
+                    .iter_mut()
+                    .filter(|it| it.kind == FindingKind::Breach && !faulted.contains(&it.action));
+                for finding in cleared {
+                    let id = rule.id;
+                    finding.notes.push(format!("no breach under revision `{name}` of {id}{how}"));
+                }
+            }
+        }
+    }
+
+    /// The actions with a breach when one rule is at another revision.
+    fn faulted_under(&self, rule: RuleId, revision: &str) -> Option<BTreeSet<u32>> {
+        let mut ruleset = self.ruleset.clone();
+        ruleset.revise(rule, revision).ok()?;
+        let replay = engine::replay(&self.log, &ruleset, &Watch::default()).ok()?;
+        let breaches = replay.findings.iter().filter(|it| it.kind == engine::FindingKind::Breach);
+        Some(breaches.map(|it| it.action).collect())
+    }
+
+    /// The first sealed state hash that this build doesn't reproduce.
+    fn drift(&self, replay: &Replay) -> Option<Finding> {
+        let Origin::Sealed { marks, .. } = &self.origin else { return None };
+        let mut ours = replay.marks.clone();
+        ours.sort_by_key(|it| it.events);
+        let mark = marks.iter().find(|sealed| {
+            let from = ours.partition_point(|it| it.events < sealed.events);
+            let partners = ours[from..].iter().take_while(|it| it.events == sealed.events);
+            let mut partners = partners.filter(|it| it.scheme == sealed.scheme).peekable();
+            partners.peek().is_some() && partners.all(|it| it.hash != sealed.hash)
+        })?;
+        let last = self.log.events().take(mark.events).rfind(|it| it.kind == Kind::Action);
+        let action = last.map_or(0, |it| it.line);
+        Some(Finding {
+            kind: FindingKind::Drift,
+            place: Place::line(action.max(1)),
+            action,
+            rule: DRIFT,
+            revision: None,
+            involved: Vec::new(),
+            message: "by here, the table differs from the one that was sealed".to_owned(),
+            working: Vec::new(),
+            notes: vec![
+                "the file is intact; the build that sealed it applied some rule differently"
+                    .to_owned(),
+            ],
+        })
+    }
+}

@@ -1,0 +1,87 @@
+//! Working through many logs at once, in order and in flat memory.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use provost_audit::Diagnostic;
+use rayon::prelude::*;
+
+use crate::terminal::{Failure, Page, Terminal};
+use crate::walk::{self, Entry};
+
+/// Enough that threads seldom wait for the slowest log of a batch.
+const LOGS_A_THREAD: usize = 128;
+const MOST_THREADS: usize = 256;
+
+#[derive(clap::Args)]
+pub struct Corpus {
+    /// Logs, folders of logs, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Threads to use [default: one a core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Take only the Ith of every N logs, counted from 1
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+#[derive(Clone, Copy)]
+struct Shard {
+    index: usize,
+    of: usize,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Shard, Self::Err> {
+        let (index, of) = text.split_once('/').unwrap_or_default();
+        match (index.parse(), of.parse()) {
+            (Ok(index @ 1..), Ok(of)) if index <= of => Ok(Shard { index, of }),
+            _ => Err("write I/N with I from 1 to N, as in 2/4"),
+        }
+    }
+}
+
+impl Corpus {
+    /// Prints each log's page, and hands the rest of its result to `tally`. `work` is told
+    /// whether there are several logs, and so is the caller.
+    pub fn run<T: Send>(
+        &self,
+        terminal: &mut Terminal,
+        work: impl Fn(&Entry, bool) -> (Page, T) + Sync,
+        mut tally: impl FnMut(T),
+    ) -> Result<bool, Failure> {
+        let Shard { index, of } = self.shard.unwrap_or(Shard { index: 1, of: 1 });
+        let mut logs = walk::logs(&self.paths).skip(index - 1).step_by(of);
+        let first: Vec<Entry> = logs.by_ref().take(2).collect();
+        let many = first.len() > 1 || of > 1;
+        let mut logs = first.into_iter().chain(logs);
+
+        let cores = || std::thread::available_parallelism().ok();
+        let jobs = if many { self.jobs.or_else(cores).map_or(1, NonZeroUsize::get) } else { 1 };
+        let jobs = jobs.min(MOST_THREADS);
+        let pool = (jobs > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(jobs).build());
+        let pool = pool.transpose();
+        let pool =
+            pool.map_err(|it| Diagnostic::new(format!("can't start {jobs} threads: {it}")))?;
+        let size = if pool.is_some() { jobs * LOGS_A_THREAD } else { 1 };
+        while !terminal.is_closed() {
+            let batch: Vec<Entry> = logs.by_ref().take(size).collect();
+            if batch.is_empty() {
+                break;
+            }
+            let done: Vec<(Page, T)> = match &pool {
+                Some(pool) => pool.install(|| batch.par_iter().map(|it| work(it, many)).collect()),
+                None => batch.iter().map(|it| work(it, many)).collect(),
+            };
+            for (page, result) in done {
+                terminal.print(&page);
+                tally(result);
+            }
+        }
+        Ok(many)
+    }
+}

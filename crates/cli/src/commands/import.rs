@@ -1,0 +1,110 @@
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use provost_audit::{ARMY_BYTES, Refusal};
+use provost_engine::UnknownRule;
+use serde::Serialize;
+
+use crate::summary::{bearing, count};
+use crate::terminal::{Failure, InFile, Page, Terminal};
+use crate::{disk, json};
+
+/// Print an army list as set-up lines, and say which of its rules won't be checked
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  provost import list.rosz --player ada")]
+pub struct Import {
+    /// A BattleScribe, New Recruit or YakTribe file, or - for standard input
+    roster: PathBuf,
+    /// Whose army it is
+    #[arg(long, value_name = "NAME", default_value = "me")]
+    player: String,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    file: String,
+    name: &'a str,
+    game: &'a str,
+    points: u32,
+    units: Vec<Unit<'a>>,
+    unknown: Vec<&'a str>,
+    warnings: &'a [String],
+    lines: &'a [String],
+    errors: Vec<json::Error>,
+}
+
+#[derive(Serialize)]
+struct Unit<'a> {
+    name: &'a str,
+    models: u32,
+}
+
+impl Import {
+    pub fn run(&self, terminal: &mut Terminal) -> Result<(), Failure> {
+        let mut page = Page::default();
+        let army = disk::read(&self.roster, ARMY_BYTES)
+            .and_then(|bytes| provost_audit::import(&bytes, &self.player));
+        match &army {
+            Ok(army) if self.json => json::print(&mut page, &self.report(army)),
+            Ok(army) => self.write(&mut page, army),
+            Err(refusal) if self.json => json::refused(&mut page, &self.roster, refusal),
+            Err(_) => {}
+        }
+        terminal.print(&page);
+        let army = army.in_file(&self.roster)?;
+
+        let mut page = Page::default();
+        page.warnings(&army.warnings);
+        remark_on_unknown(&mut page, &army.unknown);
+        terminal.print(&page);
+        match army.errors.is_empty() {
+            true => Ok(()),
+            false => Err(Refusal::Unreadable(army.errors)).in_file(&self.roster),
+        }
+    }
+
+    fn report<'a>(&self, army: &'a provost_audit::Import) -> Report<'a> {
+        Report {
+            file: self.roster.to_string_lossy().into(),
+            name: &army.name,
+            game: army.game,
+            points: army.points,
+            units: army.units.iter().map(|(name, models)| Unit { name, models: *models }).collect(),
+            unknown: army.unknown.iter().map(|it| it.name.as_str()).collect(),
+            warnings: &army.warnings,
+            lines: &army.lines,
+            errors: json::errors(&self.roster, &Refusal::Unreadable(army.errors.clone())),
+        }
+    }
+
+    fn write(&self, page: &mut Page, army: &provost_audit::Import) {
+        let units = count(army.units.len(), "unit");
+        let models = count(army.units.iter().map(|it| it.1 as usize).sum(), "model");
+        let name = if army.name.is_empty() { &self.player } else { &army.name };
+        page.line(format!("# {name}: {} points, {units}, {models}", army.points));
+        if !army.lines.iter().any(|line| line.starts_with("player ")) {
+            page.line(format!("player {}", self.player));
+        }
+        army.lines.iter().for_each(|line| page.line(line));
+    }
+}
+
+fn remark_on_unknown(page: &mut Page, unknown: &[UnknownRule]) {
+    if unknown.is_empty() {
+        return;
+    }
+    let mut by_bearing: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for rule in unknown {
+        by_bearing.entry(bearing(rule.bears)).or_default().push(&rule.name);
+    }
+    let rules = count(unknown.len(), "rule");
+    page.remark(format!(
+        "note: Provost doesn't implement {rules} of this list. What each can bear on:"
+    ));
+    for (bears, names) in by_bearing {
+        page.remark(format!("  {bears}: {}", names.join(", ")));
+    }
+}

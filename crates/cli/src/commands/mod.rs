@@ -1,0 +1,42 @@
+//! One file a command.
+
+mod compare;
+mod explain;
+mod hash;
+mod import;
+mod rules;
+mod seal;
+mod show;
+mod state;
+mod verify;
+
+use crate::terminal::{Failure, Terminal};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Verify(verify::Verify),
+    Explain(explain::Explain),
+    State(state::State),
+    Hash(hash::Hash),
+    Seal(seal::Seal),
+    Show(show::Show),
+    Compare(compare::Compare),
+    Import(import::Import),
+    Rules(rules::Rules),
+}
+
+impl Command {
+    pub fn run(&self, terminal: &mut Terminal) -> Result<(), Failure> {
+        match self {
+            Command::Verify(it) => it.run(terminal),
+            Command::Explain(it) => it.run(terminal),
+            Command::State(it) => it.run(terminal),
+            Command::Hash(it) => it.run(terminal),
+            Command::Seal(it) => it.run(terminal),
+            Command::Show(it) => it.run(terminal),
+            Command::Compare(it) => it.run(terminal),
+            Command::Import(it) => it.run(terminal),
+            Command::Rules(it) => it.run(terminal),
+        }
+    }
+}

@@ -1,0 +1,235 @@
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use provost_audit::{Audit, Game, Head, Refusal, Verdict};
+use provost_engine::{Ruleset, Watch};
+use serde::Serialize;
+
+use crate::batch::Corpus;
+use crate::render::{Style, Subject};
+use crate::summary::{DICE, Grounds, count};
+use crate::terminal::{Exit, Failure, Page, Styles, Terminal, name};
+use crate::walk::Entry;
+use crate::{disk, json};
+
+/// Say whether games were played by the rules
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  provost verify round2.game
+  provost verify games/ --json --shard 1/4
+  provost verify round2.replay --rules house.toml")]
+pub struct Verify {
+    #[command(flatten)]
+    corpus: Corpus,
+    /// Judge by this built-in ruleset or ruleset file, in place of each log's own
+    #[arg(long, value_name = "R")]
+    rules: Option<String>,
+    /// Also fail on anything unchecked, on drift, and on a ruling that isn't signed
+    #[arg(long)]
+    strict: bool,
+    /// The head that the log must have, as written on the score slip
+    #[arg(long, value_name = "HEX")]
+    head: Option<Head>,
+    /// Print one JSON object a game
+    #[arg(long)]
+    json: bool,
+}
+
+impl Verify {
+    pub fn run(&self, terminal: &mut Terminal) -> Result<(), Failure> {
+        let ruleset = disk::ruleset(self.rules.as_deref())?;
+        let styles = terminal.styles;
+        let (mut verdicts, mut too_loose) = (BTreeMap::<Verdict, usize>::new(), 0);
+        let many = self.corpus.run(
+            terminal,
+            |entry, many| {
+                let (page, verdict) = self.page(entry, ruleset.as_ref(), styles, many);
+                let fails_strictly = page.exit > verdict.into();
+                (page, (verdict, fails_strictly))
+            },
+            |(verdict, fails_strictly)| {
+                *verdicts.entry(verdict).or_default() += 1;
+                too_loose += usize::from(fails_strictly);
+            },
+        )?;
+        if many && !self.json {
+            let mut line = count(verdicts.values().sum(), "log");
+            for (index, (verdict, number)) in verdicts.iter().enumerate() {
+                line += &format!("{} {number} {verdict}", if index == 0 { ":" } else { "," });
+            }
+            if too_loose > 0 {
+                line += &format!("; --strict fails {too_loose} with no breach");
+            }
+            let mut page = Page::default();
+            page.line(format!("{line}; {DICE}"));
+            terminal.print(&page);
+        }
+        Ok(())
+    }
+
+    fn judge(&self, entry: &Entry, ruleset: Option<&Ruleset>) -> Result<(Game, Audit), Refusal> {
+        let game = entry.load()?;
+        if let Some(head) = self.head {
+            game.match_head(head)?;
+        }
+        let game = disk::judged_by(game, ruleset)?;
+        let audit = game.verify(&Watch::default())?;
+        Ok((game, audit))
+    }
+
+    fn page(
+        &self,
+        entry: &Entry,
+        ruleset: Option<&Ruleset>,
+        styles: Styles,
+        many: bool,
+    ) -> (Page, Verdict) {
+        let (game, audit) = match self.judge(entry, ruleset) {
+            Ok(judged) => judged,
+            Err(refusal) => return self.refused(&entry.path, refusal, styles),
+        };
+        let mut page = Page::default();
+        let fails = self.strict && !audit.passes_strictly();
+        page.exit = if fails { Exit::Found } else { audit.verdict.into() };
+        let (matched, replaced) = (self.head.is_some(), ruleset.is_some());
+        let grounds = Grounds { game: &game, audit: &audit, matched, replaced };
+        if self.json {
+            json::print(&mut page, &Report::of(&entry.path, &grounds));
+        } else {
+            self.write(&mut page, &name(&entry.path), &grounds, styles.out, many);
+        }
+        (page, audit.verdict)
+    }
+
+    fn write(&self, page: &mut Page, file: &str, grounds: &Grounds, style: Style, many: bool) {
+        let Grounds { game, audit, .. } = *grounds;
+        let heading = format!("{file}: {}", style.verdict(audit.verdict));
+        if many && audit.findings.is_empty() && page.exit == Exit::Clean {
+            return page.rendered(&format!("{heading} ({})", grounds.brief()));
+        }
+        if audit.findings.is_empty() {
+            let why = if audit.replay.checked == 0 { " (no action could be checked)" } else { "" };
+            page.rendered(&format!("{heading}{why}"));
+        } else {
+            let (source, rules) = (&game.source(), self.rules.as_deref());
+            for finding in &audit.findings {
+                page.rendered(
+                    &style.finding(&Subject { file, source, rules, hint: true }, finding),
+                );
+                page.line("");
+            }
+            page.rendered(&format!("{heading} ({})", grounds.findings()));
+        }
+        grounds.write(page);
+        if page.exit > audit.verdict.into() {
+            page.line(
+                "  fails --strict, which allows nothing unchecked, no drift and no unsigned ruling",
+            );
+        }
+        if many {
+            page.line("");
+        }
+    }
+
+    fn refused(&self, path: &Path, refusal: Refusal, styles: Styles) -> (Page, Verdict) {
+        let (mut page, file, verdict) = (Page::default(), name(path), refusal.verdict());
+        page.exit = verdict.into();
+        let heading = format!("{file}: {}", styles.out.verdict(verdict));
+        if self.json {
+            let (file, errors) = (path.to_string_lossy().into(), json::errors(path, &refusal));
+            let report = Report { file, verdict: verdict.to_string(), errors, ..Report::default() };
+            json::print(&mut page, &report);
+        } else if let Refusal::Unreadable(errors) = &refusal {
+            page.rendered(&format!("{heading} ({})", count(errors.len(), "error")));
+        } else {
+            page.rendered(&heading);
+            page.line(format!("  {refusal}"));
+        }
+        if verdict == Verdict::Unreadable {
+            page.fail(&Failure { file, refusal }, styles);
+        }
+        (page, verdict)
+    }
+}
+
+#[derive(Default, Serialize)]
+struct Report<'a> {
+    file: String,
+    verdict: String,
+    events: usize,
+    actions: usize,
+    checked: usize,
+    trusted: usize,
+    complete: bool,
+    head: Option<String>,
+    signed: [String; 0],
+    integrity: Option<&'a str>,
+    ruleset: Option<&'a str>,
+    changes: Vec<String>,
+    findings: Vec<Finding<'a>>,
+    interventions: Vec<Intervention<'a>>,
+    unknown: Vec<&'a str>,
+    warnings: &'a [String],
+    errors: Vec<json::Error>,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    kind: String,
+    line: u32,
+    action: u32,
+    rule: &'a str,
+    revision: Option<&'a str>,
+    involved: &'a [&'a str],
+    message: &'a str,
+    notes: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Intervention<'a> {
+    line: u32,
+    judge: Option<&'a str>,
+    text: &'a str,
+}
+
+impl<'a> Report<'a> {
+    fn of(path: &Path, grounds: &'a Grounds) -> Report<'a> {
+        let Grounds { game, audit, .. } = *grounds;
+        let replay = &audit.replay;
+        let findings = audit.findings.iter().map(|it| Finding {
+            kind: it.kind.to_string(),
+            line: it.place.line,
+            action: it.action,
+            rule: it.rule,
+            revision: it.revision,
+            involved: &it.involved,
+            message: &it.message,
+            notes: &it.notes,
+        });
+        let interventions = replay.interventions.iter().map(|it| Intervention {
+            line: it.line,
+            judge: it.judge.as_deref(),
+            text: &it.text,
+        });
+        Report {
+            file: path.to_string_lossy().into(),
+            verdict: audit.verdict.to_string(),
+            events: replay.events,
+            actions: replay.actions,
+            checked: replay.checked,
+            trusted: replay.trusted,
+            complete: replay.complete,
+            head: game.head().map(|(head, _)| head.to_string()),
+            signed: [],
+            integrity: Some(grounds.integrity()),
+            ruleset: Some(game.ruleset().base()),
+            changes: game.ruleset().differences(),
+            findings: findings.collect(),
+            interventions: interventions.collect(),
+            unknown: grounds.unknown().map(|it| it.name.as_str()).collect(),
+            warnings: &replay.warnings,
+            errors: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! What a verdict rests on, in words.
+
+use provost_audit::{Audit, FindingKind, Game};
+use provost_engine::{Bearing, UnknownRule};
+
+use crate::terminal::Page;
+
+pub const DICE: &str = "dice are as the players wrote them";
+/// Names in one line of a verdict; `--json` has them all.
+const MOST_NAMES: usize = 8;
+
+/// "1 model", "2 models".
+pub fn count(number: usize, thing: &str) -> String {
+    let ending = match number {
+        1 => "",
+        _ if thing.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{number} {thing}{ending}")
+}
+
+pub fn bearing(bears: Bearing) -> String {
+    match bears {
+        Bearing::NOTHING => "nothing".to_owned(),
+        Bearing::ANYTHING => "anything".to_owned(),
+        _ => bears.names().join(", "),
+    }
+}
+
+/// A verdict's grounds.
+pub struct Grounds<'a> {
+    pub game: &'a Game,
+    pub audit: &'a Audit,
+    /// Whether `--head` matched.
+    pub matched: bool,
+    /// Whether `--rules` took the place of the log's own ruleset.
+    pub replaced: bool,
+}
+
+impl Grounds<'_> {
+    /// `text`, `hash` or `head`.
+    pub fn integrity(&self) -> &'static str {
+        match (self.matched, self.game.head()) {
+            (true, _) => "head",
+            (false, Some(_)) => "hash",
+            (false, None) => "text",
+        }
+    }
+
+    /// The unimplemented rules that can bear on play.
+    pub fn unknown(&self) -> impl Iterator<Item = &UnknownRule> {
+        self.audit.replay.unknown_rules.iter().filter(|it| it.bears != Bearing::NOTHING)
+    }
+
+    /// The findings, counted by kind; empty if there are none.
+    pub fn findings(&self) -> String {
+        let kinds = [FindingKind::Unchecked, FindingKind::Waived, FindingKind::Drift];
+        let breaches = self.audit.count(FindingKind::Breach);
+        let others = kinds.into_iter().map(|kind| (self.audit.count(kind), kind));
+        let others = others.filter(|it| it.0 > 0).map(|(number, kind)| format!("{number} {kind}"));
+        let all = (breaches > 0).then(|| count(breaches, "breach")).into_iter().chain(others);
+        all.collect::<Vec<_>>().join(", ")
+    }
+
+    fn extent(&self) -> &'static str {
+        if self.audit.replay.complete { "complete" } else { "partial" }
+    }
+
+    fn checked(&self) -> String {
+        let replay = &self.audit.replay;
+        format!("{} of {}", replay.checked, count(replay.actions, "action"))
+    }
+
+    /// All of it in one line.
+    pub fn brief(&self) -> String {
+        let (replay, ruleset) = (&self.audit.replay, self.game.ruleset());
+        let file = match self.integrity() {
+            "head" => "matches --head",
+            "hash" => "sealed, hash only",
+            _ => "text",
+        };
+        let checked = format!("{} checked", self.checked());
+        let mut parts = vec![file.into(), self.extent().into(), checked, ruleset.base().into()];
+        let rulings = self.audit.unsigned_rulings();
+        let counts = [
+            (ruleset.differences().len(), "rule change", ""),
+            (replay.trusted, "fact", " on trust"),
+            (rulings, "ruling", ""),
+            (replay.interventions.len() - rulings, "correction", ""),
+            (self.unknown().count(), "unknown rule", ""),
+            (replay.warnings.len(), "warning", ""),
+        ];
+        let present = counts.into_iter().filter(|it| it.0 > 0);
+        parts.extend(present.map(|(number, thing, rest)| count(number, thing) + rest));
+        parts.join("; ")
+    }
+
+    /// A line for each ground.
+    pub fn write(&self, page: &mut Page) {
+        let (replay, ruleset) = (&self.audit.replay, self.game.ruleset());
+        let mut row = |label: &str, text: &str| page.line(format!("  {label:<11} {text}"));
+        let file = match (self.matched, self.game.head()) {
+            (true, Some(_)) => "sealed, and its head matches --head",
+            (true, None) => "text that seals to the head given with --head",
+            (false, Some(_)) => "sealed, with a hash only: anyone could have sealed it afresh",
+            (false, None) => "text, which anyone can edit",
+        };
+        row("file", file);
+        if let Some((head, _)) = self.game.head() {
+            row("head", &head.to_string());
+        }
+        row("log", &format!("{}; {DICE}", self.extent()));
+        let trusted = count(replay.trusted, "table fact");
+        row("checked", &format!("{}; {trusted} taken on trust", self.checked()));
+        let (base, changes) = (ruleset.base(), ruleset.differences());
+        let whose = if self.replaced { " (from --rules)" } else { "" };
+        match changes.is_empty() {
+            true => row("rules", &format!("{base}{whose}, as built in")),
+            false => row("rules", &format!("{base}{whose}, but {}", changes.join("; "))),
+        }
+        if !replay.result.is_empty() {
+            let scores = replay.result.iter().map(|(player, score)| format!("{player} {score}"));
+            row("result", &scores.collect::<Vec<_>>().join(", "));
+        }
+        for it in &replay.interventions {
+            match &it.judge {
+                Some(judge) => {
+                    row("ruling", &format!("line {}, by {judge}, unsigned: {}", it.line, it.text))
+                }
+                None => row("correction", &format!("line {}: {}", it.line, it.text)),
+            }
+        }
+        let unknown: Vec<&str> = self.unknown().map(|it| it.name.as_str()).collect();
+        if !unknown.is_empty() {
+            let (named, rest) = unknown.split_at(unknown.len().min(MOST_NAMES));
+            let more =
+                if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+            row("unknown", &format!("rules that could bear on play: {}{more}", named.join(", ")));
+        }
+        replay.warnings.iter().for_each(|warning| row("warning", warning));
+    }
+}

@@ -1,0 +1,148 @@
+//! A scratch folder to run the binary in, and the small invented games that the tests start from.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+/// Three hits on 3+, two wounds on 4+, and one failed 3+ save. The attack is on lines 11 to 16.
+pub const LEGAL: &str = "\
+game heresy-3
+complete
+player kit
+player noor
+weapon carbine \"Carbine\": R 24, FP 1, RS 4, AP 5, D 1
+model trooper: Infantry, M 7, WS 4, BS 4, S 4, T 4, W 1, I 4, A 1, LD 7, CL 7, SAV 3+
+unit red: kit, 4 trooper with carbine
+unit blue: noor, 12 trooper
+
+turn 1 kit
+shoot red at blue with carbine
+  range: 12
+  hit: 5 4 3 1
+  wound: 5 4 2
+  save: 6 2
+  => blue lost 1
+";
+
+/// The failed save is overlooked.
+pub fn illegal() -> String {
+    LEGAL.replace("lost 1", "lost 0")
+}
+
+/// The saves aren't written down.
+pub fn unproven() -> String {
+    LEGAL.replace("  save: 6 2\n", "")
+}
+
+/// The 2 wounds too, which takes Strength 6.
+pub fn at_strength_six() -> String {
+    LEGAL.replace("save: 6 2", "save: 6 2 1").replace("lost 1", "lost 2")
+}
+
+pub fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub struct Desk(tempfile::TempDir);
+
+impl Desk {
+    pub fn new() -> Desk {
+        Desk(tempfile::tempdir().unwrap())
+    }
+
+    /// A desk with `a.game` on it.
+    pub fn with(game: impl AsRef<[u8]>) -> Desk {
+        let desk = Desk::new();
+        desk.write("a.game", game);
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn copy_roster(&self, roster: &str, to: &str) {
+        self.write(to, fs::read(in_repository("fixtures/rosters").join(roster)).unwrap());
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_provost"));
+        command.current_dir(self.0.path()).env_remove("RUST_LOG");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// `args` is split at spaces.
+    pub fn run(&self, args: &str) -> Run {
+        self.feed(args, b"")
+    }
+
+    pub fn feed(&self, args: &str, input: &[u8]) -> Run {
+        Run::of(self.command().args(args.split(' ')), input)
+    }
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Run {
+    pub fn of(command: &mut Command, input: &[u8]) -> Run {
+        let mut child = command.spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input).unwrap();
+        let done = child.wait_with_output().unwrap();
+        let [out, err] = [done.stdout, done.stderr].map(|it| String::from_utf8(it).unwrap());
+        Run { code: done.status.code().unwrap(), out, err }
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Run {
+        assert_eq!(self.code, code, "\n{}{}", self.out, self.err);
+        self
+    }
+
+    /// On standard output.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Run {
+        assert!(self.out.contains(text), "no `{text}` in:\n{}{}", self.out, self.err);
+        self
+    }
+
+    /// On standard error.
+    #[track_caller]
+    pub fn complains(self, text: &str) -> Run {
+        assert!(self.err.contains(text), "no `{text}` in:\n{}", self.err);
+        self
+    }
+
+    pub fn objects(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        let [object] = self.objects().try_into().expect("one line of JSON");
+        object
+    }
+}
+
+/// One field of each object in a list.
+pub fn each(list: &Value, field: &str) -> Value {
+    list.as_array().unwrap().iter().map(|it| it[field].clone()).collect()
+}

@@ -1,0 +1,10 @@
+//! The real binary, end to end.
+
+mod corpus;
+mod desk;
+mod errors;
+mod folders;
+mod inspect;
+mod rulesets;
+mod sealed;
+mod verify;
