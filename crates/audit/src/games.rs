@@ -7,7 +7,7 @@ use provost_engine::{GameDoc, Ruleset};
 static GAMES: LazyLock<Vec<GameDoc>> = LazyLock::new(|| {
     vec![
         // One line a game.
-        // GameDoc::of::<provost_heresy::Heresy>(),
+        GameDoc::of::<provost_heresy::Heresy>(),
     ]
 });
 

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::claim::Claim;
 use crate::cx::{Cx, Flow};
 use crate::muster::{ModelId, UnitId};
-use crate::table::Row;
+use crate::table::{Cell, Role, Row};
 
 /// What an action's claims say of one unit's wounds.
 #[derive(Default)]
@@ -57,11 +57,29 @@ impl Cx<'_> {
         left
     }
 
+    /// Whether the cell stands for the wounds of a unit that had none left before this action.
+    pub(crate) fn is_wiped_out(&self, cell: Cell) -> bool {
+        let field = &self.layout.fields[cell.field as usize];
+        let untouched = || self.touch_of(cell.field).is_some_and(|it| !self.differs(&it));
+        field.role == Role::Wounds && untouched() && living(&self.table.values[field.span()]) == 0
+    }
+
+    /// What a model has in common with those that the log doesn't tell it from. Identical models
+    /// are numbered by the default allocation, so in a complete log, saying only that one of them
+    /// is unhurt doesn't move a wound to another: the log has to name that other.
+    fn kin(&self, model: ModelId) -> usize {
+        let unhurt = Claim::Wounds(model, self.full_wounds(model));
+        match self.is_complete() && self.header.claims.iter().any(|it| it.1 == unhurt) {
+            true => self.muster[model.unit].models[model.index],
+            false => self.cast.kin(model.unit)[model.index],
+        }
+    }
+
     /// Whether nothing in the log or on the table tells two models of a unit apart.
     pub fn alike(&mut self, unit: UnitId, one: usize, other: usize) -> bool {
-        let (kin, wounds, layout) = (self.cast.kin(unit), self.wounds(unit), self.layout);
+        let (wounds, layout) = (self.wounds(unit), self.layout);
         let mut rows = [&wounds].into_iter().chain(&layout.telling[unit.index()]);
-        kin[one] == kin[other]
+        self.kin(ModelId { unit, index: one }) == self.kin(ModelId { unit, index: other })
             && rows.all(|row| self.get(row.cell(one)) == self.get(row.cell(other)))
     }
 

@@ -29,7 +29,7 @@ impl Claim {
     }
 
     /// The unit whose wounds it speaks of.
-    fn wounded(self) -> Option<UnitId> {
+    pub(crate) fn wounded(self) -> Option<UnitId> {
         match self {
             Claim::Lost(unit, _) | Claim::Took(unit, _) | Claim::Left(unit, _) => Some(unit),
             Claim::Wounds(model, _) => Some(model.unit),
@@ -102,6 +102,9 @@ impl Cx<'_> {
             Claim::Wounds(model, count) => {
                 let left =
                     Count(differ(self.wounds_of(model), count)?, self.wound_noun(model.unit));
+                if count == self.full_wounds(model) && self.muster[model.unit].size() > 1 {
+                    self.hint("if another model was hurt in its place, name that one");
+                }
                 Some(say!("{} should have {} left, not {}", model, left, count))
             }
             Claim::Is(cell, value) => {
@@ -144,6 +147,9 @@ impl Cx<'_> {
         let (owner, name) = self.describe(cell.field);
         let not = if held == 0 { "not " } else { "" };
         match (field.most, field.item) {
+            _ if field.holds == Holds::Units => {
+                say!("{} should {}be {} with {}", owner, not, name, UnitId(cell.at - field.start))
+            }
             (Some(1), None) => say!("{} should {}be {}", owner, not, name),
             (Some(1), Some(item)) => say!("{}'s {} should {}be {}", owner, item, not, name),
             _ if field.holds != Holds::Number || field.len > 1 => {

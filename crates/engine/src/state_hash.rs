@@ -28,10 +28,7 @@ impl StateHasher {
             let values = &table.values[field.span()];
             if *values != layout.initial[field.span()] {
                 text.push_str(heading);
-                for &value in values {
-                    text.push(' ');
-                    text.push_str(&shown(muster, field, value).to_lowercase());
-                }
+                text.push_str(&shown(muster, field, values).to_lowercase());
                 text.push('\n');
             }
         }
@@ -52,12 +49,19 @@ fn heading(muster: &Muster, field: &Field) -> String {
     format!("{text} {}:", field.name).to_lowercase()
 }
 
-/// A cell's value as a number or a name.
-pub(crate) fn shown(muster: &Muster, field: &Field, value: i32) -> String {
-    let name = match field.holds {
-        Holds::Number => return value.to_string(),
-        Holds::Player => PlayerId::from_stored(value).map(|player| &muster[player].name),
-        Holds::Unit => UnitId::from_stored(value).map(|unit| &muster[unit].name),
+/// A field's values as numbers or names, each after a space.
+pub(crate) fn shown(muster: &Muster, field: &Field, values: &[i32]) -> String {
+    let name = |name: Option<&String>| format!(" {}", name.map_or("-", String::as_str));
+    let one = |(index, &value): (usize, &i32)| match field.holds {
+        Holds::Number => format!(" {value}"),
+        Holds::Player => name(PlayerId::from_stored(value).map(|player| &muster[player].name)),
+        Holds::Unit => name(UnitId::from_stored(value).map(|unit| &muster[unit].name)),
+        Holds::Units if value == 0 => String::new(),
+        Holds::Units => name(Some(&muster[UnitId(index as u32)].name)),
     };
-    name.map_or("-", String::as_str).to_owned()
+    let mut all: Vec<String> = values.iter().enumerate().map(one).collect();
+    if field.holds == Holds::Units {
+        all.sort_by_key(|name| name.to_lowercase());
+    }
+    all.concat()
 }

@@ -87,6 +87,8 @@ pub(crate) enum Holds {
     Number,
     Player,
     Unit,
+    /// A yes or no for each unit.
+    Units,
 }
 
 impl Field {
@@ -246,6 +248,11 @@ impl Layout {
         let row = self.row(field.of(unit), self.wounds(unit).len as usize);
         self.telling[unit.index()].push(row);
         row
+    }
+
+    /// Adds a row with a yes or no for each unit, at [`UnitId::index`]. It is shown as their names.
+    pub fn unit_row(&mut self, field: Field) -> Row {
+        self.row(Field { holds: Holds::Units, ..field }, self.of_unit.len())
     }
 
     pub fn start_at(&mut self, cell: Cell, value: i32) {

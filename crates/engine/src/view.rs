@@ -67,10 +67,7 @@ fn fact(muster: &Muster, layout: &Layout, table: &Table, index: u32) -> Option<F
     }
     text.push_str(field.name);
     if field.role != Role::Owed && field.most != Some(1) && !unknown {
-        for &value in values {
-            text.push(' ');
-            text.push_str(&shown(muster, field, value));
-        }
+        text.push_str(&shown(muster, field, values));
     }
     Some(FactView { text, unknown })
 }

@@ -2,6 +2,7 @@
 
 use super::branches::mix;
 use super::{Cx, NoteKind};
+use crate::muster::UnitId;
 use crate::rule::keeping;
 use crate::say;
 use crate::say::Arg;
@@ -36,6 +37,11 @@ impl Cx<'_> {
     pub fn row(&mut self, row: Row) -> &[i32] {
         self.look_at(row.first.field);
         &self.table.values[row.first.at as usize..][..row.len as usize]
+    }
+
+    /// The cell's likeliest value, without opening any doubt. No fault may rest on it.
+    pub fn peek(&self, cell: Cell) -> i32 {
+        self.table.values[cell.at as usize]
     }
 
     /// The cell's value before this action.
@@ -108,6 +114,17 @@ impl Cx<'_> {
         }
         if let Some(loud) = self.touch_of(from.first.field).and_then(|touch| touch.unknown) {
             self.blur(to.first, loud);
+        }
+    }
+
+    /// Says that unlogged losses in a unit could only make its pools smaller, which a partial log
+    /// allows anyway. They are then not supposed, unless a claim speaks of them.
+    pub fn take_as_logged(&mut self, unit: UnitId) {
+        if self.search.careful && self.header.claims.iter().all(|it| it.1.wounded() != Some(unit)) {
+            let (most, wanted) =
+                (std::mem::take(&mut self.search.most_drifts), self.search.wanted_drift);
+            self.look_at(self.layout.wounds(unit).first.field);
+            (self.search.most_drifts, self.search.wanted_drift) = (most, wanted);
         }
     }
 

@@ -120,6 +120,14 @@ impl<'a> Cx<'a> {
         })
     }
 
+    /// The units that the action's lines with this key name, in any section.
+    pub fn units_under(&self, key: &'static Key) -> impl Iterator<Item = UnitId> + use<'a> {
+        self.details
+            .iter()
+            .filter(move |it| std::ptr::eq(it.key, key))
+            .filter_map(|it| if let Subject::Unit(unit) = it.subject { Some(unit) } else { None })
+    }
+
     /// The labels on this section's lines, together.
     pub fn labels_written(&self) -> u32 {
         let section = self.run.marks.section;

@@ -5,7 +5,7 @@ use provost_log::limits;
 use super::{Ask, Cx, Flow, Gravity, Stop};
 use crate::evidence::{Body, Detail, Face, slice};
 use crate::problem::Place;
-use crate::rule::keeping;
+use crate::rule::{RuleId, keeping};
 use crate::say;
 use crate::say::Arg::{Count, Due};
 
@@ -49,6 +49,12 @@ impl<'a> Cx<'a> {
     /// The number of dice in the pool that would be read next, where a player chooses how many.
     pub fn pool_size(&self, ask: Ask) -> Option<i32> {
         self.details[self.find(ask, false)?].size()
+    }
+
+    /// The number of unread pools that fit.
+    pub fn pools_left(&self, ask: Ask) -> usize {
+        let fits = |it: &Detail| ask.fits(it) && ask.fits_section(it, self.run.marks.section);
+        self.details.iter().zip(&self.run.taken).filter(|it| fits(it.0) && !it.1.opened).count()
     }
 
     /// Whether the pool that would be read next is written as `none`.
@@ -100,13 +106,14 @@ impl<'a> Cx<'a> {
         }
     }
 
-    pub(super) fn within_limit(&mut self, ask: Ask, due: i32) -> Flow {
+    /// Stops a roll of more dice than a pool may hold, as unreadable input.
+    pub fn within_pool_limit(&mut self, rule: RuleId, due: i32) -> Flow {
         let most = limits::POOL_DICE.most as i32;
         if due <= most {
             return Ok(());
         }
         let say = say!("{} are due, past the limit of {} dice in a pool", Count(due, "die"), most);
-        Err(self.reject(self.here(), ask.rule, say))
+        Err(self.reject(self.here(), rule, say))
     }
 
     pub(super) fn absent(&mut self, ask: Ask, due: i32) {

@@ -69,7 +69,7 @@ impl Cx<'_> {
         if due <= 0 {
             return Ok(Tally::default());
         }
-        self.within_limit(ask, due)?;
+        self.within_pool_limit(ask.rule, due)?;
         let (need, mut tally) = (need.clamp(1, 7), Tally::default());
         let cuts = cuts.at(need);
         let found = self.take(ask);
@@ -126,7 +126,7 @@ impl Cx<'_> {
         if due <= 0 {
             return Ok(SmallVec::new());
         }
-        self.within_limit(ask, due)?;
+        self.within_pool_limit(ask.rule, due)?;
         let mut faces: SmallVec<[u8; 8]> = SmallVec::from_elem(0, due as usize);
         match self.take(ask).map(|index| (index, &self.details[index])) {
             None => self.absent(ask, due),
@@ -166,7 +166,7 @@ impl Cx<'_> {
 
     /// Rolls `due` dice and adds them up. The log may give only the total.
     pub fn total(&mut self, ask: Ask, due: i32) -> Flow<i32> {
-        self.within_limit(ask, due)?;
+        self.within_pool_limit(ask.rule, due)?;
         let total = match self.take(ask) {
             Some(index) => self.total_of(ask, index, due)?,
             None => {

@@ -100,7 +100,7 @@ impl Cx<'_> {
 
     fn open(&mut self, stream: &mut Stream) -> Flow {
         let (ask, most) = (stream.ask, stream.most);
-        self.within_limit(ask, most)?;
+        self.within_pool_limit(ask.rule, most)?;
         let Some(index) = self.find(ask, true) else {
             self.absent(ask, most);
             stream.source = Source::Missing;

@@ -84,6 +84,7 @@ fn blur<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &mut Cx, stopped: Optio
         return false;
     }
     let mut reach = reach(game, entry, cx);
+    reach.retain(|cell| !cx.is_wiped_out(*cell) || !G::REMOVED_AT_ZERO);
     let unknown = reach.iter().filter_map(|cell| cx.touch_of(cell.field)?.unknown).max();
     if !unsure && unknown.is_none() {
         if !cx.run.marks.shaky {

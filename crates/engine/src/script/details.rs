@@ -18,7 +18,7 @@ pub(super) fn read_labels<G: Game>(
     let (mut subject, mut labels) = (Subject::Nobody, 0);
     while !words.eat(":") {
         let Some(word) = words.peek() else { return Err(words.expected("`:`")) };
-        if let Some(bit) = game.label(word) {
+        if let Some(bit) = game.label(word).filter(|_| !words.at_piece()) {
             labels |= bit;
             words.word();
         } else if word == "," {

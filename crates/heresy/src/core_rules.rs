@@ -1,0 +1,67 @@
+//! The core rules. Their procedures are in `procedures/`.
+
+use provost_engine::{Cx, Revision, Takes};
+
+use crate::hook::{Hook, Rule, as_printed};
+
+const RULEBOOK: &str = "Horus Heresy, 3rd edition, core rules (fan transcription)";
+const PRINTED: &[Revision<Hook>] = &[as_printed(&[])];
+const YES: &[Hook] = &[Hook::Reading(true)];
+const NO: &[Hook] = &[Hook::Reading(false)];
+
+macro_rules! core_rules {
+    ($($name:ident $id:literal $summary:literal $(, $source:literal, $revisions:expr)?;)*) => {
+        $(pub static $name: Rule = Rule {
+            id: $id,
+            summary: $summary,
+            source: core_rules!(@or $($source,)? RULEBOOK),
+            spellings: &[],
+            takes: Takes::Nothing,
+            revisions: core_rules!(@or $($revisions,)? PRINTED),
+        };)*
+        pub const ALL: &[&Rule] = &[$(&$name),*];
+    };
+    (@or $given:expr $(, $default:expr)?) => { $given };
+}
+
+core_rules! {
+    MOVEMENT "heresy.movement" "A unit moves once a turn, up to M; a Rush adds I and gives up shooting.";
+    RESERVES "heresy.reserves" "A unit in reserve arrives on a 3+ and counts as having moved.";
+    SHOOTING "heresy.shooting" "A unit shoots once a phase, at one enemy unit that it can see and reach.";
+    WEAPONS "heresy.weapons" "A model fires one profile of one weapon; a vehicle or walker fires every weapon.";
+    HIT_TEST "heresy.hit-test" "Each point of Firepower is a die that hits by Ballistic Skill; above BS 5, high dice are critical.";
+    SNAP_SHOTS "heresy.snap-shots" "Hurried fire uses a worse row of the hit table, which has no criticals.";
+    WOUND_TEST "heresy.wound-test" "Each hit is a die that wounds by Strength against the target's commonest Toughness.";
+    ALLOCATION "heresy.allocation" "The defender picks who is hurt, starting with a model already hurt. Spare Damage is lost.";
+    SAVES "heresy.saves" "A wound meets one save, armour only if the AP is worse, and then one mitigation test.";
+    PENETRATION "heresy.penetration" "A die plus Strength glances a vehicle if it equals the armour and penetrates above it.",
+        "Horus Heresy, 3rd edition, core rules and FAQ (fan transcription)",
+        &[
+            Revision { name: "faq", note: "A natural 1 fails whatever the total.", hooks: YES },
+            Revision { name: "2025", note: "Only the total counts.", hooks: NO },
+        ];
+    GLANCING "heresy.glancing" "A glancing hit does no Damage, but rolls for a status; a repeated one costs a hull point.",
+        "Horus Heresy, 3rd edition, core rules (two fan transcriptions; the change is inferred from them)",
+        &[
+            Revision { name: "errata", note: "It can be saved and mitigated.", hooks: YES },
+            Revision { name: "2025", note: "It can't be saved or mitigated.", hooks: NO },
+        ];
+    REACTION_GLANCING "heresy.reaction-glancing" "A glancing hit from a reaction gives no status.",
+        "Horus Heresy, 3rd edition, FAQ (fan transcription); it doesn't speak of hull points",
+        &[
+            Revision { name: "harmless", note: "It never costs a hull point.", hooks: NO },
+            Revision { name: "repeats-cost", note: "It costs a hull point where any other would.", hooks: YES },
+        ];
+    MORALE "heresy.morale" "After the shooting, a unit checks once against each status that threatens it, Routed first. Losing a quarter of its models to one attack threatens Routed.";
+    STATUSES "heresy.statuses" "Pinned units don't move, Stunned ones don't react, Suppressed ones fire Snap Shots, and Routed ones fall back.";
+    RALLY "heresy.rally" "In its End phase a unit checks once to lose each status; a vehicle repairs one on a 6.";
+    REACTIONS "heresy.reactions" "In the enemy's turn a unit may react once, for a point from an allotment that the game's size sets.";
+    RETURN_FIRE "heresy.return-fire" "A unit that is shot at shoots back, with the models that the attack killed.";
+    INTERCEPT "heresy.intercept" "A unit fires Snap Shots at an enemy that has just arrived.";
+    OVERWATCH "heresy.overwatch" "A charged unit fires at full skill, and neither cover nor Shrouded helps against it.";
+}
+
+/// The ruleset's answer to a core rule's open question.
+pub fn reading(cx: &Cx, rule: &'static Rule) -> bool {
+    matches!(cx.muster.ruleset.hooks(rule), [Hook::Reading(true)])
+}

@@ -1,0 +1,114 @@
+//! The models under a blast marker or a template, as the log gives them.
+
+use provost_engine::{Arg, Flow, Key, Place, RuleId, Scatter, UnitId, say};
+use smallvec::SmallVec;
+
+use super::scene::Scene;
+use crate::keys::{COVERED, SCATTER, SCATTERED};
+
+/// The models of one unit under one marker or template.
+#[derive(Clone, Copy, Debug)]
+pub struct Under {
+    pub unit: UnitId,
+    pub models: i32,
+    pub place: Place,
+}
+
+pub type Covered = SmallVec<[Under; 4]>;
+
+impl Scene<'_, '_> {
+    /// Each number on the `covered:` lines.
+    pub fn covered(&mut self) -> Covered {
+        self.counts(&COVERED)
+    }
+
+    /// Faults a count that is more than the unit had when the attack began.
+    pub fn check_count(&mut self, under: Under, markers: i32, rule: RuleId) -> Flow {
+        let had = self.cx.alive_before(under.unit);
+        if under.models > had.saturating_mul(markers) {
+            let say = say!("{} has only {} to cover", under.unit, Arg::Count(had, "model"));
+            self.cx.breach_at(under.place, rule, say)?;
+        }
+        Ok(())
+    }
+
+    /// The models under a blast marker as it was placed, over a model of the target.
+    pub fn placed_marker(&mut self, rule: RuleId, is_needed: bool) -> Flow<Covered> {
+        let (mut covered, target) = (self.covered(), self.shot.target);
+        for (index, &under) in covered.iter().enumerate() {
+            if covered[..index].iter().any(|other| other.unit == under.unit) {
+                self.cx.breach_at(
+                    under.place,
+                    rule,
+                    say!("a fire group places one marker, whatever its size"),
+                )?;
+                return Err(self.cx.halt());
+            }
+            if under.unit == target && under.models == 0 {
+                self.cx.breach_at(
+                    under.place,
+                    rule,
+                    say!("the marker must be placed over a model of {}", target),
+                )?;
+            }
+            self.check_count(under, 1, rule)?;
+        }
+        if is_needed && covered.iter().all(|under| under.unit != target) {
+            let most = self.cx.alive_before(target) as usize;
+            let models = 1 + self.missing_count(most, rule) as i32;
+            covered.push(Under { unit: target, models, place: self.cx.here() });
+        }
+        Ok(covered)
+    }
+
+    /// Forks over a count that `covered:` should have given. A lone model leaves no doubt.
+    pub fn missing_count(&mut self, values: usize, rule: RuleId) -> usize {
+        let why = say!("`covered:` isn't in the log, so the number of hits is unknown");
+        if values < 2 { 0 } else { self.cx.missing(values, rule, why) }
+    }
+
+    /// The `scattered:` counts that follow a scatter roll, before the next.
+    pub fn written_after(&mut self, scatter: Scatter) -> Covered {
+        let mut counts = self.counts(&SCATTERED);
+        if let Some(line) = scatter.line {
+            let rolls: SmallVec<[u32; 4]> = self.cx.each(&SCATTER).map(|it| it.2.line).collect();
+            let from = if rolls.first() == Some(&line) { 0 } else { line };
+            let to = rolls.into_iter().find(|&next| next > line).unwrap_or(u32::MAX);
+            counts.retain(|under| (from..to).contains(&under.place.line));
+        }
+        counts
+    }
+
+    /// The models under a marker that has moved. If the log names none, there were none.
+    pub fn scattered(&mut self, scatter: Scatter, rule: RuleId) -> Flow<Covered> {
+        let (mut counts, target) = (self.written_after(scatter), self.shot.target);
+        for &under in &counts {
+            self.check_count(under, 1, rule)?;
+        }
+        if counts.is_empty() {
+            let values = self.cx.alive_before(target) as usize + 1;
+            let why = say!("`scattered:` isn't in the log, so the number of hits is unknown");
+            let models = self.cx.suppose(values, rule, why) as i32;
+            counts.push(Under { unit: target, models, place: self.cx.here() });
+        }
+        Ok(counts)
+    }
+
+    fn counts(&mut self, key: &'static Key) -> Covered {
+        let (target, section) = (self.shot.target, self.shot.section);
+        // A line above the first `fire:` speaks for the whole attack.
+        if self.cx.each(key).next().is_none() && std::ptr::eq(key, &COVERED) {
+            self.cx.enter(0);
+        }
+        let lines = self.cx.each(key);
+        self.cx.enter(section);
+        let numbers = lines.flat_map(|(unit, values, place)| {
+            values.iter().map(move |value| Under {
+                unit: unit.unwrap_or(target),
+                models: value.number(),
+                place,
+            })
+        });
+        numbers.collect()
+    }
+}

@@ -1,0 +1,101 @@
+//! Resolving a Misfire Group, which `rules/overload.rs` makes owed.
+
+use provost_engine::{Arg, Bearing, Cx, Flow, Scope, UnitId, WeaponName, say};
+
+use super::scene::{Progress, Scene, Shot};
+use crate::Heresy;
+use crate::action::Occasion;
+use crate::hook::Hook;
+use crate::rules::overload::RULE as OVERLOAD;
+use crate::squad::Misfires;
+
+impl Heresy {
+    pub(crate) fn misfire(&self, cx: &mut Cx, unit: UnitId, named: Option<&WeaponName>) -> Flow {
+        cx.caused_by(OVERLOAD.id);
+        cx.involve(Scope::Unit(unit), Bearing::SHOOTING | Bearing::BEING_SHOT);
+        let mut groups: Vec<(&Misfires, i32)> = Vec::new();
+        for group in self[unit]
+            .misfires
+            .iter()
+            .filter(|it| named.is_none_or(|name| name.profiles.contains(&it.weapon)))
+        {
+            cx.involve(Scope::Weapon(group.weapon), Bearing::SHOOTING);
+            groups.extend(Some((group, cx.get(group.owed))).filter(|it| it.1 > 0));
+            cx.reset(group.owed, 0);
+        }
+        cx.declared()?;
+        if groups.is_empty() {
+            if !cx.opened_mid_turn() || cx.has_begun() {
+                cx.gap(OVERLOAD.id, say!("{} owes no misfire", unit))?;
+            }
+            return Err(match cx.is_complete() && (cx.has_begun() || !cx.opened_mid_turn()) {
+                true => cx.halt(),
+                false => cx.need(OVERLOAD.id, say!("the attack that misfired isn't in the log")),
+            });
+        }
+        let progress = &mut Progress::default();
+        while !groups.is_empty() {
+            let (group, hits) = groups.remove(cx.option(groups.len()));
+            let (weapon, firers) = (&self[group.weapon], cx.get(group.firers));
+            let shot = Shot {
+                section: 0,
+                unit,
+                target: unit,
+                weapon: group.weapon,
+                count: 0,
+                firers,
+                skill: None,
+                stats: weapon.stats,
+                rules: weapon.rules.iter().copied().collect(),
+                snap: None,
+                out_of_sight: false,
+            };
+            progress.plan.push((groups.len(), group.weapon, hits, firers, weapon.stats, false));
+            let mut scene =
+                Scene { game: self, cx, occasion: Occasion::Misfire, shot, victim: unit, progress };
+            scene.as_fired();
+            scene.cx.fired(
+                OVERLOAD.id,
+                say!("{} takes {} from its own {}", unit, Arg::Count(hits, "hit"), group.weapon),
+            );
+            scene.land_plain(unit, hits);
+            scene.resolve_batches()?;
+        }
+        self.finish_attack(cx, unit, Occasion::Misfire, progress)
+    }
+
+    pub(super) fn fault_owed_misfires(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        for group in &self[unit].misfires {
+            let owed = cx.get(group.owed);
+            if owed == 0 {
+                continue;
+            }
+            let firers = cx.get(group.firers);
+            if self.living(cx, unit).iter().any(|it| firers >> it.0.min(30) & 1 == 1) {
+                cx.involve(Scope::Weapon(group.weapon), Bearing::SHOOTING);
+                cx.involve(Scope::Unit(unit), Bearing::SHOOTING);
+                let say = say!(
+                    "{} never resolved {} of {}",
+                    unit,
+                    Arg::Count(owed, "misfire"),
+                    group.weapon
+                );
+                cx.gap(OVERLOAD.id, say)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Scene<'_, '_> {
+    /// The text says to use the weapon's profile, and not whether as printed or as fired.
+    fn as_fired(&mut self) {
+        let changes = |hook: &Hook| matches!(hook, Hook::Profile(_));
+        if self.shot.rules.iter().any(|held| held.hooks.iter().any(changes))
+            && self.cx.option(2) == 0
+        {
+            self.apply_profile_rules();
+            self.progress.plan.iter_mut().for_each(|planned| planned.4 = self.shot.stats);
+        }
+    }
+}

@@ -1,0 +1,368 @@
+//! Checks against statuses, and rallying.
+
+use provost_engine::{Arg, Bearing, Cx, Flow, RuleId, Scope, UnitId, WeaponId, say};
+use smallvec::SmallVec;
+
+use super::scene::Threat;
+use super::turn::Phase;
+use crate::Heresy;
+use crate::core_rules::{MORALE, RALLY};
+use crate::hook::{Held, Hook};
+use crate::keys::{COHERENCY, ROLL};
+use crate::model::{Is, Model};
+use crate::rules::{self, shot_selector};
+use crate::status::Status;
+
+/// An owed check, packed into a cell.
+#[derive(Clone, Copy, Default)]
+struct Owed(i32);
+
+impl Owed {
+    /// A bit for the modifier of each rival cause.
+    const MODIFIERS: i32 = 0x7fff;
+    /// The check could change nothing, so leaving it out is no fault.
+    const NEEDLESS: i32 = 0x8000;
+    const CAUSE: i32 = 16;
+
+    fn with(self, modifier: i32, cause: RuleId) -> Owed {
+        let cause =
+            rules::ALL.iter().position(|rule| rule.id == cause).map_or(0, |index| index as i32 + 1);
+        let cause = if cause > 0 { cause } else { self.0 >> Owed::CAUSE };
+        Owed(self.0 & Owed::MODIFIERS | 1 << modifier.clamp(0, 14) | cause << Owed::CAUSE)
+    }
+
+    fn cause(self) -> RuleId {
+        let index = usize::try_from((self.0 >> Owed::CAUSE) - 1).ok();
+        index.and_then(|index| rules::ALL.get(index)).map_or(MORALE.id, |rule| rule.id)
+    }
+
+    fn is_due(self) -> bool {
+        self.0 != 0 && self.0 & Owed::NEEDLESS == 0
+    }
+}
+
+/// The modifiers in a set, worst first.
+fn modifiers(set: i32) -> SmallVec<[i32; 4]> {
+    (0..15).rev().filter(|modifier| set >> modifier & 1 == 1).collect()
+}
+
+impl Model {
+    pub fn nerve(&self, status: Status) -> Option<i32> {
+        if status == Status::Routed { self.leadership } else { self.cool }
+    }
+}
+
+impl Heresy {
+    pub(super) fn owe_check(&self, cx: &mut Cx, threat: &Threat) {
+        let Threat { unit, status, modifier, rule, weapon } = *threat;
+        if self.owe(cx, unit, status, modifier, rule) {
+            cx.reset(self[unit].check_causes[status as usize], weapon.stored());
+            cx.fired(
+                rule,
+                say!(
+                    "{} owes a {} check at -{} against being {}",
+                    unit,
+                    status.nerve(),
+                    modifier,
+                    status.name()
+                ),
+            );
+        } else {
+            cx.idle(rule, say!("{} takes no check against being {}", unit, status.name()));
+        }
+    }
+
+    pub(super) fn owe_for_casualties(&self, cx: &mut Cx, unit: UnitId, is_target: bool) {
+        if !cx.has_changed(cx.wounds(unit).whole()) {
+            return;
+        }
+        let (had, left) = (cx.alive_before(unit), cx.alive(unit));
+        if had > left && 4 * (had - left) >= had && self.owe(cx, unit, Status::Routed, 0, MORALE.id)
+        {
+            cx.step(
+                MORALE.id,
+                say!(
+                    "{} lost {} of {} models, so it owes a Leadership check",
+                    unit,
+                    had - left,
+                    had
+                ),
+            );
+        }
+        let broken =
+            cx.number(COHERENCY.by(MORALE.id).about(unit, is_target).anywhere()) == Some(1);
+        if had > left && broken && self.owe(cx, unit, Status::Suppressed, 0, MORALE.id) {
+            cx.step(
+                MORALE.id,
+                say!("its losses broke {}'s coherency, so it owes a Cool check", unit),
+            );
+        }
+    }
+
+    /// False if the unit takes no such check.
+    pub(super) fn owe(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+        status: Status,
+        modifier: i32,
+        cause: RuleId,
+    ) -> bool {
+        if cx.alive(unit) == 0
+            || self.any(cx, unit, Is::VEHICLE)
+            || self.is_immune(cx, unit, status)
+        {
+            return false;
+        }
+        let cell = self[unit].checks[status as usize];
+        let needless = self.has(cx, unit, status) || self.has(cx, unit, Status::Routed);
+        let owed = Owed(cx.get(cell)).with(modifier, cause);
+        cx.set(cell, owed.0 | if needless { Owed::NEEDLESS } else { 0 });
+        true
+    }
+
+    pub(super) fn fault_owed_checks(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        for status in Status::ALL {
+            let owed = Owed(cx.get(self[unit].checks[status as usize]));
+            if owed.is_due() && cx.alive(unit) > 0 {
+                self.involve_cause(cx, unit, status, owed);
+                let say = say!(
+                    "{} never took its {} check against being {}",
+                    unit,
+                    status.nerve(),
+                    status.name()
+                );
+                cx.gap(owed.cause(), say)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn involve_cause(&self, cx: &mut Cx, unit: UnitId, status: Status, owed: Owed) {
+        cx.involve(Scope::Unit(unit), Bearing::MORALE);
+        if owed.cause() != MORALE.id {
+            cx.caused_by(owed.cause());
+        }
+        if let Some(weapon) =
+            WeaponId::from_stored(cx.peek(self[unit].check_causes[status as usize]))
+        {
+            cx.involve(Scope::Weapon(weapon), Bearing::MORALE);
+        }
+    }
+
+    pub(crate) fn check(&self, cx: &mut Cx, unit: UnitId, status: Status) -> Flow {
+        let cell = self[unit].checks[status as usize];
+        let owed = Owed(cx.get(cell));
+        let opens_here = cx.opened_mid_turn() && cx.phase() != Phase::Attack as usize;
+        self.enter(cx, Phase::Morale)?;
+        self.involve_cause(cx, unit, status, owed);
+        self.on_the_table(cx, unit, MORALE.id)?;
+        if status != Status::Routed && Owed(cx.get(self[unit].checks[0])).is_due() && owed.0 != 0 {
+            cx.gap(MORALE.id, say!("{} checks against being routed first", unit))?;
+            // It is one mistake, whether that check comes late or never.
+            cx.add(self[unit].checks[0], Owed::NEEDLESS);
+        }
+        cx.reset(cell, 0);
+        cx.declared()?;
+        let modifier = self.modifier(cx, unit, status, owed, opens_here)?;
+        let steady = status != Status::Routed && self.all(cx, unit, Is::HEAVY);
+        if steady {
+            cx.step(MORALE.id, say!("Heavy models add 1 to Cool"));
+        }
+        if modifier > 0 && owed.cause() != MORALE.id {
+            cx.fired(owed.cause(), say!("the check is at -{}", modifier));
+        }
+        if !self.passes_check(cx, unit, status, i32::from(steady) - modifier, MORALE.id)? {
+            self.gain(cx, unit, status);
+        }
+        Ok(())
+    }
+
+    /// Between rival causes the Active player picks.
+    fn modifier(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+        status: Status,
+        owed: Owed,
+        opens_here: bool,
+    ) -> Flow<i32> {
+        let logged = modifiers(owed.0 & Owed::MODIFIERS);
+        if logged.is_empty() {
+            if opens_here {
+                let why = say!(
+                    "the attack that caused this check isn't in the log, and its modifier matters"
+                );
+                return Ok(cx.unstated(5, MORALE.id, why) as i32);
+            }
+            if status == Status::Suppressed {
+                cx.hint("if its losses broke its coherency, add `coherency: broken` to the attack");
+            }
+            cx.gap(MORALE.id, say!("{} owes no check against being {}", unit, status.name()))?;
+            return if cx.is_complete() { Err(cx.halt()) } else { Ok(cx.option(15) as i32) };
+        }
+        if !cx.is_complete() {
+            let others = modifiers(self.unlogged_modifiers(cx, unit, status) & !owed.0);
+            let why = say!("this fits only if an unlogged attack caused the check");
+            if let Some(pick) = cx.suppose(1 + others.len(), MORALE.id, why).checked_sub(1) {
+                return Ok(others[pick]);
+            }
+        }
+        Ok(logged[cx.option(logged.len())])
+    }
+
+    /// The modifiers that units which have no logged attack this turn could have caused.
+    fn unlogged_modifiers(&self, cx: &mut Cx, unit: UnitId, status: Status) -> i32 {
+        let (muster, mut set) = (cx.muster, 0);
+        let active = cx.active();
+        let may_have_shot = |it: &UnitId| {
+            *it != unit
+                && cx.peek(self[*it].turn.shot) == 0
+                && active.is_none_or(|active| active == muster[*it].player)
+        };
+        for other in muster.units().filter(may_have_shot) {
+            for &weapon in muster[other].carried().flat_map(|family| &muster[family].profiles) {
+                set |= i32::from(status == Status::Routed && !self[weapon].is_melee);
+                let held = self[weapon].rules.iter().chain(self[other].rules.iter().flatten());
+                let causes = |held: &Held| {
+                    held.hooks
+                        .iter()
+                        .any(|hook| matches!(hook, Hook::Check(it, _) if *it == status))
+                };
+                let granted = held.clone().flat_map(|held| shot_selector::could_grant(self, held));
+                set |= held
+                    .copied()
+                    .chain(granted)
+                    .filter(causes)
+                    .fold(0, |set, held| set | 1 << held.x.clamp(0, 14));
+            }
+        }
+        set
+    }
+
+    /// Being routed cancels the unit's other checks.
+    pub(crate) fn settle_check(&self, cx: &mut Cx, unit: UnitId, status: Status) {
+        if status == Status::Routed
+            && self.has(cx, unit, Status::Routed)
+            && cx.has_changed(self[unit].statuses[0])
+        {
+            self[unit].checks.iter().for_each(|&check| cx.reset(check, 0));
+        }
+    }
+
+    pub(crate) fn rally(&self, cx: &mut Cx, unit: UnitId, status: Status) -> Flow {
+        self.own_turn(cx, unit)?;
+        cx.involve(Scope::Unit(unit), Bearing::MORALE);
+        self.on_the_table(cx, unit, RALLY.id)?;
+        let early = self.early_rally(cx, unit, status);
+        self.enter(cx, if early.is_some() { Phase::Start } else { Phase::Statuses })?;
+        if !self.has(cx, unit, status) {
+            cx.breach(RALLY.id, say!("{} isn't {}", unit, status.name()))?;
+        }
+        let is_vehicle = self.any(cx, unit, Is::VEHICLE);
+        let (tried, this) =
+            (cx.get(self[unit].turn.rallied), if early.is_some() { EARLY } else { status.bit() });
+        if tried & this != 0 || is_vehicle && tried != 0 {
+            cx.breach(RALLY.id, say!("{} has already tried that this turn", unit))?;
+        }
+        cx.set(self[unit].turn.rallied, tried | this);
+        cx.declared()?;
+        let passed = match early {
+            Some(value) => roll_check(cx, status, value, RALLY.id)?,
+            None if is_vehicle => self.repairs(cx, unit)?,
+            None => self.passes_check(cx, unit, status, 0, RALLY.id)?,
+        };
+        if passed {
+            cx.step(RALLY.id, say!("{} is no longer {}", unit, status.name()));
+            cx.reset(self[unit].statuses[status as usize], false);
+        }
+        Ok(())
+    }
+
+    /// A rally before anything else in the turn may be one that a rule allows then, or the End
+    /// phase's own in a turn with nothing else to log.
+    fn early_rally(&self, cx: &mut Cx, unit: UnitId, status: Status) -> Option<i32> {
+        if cx.phase() != Phase::Start as usize || cx.get(self[unit].turn.rallied) & EARLY != 0 {
+            return None;
+        }
+        let living = self.living(cx, unit);
+        let mut held = living.iter().flat_map(|group| &self[unit].rules[group.0]);
+        let (held, run) = held.find_map(|held| {
+            held.hooks.iter().find_map(|hook| {
+                if let Hook::EarlyRally(run) = hook { Some((held, run)) } else { None }
+            })
+        })?;
+        let value = run(self, cx, unit, status).ok().filter(|_| cx.option(2) == 0)?;
+        cx.fired(held.id, say!("{} lets {} rally in the Start phase", held.printed, unit));
+        Some(value)
+    }
+
+    fn repairs(&self, cx: &mut Cx, unit: UnitId) -> Flow<bool> {
+        let scores = self[unit].rules.iter().flatten().flat_map(|held| {
+            held.hooks.iter().filter_map(move |hook| {
+                if let Hook::Repair(score) = hook { Some((score(held), held)) } else { None }
+            })
+        });
+        let best = scores.min_by_key(|it| it.0);
+        if let Some((need, held)) = best {
+            cx.fired(held.id, say!("{} repairs on {}+", held.printed, need));
+        }
+        cx.passes(ROLL.by(RALLY.id), best.map_or(6, |it| it.0.max(2)))
+    }
+
+    /// A unit checks on its lowest value, unless its owner puts a leader's in its place.
+    pub(super) fn passes_check(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+        status: Status,
+        modifier: i32,
+        rule: RuleId,
+    ) -> Flow<bool> {
+        let living = self.living(cx, unit);
+        let leads = |model: &Model| model.is.meets(Is::SERGEANT.or(Is::COMMAND).or(Is::PARAGON));
+        let lowest = living.iter().map(|it| it.1.nerve(status)).min().flatten();
+        let lowest =
+            cx.require(lowest, rule, say!("{} has no {} that can be read", unit, status.nerve()))?;
+        let best = living
+            .iter()
+            .filter(|it| leads(it.1))
+            .filter_map(|it| it.1.nerve(status))
+            .fold(lowest, i32::max);
+        let base = if best > lowest && cx.option(2) == 1 { lowest } else { best };
+        let mut value = (base + modifier).max(0);
+        for held in living.first().map_or(&[][..], |group| &self[unit].rules[group.0]) {
+            for hook in held.hooks {
+                let Hook::Nerve(run) = hook else { continue };
+                if let Ok(changed) = run(held, status, base, value) {
+                    cx.fired(
+                        held.id,
+                        say!("{} makes it {} {}", held.printed, status.nerve(), changed),
+                    );
+                    value = changed;
+                }
+            }
+        }
+        roll_check(cx, status, value, rule)
+    }
+}
+
+/// In `rallied`, the bit of a rally made in the Start phase.
+const EARLY: i32 = 16;
+
+fn roll_check(cx: &mut Cx, status: Status, value: i32, rule: RuleId) -> Flow<bool> {
+    if value <= 0 {
+        cx.allow(ROLL.by(rule));
+        cx.step(rule, say!("a check on {} 0 fails with no roll", status.nerve()));
+        return Ok(false);
+    }
+    let total = cx.total(ROLL.by(rule), 2)?;
+    let passed = total == 2 || total <= value && total < 12;
+    let outcome = Arg::Text(if passed { "passes" } else { "fails" });
+    cx.step(rule, say!("{} {} against {} {}", total, outcome, status.nerve(), value));
+    Ok(passed)
+}
+
+#[cfg(test)]
+#[path = "morale_tests.rs"]
+mod tests;

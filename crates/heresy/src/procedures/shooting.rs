@@ -1,0 +1,374 @@
+//! A shooting attack from start to finish.
+
+use provost_engine::{Bearing, Cell, Cx, Flow, Scope, UnitId, say};
+use smallvec::SmallVec;
+
+use super::scene::{Batch, Progress, Scene, Shot, Threat};
+use super::turn::Phase;
+use crate::Heresy;
+use crate::action::{Attack, Occasion};
+use crate::core_rules::SHOOTING;
+use crate::hook::{After, Hook};
+use crate::keys::{COVERED, HIT, SCATTERED};
+use crate::model::Is;
+use crate::squad::moved;
+use crate::status::Status;
+
+impl Heresy {
+    pub(crate) fn shoot(&self, cx: &mut Cx, attack: &Attack) -> Flow {
+        let occasion = attack.occasion;
+        match occasion {
+            Occasion::Shooting => self.begin_attack(cx, attack.unit)?,
+            _ => self.begin_reaction(cx, attack)?,
+        }
+        let progress = &mut Progress::default();
+        let shots = self.declare(cx, attack, progress)?;
+        for (index, shot) in shots.iter().enumerate() {
+            if shots[..index].iter().all(|earlier| earlier.target != shot.target) {
+                let victim = shot.target;
+                Scene { game: self, cx, occasion, shot: shot.clone(), victim, progress }
+                    .let_target_react()?;
+            }
+        }
+        cx.declared()?;
+        if cx.is_searching() {
+            let plan = |it: &Shot| {
+                (it.section, it.weapon, it.count, it.firers, it.stats, it.snap.is_some())
+            };
+            progress.plan = shots.iter().map(plan).collect();
+        }
+        self.check_pooled_skills(cx, &shots)?;
+        for shot in shots {
+            cx.enter(shot.section);
+            cx.involve(Scope::Unit(shot.target), Bearing::BEING_SHOT);
+            if cx.alive(shot.target) == 0 {
+                cx.step(
+                    SHOOTING.id,
+                    say!("{} is wiped out before {} is fired", shot.target, shot.weapon),
+                );
+                cx.allow_section();
+                continue;
+            }
+            let victim = shot.target;
+            let mut scene = Scene { game: self, cx, occasion, shot, victim, progress };
+            scene.make_hits()?;
+            scene.resolve_batches()?;
+        }
+        self.finish_attack(cx, attack.target, occasion, progress)
+    }
+
+    fn begin_attack(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        self.own_turn(cx, unit)?;
+        self.enter(cx, Phase::Attack)?;
+        cx.reset(self.provoker, unit.stored());
+        cx.involve(Scope::Unit(unit), Bearing::SHOOTING);
+        cx.take_as_logged(unit);
+        self.on_the_table(cx, unit, SHOOTING.id)?;
+        if cx.is(self[unit].turn.shot) {
+            cx.breach(SHOOTING.id, say!("{} has already shot this turn", unit))?;
+        }
+        cx.reset(self[unit].turn.shot, true);
+        if cx.get(self[unit].turn.moved) == moved::RUSHED
+            && !self.all(cx, unit, Is::LIGHT.or(Is::RAPID))
+        {
+            cx.breach(SHOOTING.id, say!("{} rushed and can't shoot", unit))?;
+        }
+        if let Some(enemy) = self.locked_with(cx, unit) {
+            cx.gap(SHOOTING.id, say!("{} is locked in combat with {}", unit, enemy))?;
+        }
+        Ok(())
+    }
+
+    /// Dice of two skills that were written as one pool can't be told apart.
+    fn check_pooled_skills(&self, cx: &mut Cx, shots: &[Shot]) -> Flow {
+        for groups in
+            shots.chunk_by(|one, other| one.section == other.section).filter(|it| it.len() > 1)
+        {
+            cx.enter(groups[0].section);
+            let dice = |shot: &Shot| {
+                shot.count.saturating_mul(shot.stats.firepower.map_or(0, |it| it.plus))
+            };
+            if cx.pool_size(HIT.by(SHOOTING.id))
+                == Some(groups.iter().map(dice).fold(0, i32::saturating_add))
+            {
+                cx.hint("give each its own `hit:`, `wound:` and `save:` lines");
+                let why = say!(
+                    "these {} are {} fire groups, written as one",
+                    groups[0].weapon,
+                    groups.len() as i32
+                );
+                return Err(cx.need(SHOOTING.id, why));
+            }
+        }
+        Ok(())
+    }
+
+    /// Step 11.
+    pub(super) fn finish_attack(
+        &self,
+        cx: &mut Cx,
+        target: UnitId,
+        occasion: Occasion,
+        progress: &mut Progress,
+    ) -> Flow {
+        for (unit, count) in std::mem::take(&mut progress.glances) {
+            self.roll_glances(cx, unit, unit == target, count, occasion)?;
+        }
+        for &(unit, statuses) in &progress.shocks {
+            if cx.alive(unit) > 0 {
+                let gained = Status::ALL.into_iter().filter(|status| statuses & status.bit() != 0);
+                gained.for_each(|status| self.gain(cx, unit, status));
+            }
+        }
+        progress.threats.iter().for_each(|threat| self.owe_check(cx, threat));
+        Ok(())
+    }
+
+    /// The units that an attack's lines name.
+    fn victims(&self, cx: &Cx, attack: &Attack) -> SmallVec<[UnitId; 4]> {
+        let mut units: SmallVec<[UnitId; 4]> =
+            attack.lines.iter().map(|line| line.target).collect();
+        units.push(attack.target);
+        units.extend(cx.units_under(&COVERED).chain(cx.units_under(&SCATTERED)));
+        units.sort();
+        units.dedup();
+        units
+    }
+
+    pub(crate) fn settle_attack(&self, cx: &mut Cx, attack: &Attack) {
+        for unit in self.victims(cx, attack) {
+            let gained = Status::ALL
+                .into_iter()
+                .filter(|&it| cx.has_changed(self[unit].statuses[it as usize]));
+            let gained: i32 = gained.map(Status::bit).sum();
+            if gained != 0 {
+                cx.reset(self[unit].turn.just_gained, gained);
+            }
+            self.owe_for_casualties(cx, unit, unit == attack.target);
+        }
+    }
+
+    pub(crate) fn reach_of_attack(&self, cx: &Cx, attack: &Attack) -> Vec<Cell> {
+        let mut cells: Vec<Cell> =
+            self[attack.unit].misfires.iter().flat_map(|it| [it.owed, it.firers]).collect();
+        for unit in self.victims(cx, attack) {
+            cells.extend(self.reach_of_hits(cx, unit));
+            if attack.occasion.causes_checks() {
+                cells.extend(self[unit].checks);
+            }
+        }
+        cells
+    }
+
+    /// What hits alone can change in a unit. A status comes at once only to a machine.
+    pub(crate) fn reach_of_hits(&self, cx: &Cx, unit: UnitId) -> Vec<Cell> {
+        let is_machine =
+            |group: &provost_engine::Group| self[group.kind].is.meets(Is::VEHICLE.or(Is::WALKER));
+        let statuses = if cx.muster[unit].groups.iter().any(is_machine) {
+            &self[unit].statuses[1..]
+        } else {
+            &[]
+        };
+        [&[cx.wounds(unit).whole()], statuses].concat()
+    }
+}
+
+impl Scene<'_, '_> {
+    fn let_target_react(&mut self) -> Flow {
+        let (game, target) = (self.game, self.victim);
+        let mut asked: SmallVec<[&str; 2]> = SmallVec::new();
+        for held in game[target].rules.iter().flatten() {
+            for hook in held.hooks {
+                if let (Hook::Targeted(react), false) = (hook, asked.contains(&held.id)) {
+                    asked.push(held.id);
+                    react(held, self, target)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Steps 7 to 10 for the hits that a fire group has made.
+    pub(super) fn resolve_batches(&mut self) -> Flow {
+        self.progress.begun += 1;
+        self.progress.struck.clear();
+        for batch in &self.progress.batches {
+            if self.progress.struck.iter().all(|it| it.0 != batch.unit) {
+                self.progress.struck.push((batch.unit, false));
+            }
+        }
+        let mut cut_off = false;
+        while let Some(batch) = self.next_batch() {
+            if batch.unit != self.victim {
+                self.victim = batch.unit;
+                self.cx.involve(Scope::Unit(batch.unit), Bearing::BEING_SHOT);
+            }
+            self.join((batch, cut_off))?;
+            if self.cx.alive(batch.unit) == 0 {
+                cut_off = true;
+                self.spare_saves(&batch);
+            } else if batch.wounds > 0 {
+                self.suffer(batch, cut_off)?;
+            } else if self.target_is(Is::VEHICLE) {
+                self.penetrate(batch)?;
+            } else {
+                self.wound(batch)?;
+            }
+        }
+        if cut_off {
+            self.cx.allow_section();
+        }
+        self.note_threats();
+        let progress = &mut *self.progress;
+        progress.struck.clear();
+        progress.allocated.clear();
+        progress.facings.clear();
+        progress.within.clear();
+        self.join("group done")
+    }
+
+    /// The target comes before other units, further hits come at once, and the plain remainder
+    /// comes before what was split from it. The rest is the attacker's choice.
+    fn next_batch(&mut self) -> Option<Batch> {
+        let (target, batches) = (self.shot.target, &self.progress.batches);
+        if batches.len() < 2 {
+            return self.progress.batches.pop();
+        }
+        let pooled = self.further_hits().is_some_and(|(_, further)| further.pooled);
+        let turn = |it: &Batch| {
+            let stage = match it.bare {
+                Some(_) if pooled && it.wounds == 0 => 3,
+                Some(_) => 0,
+                None if it.labels == 0 => 1,
+                None => 2,
+            };
+            (it.unit != target, it.unit, stage, it.is_glancing)
+        };
+        let first = batches.iter().map(turn).min()?;
+        let mut level: SmallVec<[usize; 4]> =
+            (0..batches.len()).filter(|&it| turn(&batches[it]) == first).collect();
+        let written = |index: &usize| self.cx.line_labelled(batches[*index].labels);
+        level.sort_by_key(|index| (written(index), batches[*index].labels.count_ones()));
+        let free = if level.iter().all(|index| written(index).is_some()) { 1 } else { level.len() };
+        Some(self.progress.batches.remove(level[self.cx.option(free)]))
+    }
+
+    /// Notes the checks that the fire group's rules cause. Within an attack the greatest X counts.
+    fn note_threats(&mut self) {
+        for held in &self.shot.rules {
+            for hook in held.hooks {
+                let &Hook::Check(status, after) = hook else { continue };
+                let (rule, weapon, modifier) = (held.id, self.shot.weapon, held.x);
+                if self.occasion != Occasion::Misfire {
+                    self.cx.reset(
+                        self.game[self.shot.target].check_causes[status as usize],
+                        weapon.stored(),
+                    );
+                }
+                let caught = self.progress.struck.iter().filter(|it| it.1 || after == After::AHit);
+                let caught: SmallVec<[UnitId; 2]> = caught.map(|it| it.0).collect();
+                let idle = match after {
+                    _ if !self.occasion.causes_checks() => "this kind of attack causes no checks",
+                    After::AHit if caught.is_empty() => "nothing was hit",
+                    After::AWound if caught.is_empty() => "nothing was wounded",
+                    _ => "",
+                };
+                if !idle.is_empty() {
+                    self.cx.idle(rule, say!("{} does nothing: {}", held.printed, idle));
+                    continue;
+                }
+                for unit in caught {
+                    let threat = Threat { unit, status, modifier, rule, weapon };
+                    match self
+                        .progress
+                        .threats
+                        .iter_mut()
+                        .find(|it| (it.unit, it.status) == (unit, status))
+                    {
+                        Some(known) if known.modifier < modifier => *known = threat,
+                        Some(_) => {}
+                        None => self.progress.threats.push(threat),
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::bench::check;
+
+    const PAIR: &str = "unit pair: ada, 2 legionary with bolter\nturn 1 ada";
+
+    #[test]
+    fn a_unit_shoots_once_and_not_after_a_rush() {
+        let miss = "shoot pair at tactical with bolter";
+        check(&format!(
+            "{PAIR}\n{miss}\nhit: 1 1 2 2\n{miss}  # breach: heresy.shooting\nhit: 1 1 2 2"
+        ));
+        check(&format!("{PAIR}\nrush pair 9\n{miss}  # breach: heresy.shooting\nhit: 1 1 2 2"));
+    }
+
+    #[test]
+    fn the_target_is_an_enemy_in_range_in_sight_and_out_of_combat() {
+        let shot = "shoot pair at tactical with bolter";
+        check(&format!("{PAIR}\n{shot}\nrange: 24\nhit: 1 1 2 2"));
+        check(&format!("{PAIR}\n{shot}  # breach\nrange: 24.1\nhit: 1 1 2 2"));
+        check(&format!("{PAIR}\n{shot}  # breach\nsight: no\nhit: 1 1 2 2"));
+        check(&format!("{PAIR}\nshoot pair at pair with bolter  # breach\nhit: 1 1 2 2"));
+        check(&format!(
+            "unit knives: ada, 1 legionary\nstate knives engaged tactical\n{PAIR}\n{shot}  # breach\nhit: 1 1 2 2"
+        ));
+        check(&format!("state pair engaged guard\n{PAIR}\n{shot}  # breach\nhit: 1 1 2 2"));
+    }
+
+    #[test]
+    fn each_ballistic_skill_is_its_own_group_in_either_order() {
+        let led = "unit led: ada, 1 centurion with bolter, 2 legionary with bolter\nturn 1 ada";
+        check(&format!(
+            "{led}\nshoot led at tactical with bolter\nhit: 2 1\nwound: 4\nsave: 1\nhit: 2 2 1 1\n=> tactical lost 1"
+        ));
+        check(&format!(
+            "{led}\nshoot led at tactical with bolter\nhit: 2 2 1 1\nhit: 2 1\nwound: 4\nsave: 1\n=> tactical lost 1"
+        ));
+        check(&format!(
+            "{led}\nshoot led at tactical with bolter  # unchecked\nhit: 2 2 2 1 1 1\nwound: 4\nsave: 1"
+        ));
+    }
+
+    #[test]
+    fn groups_after_a_wipe_out_may_be_rolled_or_not() {
+        let attack = "unit ancient: ada, 1 dreadnought with krak and bolter
+                      unit lone: bo, 1 legionary
+                      turn 1 ada
+                      shoot ancient at lone
+                        fire: krak
+                        hit: 3
+                        wound: 2
+                        fire: bolter";
+        check(&format!("{attack}\n=> lone lost 1"));
+        check(&format!("{attack}\nhit: 5 5\nwound: 4 1\n=> lone lost 1"));
+    }
+
+    #[test]
+    fn only_a_vehicle_splits_its_fire_and_its_battle_weapons_then_snap() {
+        let split = |unit: &str, mark: &str, lascannon: &str| {
+            format!(
+                "weapon lascannon: R 48, FP 1, RS 9, AP 2, D 1
+                 model bastion: Vehicle (Stable), M 8, BS 4, Front 13, Side 13, Rear 13, HP 6
+                 unit tank: ada, 1 {unit} with lascannon and bolter
+                 turn 1 ada
+                 shoot tank at tactical {mark}
+                   fire: bolter
+                   hit: 3 1
+                   wound: 1
+                   fire: lascannon at guard
+                   {lascannon}"
+            )
+        };
+        check(&split("rhino", "", "hit: 4\n=> nothing"));
+        check(&split("bastion", "", "hit: 4\nwound: 2\nsave: 3\n=> guard took 1"));
+        check(&split("dreadnought", "# breach: heresy.shooting", "hit: 1"));
+    }
+}

@@ -1,0 +1,128 @@
+//! The order of a turn, and its end.
+
+use provost_engine::{Cx, Flow, RuleId, UnitId, say};
+
+use crate::Heresy;
+use crate::core_rules::RESERVES;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Start,
+    Reserves,
+    Move,
+    Rout,
+    Attack,
+    Morale,
+    Statuses,
+}
+
+const PHASES: &[&str] = &[
+    "the Start phase",
+    "the Reserves sub-phase",
+    "the Move sub-phase",
+    "the Rout sub-phase",
+    "the Shooting phase",
+    "the Morale sub-phase",
+    "the End phase",
+];
+
+impl Heresy {
+    pub(crate) fn enter(&self, cx: &mut Cx, phase: Phase) -> Flow {
+        cx.reset(self.provoker, 0);
+        cx.enter_phase(phase as usize, PHASES)
+    }
+
+    pub(crate) fn own_turn(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        if cx.own_turn(unit)? {
+            self.forget_turn(cx);
+        }
+        Ok(())
+    }
+
+    /// Requires a unit that acts, or is attacked, to be on the table.
+    pub(crate) fn on_the_table(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow {
+        if cx.alive(unit) == 0 {
+            cx.breach(rule, say!("{} has been destroyed", unit))?;
+            return Err(cx.halt());
+        }
+        if cx.is(self[unit].in_reserve) {
+            cx.breach(RESERVES.id, say!("{} is in reserve", unit))?;
+            cx.set(self[unit].in_reserve, false);
+        }
+        cx.reset(self[unit].seen, true);
+        Ok(())
+    }
+
+    pub(crate) fn end_turn(&self, cx: &mut Cx) -> Flow {
+        for unit in cx.muster.units() {
+            self.fault_owed_misfires(cx, unit)?;
+            self.fault_owed_checks(cx, unit)?;
+        }
+        self.forget_turn(cx);
+        Ok(())
+    }
+
+    fn forget_turn(&self, cx: &mut Cx) {
+        for squad in &self.squads {
+            let owed = squad
+                .misfires
+                .iter()
+                .map(|it| it.owed)
+                .chain(squad.checks)
+                .chain(squad.check_causes);
+            squad.turn.cells().into_iter().chain(owed).for_each(|cell| cx.reset(cell, 0));
+        }
+        self.reactions.iter().for_each(|&spent| cx.reset(spent, 0));
+        cx.reset(self.provoker, 0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::bench::check;
+
+    #[test]
+    fn phases_run_forwards_and_one_slip_faults_one_action() {
+        check(
+            "unit one: ada, 1 legionary with bolter
+             unit two: ada, 1 legionary
+             unit three: ada, 1 legionary
+             turn 1 ada
+             shoot one at tactical with bolter
+               hit: 2 1
+             move two 3    # breach: log.turns
+             move three 3",
+        );
+    }
+
+    #[test]
+    fn no_unknown_rule_lets_a_unit_act_in_the_enemys_turn() {
+        check(
+            "unit odd: ada, 1 legionary, Timeslip
+             turn 1 bo
+             move odd 3    # breach: log.turns",
+        );
+    }
+
+    #[test]
+    fn turns_alternate() {
+        check("turn 2 ada\nturn 3 bo\nturn 3 ada\nturn 4 bo");
+        check("turn 2 ada\nturn 2 ada  # breach");
+        check("turn 2 ada\nturn 1 bo  # breach");
+        check("turn 2 ada\nturn 3 ada  # breach");
+        check("turn 1 ada\nturn 1 bo\nturn 2 ada\nturn 3 bo  # breach");
+        check("# partial\nturn 2 ada\nturn 4 ada  # unchecked");
+    }
+
+    #[test]
+    fn a_destroyed_unit_neither_acts_nor_is_shot() {
+        check(
+            "unit one: ada, 1 legionary with bolter
+             state tactical left 0
+             turn 2 ada
+             shoot one at tactical with bolter  # breach
+             turn 2 bo
+             move tactical 2  # breach",
+        );
+    }
+}

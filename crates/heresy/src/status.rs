@@ -1,0 +1,74 @@
+//! The four tactical statuses.
+
+use provost_engine::{Cx, UnitId, say};
+
+use crate::Heresy;
+use crate::core_rules::STATUSES;
+use crate::model::Is;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Status {
+    Routed,
+    Pinned,
+    Stunned,
+    Suppressed,
+}
+
+impl Status {
+    /// In the order of their checks: Routed comes first.
+    pub const ALL: [Status; 4] =
+        [Status::Routed, Status::Pinned, Status::Stunned, Status::Suppressed];
+    pub const NAMES: [&str; 4] = ["routed", "pinned", "stunned", "suppressed"];
+
+    pub const fn bit(self) -> i32 {
+        1 << self as i32
+    }
+
+    pub fn name(self) -> &'static str {
+        Status::NAMES[self as usize]
+    }
+
+    /// The characteristic that is checked to avoid or lose it.
+    pub fn nerve(self) -> &'static str {
+        if self == Status::Routed { "Leadership" } else { "Cool" }
+    }
+}
+
+impl Heresy {
+    pub(crate) fn has(&self, cx: &mut Cx, unit: UnitId, status: Status) -> bool {
+        cx.is(self[unit].statuses[status as usize])
+    }
+
+    pub(crate) fn has_any_status(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        Status::ALL.into_iter().any(|status| self.has(cx, unit, status))
+    }
+
+    pub(crate) fn is_immune(&self, cx: &mut Cx, unit: UnitId, status: Status) -> bool {
+        self.all(cx, unit, Is::AUTOMATA)
+            || self.any(cx, unit, Is::FLYER)
+            || status == Status::Routed && self.any(cx, unit, Is::VEHICLE)
+    }
+
+    pub(crate) fn gain(&self, cx: &mut Cx, unit: UnitId, status: Status) {
+        if self.is_immune(cx, unit, status) {
+            return cx.step(STATUSES.id, say!("{} can't be {}", unit, status.name()));
+        }
+        cx.step(STATUSES.id, say!("{} is {}", unit, status.name()));
+        if status == Status::Routed {
+            self[unit].statuses.iter().for_each(|&other| cx.reset(other, false));
+        }
+        cx.reset(self[unit].statuses[status as usize], true);
+    }
+
+    /// Being routed by a claim wipes the other statuses, as gaining it does.
+    pub(crate) fn tidy_statuses(&self, cx: &mut Cx, unit: UnitId) {
+        let [routed, others @ ..] = self[unit].statuses;
+        if cx.is_claimed(routed, 1) && cx.has_changed(routed) {
+            for other in others {
+                if !cx.is_claimed(other, 1) {
+                    cx.reset(other, false);
+                }
+            }
+        }
+    }
+}
