@@ -1,1 +1,40 @@
+//! Necromunda for Provost: the 2023 core rules, with the weapon traits of 2017 or of 2023.
+//!
+//! ```
+//! let game = provost_engine::GameDoc::of::<provost_necromunda::Necromunda>();
+//! assert!(game.rules.iter().any(|rule| rule.id == "necromunda.blaze"));
+//! ```
 
+mod action;
+#[cfg(test)]
+mod bench;
+mod claims;
+mod facts;
+mod fighter;
+mod game;
+mod hook;
+mod keys;
+mod procedures;
+mod profile;
+mod reach;
+mod rules;
+mod unimplemented;
+
+pub use game::Necromunda;
+
+/// What every rule and procedure works with.
+mod prelude {
+    pub(crate) use provost_engine::{
+        Arg::Count, Bearing, Cuts, Cx, Flow, Held, Inches, PlayerId, Revision, Rule, RuleId, Say,
+        Scope, Takes, UnitId, say,
+    };
+
+    #[cfg(test)]
+    pub(crate) use crate::bench::*;
+    pub(crate) use crate::fighter::{Fighter, Gun};
+    pub(crate) use crate::game::Necromunda;
+    pub(crate) use crate::hook::*;
+    pub(crate) use crate::procedures::hits::{Blow, Delivery, Landed, Strike};
+    pub(crate) use crate::profile::Arm;
+    pub(crate) use crate::{facts, keys};
+}

@@ -1,0 +1,288 @@
+//! The game as the engine sees it.
+
+use std::ops::Index;
+
+use provost_engine::{
+    BuiltIn, Cell, Claim, Drift, Field, Game, Key, Layout, Muster, Phrase, Problem, Setting,
+    Timing, Unimplemented, WeaponId,
+};
+
+use crate::action::{self, Action};
+use crate::prelude::*;
+use crate::procedures::{
+    self, activation, ammo, bottle, charge, coup, falling, fight, movement, nerve, recovery, round,
+    shoot,
+};
+use crate::profile::{Stats, Strength};
+use crate::{claims, reach, rules, unimplemented};
+
+pub const WEAPON_STATS: &[&str] = &["Short", "Long", "AccS", "AccL", "Str", "AP", "D", "Ammo"];
+
+static INCIDENT_SIZE: Setting = Setting {
+    name: "incident-size",
+    summary: "A log with at most this many fighters owes no End phase until it has logged one.",
+    default: "6",
+};
+
+/// Necromunda, under the rulesets `necromunda-2017` and `necromunda-2023`.
+pub struct Necromunda {
+    pub(crate) fighters: Vec<Fighter>,
+    pub(crate) gangs: Vec<Gang>,
+    pub(crate) arms: Vec<Arm>,
+    pub(crate) unarmed: Arm,
+    pub(crate) turn: Turn,
+    /// Every rule, at the ruleset's revision, for the hooks that no profile has to carry.
+    pub(crate) in_force: Vec<Held<Hook>>,
+    readings: Vec<(RuleId, Reading)>,
+}
+
+pub(crate) struct Gang {
+    pub bottled: Cell,
+    pub tested: Cell,
+}
+
+/// Where play stands within the round.
+pub(crate) struct Turn {
+    /// Whether a `round` line opened this round.
+    pub in_round: Cell,
+    /// Whether the log holds whole crews, and so owes the End phase.
+    pub whole: Cell,
+    pub priority: Cell,
+    /// The player who activated last.
+    pub last: Cell,
+    /// A player whose turn to activate was wrongly passed over.
+    pub skipped: Cell,
+    pub acting: Cell,
+    pub actions: Cell,
+    /// The Basic actions made, a bit each.
+    pub basics: Cell,
+    pub aimed: Cell,
+    /// Whether the flames took up the activation.
+    pub burnt: Cell,
+    /// An [`activation::Sequel`].
+    pub sequel: Cell,
+    pub charged_unseen: Cell,
+    pub clouds: Cell,
+    pub clouds_rolled: Cell,
+}
+
+impl Index<UnitId> for Necromunda {
+    type Output = Fighter;
+
+    fn index(&self, id: UnitId) -> &Fighter {
+        &self.fighters[id.index()]
+    }
+}
+
+impl Necromunda {
+    pub(crate) fn arm(&self, id: WeaponId) -> &Arm {
+        &self.arms[id.index()]
+    }
+
+    /// The rule whose revision takes this reading, if one does.
+    pub(crate) fn reading(&self, reading: Reading) -> Option<RuleId> {
+        self.readings.iter().find(|it| it.1 == reading).map(|it| it.0)
+    }
+
+    pub(crate) fn reads(&self, reading: Reading) -> bool {
+        self.reading(reading).is_some()
+    }
+}
+
+impl Turn {
+    fn lay_out(layout: &mut Layout) -> Turn {
+        let priority = layout.cell(Field::table("priority").holds_player());
+        let clouds = layout.cell(Field::table("smoke clouds").up_to(15).drifts(Drift::Any));
+        let mut cell = |name| layout.cell(Field::control(name));
+        Turn {
+            priority,
+            clouds,
+            in_round: cell("round"),
+            whole: cell("whole game"),
+            last: cell("last activation"),
+            skipped: cell("skipped activation"),
+            acting: cell("active fighter"),
+            actions: cell("actions made"),
+            basics: cell("Basic actions made"),
+            aimed: cell("aim"),
+            burnt: cell("fire"),
+            sequel: cell("free action"),
+            charged_unseen: cell("charge"),
+            clouds_rolled: cell("smoke roll"),
+        }
+    }
+}
+
+fn muster_fighters(
+    muster: &Muster,
+    layout: &mut Layout,
+    problems: &mut Vec<Problem>,
+) -> Vec<Fighter> {
+    let stats: Vec<Stats> = muster.kinds().map(|it| Stats::read(&muster[it], problems)).collect();
+    let mut fighters: Vec<Fighter> = Vec::new();
+    for id in muster.units() {
+        let unit = &muster[id];
+        if unit.size() > 1 {
+            let message =
+                format!("a fighter is a unit of one, and {} has {}", unit.name, unit.size());
+            problems.push(Problem::new(unit.place, message).help("give each its own `unit` line"));
+        }
+        let stats = match unit.groups.first() {
+            Some(group) => stats[group.kind.index()],
+            None => Stats::read(&Default::default(), problems),
+        };
+        let mut fighter = Fighter::lay_out(muster, layout, id, stats);
+        for enemy in fighters.iter_mut().filter(|it| it.player != unit.player) {
+            let cell = layout.cell(Field::table("in contact").of(id).about(enemy.id).up_to(1));
+            enemy.contacts.push((id, cell));
+            fighter.contacts.push((enemy.id, cell));
+        }
+        fighters.push(fighter);
+    }
+    fighters
+}
+
+impl Game for Necromunda {
+    type Hook = Hook;
+    type Action = Action;
+
+    const NAME: &'static str = "necromunda";
+    const RULESETS: &'static [BuiltIn] = &[
+        BuiltIn {
+            name: "necromunda-2017",
+            summary: "The weapon traits of 2017, on the core rules of 2023.",
+            picks: &[],
+        },
+        BuiltIn {
+            name: "necromunda-2023",
+            summary: "The Core Rulebook of 2023.",
+            picks: &[
+                ("necromunda.blaze", "2023"),
+                ("necromunda.disarm", "2023"),
+                ("necromunda.flak-armour", "2023"),
+                ("necromunda.knockback", "2023"),
+                ("necromunda.power", "2023"),
+                ("necromunda.toxin", "2023"),
+                ("necromunda.versatile", "2023"),
+            ],
+        },
+    ];
+    const SETTINGS: &'static [&'static Setting] = &[&INCIDENT_SIZE];
+    const CORE_RULES: &'static [&'static Rule<Hook>] = procedures::CORE;
+    const SPECIAL_RULES: &'static [&'static Rule<Hook>] = rules::SPECIAL;
+    const UNIMPLEMENTED: &'static [Unimplemented] = unimplemented::NAMES;
+    const WEAPON_STATS: &'static [&'static str] = WEAPON_STATS;
+    const MODEL_STATS: &'static [&'static str] =
+        &["M", "WS", "BS", "S", "T", "W", "I", "A", "Ld", "Cl", "Wil", "Int", "Sv"];
+    const MARKS: &'static [&'static str] =
+        &["Fighter", "Ganger", "Specialist", "Hanger-on", "Brute"];
+    const KEYS: &'static [&'static Key] = keys::ALL;
+    const VERBS: &'static [&'static str] = action::VERBS;
+    const REMOVED_AT_ZERO: bool = false;
+
+    fn set_up(muster: &mut Muster, layout: &mut Layout) -> Result<Self, Vec<Problem>> {
+        let mut problems = Vec::new();
+        let arms = muster.weapons().map(|id| Arm::read(muster, id, &mut problems)).collect();
+        let fighters = muster_fighters(muster, layout, &mut problems);
+        if !problems.is_empty() {
+            return Err(problems);
+        }
+        let gang = |player| Gang {
+            bottled: layout
+                .cell(Field::table("bottled").of_player(player).up_to(1).drifts(Drift::Up)),
+            tested: layout.cell(Field::control("Bottle test").of_player(player)),
+        };
+        let gangs = muster.players().map(gang).collect();
+        let turn = Turn::lay_out(layout);
+        let whole = fighters.len() as i32 > muster.ruleset.setting(&INCIDENT_SIZE).rounded_up();
+        layout.start_at(turn.whole, whole.into());
+        let hold = |rule: &&'static Rule<Hook>| {
+            let (id, hooks) = (rule.id, muster.ruleset.hooks(rule));
+            Held { id, hooks, x: 0, text: Default::default(), printed: id.into() }
+        };
+        let in_force: Vec<_> = procedures::CORE.iter().chain(rules::SPECIAL).map(hold).collect();
+        let readings = hooks!(in_force, Hook::Reads).map(|(held, it)| (held.id, it)).collect();
+        let unarmed = Arm::plain("bare hands", Strength::Own(0), 0, 1);
+        Ok(Necromunda { fighters, gangs, arms, unarmed, turn, in_force, readings })
+    }
+
+    fn read(
+        &self,
+        verb: &str,
+        words: &mut Phrase,
+        sections: &mut [Phrase],
+    ) -> Result<Option<Action>, Problem> {
+        action::read(self, verb, words, sections)
+    }
+
+    fn claim(
+        &self,
+        unit: UnitId,
+        _: Option<usize>,
+        words: &mut Phrase,
+    ) -> Result<Option<Vec<Claim>>, Problem> {
+        claims::read(self, &self[unit], words)
+    }
+
+    fn play(&self, cx: &mut Cx, action: &Action) -> Flow {
+        match *action {
+            Action::Round(number) => round::begin(self, cx, number),
+            Action::Group(leader, ref led) => {
+                rules::group_activation::declare(self, cx, &self[leader], led)
+            }
+            Action::Activate(who) => activation::activate(self, cx, &self[who]),
+            Action::Move(who, gait, inches) => movement::go(self, cx, &self[who], gait, inches),
+            Action::Aim(who) => shoot::aim(self, cx, &self[who]),
+            Action::Stand(who) => movement::stand(self, cx, &self[who]),
+            Action::Operate(who, cost) => movement::operate(self, cx, &self[who], cost),
+            Action::Reload(who, ref weapon) => ammo::reload(self, cx, &self[who], weapon),
+            Action::Shoot(ref volley) => shoot::shoot(self, cx, volley),
+            Action::Charge(who, ref targets) => charge::charge(self, cx, &self[who], targets),
+            Action::Fight(ref bout) => fight::fight(self, cx, bout),
+            Action::Coup(who, victim) => coup::finish(self, cx, &self[who], &self[victim]),
+            Action::Fall(who, height) => falling::fall(self, cx, &self[who], height),
+            Action::Nerve(who) => nerve::test(self, cx, &self[who]),
+            Action::Bottle(player, chosen) => bottle::test(self, cx, player, chosen),
+            Action::Flee(who) => bottle::flee(self, cx, &self[who]),
+            Action::Recover(who) => recovery::recover(self, cx, &self[who]),
+            Action::Rally(who) => nerve::rally(self, cx, &self[who]),
+            Action::Smoke => rules::smoke::disperse(self, cx),
+        }
+    }
+
+    fn settle(&self, cx: &mut Cx, action: &Action) {
+        let spared = match action {
+            Action::Coup(..) => {
+                coup::was_free(self, cx) && !self.reads(Reading::NerveAfterFreeCoup)
+            }
+            Action::Flee(_) | Action::Round(_) => true,
+            _ => false,
+        };
+        if !spared {
+            nerve::note_casualties(self, cx);
+        }
+    }
+
+    fn reach(&self, cx: &Cx, action: &Action) -> Vec<Cell> {
+        reach::of(self, cx, action)
+    }
+
+    /// The game has no player turns, so a `turn` line only makes everyone Ready.
+    fn next_turn(&self, cx: &mut Cx) -> Flow {
+        round::ready_all(self, cx);
+        cx.reset(self.turn.in_round, false);
+        Ok(())
+    }
+
+    fn imposed(&self, cx: &mut Cx, unit: UnitId) {
+        claims::tidy(self, cx, &self[unit]);
+    }
+
+    fn timing(verb: &str) -> Timing {
+        match verb {
+            "round" => Timing::Boundary,
+            "react" => Timing::Reaction,
+            _ => Timing::Plain,
+        }
+    }
+}

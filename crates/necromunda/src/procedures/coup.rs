@@ -1,0 +1,55 @@
+//! Finishing off a Seriously Injured enemy.
+
+use super::activation::{self, Cost, Kind, Sequel};
+use crate::prelude::*;
+
+pub static RULE: Rule<Hook> = core_rule(
+    "necromunda.coup-de-grace",
+    "An unengaged fighter removes a Seriously Injured enemy within 1\" and in its arc. It is free \
+     after a charge or a Fight.",
+    AS_PRINTED,
+);
+
+pub fn finish(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, victim: &Fighter) -> Flow {
+    cx.involve(Scope::Unit(fighter.id), Bearing::MELEE);
+    let free =
+        game.is_acting(cx, fighter) && !matches!(game.sequel(cx), Sequel::None | Sequel::Finished);
+    activation::spend(game, cx, fighter, Kind::Coup, if free { Cost::Free } else { Cost::Simple })?;
+    if free {
+        cx.set(game.turn.sequel, Sequel::Finished as i32);
+    }
+    let whom = (victim.id, true);
+    if victim.player == fighter.player {
+        cx.foul(RULE.id, say!("{} isn't an enemy of {}", victim.id, fighter.id))?;
+    } else if !cx.is(victim.down) {
+        cx.breach(RULE.id, say!("{} isn't Seriously Injured", victim.id))?;
+    } else if facts::range(cx, whom, RULE.id).is_some_and(|it| it > Inches::whole(1))
+        || facts::is_denied(cx, &keys::ARC, whom, RULE.id)
+    {
+        cx.breach(RULE.id, say!("{} has to be within 1\" and in {}'s arc", victim.id, fighter.id))?;
+    }
+    cx.declared()?;
+    game.remove(cx, victim);
+    cx.step(RULE.id, say!("{} goes Out of Action", victim.id));
+    Ok(())
+}
+
+pub fn was_free(game: &Necromunda, cx: &mut Cx) -> bool {
+    game.sequel(cx) == Sequel::Finished
+}
+
+#[test]
+fn it_is_free_after_a_fight_and_needs_a_fallen_enemy() {
+    armed(
+        "knife",
+        "charge kade at vex
+           d3: 1
+         fight kade at vex with knife
+           hit: 4 1
+           wound: 4
+           injury: serious
+         coup kade at vex
+           => vex out",
+    );
+    play("coup kade at vex # breach: necromunda.coup-de-grace");
+}

@@ -1,0 +1,144 @@
+//! Nerve tests, and rallying from them.
+
+use super::round::{self, Step};
+use super::{movement, targeting};
+use crate::fighter::{Done, mark};
+use crate::prelude::*;
+
+pub static RULE: Rule<Hook> = core_rule(
+    "necromunda.nerve",
+    "Friends within 3\" of a fighter who goes down or out test Cool, or are Broken, lose Ready and \
+     run for cover.",
+    &[
+        Revision {
+            name: "2023",
+            note: "A free Coup de Grace calls for no second test.",
+            hooks: &[],
+        },
+        Revision {
+            name: "after-coup",
+            note: "A free Coup de Grace calls for a second test.",
+            hooks: &[Hook::Reads(Reading::NerveAfterFreeCoup)],
+        },
+    ],
+);
+
+pub static RALLY: Rule<Hook> = core_rule(
+    "necromunda.rally",
+    "A Broken fighter rallies in the End phase on a Cool test, with +1 for each steady friend \
+     within 3\".",
+    AS_PRINTED,
+);
+
+/// Notes who may have to test for the fighters that an action has just felled.
+pub fn note_casualties(game: &Necromunda, cx: &mut Cx) {
+    let felled = |cx: &mut Cx, cell| cx.has_changed(cell) && cx.is(cell);
+    let fallen: Vec<&Fighter> =
+        game.fighters.iter().filter(|it| felled(cx, it.out) || felled(cx, it.down)).collect();
+    for casualty in &fallen {
+        let ask = keys::NEAR.by(RULE.id).about(casualty.id, fallen.len() == 1).anywhere();
+        let near = facts::listed(cx, ask);
+        if near.is_none() {
+            cx.trust();
+        }
+        let green = giving(&casualty.rules, Quality::Green);
+        if let Some(held) = green {
+            cx.fired(
+                held.id,
+                say!("only Juves and Prospects are shaken by losing {}", casualty.id),
+            );
+        }
+        for friend in game.friends(casualty) {
+            let cares = green.is_none() || giving(&friend.rules, Quality::Green).is_some();
+            let is_near = near.as_ref().map(|near| near.contains(&friend.id));
+            if cares && is_near != Some(false) {
+                cx.add(if is_near.is_some() { friend.nerve_owed } else { friend.shaken }, 1);
+            }
+        }
+    }
+}
+
+fn keeps_cool(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, rule: RuleId) -> Flow<bool> {
+    let steady = |cx: &mut Cx, it: &Fighter| !it.is_casualty(cx) && !cx.is(it.broken);
+    let friends = facts::helping(game, cx, (&keys::FRIENDS, rule), fighter, steady)?;
+    fighter.passes_cool(cx, keys::ROLL.by(rule), friends, rule)
+}
+
+/// A friend's skill, such as a leader's, may bear on anyone's test.
+pub fn involve_gang(game: &Necromunda, cx: &mut Cx, player: PlayerId) {
+    game.gang(player).for_each(|it| cx.involve(Scope::Unit(it.id), Bearing::MORALE));
+}
+
+pub fn test(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
+    involve_gang(game, cx, fighter.player);
+    targeting::check_present(cx, fighter, RULE.id)?;
+    match [fighter.nerve_owed, fighter.shaken].into_iter().find(|&it| cx.get(it) > 0) {
+        Some(due) => cx.add(due, -1),
+        None => cx.gap(RULE.id, say!("no casualty calls for a Nerve test by {}", fighter.id))?,
+    }
+    cx.declared()?;
+    if keeps_cool(game, cx, fighter, RULE.id)? {
+        return Ok(());
+    }
+    cx.reset(fighter.broken, true);
+    cx.reset(fighter.activated, true);
+    cx.reset(fighter.grouped, false);
+    cx.step(RULE.id, say!("{} is Broken, and runs for cover", fighter.id));
+    if game.is_engaged(cx, fighter) {
+        movement::expose(game, cx, fighter);
+        if !movement::break_off(game, cx, fighter)? {
+            return Ok(());
+        }
+    }
+    let moved = facts::moved(cx, fighter.id, RULE.id);
+    let most = match fighter.is_prone(cx) {
+        true => fighter.stats.movement.map(|full| Inches(full.0 / 2)),
+        false => Some(Inches::whole(cx.total(keys::RUN.by(RULE.id), 2)?)),
+    };
+    movement::check_distance(cx, fighter, moved, most, RULE.id)
+}
+
+pub fn rally(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
+    involve_gang(game, cx, fighter.player);
+    round::enter_end_phase(game, cx, Step::Rally, fighter.player)?;
+    if fighter.has_done(cx, Done::Rally) {
+        cx.breach(RALLY.id, say!("{} has already tried to rally in this round", fighter.id))?;
+    } else if !cx.is(fighter.broken) {
+        cx.breach(RALLY.id, say!("{} isn't Broken", fighter.id))?;
+    }
+    mark(cx, fighter.done, Done::Rally as i32);
+    cx.declared()?;
+    if keeps_cool(game, cx, fighter, RALLY.id)? {
+        cx.reset(fighter.broken, false);
+        cx.step(RALLY.id, say!("{} rallies", fighter.id));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_friend_nearby_owes_a_test() {
+    play(
+        "shoot kade at vex with it
+           hit: 4
+           firepower: 1
+           wound: 4
+           injury: serious
+           near: grim
+         round 2 # breach: necromunda.nerve",
+    );
+    play(
+        "shoot kade at vex with it
+           hit: 4
+           firepower: 1
+           wound: 4
+           injury: serious
+           near: grim
+         nerve grim
+           roll: 2 3
+           run: 7
+           => grim broken, grim not ready
+         rally grim
+           roll: 6
+           => grim not broken",
+    );
+}

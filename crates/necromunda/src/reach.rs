@@ -1,0 +1,109 @@
+//! What an action may have changed when its outcome can't be derived.
+
+use provost_engine::{Cell, WeaponId};
+
+use crate::action::Action;
+use crate::prelude::*;
+use crate::procedures::movement::Gait;
+
+pub fn of(game: &Necromunda, cx: &Cx, action: &Action) -> Vec<Cell> {
+    let turn = &game.turn;
+    let mut cells = Vec::new();
+    match *action {
+        Action::Round(_) => cells.push(turn.priority),
+        Action::Activate(who) if has_fire_dice(cx) => {
+            cells.extend([game[who].burning, turn.burnt]);
+            cells.extend(harm(game, cx, who));
+        }
+        Action::Move(who, Gait::Retreat | Gait::RunForCover, _) => {
+            // Contacts stay as they were: an opponent that is wrongly kept only adds doubt.
+            cells.push(game[who].engaged);
+            cells.extend(game[who].contacts.iter().map(|it| game[it.0].engaged));
+        }
+        Action::Reload(who, ref name) => {
+            for &weapon in &name.profiles {
+                cells.extend(guns(cx, &game[who], weapon).map(|gun| gun.empty));
+            }
+        }
+        Action::Shoot(ref volley) => {
+            let lists = [&keys::COVERED, &keys::SCATTERED, &keys::SPLIT, &keys::RISK];
+            let lists = lists.map(|key| facts::listed(cx, key.by("").anywhere()));
+            let mut victims: Vec<UnitId> = lists.into_iter().flatten().flatten().collect();
+            victims.extend(volley.target.into_iter().chain(facts::rolled_for(cx)));
+            for &(_, weapon) in &volley.weapons {
+                cells.extend(attack(game, cx, &game[volley.shooter], Some(weapon), &victims));
+            }
+        }
+        Action::Charge(who, ref targets) => {
+            cells.extend([game[who].engaged, turn.sequel]);
+            for target in targets.iter().map(|&it| &game[it]) {
+                cells.extend([target.engaged, target.pinned, target.combat]);
+                cells.extend(target.contact(who));
+            }
+        }
+        Action::Fight(ref bout) => {
+            let attacker = &game[bout.attacker];
+            cells.push(attacker.engaged);
+            for group in &bout.groups {
+                cells.extend([game[group.target].engaged, game[group.target].combat]);
+                cells.extend(attack(game, cx, attacker, group.weapon, &[group.target]));
+            }
+        }
+        Action::Coup(_, who) | Action::Fall(who, _) | Action::Recover(who) => {
+            cells.extend(harm(game, cx, who));
+        }
+        Action::Nerve(who) => cells.extend([game[who].broken, game[who].activated]),
+        Action::Rally(who) => cells.push(game[who].broken),
+        Action::Bottle(player, _) => cells.push(game.gangs[player.index()].bottled),
+        Action::Flee(who) => cells.extend([game[who].out, game[who].fled]),
+        Action::Smoke => cells.push(turn.clouds),
+        _ => {}
+    }
+    cells
+}
+
+fn has_fire_dice(cx: &Cx) -> bool {
+    [&keys::DOUSE, &keys::WOUND, &keys::RUN].into_iter().any(|key| cx.mentions(key))
+}
+
+fn guns<'a>(cx: &'a Cx, fighter: &'a Fighter, weapon: WeaponId) -> impl Iterator<Item = &'a Gun> {
+    fighter.guns.iter().filter(move |gun| cx.muster[gun.weapon].family == cx.muster[weapon].family)
+}
+
+fn harm(game: &Necromunda, cx: &Cx, who: UnitId) -> Vec<Cell> {
+    let it = &game[who];
+    let own = [cx.wounds(who).whole(), it.pinned, it.down, it.out, it.flesh];
+    own.into_iter().chain(game.friends(it).map(|friend| friend.shaken)).collect()
+}
+
+fn attack(
+    game: &Necromunda,
+    cx: &Cx,
+    attacker: &Fighter,
+    weapon: Option<WeaponId>,
+    victims: &[UnitId],
+) -> Vec<Cell> {
+    let mut cells: Vec<Cell> = victims.iter().flat_map(|&it| harm(game, cx, it)).collect();
+    let Some(weapon) = weapon else { return cells };
+    let arm = game.arm(weapon);
+    let lingers = |hook: &Hook| matches!(hook, Hook::After(_) | Hook::Harm(_) | Hook::HitSix(_));
+    if arm.blank || arm.rules.iter().flat_map(|held| held.hooks).any(lingers) {
+        for it in victims.iter().map(|&it| &game[it]) {
+            cells.extend([it.burning, it.lit, it.webbed, it.blind, it.concussed, it.disarmed]);
+        }
+    }
+    if arm.blank || hooks!(arm.rules, Hook::AmmoSymbols).next().is_some() {
+        cells.push(attacker.out);
+    }
+    if arm.blank || arm.is(Quality::Cloud) {
+        cells.push(game.turn.clouds);
+    }
+    for gun in guns(cx, attacker, weapon).filter(|_| arm.ammo != Some(0)) {
+        if gun.weapon == weapon || !arm.is(Quality::OwnAmmo) {
+            cells.push(gun.empty);
+            cells.extend(arm.rule(Quality::Jams).filter(|it| it.x > 1).map(|_| gun.jammed));
+            cells.extend(arm.is(Quality::LostWhenEmpty).then_some(gun.spent));
+        }
+    }
+    cells
+}

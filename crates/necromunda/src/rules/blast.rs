@@ -1,0 +1,103 @@
+use crate::prelude::*;
+use crate::procedures::shoot::{self, Share, Shot};
+use crate::procedures::{ammo, targeting};
+
+pub static RULE: Rule<Hook> = Rule {
+    id: "necromunda.blast",
+    summary: "Everyone under the marker is hit. A miss moves it D6\" along the \
+              Scatter die, and a Hit with a 1 is a misfire: a dud, or on another 1 \
+              centred on the firer.",
+    source: RULEBOOK,
+    spellings: &[],
+    takes: Takes::Text,
+    revisions: &[
+        Revision {
+            name: "2023",
+            note: "Aiming at a point is at -2.",
+            hooks: &[Hook::Area(burst), Hook::Is(Quality::Marker)],
+        },
+        Revision {
+            name: "easy-points",
+            note: "Aiming at a point has no penalty, as the earlier rules are \
+                   remembered.",
+            hooks: &[
+                Hook::Area(burst),
+                Hook::Is(Quality::Marker),
+                Hook::Reads(Reading::PointsAreEasy),
+            ],
+        },
+    ],
+};
+
+fn burst(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Vec<Share>> {
+    let (seen, face) = shoot::take_aim(game, cx, shot)?;
+    ammo::fire(game, cx, shot.shooter, shot.arm, shot.gun)?;
+    let mut centre = shot.target.filter(|_| face.is_some());
+    if face.is_none() {
+        let scatter = cx.scatter(keys::SCATTER.by(RULE.id), 1, false)?;
+        if scatter.on_target && scatter.inches.map_or_else(|| cx.option(2) == 1, |it| it == 1) {
+            if cx.passes(keys::MISFIRE.by(RULE.id), 2)? {
+                cx.fired(RULE.id, say!("the shot is a dud"));
+                return Ok(Vec::new());
+            }
+            cx.fired(RULE.id, say!("the shot goes off on {}", shot.shooter.id));
+            centre = Some(shot.shooter.id);
+        }
+    }
+    if let Some(held) = shot.arm.rule(Quality::Cloud) {
+        return Ok(super::smoke::billow(game, cx, held.id));
+    }
+    let key = if face.is_some() { &keys::COVERED } else { &keys::SCATTERED };
+    let mut victims = facts::under(cx, key, centre, RULE.id);
+    victims.extend(centre.filter(|it| !victims.contains(it)));
+    victims.iter().try_for_each(|&it| targeting::check_present(cx, &game[it], RULE.id))?;
+    cx.fired(RULE.id, say!("the blast hits {}", Count(victims.len() as i32, "fighter")));
+    let (face, modifier, short) = (face.unwrap_or(0), seen.modifier, seen.short);
+    let share = |victim| Share { face, modifier, short, ..Share::one(victim, Delivery::Blast) };
+    Ok(victims.into_iter().map(share).collect())
+}
+
+#[test]
+fn a_miss_scatters() {
+    gun(
+        "Blast (3\")",
+        "shoot kade at point with it
+           covered: grim
+           hit: 5
+           firepower: 1
+           scatter: arrow 3
+           scattered: vex
+           wound vex: 1
+           => vex pinned, grim not pinned",
+    );
+}
+
+#[test]
+fn a_misfire_is_a_dud_or_hits_the_firer() {
+    gun(
+        "Blast (3\")",
+        "shoot kade at grim with it
+           hit: 1
+           firepower: 1
+           scatter: hit 1
+           misfire: 2
+           => nothing",
+    );
+    gun(
+        "Blast (3\")",
+        "shoot kade at grim with it
+           hit: 1
+           firepower: 1
+           scatter: hit 1
+           misfire: 1
+           wound kade: 1
+           => kade pinned",
+    );
+}
+
+#[test]
+fn cover_adds_to_the_save() {
+    saves_on(4, "Mesh Armour", "Blast (3)", "cover: partial");
+    saves_on(6, "Sv -", "Blast (3)", "cover: partial");
+    saves_on(5, "Sv -", "Blast (3)", "cover: full");
+}

@@ -1,0 +1,49 @@
+use crate::prelude::*;
+use crate::procedures::charge;
+
+pub static RULE: Rule<Hook> = Rule {
+    id: "necromunda.drag",
+    summary: "The attacker may pull a fighter who is hit D3\" nearer, on a D6 that \
+              reaches its Strength.",
+    source: RULEBOOK,
+    spellings: &[],
+    takes: Takes::Nothing,
+    revisions: &[Revision::only("2023", &[Hook::After(pull)])],
+};
+
+fn pull(_: &Necromunda, cx: &mut Cx, strike: &Strike, _: Landed) -> Flow<Fires> {
+    let (victim, ask) = (strike.victim, strike.ask(&keys::DRAG, RULE.id));
+    if cx.is(victim.out) {
+        return Ok(Err(say!("{} is Out of Action", victim.id)));
+    }
+    if !cx.mentions(&keys::D3) && cx.pool_size(ask).is_none_or(|it| it == 0) {
+        return Ok(Err(say!("nobody tries to drag {}", victim.id)));
+    }
+    let need = victim.strength(cx, RULE.id)?.min(7) as u8;
+    if !cx.passes(ask, need)? {
+        return Ok(Err(say!("{} stands firm", victim.id)));
+    }
+    Ok(Ok(say!("{} is dragged {}\"", victim.id, charge::d3(cx, RULE.id)?)))
+}
+
+#[test]
+fn the_die_must_reach_strength() {
+    gun(
+        "Drag",
+        "shoot kade at grim with it
+           hit: 4
+           firepower: 1
+           wound: 1
+           drag: 3
+           d3: 2",
+    );
+    gun(
+        "Drag",
+        "shoot kade at grim with it # breach: necromunda.drag
+           hit: 4
+           firepower: 1
+           wound: 1
+           drag: 2
+           d3: 2",
+    );
+}

@@ -1,0 +1,87 @@
+use crate::prelude::*;
+
+pub static RULE: Rule<Hook> = Rule {
+    id: "necromunda.knockback",
+    summary: "A hit roll that reaches the target's Strength pushes it 1\", or adds 1 \
+              Damage if something is in the way.",
+    source: BOTH_EDITIONS,
+    spellings: &[],
+    takes: Takes::Nothing,
+    revisions: &[
+        Revision {
+            name: "2017",
+            note: "The natural roll counts.",
+            hooks: &[
+                Hook::Hits(|game, cx, strike, blows| push(game, cx, strike, blows, 0)),
+                Hook::Is(Quality::ReadsHitRoll),
+            ],
+        },
+        Revision {
+            name: "2023",
+            note: "The modified roll counts.",
+            hooks: &[
+                Hook::Hits(|game, cx, strike, blows| {
+                    push(game, cx, strike, blows, strike.modifier)
+                }),
+                Hook::Is(Quality::ReadsHitRoll),
+            ],
+        },
+    ],
+};
+
+fn push(
+    game: &Necromunda,
+    cx: &mut Cx,
+    strike: &Strike,
+    blows: &mut [Blow],
+    modifier: i32,
+) -> Flow<Fires> {
+    let (victim, ask) = (strike.victim, strike.ask(&keys::KNOCKBACK, RULE.id));
+    let blocked = facts::is_so(cx, &keys::BLOCKED, strike.whom(), RULE.id);
+    // A blast or template has no hit roll of the fighter's own, so a die stands in.
+    let stands_in = cx.pool_size(ask).is_some() || blocked && blows[0].face == 0;
+    let die = if stands_in { Some(cx.die(ask, Cuts::EVERY_FACE)?) } else { None };
+    let strength = victim.strength(cx, RULE.id)?;
+    let roll = |blow: &Blow| {
+        die.map(i32::from).or((blow.face > 0).then(|| i32::from(blow.face) + modifier))
+    };
+    let Some(blow) = blows.iter_mut().find(|blow| roll(blow) >= Some(strength)) else {
+        return Ok(Err(say!("no hit roll reaches {}'s Strength of {}", victim.id, strength)));
+    };
+    if blocked {
+        blow.damage += 1;
+        return Ok(Ok(say!("{} is slammed into something, for +1 Damage", victim.id)));
+    }
+    if let Some(attacker) = strike.attacker.filter(|_| strike.delivery == Delivery::Melee)
+        && facts::is_denied(cx, &keys::FOLLOW, strike.whom(), RULE.id)
+    {
+        game.part(cx, attacker, victim);
+        cx.reset(victim.combat, 0);
+    }
+    Ok(Ok(say!("{} is knocked back 1\"", victim.id)))
+}
+
+#[test]
+fn the_editions_read_the_hit_roll_differently() {
+    for (edition, took) in [("2017", 1), ("2023", 2)] {
+        weapon(
+            "Short 8, AccS +2, Str 3, AP -, D 1, Ammo 4+, Knockback",
+            &format!(
+                "game necromunda-{edition}\nshoot kade at grim with it\nrange: 5\nblocked: yes
+             hit: 2\nfirepower: 1\nwound: 4\nsave: 1\n=> grim took {took}"
+            ),
+        );
+    }
+}
+
+#[test]
+fn an_attacker_who_stays_put_breaks_contact() {
+    blade(
+        "Knockback",
+        "fight kade at grim with it
+           hit: 4
+           follow: no
+           wound: 1
+           => grim not engaged, kade not engaged",
+    );
+}

@@ -1,0 +1,52 @@
+use crate::prelude::*;
+
+pub static RULE: Rule<Hook> = Rule {
+    id: "necromunda.parry",
+    summary: "Each Parry weapon can make an enemy re-roll one close combat hit.",
+    source: BOTH_EDITIONS,
+    spellings: &[],
+    takes: Takes::Nothing,
+    revisions: &[Revision::only("2023", &[Hook::Is(Quality::Parries)])],
+};
+
+/// How many of an attack's hits the defender can have re-rolled.
+pub fn available(game: &Necromunda, cx: &mut Cx, strike: &Strike) -> i32 {
+    let carried = || strike.victim.guns.iter().map(|gun| game.arm(gun.weapon));
+    // A weapon with no profile may be a sword.
+    let unknown = carried().filter(|arm| arm.blank).count();
+    let blades = || carried().filter(|arm| arm.is(Quality::Parries));
+    let able = |arm: &&Arm| {
+        !strike.arm.is(Quality::Unparriable)
+            && (arm.is(Quality::Powered) || !strike.arm.is(Quality::Powered))
+    };
+    let parries = blades().filter(able).count().min(2) as i32;
+    if parries > 0 {
+        cx.fired(RULE.id, say!("{} may parry {}", strike.victim.id, Count(parries, "hit")));
+    } else if blades().next().is_some() {
+        cx.idle(RULE.id, say!("{} can't be parried", strike.arm.name));
+    }
+    (parries + unknown as i32).min(2)
+}
+
+#[test]
+fn one_sword_parries_one_hit() {
+    blade(
+        "",
+        "fight kade at grim with it
+           hit: 5>2
+           => nothing",
+    );
+    blade(
+        "",
+        "fight kade at grim with it # breach: necromunda.parry
+           hit: 2>5
+           wound: 1",
+    );
+    armed(
+        "knife",
+        "charge kade at grim
+           d3: 1
+         fight kade at grim with knife # breach: necromunda.parry
+           hit: 4>1 5>1",
+    );
+}

@@ -1,0 +1,39 @@
+use crate::prelude::*;
+use crate::procedures::injury::Injury;
+
+pub static RULE: Rule<Hook> = Rule {
+    id: "necromunda.pulverise",
+    summary: "A D6 that reaches the target's Toughness, or a 6, turns one Flesh \
+              Wound result into a Serious Injury.",
+    source: BOTH_EDITIONS,
+    spellings: &["Pulverize"],
+    takes: Takes::Nothing,
+    revisions: &[Revision::only("2023", &[Hook::Injuries(crush)])],
+};
+
+fn crush(cx: &mut Cx, strike: &Strike, results: &mut [Injury]) -> Flow<Fires> {
+    let ask = strike.ask(&keys::PULVERISE, RULE.id);
+    let Some(flesh) = results.iter_mut().find(|it| **it == Injury::Flesh) else {
+        return Ok(Err(say!("no Injury die shows a Flesh Wound")));
+    };
+    let need = strike.victim.toughness(cx, RULE.id)?.min(6) as u8;
+    if cx.is_declined(ask) && cx.allow(ask) || !cx.passes(ask, need)? {
+        return Ok(Err(say!("the Flesh Wound stands")));
+    }
+    *flesh = Injury::Serious;
+    Ok(Ok(say!("a Flesh Wound becomes a Serious Injury")))
+}
+
+#[test]
+fn a_flesh_wound_gets_worse() {
+    gun(
+        "Pulverize",
+        "shoot kade at vex with it
+           hit: 4
+           firepower: 1
+           wound: 4
+           injury: flesh
+           pulverise: 3
+           => vex down, vex flesh 0",
+    );
+}

@@ -1,0 +1,36 @@
+use crate::prelude::*;
+use crate::procedures::injury::{self, Injury};
+
+pub static RULE: Rule<Hook> = Rule {
+    id: "necromunda.rad-phage",
+    summary: "Each hit also causes a Flesh Wound on a 4+.",
+    source: RULEBOOK,
+    spellings: &[],
+    takes: Takes::Nothing,
+    revisions: &[Revision::only("2023", &[Hook::After(irradiate)])],
+};
+
+fn irradiate(game: &Necromunda, cx: &mut Cx, strike: &Strike, landed: Landed) -> Flow<Fires> {
+    let (victim, ask) = (strike.victim, strike.ask(&keys::RAD, RULE.id));
+    if cx.is(victim.out) || giving(&victim.rules, Quality::Sealed).is_some() {
+        cx.allow(ask);
+        return Ok(Err(say!("radiation can't harm {}", victim.id)));
+    }
+    let doses = cx.test(ask, landed.hits, 4, Cuts::NONE)?.at_least(4);
+    (0..doses).try_for_each(|_| injury::suffer(game, cx, victim, Injury::Flesh))?;
+    let say = say!("radiation causes {}", Count(doses, "Flesh Wound"));
+    Ok(if doses > 0 { Ok(say) } else { Err(say) })
+}
+
+#[test]
+fn it_needs_no_wound() {
+    gun(
+        "Rad-phage",
+        "shoot kade at grim with it
+           hit: 4
+           firepower: 1
+           wound: 1
+           rad: 4
+           => grim flesh 1, grim took 0",
+    );
+}
