@@ -21,6 +21,7 @@ mod rule;
 mod ruleset;
 mod say;
 mod script;
+mod simulate;
 mod state_hash;
 mod table;
 mod turns;
@@ -45,5 +46,6 @@ pub use report::{
 pub use rule::{Bearing, Held, Revision, Rule, RuleDoc, RuleId, Takes, Unimplemented, key};
 pub use ruleset::{BuiltIn, Changed, Ruleset, Setting};
 pub use say::{Arg, Say};
+pub use simulate::{Bot, Dice, Question, Sim, Simulator};
 pub use state_hash::STATE_SCHEME;
 pub use table::{Cell, Drift, Field, Layout, Row};

@@ -57,7 +57,7 @@ pub enum StepKind {
     Core,
     /// A pool was read.
     Roll,
-    /// One die of a pool mattered.
+    /// One die of a pool mattered, or one wound did.
     Die,
     /// A special rule took effect.
     Fired,

@@ -12,11 +12,13 @@ use crate::rule::RuleId;
 pub struct Ask {
     pub(super) key: &'static Key,
     pub(super) rule: RuleId,
-    subject: Subject,
+    pub(super) subject: Subject,
     /// Whether a detail that names nobody will do.
-    unnamed: bool,
-    labels: u32,
-    anywhere: bool,
+    pub(super) unnamed: bool,
+    pub(super) labels: u32,
+    /// Labels that a detail may have as well.
+    optional: u32,
+    pub(super) anywhere: bool,
     pub(super) rerolls: Rerolls,
 }
 
@@ -32,7 +34,16 @@ impl Key {
     /// Asks for this detail on behalf of a rule.
     pub fn by(&'static self, rule: RuleId) -> Ask {
         let (subject, rerolls) = (Subject::Nobody, Rerolls { most: 0, passed: None });
-        Ask { key: self, rule, subject, unnamed: true, labels: 0, anywhere: false, rerolls }
+        Ask {
+            key: self,
+            rule,
+            subject,
+            unnamed: true,
+            labels: 0,
+            optional: 0,
+            anywhere: false,
+            rerolls,
+        }
     }
 }
 
@@ -52,6 +63,11 @@ impl Ask {
         Ask { labels, ..self }
     }
 
+    /// A detail may also have any of these labels, by which a player makes a choice.
+    pub fn maybe_labelled(self, optional: u32) -> Ask {
+        Ask { optional, ..self }
+    }
+
     /// In any section of the details.
     pub fn anywhere(self) -> Ask {
         Ask { anywhere: true, ..self }
@@ -64,7 +80,7 @@ impl Ask {
 
     pub(super) fn fits(&self, detail: &Detail) -> bool {
         std::ptr::eq(detail.key, self.key)
-            && detail.labels & !self.labels == 0
+            && detail.labels & !(self.labels | self.optional) == 0
             && (detail.subject == self.subject || self.unnamed && detail.subject == Subject::Nobody)
     }
 

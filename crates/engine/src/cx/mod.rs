@@ -2,6 +2,7 @@
 
 mod branches;
 mod cells;
+mod dealing;
 mod facts;
 mod faults;
 mod pools;
@@ -20,6 +21,7 @@ use crate::script::{Cast, Header};
 use crate::table::{Layout, Table};
 
 pub(crate) use cells::Touch;
+pub(crate) use dealing::{Want, Wanted};
 pub use facts::Ask;
 pub(crate) use faults::{Excuse, Fault, FaultKey, Gravity, Note, NoteKind};
 pub use rolls::{Cuts, Scatter, Tally};
@@ -92,6 +94,8 @@ pub(crate) struct Step {
 pub(crate) struct Search {
     /// False on the first pass over a log, which follows only the default branch.
     pub careful: bool,
+    /// Whether a missing pool is to be rolled, as in a simulation.
+    pub dealing: bool,
     /// How many fields an unlogged action may be supposed to have changed.
     pub most_drifts: u32,
     /// Whether a run would have let one more field drift.
@@ -153,6 +157,7 @@ pub(crate) struct Marks {
     /// The number of steps when the last pool was read.
     pub last_roll: usize,
     pub hint: Option<&'static str>,
+    pub want: Option<Want>,
 }
 
 impl Run {
@@ -236,6 +241,11 @@ impl Cx<'_> {
     /// Traces a core rule's effect.
     pub fn step(&mut self, rule: RuleId, say: Say) {
         self.trace(StepKind::Core, rule, say, Spot::Nowhere);
+    }
+
+    /// Traces a step that `explain` shows, but that a finding can do without.
+    pub fn aside(&mut self, rule: RuleId, say: Say) {
+        self.trace(StepKind::Die, rule, say, Spot::Nowhere);
     }
 
     /// Traces a special rule's effect.

@@ -2,7 +2,7 @@
 
 use provost_log::limits;
 
-use super::{Ask, Cx, Flow, Gravity, Stop};
+use super::{Ask, Cx, Flow, Gravity, Stop, Wanted};
 use crate::evidence::{Body, Detail, Face, slice};
 use crate::problem::Place;
 use crate::rule::{RuleId, keeping};
@@ -82,6 +82,10 @@ impl<'a> Cx<'a> {
             if !ask.fits(detail) || !ask.fits_section(detail, section) || taken.settled {
                 continue;
             }
+            // A simulation gives each group a line of its own.
+            if self.search.dealing && (detail.labels != ask.labels || taken.opened) {
+                continue;
+            }
             let rank = (detail.section == section, detail.labels.count_ones());
             let has_more = part_read && Some(taken.dice) < detail.size();
             if (!taken.opened || has_more) && best.is_none_or(|(_, other)| rank > other) {
@@ -116,9 +120,11 @@ impl<'a> Cx<'a> {
         Err(self.reject(self.here(), rule, say))
     }
 
-    pub(super) fn absent(&mut self, ask: Ask, due: i32) {
+    pub(super) fn absent(&mut self, ask: Ask, due: i32) -> Flow {
+        self.deal(ask, Wanted::Dice(due))?;
         let why = say!("`{}:` isn't in the log, and {} due", ask.key.name, Due(due));
         self.invent(ask.rule, why, self.here());
+        Ok(())
     }
 
     pub(super) fn ambiguous(&mut self, ask: Ask, lone: i32, due: i32, place: Place) {

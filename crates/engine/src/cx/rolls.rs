@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Ask, Cx, Flow, Spot};
+use super::{Ask, Cx, Flow, Spot, Wanted};
 use crate::evidence::Body;
 use crate::report::StepKind;
 use crate::say;
@@ -75,7 +75,7 @@ impl Cx<'_> {
         let found = self.take(ask);
         match found.map(|index| (index, &self.details[index])) {
             None => {
-                self.absent(ask, due);
+                self.absent(ask, due)?;
                 self.spread(&mut tally, due, &cuts.bands(1, 7));
             }
             Some((index, detail)) => match detail.body {
@@ -129,7 +129,7 @@ impl Cx<'_> {
         self.within_pool_limit(ask.rule, due)?;
         let mut faces: SmallVec<[u8; 8]> = SmallVec::from_elem(0, due as usize);
         match self.take(ask).map(|index| (index, &self.details[index])) {
-            None => self.absent(ask, due),
+            None => self.absent(ask, due)?,
             Some((index, detail)) => {
                 if let Body::Faces { ref faces, lone: Some(lone) } = detail.body
                     && faces.is_empty()
@@ -170,7 +170,7 @@ impl Cx<'_> {
         let total = match self.take(ask) {
             Some(index) => self.total_of(ask, index, due)?,
             None => {
-                self.absent(ask, due);
+                self.absent(ask, due)?;
                 due + self.option(5 * due as usize + 1) as i32
             }
         };
@@ -181,6 +181,7 @@ impl Cx<'_> {
     /// Rolls a scatter die and `due` distance dice. With `stays_on_hit`, a hit needs no distance.
     pub fn scatter(&mut self, ask: Ask, due: i32, stays_on_hit: bool) -> Flow<Scatter> {
         let Some(index) = self.take(ask) else {
+            self.deal(ask, Wanted::Dice(due))?;
             self.invent(ask.rule, say!("`{}:` isn't in the log", ask.key.name), self.here());
             return Ok(Scatter { on_target: self.option(2) == 1, inches: None, line: None });
         };

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use super::pools::Since;
-use super::{Ask, Cx, Flow, Gravity, Spot};
+use super::{Ask, Cx, Flow, Gravity, Spot, Wanted};
 use crate::evidence::Body;
 use crate::report::StepKind;
 use crate::say;
@@ -89,6 +89,11 @@ impl Cx<'_> {
         if let Some(index) = index {
             let taken = &mut self.run.taken[index];
             (taken.opened, taken.spare) = (true, taken.spare + spare);
+            let used = taken.dice;
+            if Some(used) < self.details[index].size() && used > 0 {
+                // The run goes on, but only its first want is looked at.
+                let _ = self.deal(stream.ask, Wanted::Fewer(index, used));
+            }
         }
         if stream.rolled > 0 {
             self.run.marks.last_pool = index;
@@ -102,7 +107,7 @@ impl Cx<'_> {
         let (ask, most) = (stream.ask, stream.most);
         self.within_pool_limit(ask.rule, most)?;
         let Some(index) = self.find(ask, true) else {
-            self.absent(ask, most);
+            self.absent(ask, most)?;
             stream.source = Source::Missing;
             return Ok(());
         };

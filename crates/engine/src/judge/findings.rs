@@ -80,6 +80,15 @@ fn working(cx: &Cx, fault: &Fault) -> Vec<Remark> {
     let known = fault.steps.min(cx.run.marks.invented.unwrap_or(usize::MAX));
     let steps = cx.run.steps.iter().take(known).filter(|step| step.kind != StepKind::Idle);
     let mut remarks: Vec<Remark> = steps.map(|step| remark(cx, step)).collect();
+    // Where single dice are pointed out, the summary of their pool would only crowd them.
+    let line_of = |it: &Remark| it.place.map(|place| place.line);
+    let pointed: Vec<_> =
+        remarks.iter().filter(|it| it.kind != StepKind::Roll).filter_map(line_of).collect();
+    remarks.retain(|it| match (it.kind, line_of(it)) {
+        (StepKind::Roll, Some(line)) => !pointed.contains(&line),
+        (StepKind::Die, None) => false,
+        _ => true,
+    });
     remarks.dedup();
     remarks
 }

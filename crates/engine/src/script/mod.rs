@@ -40,6 +40,13 @@ pub(crate) enum Act<A> {
     Claims,
 }
 
+impl<A> Act<A> {
+    /// Whether it only says how things are, so that it has no outcome to state.
+    pub fn is_agreed(&self) -> bool {
+        !matches!(self, Act::Play(_))
+    }
+}
+
 /// Something brought into an action that the engine may not know: a card, or a detail's key.
 #[derive(Debug)]
 pub(crate) struct Outsider {

@@ -82,7 +82,7 @@ impl Scene<'_, '_> {
         let attacks = rolled.saturating_add(firepower.plus.saturating_mul(count));
         self.step(
             &HIT_TEST,
-            say!("{} {} make {}", count, self.shot.weapon, Arg::Count(attacks, "attack")),
+            say!("{} from {} × {}", Arg::Count(attacks, "attack"), count, self.shot.weapon),
         );
         self.join(attacks)?;
         Ok(attacks)

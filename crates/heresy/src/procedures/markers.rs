@@ -87,6 +87,7 @@ impl Scene<'_, '_> {
         }
         if counts.is_empty() {
             let values = self.cx.alive_before(target) as usize + 1;
+            self.cx.ask_the_table(self.ask(&SCATTERED, rule), scatter.inches.unwrap_or(0))?;
             let why = say!("`scattered:` isn't in the log, so the number of hits is unknown");
             let models = self.cx.suppose(values, rule, why) as i32;
             counts.push(Under { unit: target, models, place: self.cx.here() });

@@ -84,10 +84,14 @@ impl Scene<'_, '_> {
     }
 
     fn streams(&self, batch: &Batch, uniform: bool) -> (Stream, Stream) {
-        let stream = |key, labels: u32| {
-            Stream::new(self.ask(key, SAVES.id).labelled(labels), batch.wounds, uniform)
+        let stream = |key, choice: u32| {
+            Stream::new(
+                self.ask(key, SAVES.id).labelled(batch.labels).maybe_labelled(choice),
+                batch.wounds,
+                uniform,
+            )
         };
-        (stream(&SAVE, batch.labels | Labels::SAVES), stream(&MITIGATE, batch.labels))
+        (stream(&SAVE, Labels::SAVES), stream(&MITIGATE, 0))
     }
 
     /// Whether every model of the unit defends itself alike.
@@ -238,8 +242,8 @@ impl Scene<'_, '_> {
             damage = less;
         }
         let left = self.cx.hurt(model, damage);
-        self.step(
-            &ALLOCATION,
+        self.cx.aside(
+            ALLOCATION.id,
             match left {
                 0 => say!("{} takes {} Damage and is removed", model, damage),
                 _ => say!("{} takes {} Damage and has {} left", model, damage, left),

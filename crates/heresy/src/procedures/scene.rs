@@ -63,11 +63,14 @@ pub struct Threat {
     pub weapon: WeaponId,
 }
 
+/// A fire group's section, weapon, size, firers, profile and whether it is Snap Shots.
+pub type Planned = (usize, WeaponId, i32, i32, Stats, bool);
+
 /// Everything that differs between an attack's branches, and that the rest of it reads.
 #[derive(Debug, Default, Hash)]
 pub struct Progress {
     /// A digest of the fire groups as declared.
-    pub plan: SmallVec<[(usize, WeaponId, i32, i32, Stats, bool); 4]>,
+    pub plan: SmallVec<[Planned; 4]>,
     /// The number of fire groups begun.
     pub begun: usize,
     pub batches: SmallVec<[Batch; 4]>,

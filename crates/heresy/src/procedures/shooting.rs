@@ -248,7 +248,9 @@ impl Scene<'_, '_> {
         let mut level: SmallVec<[usize; 4]> =
             (0..batches.len()).filter(|&it| turn(&batches[it]) == first).collect();
         let written = |index: &usize| self.cx.line_labelled(batches[*index].labels);
-        level.sort_by_key(|index| (written(index), batches[*index].labels.count_ones()));
+        level.sort_by_key(|index| {
+            (written(index).unwrap_or(u32::MAX), batches[*index].labels.count_ones())
+        });
         let free = if level.iter().all(|index| written(index).is_some()) { 1 } else { level.len() };
         Some(self.progress.batches.remove(level[self.cx.option(free)]))
     }

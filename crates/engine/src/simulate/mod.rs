@@ -1,0 +1,292 @@
+//! Simulated games. A bot proposes actions as text with no dice; the reducer asks for each pool
+//! that the rules need, and an action is logged only once it replays with no finding.
+
+mod dice;
+mod draft;
+mod outcome;
+
+use provost_log::Log;
+
+use crate::cx::{Cx, Run, Search, Want, Wanted};
+use crate::evidence::{Evidence, Key, Subject, slice};
+use crate::game::Game;
+use crate::judge;
+use crate::muster::{Muster, UnitId};
+use crate::phrase::Lexicon;
+use crate::problem::Problem;
+use crate::ruleset::Ruleset;
+use crate::script::{self, Cast, Header};
+use crate::table::{Layout, Table};
+use draft::Draft;
+
+pub use dice::Dice;
+
+/// A game that can play itself.
+pub trait Bot: Game {
+    /// Set-up lines for a battle of the real size: `meta` lines, and the built-in army of each of
+    /// these players. With `positions`, bases and terrain too.
+    fn set_up_lines(players: &[&str], positions: bool, dice: &mut Dice) -> String;
+
+    /// Plays a whole battle with whatever armies the set-up gave.
+    fn battle(sim: &mut Sim<Self>);
+
+    /// The word for one of the bits that [`Game::label`] gives.
+    fn label_word(&self, _bit: u32) -> String {
+        String::new()
+    }
+
+    /// Further claims about the action just played, beyond losses, statuses and scores.
+    fn claims(&self, _cx: &mut Cx) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// A table fact or a choice that the rules asked for in the middle of an action.
+#[derive(Clone, Copy, Debug)]
+pub struct Question {
+    pub key: &'static Key,
+    pub unit: Option<UnitId>,
+    /// What the procedure passed to [`Cx::ask_the_table`].
+    pub clue: i32,
+}
+
+/// A game being simulated.
+pub struct Sim<'a, G> {
+    pub game: &'a G,
+    pub muster: &'a Muster,
+    pub dice: &'a mut Dice,
+    /// Whether the log is to have positions.
+    pub positions: bool,
+    layout: &'a Layout,
+    cast: Cast,
+    table: Table,
+    run: Run,
+    text: String,
+    refusal: String,
+}
+
+/// No action needs more pools than this.
+const MOST_ROUNDS: usize = 400;
+
+/// What came of one run through a draft.
+enum Tried {
+    Played(Vec<String>),
+    Wants(Want, u32),
+    Refused(String),
+}
+
+impl<G: Bot> Sim<'_, G> {
+    /// Reads the table. Nothing that `read` writes is kept.
+    pub fn look<T>(&mut self, read: impl FnOnce(&G, &mut Cx) -> T) -> T {
+        let (evidence, header, moment) =
+            (Evidence::default(), Header::default(), self.table.moment());
+        self.run.reset(0);
+        let (muster, layout, cast, search) =
+            (self.muster, self.layout, &self.cast, &mut Search::default());
+        let (table, run) = (&mut self.table, &mut self.run);
+        let cx = &mut Cx {
+            muster,
+            layout,
+            cast,
+            evidence: &evidence,
+            header: &header,
+            details: &[],
+            table,
+            search,
+            run,
+        };
+        let seen = read(self.game, cx);
+        self.table.undo_to(moment);
+        seen
+    }
+
+    /// Plays an action line and any details under it, rolling whatever it needs. False, with nothing
+    /// changed, if it has a fault or anything unchecked.
+    pub fn act(&mut self, text: &str) -> bool {
+        self.act_answering(text, |_, _| None)
+    }
+
+    /// As [`Sim::act`]. `answer` gives the whole lines, such as `scattered: 2`, that settle a question.
+    pub fn act_answering(
+        &mut self,
+        text: &str,
+        mut answer: impl FnMut(Question, &mut Dice) -> Option<String>,
+    ) -> bool {
+        let mut draft = Draft::new(text, G::KEYS);
+        let written = draft.len();
+        for _ in 0..MOST_ROUNDS {
+            let (want, line) = match self.attempt(&draft) {
+                Tried::Wants(want, line) => (want, line),
+                Tried::Refused(why) => {
+                    self.refusal = why;
+                    return false;
+                }
+                Tried::Played(claims) => {
+                    draft.write(&mut self.text);
+                    if !claims.is_empty() || draft.has_dice(written) {
+                        let claims = if claims.is_empty() {
+                            "nothing".to_owned()
+                        } else {
+                            claims.join(", ")
+                        };
+                        self.text.push_str(&format!("  => {claims}\n"));
+                    }
+                    return true;
+                }
+            };
+            match want.what {
+                Wanted::Dice(count) => {
+                    let faces = draft::roll(want.key, count, self.dice);
+                    draft.add(want.section, format!("{}: {faces}", self.heading(&want)));
+                }
+                Wanted::Fewer(_, dice) => draft.trim(line, dice as usize),
+                Wanted::Fact(clue) => {
+                    let unit =
+                        if let Subject::Unit(unit) = want.subject { Some(unit) } else { None };
+                    let Some(lines) = answer(Question { key: want.key, unit, clue }, self.dice)
+                    else {
+                        break;
+                    };
+                    lines.lines().for_each(|line| draft.add(want.section, line.to_owned()));
+                }
+            }
+        }
+        self.refusal = "a question went unanswered".to_owned();
+        false
+    }
+
+    /// Why the last action that was refused was.
+    pub fn refusal(&self) -> &str {
+        &self.refusal
+    }
+
+    /// Writes a blank line, or a comment if there is any text.
+    pub fn remark(&mut self, text: &str) {
+        self.text.push_str(&if text.is_empty() { "\n".to_owned() } else { format!("# {text}\n") });
+    }
+
+    fn heading(&self, want: &Want) -> String {
+        let mut words = vec![want.key.name.to_owned()];
+        words.extend(
+            (0..32)
+                .map(|bit| 1 << bit)
+                .filter(|bit| want.labels & bit != 0)
+                .map(|bit| self.game.label_word(bit)),
+        );
+        match want.subject {
+            Subject::Unit(unit) if !want.unnamed => words.push(self.muster[unit].name.clone()),
+            Subject::Player(player) => words.push(self.muster[player].name.clone()),
+            _ => {}
+        }
+        words.join(" ")
+    }
+
+    fn attempt(&mut self, draft: &Draft) -> Tried {
+        let Some(log) = draft.log() else { return Tried::Refused("it is too long".to_owned()) };
+        let (lexicon, mut problems) = (Lexicon::new(&log), Vec::new());
+        let (game, muster, layout) = (self.game, self.muster, self.layout);
+        let script = script::read(game, muster, layout, &lexicon, &mut problems);
+        let ([entry], []) = (&script.entries[..], &problems[..]) else {
+            return Tried::Refused(
+                problems.first().map_or("it isn't one action", |it| &it.message).to_owned(),
+            );
+        };
+        let (evidence, header, moment) = (&script.evidence, &entry.header, self.table.moment());
+        let details = slice(&evidence.details, &header.details);
+        let (cast, search) = (&self.cast, &mut Search { dealing: true, ..Search::default() });
+        let (table, run) = (&mut self.table, &mut self.run);
+        let cx = &mut Cx { muster, layout, cast, evidence, header, details, table, search, run };
+        let mut clean = judge::quickly(game, entry, cx);
+        let want = cx.run.marks.want;
+        if clean && want.is_none() {
+            // A reader matches pools to groups more loosely, and has to come to the same.
+            cx.table.undo_to(moment);
+            cx.search.dealing = false;
+            clean = judge::quickly(game, entry, cx);
+        }
+        if clean && want.is_none() {
+            let mut claims = outcome::claims(cx, muster, G::REMOVED_AT_ZERO);
+            claims.extend(game.claims(cx));
+            return Tried::Played(if entry.is_boundary || entry.act.is_agreed() {
+                Vec::new()
+            } else {
+                claims
+            });
+        }
+        cx.table.undo_to(moment);
+        match want {
+            Some(want @ Want { what: Wanted::Fewer(index, _), .. }) => {
+                Tried::Wants(want, details[index].place.line)
+            }
+            Some(want) => Tried::Wants(want, 0),
+            None => {
+                let why = cx.run.faults.first().map(|it| it.say).or(cx
+                    .run
+                    .notes
+                    .first()
+                    .map(|it| it.say));
+                let unknown =
+                    || header.unknowns.first().map_or(String::new(), |it| it.message.clone());
+                Tried::Refused(why.map_or_else(unknown, |say| say.render(muster)))
+            }
+        }
+    }
+}
+
+/// How to simulate one game.
+#[derive(Clone, Copy, Debug)]
+pub struct Simulator {
+    /// See [`Bot::set_up_lines`].
+    pub set_up_lines: fn(&[&str], bool, &mut Dice) -> String,
+    battle: Battle,
+}
+
+type Battle = fn(&Log, &Ruleset, bool, &mut Dice) -> Result<String, Vec<Problem>>;
+
+impl Simulator {
+    pub fn of<G: Bot>() -> Simulator {
+        Simulator { set_up_lines: G::set_up_lines, battle: battle::<G> }
+    }
+
+    /// Plays a battle between the armies that a log sets up, and gives its actions as text.
+    pub fn play(
+        &self,
+        set_up: &Log,
+        ruleset: &Ruleset,
+        positions: bool,
+        dice: &mut Dice,
+    ) -> Result<String, Vec<Problem>> {
+        (self.battle)(set_up, ruleset, positions, dice)
+    }
+}
+
+fn battle<G: Bot>(
+    log: &Log,
+    ruleset: &Ruleset,
+    positions: bool,
+    dice: &mut Dice,
+) -> Result<String, Vec<Problem>> {
+    let mut problems = Vec::new();
+    let mut muster = Muster::read(&Lexicon::new(log), ruleset, &mut problems);
+    let mut layout = Layout::new(&muster);
+    let game = G::set_up(&mut muster, &mut layout)?;
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    let (cast, table, run) = (Cast::unnamed(&muster), Table::new(&layout), Run::new(&layout));
+    let (text, refusal) = (String::new(), String::new());
+    let mut sim = Sim {
+        game: &game,
+        muster: &muster,
+        dice,
+        positions,
+        layout: &layout,
+        cast,
+        table,
+        run,
+        text,
+        refusal,
+    };
+    G::battle(&mut sim);
+    Ok(sim.text)
+}
