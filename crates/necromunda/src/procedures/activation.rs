@@ -244,9 +244,14 @@ pub fn spend(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, kind: Kind, cost
             }
             _ => say!("{} has no action left to {}", fighter.id, name),
         };
-        cx.breach(ACTIONS.id, say)?;
+        overstep(game, cx, ACTIONS.id, say)?;
     } else if cost == Cost::Basic && basics & kind.bit() != 0 {
-        cx.breach(ACTIONS.id, say!("{} can {} only once in an activation", fighter.id, name))?;
+        overstep(
+            game,
+            cx,
+            ACTIONS.id,
+            say!("{} can {} only once in an activation", fighter.id, name),
+        )?;
     }
     cx.set(turn.actions, made + price);
     cx.set(turn.basics, if cost == Cost::Basic { basics | kind.bit() } else { basics });
@@ -254,11 +259,16 @@ pub fn spend(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, kind: Kind, cost
     Ok(())
 }
 
+/// Faults what a later activation could do. A partial log with no rounds may have reached one.
+fn overstep(game: &Necromunda, cx: &mut Cx, rule: RuleId, say: Say) -> Flow {
+    if cx.is(game.turn.in_round) { cx.breach(rule, say) } else { cx.gap(rule, say) }
+}
+
 /// Faults an action that the fighter's status rules out.
 fn is_able(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, kind: Kind) -> Flow<bool> {
     let (who, (name, allowed)) = (fighter.id, kind.terms());
     let (rule, say) = if cx.is(fighter.out) {
-        (ACTIONS.id, say!("{} is out of the battle", who))
+        return cx.breach(ACTIONS.id, say!("{} is out of the battle", who)).map(|()| false);
     } else if cx.is(fighter.burning) {
         (blaze::RULE.id, say!("{} is on fire, and can't {}", who, name))
     } else if cx.is(game.turn.burnt) {
@@ -284,7 +294,7 @@ fn is_able(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, kind: Kind) -> Flo
         }
         (ACTIONS.id, say!("{} is {}, and can't {}", who, word, name))
     };
-    cx.breach(rule, say).map(|()| false)
+    overstep(game, cx, rule, say).map(|()| false)
 }
 
 #[test]
@@ -361,4 +371,10 @@ fn a_short_log_owes_no_idle_activations() {
            ammo: 4
            => kade it not empty",
     );
+}
+
+#[test]
+fn a_partial_log_with_no_rounds_may_span_several() {
+    play("# partial\naim kade\naim kade # unchecked");
+    play("# partial\nround 1\naim kade\naim kade # breach");
 }

@@ -3,10 +3,11 @@
 use provost_engine::WeaponId;
 
 use super::activation::{self, Cost, Kind, Sequel};
+use super::attack_dice::{pick_weapons, share_dice};
 use super::{ammo, hits, targeting, wounding};
 use crate::fighter::{Combat, mark};
 use crate::prelude::*;
-use crate::rules::{disarm, entangle, parry};
+use crate::rules::{entangle, parry};
 
 pub static RULE: Rule<Hook> = core_rule(
     "necromunda.close-combat",
@@ -39,7 +40,7 @@ pub struct Attacks {
     pub target: UnitId,
 }
 
-fn arm_of<'a>(game: &'a Necromunda, group: &Attacks) -> &'a Arm {
+pub fn arm_of<'a>(game: &'a Necromunda, group: &Attacks) -> &'a Arm {
     group.weapon.map_or(&game.unarmed, |it| game.arm(it))
 }
 
@@ -180,94 +181,6 @@ fn check_target(
     Ok(())
 }
 
-/// Gives each group's weapon as carried, and the number of weapons in use.
-fn pick_weapons<'a>(
-    game: &Necromunda,
-    cx: &mut Cx,
-    attacker: &'a Fighter,
-    bout: &Bout,
-) -> Flow<(Vec<Option<&'a Gun>>, usize)> {
-    let (mut each, mut held): (Vec<Option<&Gun>>, Vec<Option<&Gun>>) = (Vec::new(), Vec::new());
-    for group in &bout.groups {
-        let Some(weapon) = group.weapon else {
-            each.push(None);
-            continue;
-        };
-        let mut same = held.iter().flatten().filter(|gun| gun.weapon == weapon);
-        if let Some(&gun) = same.nth(attacker.copies(weapon).count().saturating_sub(1)) {
-            each.push(Some(gun));
-            continue;
-        }
-        let arm = game.arm(weapon);
-        match arm.rule(Quality::Melee).or(arm.rule(Quality::Sidearm)) {
-            Some(rule) => cx.fired(rule.id, say!("{} is used in close combat", weapon)),
-            None if arm.blank => {}
-            None => {
-                cx.breach(RULE.id, say!("{} is neither a Melee weapon nor a Sidearm", weapon))?
-            }
-        }
-        held.push(ammo::draw(game, cx, attacker, weapon, &held)?);
-        each.extend(held.last());
-    }
-    let heavy = bout.groups.iter().find_map(|it| arm_of(game, it).rule(Quality::TwoHanded));
-    match (held.len(), heavy) {
-        (0, _) => {}
-        (2.., Some(rule)) => {
-            cx.breach(rule.id, say!("an Unwieldy weapon leaves no hand for another"))?
-        }
-        (3.., _) => cx.breach(RULE.id, say!("a fighter uses at most two weapons"))?,
-        _ if bout.reaction => disarm::check_unarmed(cx, attacker)?,
-        _ => {}
-    }
-    Ok((each, held.len()))
-}
-
-/// The number of dice in each group, checked against the total and an even split.
-fn share_dice(game: &Necromunda, cx: &mut Cx, bout: &Bout, total: i32) -> Flow<Vec<i32>> {
-    let is_pistol = |group| arm_of(game, group).is(Quality::Sidearm);
-    let mut dice = Vec::new();
-    for group in &bout.groups {
-        cx.enter(group.section);
-        let written = cx.pool_size(keys::HIT.by(RULE.id));
-        let why = say!("the log doesn't say how the attacks were shared");
-        dice.push(match group.dice {
-            Some(dice) => dice,
-            None if bout.groups.len() == 1 => {
-                if is_pistol(group) {
-                    total.min(1)
-                } else {
-                    total
-                }
-            }
-            None => written.unwrap_or_else(|| cx.missing(total as usize + 1, RULE.id, why) as i32),
-        });
-    }
-    cx.enter(0);
-    let with = |weapon| -> i32 {
-        bout.groups.iter().zip(&dice).filter(|it| it.0.weapon == Some(weapon)).map(|it| it.1).sum()
-    };
-    let mut blades = Vec::new();
-    for (group, weapon) in bout.groups.iter().filter_map(|it| Some((it, it.weapon?))) {
-        if !is_pistol(group) {
-            blades.push(with(weapon));
-        } else if with(weapon) > game[bout.attacker].copies(weapon).count().max(1) as i32 {
-            cx.breach(RULE.id, say!("a Sidearm makes one attack at most"))?;
-        }
-    }
-    let made: i32 = dice.iter().sum();
-    let say = say!("{} has {}, not {}", bout.attacker, Count(total, "attack"), made);
-    let spread =
-        blades.iter().max().zip(blades.iter().min()).map_or(0, |(most, least)| most - least);
-    if made > total {
-        cx.breach(RULE.id, say)?;
-    } else if made < total && !bout.groups.iter().all(is_pistol) {
-        cx.gap(RULE.id, say)?;
-    } else if spread > 1 {
-        cx.breach(RULE.id, say!("the attacks have to be split evenly between the two weapons"))?;
-    }
-    Ok(dice)
-}
-
 fn own_modifier(
     game: &Necromunda,
     cx: &mut Cx,
@@ -335,7 +248,7 @@ fn attack(
     faces.retain(|&face| face >= need);
     if strike.arm.is(Quality::Sidearm) {
         let hits = ammo::fire(game, cx, attacker, strike.arm, gun)?;
-        faces = faces.repeat(hits as usize);
+        faces.extend(faces.first().map_or(Vec::new(), |&face| vec![face; hits as usize - 1]));
     }
     hits::resolve(game, cx, strike, &faces)
 }

@@ -2,6 +2,7 @@
 
 pub mod activation;
 pub mod ammo;
+pub mod attack_dice;
 pub mod bottle;
 pub mod charge;
 pub mod coup;

@@ -148,6 +148,8 @@ fn owed_by(
         (blaze::RULE.id, "burned all round and was never activated")
     } else if !whole {
         return None;
+    } else if idle && cx.is(it.broken) && !it.has_done(cx, Done::Recovery) && !cx.is(it.down) {
+        (nerve::RULE.id, "was Broken, and never ran for cover")
     } else if !it.has_done(cx, Done::Flee) && cx.is(game.gangs[it.player.index()].bottled) {
         (bottle::RULE.id, "owed a test to stay, as the gang has bottled")
     } else if !it.has_done(cx, Done::Recovery) && cx.is(it.down) {
@@ -194,6 +196,7 @@ fn a_whole_game_owes_its_end_phase() {
         "ruleset setting incident-size: 0
          state vex broken
          round 1
+         activate vex
          round 2 # breach: necromunda.rally",
     );
     play(

@@ -18,10 +18,13 @@ pub static RULE: Rule<Hook> = Rule {
     )],
 };
 
+/// Bounds the search for missing dice, well past any printed weapon.
+const MOST_UNLOGGED_DICE: i32 = 10;
+
 fn dice(cx: &mut Cx, held: &Held<Hook>) -> Flow<i32> {
     let most = held.x.max(1);
     let Some(rolled) = cx.pool_size(keys::FIREPOWER.by(RULE.id)) else {
-        return Ok(1 + cx.option(most as usize) as i32);
+        return Ok(1 + cx.option(most.min(MOST_UNLOGGED_DICE) as usize) as i32);
     };
     if rolled > most {
         let allowed = Count(most, "Firepower die");
