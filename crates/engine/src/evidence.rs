@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use provost_geometry::Point;
+
 use crate::muster::{ModelId, PlayerId, UnitId};
 use crate::number::Inches;
 use crate::problem::Place;
@@ -38,6 +40,10 @@ pub enum Shape {
     Units,
     /// Units that each have a number: `grim 2, vex 1`.
     Shares,
+    /// `(10, 5) (11.5, 5, 90)`: x and y in inches, and perhaps a bearing.
+    Points,
+    /// Whole degrees clockwise from +y, read as a number from 0 to 359.
+    Bearing,
     /// Starts a section of the details. The game reads the words itself.
     Section,
 }
@@ -61,6 +67,8 @@ pub enum Value {
     Model(ModelId),
     Unit(UnitId),
     Share(UnitId, i32),
+    /// With its bearing, if one was written.
+    Point(Point, Option<i32>),
 }
 
 impl Value {

@@ -14,6 +14,7 @@ mod judge;
 mod muster;
 pub mod number;
 mod phrase;
+mod positions;
 mod problem;
 mod replay;
 mod report;
@@ -37,7 +38,11 @@ pub use muster::{
 };
 pub use number::Inches;
 pub use phrase::{Phrase, WeaponName};
+pub use positions::{
+    FLAME_END, FLAME_LENGTH, FLAME_TIP, Footprints, Moved, TO, TOLERANCE, Terrain,
+};
 pub use problem::{Place, Problem, nearest};
+pub use provost_geometry as geometry;
 pub use replay::replay;
 pub use report::{
     Explanation, FactView, Finding, FindingKind, Intervention, Lines, PlayerView, Remark, Replay,

@@ -177,6 +177,7 @@ pub(crate) mod keeping {
 
     pub const CLAIMS: RuleId = "log.claims";
     pub const DICE: RuleId = "log.dice";
+    pub const POSITIONS: RuleId = "log.positions";
     pub const RESULT: RuleId = "log.result";
     pub const STATE: RuleId = "log.state";
     pub const TURNS: RuleId = "log.turns";
@@ -187,6 +188,7 @@ pub(crate) mod keeping {
         [
             (CLAIMS, "What the players say happened must follow from the dice and the rules."),
             (DICE, "Every pool in the log must be one that a rule asks for."),
+            (POSITIONS, "A model that is placed stands on the battlefield, and not on another."),
             (RESULT, "Play stops at the end, and the result agrees with the logged scores."),
             (STATE, "The table is set by agreement only before play starts."),
             (TURNS, "Players act in their own turns, and turns and phases run forwards."),

@@ -51,9 +51,12 @@ fn heading(muster: &Muster, field: &Field) -> String {
 
 /// A field's values as numbers or names, each after a space.
 pub(crate) fn shown(muster: &Muster, field: &Field, values: &[i32]) -> String {
+    if field.holds == Holds::Stances {
+        return crate::positions::shown(values);
+    }
     let name = |name: Option<&String>| format!(" {}", name.map_or("-", String::as_str));
     let one = |(index, &value): (usize, &i32)| match field.holds {
-        Holds::Number => format!(" {value}"),
+        Holds::Number | Holds::Stances => format!(" {value}"),
         Holds::Player => name(PlayerId::from_stored(value).map(|player| &muster[player].name)),
         Holds::Unit => name(UnitId::from_stored(value).map(|unit| &muster[unit].name)),
         Holds::Units if value == 0 => String::new(),

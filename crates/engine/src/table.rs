@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::muster::{Muster, PlayerId, UnitId};
+use crate::positions::Position;
 use crate::say::Arg;
 
 /// One number on the table. Cells of one [`Row`] are known or in doubt together.
@@ -89,6 +90,8 @@ pub(crate) enum Holds {
     Unit,
     /// A yes or no for each unit.
     Units,
+    /// Where each model stands.
+    Stances,
 }
 
 impl Field {
@@ -166,7 +169,7 @@ pub(crate) struct Common {
     pub played: Cell,
     pub phase: Cell,
     pub turns_seen: Cell,
-    /// Whether any action but `state`, `turn` or `round` has been played.
+    /// Whether any action but `state`, `place`, `turn` or `round` has been played.
     pub begun: Cell,
     /// Whether the log's first turn is the game's.
     pub from_the_start: Cell,
@@ -188,6 +191,7 @@ pub struct Layout {
     pub(crate) of_unit: Vec<Vec<u32>>,
     /// The rows, besides wounds, that tell a unit's models apart.
     pub(crate) telling: Vec<Vec<Row>>,
+    pub(crate) positions: Vec<Option<Position>>,
 }
 
 impl Layout {
@@ -224,6 +228,7 @@ impl Layout {
             penalties,
             wounds,
         };
+        layout.add_positions(muster);
         layout
     }
 

@@ -30,7 +30,7 @@ impl Cx<'_> {
         self.is(self.layout.common.from_the_start)
     }
 
-    /// Whether any action but `state`, `turn` or `round` came before this one.
+    /// Whether any action but `state`, `place`, `turn` or `round` came before this one.
     pub fn has_begun(&mut self) -> bool {
         self.before(self.layout.common.begun) != 0
     }

@@ -38,6 +38,9 @@ pub(super) fn run<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &mut Cx) -> F
     if !cx.header.claims.is_empty() && (blurred || !all_hold) {
         go_on_as_played(game, cx, all_hold, stopped.is_some() || is_state, is_state)?;
     }
+    if cx.search.careful {
+        cx.doubt_unnamed_losses();
+    }
     if let Act::Play(action) = &entry.act {
         game.settle(cx, action);
     }
@@ -45,7 +48,7 @@ pub(super) fn run<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &mut Cx) -> F
 }
 
 fn play<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &mut Cx) -> Flow {
-    if !entry.is_boundary && !matches!(entry.act, Act::State) {
+    if !entry.is_boundary && !matches!(entry.act, Act::State | Act::Place(_)) {
         cx.set(cx.layout.common.begun, true);
     }
     match &entry.act {
@@ -53,7 +56,11 @@ fn play<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &mut Cx) -> Flow {
             cx.check_not_ended()?;
             game.play(cx, action)
         }
-        Act::Unknown(_) => Err(Stop(Why::Need)),
+        Act::Unknown(units) => {
+            units.iter().for_each(|&unit| cx.unplace(unit));
+            Err(Stop(Why::Need))
+        }
+        Act::Place(unit) => cx.place(*unit),
         Act::Turn(round, player) => {
             cx.check_not_ended()?;
             cx.check_turn(*round, *player)?;
@@ -105,7 +112,13 @@ pub(super) fn reach<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &Cx) -> Vec
         Act::Play(action) => game.reach(cx, action),
         Act::Unknown(units) => {
             let fields = units.iter().flat_map(|unit| &cx.layout.of_unit[unit.index()]);
+            // Their positions are forgotten, which leaves nothing in doubt.
+            let positions = || units.iter().filter_map(|&unit| cx.layout.position(unit));
             fields
+                .filter(|&&field| {
+                    positions()
+                        .all(|it| ![it.placed.field, it.stances.first.field].contains(&field))
+                })
                 .map(|&field| Cell { field, at: cx.layout.fields[field as usize].start })
                 .collect()
         }

@@ -5,6 +5,7 @@ use provost_log::limits;
 use super::{Known, Muster, Profile, Rules, Stranger};
 use crate::number;
 use crate::phrase::{Phrase, unquoted};
+use crate::positions;
 use crate::problem::{Place, Problem};
 use crate::report::UnknownRule;
 use crate::rule::{Bearing, key};
@@ -24,6 +25,14 @@ impl Muster {
         profile: &mut Profile,
     ) -> Result<(), Problem> {
         let place = item.rest_place();
+        if of == Changed::Model
+            && let Some(base) = positions::read::base(&item)?
+        {
+            return match profile.base.replace(base) {
+                Some(_) => Err(Problem::new(place, "the base or hull is given twice")),
+                None => Ok(()),
+            };
+        }
         if let Some((stat, value)) = self.characteristic(of, &item) {
             if number::too_large(&value) {
                 return Err(Problem::past(place, limits::NUMBER));

@@ -9,6 +9,9 @@ mod units;
 use std::collections::BTreeMap;
 use std::ops::Index;
 
+use provost_geometry::Outline;
+
+use crate::positions::Ground;
 use crate::problem::Place;
 use crate::report::UnknownRule;
 use crate::rule::{Bearing, Held, Rule, key};
@@ -115,6 +118,7 @@ pub struct Profile {
     pub printed: String,
     pub place: Place,
     pub rules: Rules,
+    pub(crate) base: Option<Outline>,
     stats: Vec<(&'static str, String)>,
     marks: Vec<(String, Vec<String>)>,
 }
@@ -198,6 +202,7 @@ pub struct Muster {
     kinds: Vec<Profile>,
     pub(crate) meta: Vec<(String, String, Place)>,
     pub(crate) names: Names,
+    pub(crate) ground: Ground,
     pub(crate) unknown_rules: Vec<UnknownRule>,
     pub(crate) warnings: Vec<String>,
     texts: Vec<String>,

@@ -14,7 +14,7 @@ use crate::ruleset::{Change, Changed, Ruleset};
 type Reader = fn(&mut Muster, Phrase) -> Result<(), Problem>;
 
 /// Each kind of line, after those that it may name.
-const READERS: [(&str, Reader); 7] = [
+const READERS: [(&str, Reader); 8] = [
     ("complete", Muster::read_complete),
     ("meta", Muster::read_meta),
     ("alias", Muster::read_alias),
@@ -22,6 +22,7 @@ const READERS: [(&str, Reader); 7] = [
     ("weapon", Muster::read_weapon),
     ("model", Muster::read_kind),
     ("unit", Muster::read_unit),
+    ("terrain", Muster::read_terrain),
 ];
 
 impl Muster {
@@ -51,6 +52,7 @@ impl Muster {
         let broken = aliases.filter_map(|(_, words)| muster.check_alias(words).err());
         problems.extend(broken.take(MOST_PROBLEMS));
         muster.change_profiles();
+        muster.read_ground();
         muster
     }
 
@@ -65,6 +67,7 @@ impl Muster {
             kinds: Vec::new(),
             meta: Vec::new(),
             names: super::Names::default(),
+            ground: Default::default(),
             unknown_rules: Vec::new(),
             warnings: Vec::new(),
             texts: Vec::new(),

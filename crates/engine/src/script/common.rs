@@ -6,8 +6,8 @@ use crate::muster::PlayerId;
 use crate::phrase::Phrase;
 use crate::problem::Problem;
 
-pub(super) const VERBS: [&str; 9] =
-    ["turn", "state", "score", "result", "concede", "time", "ruling", "correct", "resume"];
+pub(super) const VERBS: [&str; 10] =
+    ["turn", "state", "place", "score", "result", "concede", "time", "ruling", "correct", "resume"];
 
 /// A judge's decision.
 #[derive(Debug)]
@@ -41,6 +41,7 @@ pub(super) fn read<A>(
             }
             Act::Turn(round, words.player()?)
         }
+        "place" => Act::Place(words.unit()?),
         "score" => Act::Score(words.player()?, words.number()?),
         "result" => Act::Result(read_result(words)?),
         "concede" => Act::End(Some(words.player()?)),

@@ -7,6 +7,7 @@ use crate::game::Game;
 use crate::muster::Muster;
 use crate::number;
 use crate::phrase::Phrase;
+use crate::positions;
 use crate::problem::{Place, Problem};
 
 /// Reads the labels up to the colon. `None` if one of them is neither a name nor the game's.
@@ -74,6 +75,7 @@ impl Evidence {
                 let length = words.inches()?;
                 Value::Length(length.ok_or_else(|| words.expected("a length in inches"))?)
             }
+            Shape::Bearing => positions::read::bearing(&mut words)?,
             Shape::YesNo => {
                 let index = words.choice(&["no", "yes", "n", "y", "false", "true", "none"]);
                 Value::Number(index.map_err(|_| words.expected("`yes` or `no`"))? as i32 % 2)
@@ -111,6 +113,7 @@ impl Evidence {
             }
             self.values.push(match shape {
                 Shape::Models => Value::Model(words.model()?),
+                Shape::Points => positions::read::point(&mut words)?,
                 Shape::Units => Value::Unit(words.unit()?),
                 Shape::Shares => Value::Share(words.unit()?, words.number()?),
                 _ => Value::Number(words.number()?),

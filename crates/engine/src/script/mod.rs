@@ -31,6 +31,7 @@ pub(crate) enum Act<A> {
     Unknown(Vec<UnitId>),
     Turn(i32, PlayerId),
     State,
+    Place(UnitId),
     Score(PlayerId, i32),
     Result(Vec<(PlayerId, i32)>),
     /// A concession, or time being called.
@@ -244,7 +245,9 @@ impl<'a, G: Game> Reader<'a, G> {
         let lines: Vec<&[Event]> =
             [slot].into_iter().chain(resumes).map(|it| self.lines(it)).collect();
         for &event in lines.into_iter().flatten().filter(|it| known && it.kind == Kind::Detail) {
-            if let Err(problem) = self.read_detail(self.phrase(event), &mut sections, header) {
+            if let Err(problem) =
+                self.read_detail(slot.verb, self.phrase(event), &mut sections, header)
+            {
                 self.problems.push(problem);
             }
         }
@@ -264,6 +267,7 @@ impl<'a, G: Game> Reader<'a, G> {
 
     fn read_detail(
         &mut self,
+        verb: &str,
         mut words: Phrase<'a>,
         sections: &mut Vec<Phrase<'a>>,
         header: &mut Header,
@@ -274,7 +278,8 @@ impl<'a, G: Game> Reader<'a, G> {
             header.outsiders.extend(words.items().filter_map(|item| self.outsider(&item)));
             return Ok(());
         }
-        let key = G::KEYS.iter().find(|key| key.name == name);
+        let common = (verb == "place").then_some(&crate::TO);
+        let key = common.into_iter().chain(G::KEYS.iter().copied()).find(|key| key.name == name);
         match (key, key.map(|_| details::read_labels(self.game, self.muster, &mut words))) {
             (_, Some(Err(problem))) => Err(problem),
             (Some(key), Some(Ok(Some(_)))) if matches!(key.shape, Shape::Section) => {

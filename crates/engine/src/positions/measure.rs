@@ -1,0 +1,143 @@
+//! Reading positions, and judging measurements with the tolerance.
+
+use provost_geometry::{Answer, Footprint, Point};
+
+use super::{Footprints, Stance};
+use crate::cx::{Ask, Cx, Flow};
+use crate::evidence::Value;
+use crate::muster::{ModelId, UnitId};
+use crate::number::Inches;
+use crate::problem::Place;
+use crate::rule::RuleId;
+use crate::say;
+use crate::table::{Cell, Row};
+
+impl Cx<'_> {
+    /// Whether the unit has a position. In a partial log an unlogged move may have ended that.
+    pub fn is_placed(&mut self, unit: UnitId) -> bool {
+        self.layout.position(unit).is_some_and(|it| self.is(it.placed))
+    }
+
+    /// What [`Game::reach`](crate::Game::reach) must list for each unit that an action may move.
+    pub fn placed_cell(&self, unit: UnitId) -> Option<Cell> {
+        Some(self.layout.position(unit)?.placed)
+    }
+
+    /// The unit's living models; `None` if it isn't placed. Where the game doesn't remove models at
+    /// 0 wounds, they stay until [`Cx::unplace`].
+    pub fn footprints(&mut self, unit: UnitId) -> Option<Footprints> {
+        let stances = self.layout.position(unit).filter(|_| self.is_placed(unit))?.stances;
+        let standing = self.standing(unit);
+        self.row(stances);
+        self.drawn(unit, &standing, self.peek_row(stances))
+    }
+
+    /// The models that stood before this action, where they stood.
+    pub fn footprints_before(&mut self, unit: UnitId) -> Option<Footprints> {
+        let stances = self.layout.position(unit).filter(|it| self.before(it.placed) != 0)?.stances;
+        let wounds = self.row_before(self.wounds(unit)).to_vec();
+        let stances = self.row_before(stances).to_vec();
+        self.drawn(unit, &self.standing_with(&wounds), &stances)
+    }
+
+    /// As [`Cx::footprints`], at their likeliest and opening no doubt. Use it to pass over units
+    /// that are far away. No fault may rest on it.
+    pub fn peek_footprints(&self, unit: UnitId) -> Option<Footprints> {
+        let stances = self.layout.position(unit).filter(|it| self.peek(it.placed) != 0)?.stances;
+        let standing = self.standing_with(self.peek_row(self.wounds(unit)));
+        self.drawn(unit, &standing, self.peek_row(stances))
+    }
+
+    /// Where one model stands, or stood when it fell.
+    pub fn footprint(&mut self, model: ModelId) -> Option<Footprint> {
+        let Stance { point, bearing } = self.stance(model)?;
+        Some(self.muster.base(model)?.at(point, bearing.unwrap_or(0)))
+    }
+
+    /// The model's bearing, if the log gives one. Without one its footprint faces 0, which is good
+    /// for gaps, but no arc may rest on it.
+    pub fn facing(&mut self, model: ModelId) -> Option<i32> {
+        self.stance(model)?.bearing
+    }
+
+    /// The gap between the nearest living models of two units; 0 if they touch or overlap.
+    pub fn distance(&mut self, one: UnitId, other: UnitId) -> Option<Inches> {
+        self.layout.position(other)?;
+        let (ours, theirs) = (self.footprints(one)?, self.footprints(other)?);
+        let gaps = ours.iter().filter_map(|it| it.1.nearest(theirs.iter().map(|it| &it.1)));
+        Some(Inches(gaps.min()?.max(0)))
+    }
+
+    /// Whether a measurement is within a limit, or borderline by the ruleset's tolerance.
+    pub fn at_most(&self, measured: Inches, limit: Inches) -> Answer {
+        Answer::at_most(measured.0, limit.0, self.muster.tolerance().0)
+    }
+
+    /// Settles an answer. A borderline one is the players' call, and `usual` is tried first.
+    pub fn decide(&mut self, answer: Answer, usual: bool) -> bool {
+        match answer {
+            Answer::Borderline => usual == (self.option(2) == 0),
+            sure => sure == Answer::Yes,
+        }
+    }
+
+    /// [`Cx::at_most`] and [`Cx::decide`] together, for a measurement that changes the dice. For a
+    /// plain limit, fault only `Answer::No`, which needs no fork.
+    pub fn within(&mut self, measured: Inches, limit: Inches) -> bool {
+        self.decide(self.at_most(measured, limit), measured <= limit)
+    }
+
+    /// Faults a declared length that is further from the measured one than the tolerance.
+    pub fn agree(
+        &mut self,
+        declared: Inches,
+        measured: Inches,
+        place: Place,
+        rule: RuleId,
+    ) -> Flow {
+        if self.at_most(declared, measured) == Answer::Borderline {
+            return Ok(());
+        }
+        self.breach_at(place, rule, say!("the positions make this {}, not {}", measured, declared))
+    }
+
+    /// The first point of a detail such as a marker's centre, with any bearing.
+    pub fn point(&self, ask: Ask) -> Option<(Point, Option<i32>, Place)> {
+        match self.fact(ask)? {
+            (&[Value::Point(point, bearing), ..], place) => Some((point, bearing, place)),
+            _ => None,
+        }
+    }
+
+    fn stance(&mut self, model: ModelId) -> Option<Stance> {
+        let position = self.layout.position(model.unit).filter(|it| self.is(it.placed))?;
+        Stance::of(self.row(position.stances), model.index)
+    }
+
+    pub(super) fn standing(&mut self, unit: UnitId) -> Vec<usize> {
+        if self.muster.ruleset.game.removed_at_zero {
+            self.row(self.wounds(unit));
+        }
+        self.standing_with(self.peek_row(self.wounds(unit)))
+    }
+
+    pub(super) fn standing_with(&self, wounds: &[i32]) -> Vec<usize> {
+        let stays = !self.muster.ruleset.game.removed_at_zero;
+        (0..wounds.len()).filter(|&index| stays || wounds[index] > 0).collect()
+    }
+
+    pub(super) fn peek_row(&self, row: Row) -> &[i32] {
+        &self.table.values[row.first.at as usize..][..row.len as usize]
+    }
+
+    pub(super) fn drawn(&self, unit: UnitId, models: &[usize], row: &[i32]) -> Option<Footprints> {
+        let draw = |&index: &usize| {
+            let Stance { point, bearing } = Stance::of(row, index)?;
+            Some((
+                index,
+                self.muster.base(ModelId { unit, index })?.at(point, bearing.unwrap_or(0)),
+            ))
+        };
+        models.iter().map(draw).collect()
+    }
+}
