@@ -8,6 +8,7 @@ static GAMES: LazyLock<Vec<GameDoc>> = LazyLock::new(|| {
     vec![
         // One line a game.
         GameDoc::of::<provost_heresy::Heresy>(),
+        GameDoc::of::<provost_fantasy::Fantasy>(),
     ]
 });
 

@@ -1,1 +1,129 @@
+//! Warhammer Armies Project, versions 2.3 and 3.11.
 
+mod action;
+mod charts;
+mod claims;
+mod core_rules;
+mod hook;
+mod keys;
+mod procedures;
+mod profile;
+mod regiment;
+mod rules;
+mod troop;
+mod unimplemented;
+
+use provost_engine::{
+    BuiltIn, Cell, Claim, Cx, Flow, Game, Key, Layout, Muster, Phrase, Problem, Timing,
+    Unimplemented, UnitId,
+};
+
+use action::Action;
+use hook::{Hook, Rule};
+use procedures::charge::LastCharge;
+use profile::Weapon;
+use regiment::Regiment;
+
+/// Both armies, with every rule resolved.
+pub struct Fantasy {
+    weapons: Vec<Weapon>,
+    regiments: Vec<Regiment>,
+    last_charge: LastCharge,
+    /// Whether the set-up gives formations. Only then must Terror, flight and pursuit be logged.
+    in_full: bool,
+}
+
+impl Game for Fantasy {
+    type Hook = Hook;
+    type Action = Action;
+
+    const NAME: &'static str = "fantasy";
+    const RULESETS: &'static [BuiltIn] = &[
+        BuiltIn {
+            name: "fantasy-2.3",
+            summary: "The 3.11 core, with the rules of version 2.3 where they are known to differ.",
+            picks: &[
+                ("fantasy.breath-weapon", "2.3"),
+                ("fantasy.steadfast", "2.3"),
+                ("fantasy.counter-charge", "2.3"),
+            ],
+        },
+        BuiltIn { name: "fantasy-3.11", summary: "Version 3.11, without magic.", picks: &[] },
+    ];
+    const CORE_RULES: &'static [&'static Rule] = core_rules::ALL;
+    const SPECIAL_RULES: &'static [&'static Rule] = rules::ALL;
+    const UNIMPLEMENTED: &'static [Unimplemented] = unimplemented::ALL;
+    const WEAPON_STATS: &'static [&'static str] = &["R", "S", "WS", "I", "A"];
+    const MODEL_STATS: &'static [&'static str] =
+        &["M", "WS", "BS", "S", "T", "W", "I", "A", "Ld", "Sv", "Ward"];
+    const MARKS: &'static [&'static str] = profile::MARKS;
+    const KEYS: &'static [&'static Key] = keys::ALL;
+    const VERBS: &'static [&'static str] = action::VERBS;
+
+    fn set_up(muster: &mut Muster, layout: &mut Layout) -> Result<Fantasy, Vec<Problem>> {
+        let weapons: Vec<Weapon> = muster.weapons().map(|id| Weapon::read(muster, id)).collect();
+        let (mut regiments, mut problems) = (Vec::new(), Vec::new());
+        for unit in muster.units() {
+            match Regiment::new(muster, layout, unit, &weapons) {
+                Ok(regiment) => regiments.push(regiment),
+                Err(problem) => problems.push(problem),
+            }
+        }
+        if !problems.is_empty() {
+            return Err(problems);
+        }
+        let in_full = regiments.iter().any(|it| it.deployed_in_ranks);
+        Ok(Fantasy { weapons, regiments, last_charge: LastCharge::new(layout), in_full })
+    }
+
+    fn read(
+        &self,
+        verb: &str,
+        words: &mut Phrase,
+        _: &mut [Phrase],
+    ) -> Result<Option<Action>, Problem> {
+        self.read_action(verb, words)
+    }
+
+    fn label(&self, word: &str) -> Option<u32> {
+        (word == "again").then_some(keys::AGAIN)
+    }
+
+    fn claim(
+        &self,
+        unit: UnitId,
+        model: Option<usize>,
+        words: &mut Phrase,
+    ) -> Result<Option<Vec<Claim>>, Problem> {
+        self.read_claim(unit, model, words)
+    }
+
+    fn play(&self, cx: &mut Cx, action: &Action) -> Flow {
+        self.play_action(cx, action)
+    }
+
+    fn settle(&self, cx: &mut Cx, action: &Action) {
+        self.settle_action(cx, action);
+    }
+
+    fn reach(&self, cx: &Cx, action: &Action) -> Vec<Cell> {
+        self.reach_of(cx, action)
+    }
+
+    fn next_turn(&self, cx: &mut Cx) -> Flow {
+        self.end_turn(cx)
+    }
+
+    fn imposed(&self, cx: &mut Cx, unit: UnitId) {
+        self.tidy_contact(cx, unit);
+    }
+
+    fn timing(verb: &str) -> Timing {
+        if verb == "stand-and-shoot" { Timing::Reaction } else { Timing::Plain }
+    }
+}
+
+#[cfg(test)]
+mod bench;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,238 @@
+//! Charges and their reactions.
+
+use provost_engine::{Cell, Cuts, Cx, Field, Flow, Inches, Layout, UnitId, say};
+
+use super::contact::FRONT;
+use super::movement::Moved;
+use super::turn::{must_be_enemies, on_the_table, repeated};
+use crate::Fantasy;
+use crate::core_rules::{
+    CHARGE, CHARGE_RANGE, COUNTER_CHARGE, FAILED_CHARGE, REACTIONS, STAND_AND_SHOOT, reading,
+};
+use crate::hook::{Hook, hooks};
+use crate::keys::{self, ARC, COUNTER, FLEE, RANGE, REACTION, REDIRECT, ROLL, SIDE, SIGHT, TEST};
+
+/// The charge that may still be answered by shooting.
+pub struct LastCharge {
+    charger: Cell,
+    target: Cell,
+    /// Whether it began too close for a volley.
+    sudden: Cell,
+    /// How near it came, in thousandths of an inch.
+    pub nearest: Cell,
+}
+
+impl LastCharge {
+    pub fn new(layout: &mut Layout) -> LastCharge {
+        let [charger, target, sudden, nearest] =
+            ["charger", "unit charged", "charge's start", "charge's end"]
+                .map(|name| layout.cell(Field::control(name)));
+        LastCharge { charger, target, sudden, nearest }
+    }
+
+    pub fn forget(&self, cx: &mut Cx) {
+        [self.charger, self.target, self.sudden, self.nearest]
+            .into_iter()
+            .for_each(|it| cx.reset(it, 0));
+    }
+}
+
+struct Charge {
+    unit: UnitId,
+    target: UnitId,
+    /// False after a redirection, when details have to name the new target.
+    is_first: bool,
+    pace: i32,
+    adds_dice: bool,
+    distance: Option<Inches>,
+    side: i32,
+}
+
+impl Charge {
+    fn is_sudden(&self) -> bool {
+        self.distance
+            .is_some_and(|it| it <= Inches::whole(self.pace + 1 + i32::from(self.adds_dice)))
+    }
+
+    fn widen(&mut self, inches: i32) {
+        self.distance = self.distance.map(|it| Inches((it.0 + Inches::whole(inches).0).max(0)));
+    }
+}
+
+const FLEES: i32 = 1;
+const COUNTERS: i32 = 2;
+
+impl Fantasy {
+    pub(crate) fn charge(&self, cx: &mut Cx, unit: UnitId, target: UnitId) -> Flow {
+        self.set_off(cx, unit, Moved::Charged, CHARGE.id)?;
+        if keys::denied(cx, &SIGHT, CHARGE.id) {
+            cx.breach(CHARGE.id, say!("{} can't see {}", unit, target))?;
+        } else if keys::denied(cx, &ARC, CHARGE.id) {
+            cx.breach(CHARGE.id, say!("{} is outside the front arc of {}", target, unit))?;
+        }
+        let second = keys::units(cx, &REDIRECT, REACTIONS.id).first().copied();
+        cx.reset(self.last_charge.charger, unit.stored());
+        cx.reset(self.last_charge.target, second.unwrap_or(target).stored());
+        cx.declared()?;
+        let mut charge = self.declare(cx, unit, target, true)?;
+        let mut fled = self.react(cx, &mut charge)?;
+        if let Some(second) = second {
+            if !fled {
+                cx.breach(REACTIONS.id, say!("only a charge whose target flees is redirected"))?;
+            }
+            if self.tests(cx, unit, TEST.by(REACTIONS.id), true)? {
+                charge = self.declare(cx, unit, second, false)?;
+                fled = self.react(cx, &mut charge)?;
+            }
+        }
+        cx.reset(self.last_charge.target, charge.target.stored());
+        self.roll_charge(cx, &charge, fled)
+    }
+
+    fn declare(&self, cx: &mut Cx, unit: UnitId, target: UnitId, is_first: bool) -> Flow<Charge> {
+        must_be_enemies(cx, unit, target, CHARGE.id)?;
+        on_the_table(cx, target, CHARGE.id)?;
+        let pace = self.pace(cx, unit, CHARGE.id)?;
+        let adds_dice = pace >= 6 && reading(cx, &CHARGE_RANGE);
+        let distance = cx.length(RANGE.by(CHARGE.id).about(target, is_first)).map(|it| it.0);
+        let side = cx.number(SIDE.by(CHARGE.id).about(target, is_first)).unwrap_or(FRONT);
+        let most = Inches::whole(pace + if adds_dice { 12 } else { 6 });
+        if let Some(distance) = distance.filter(|&it| it > most) {
+            cx.breach(CHARGE.id, say!("{} can charge {} at most, not {}", unit, most, distance))?;
+        }
+        let charge = Charge { unit, target, is_first, pace, adds_dice, distance, side };
+        cx.reset(self.last_charge.sudden, charge.is_sudden());
+        Ok(charge)
+    }
+
+    /// Plays any reaction but shooting, and gives whether the target is running away.
+    fn react(&self, cx: &mut Cx, charge: &mut Charge) -> Flow<bool> {
+        let (target, is_first) = (charge.target, charge.is_first);
+        let flight = FLEE.by(REACTIONS.id).about(target, is_first);
+        let stated = cx.number(REACTION.by(REACTIONS.id).about(target, is_first));
+        let mut reaction = stated.unwrap_or(i32::from(cx.pools_left(flight) > 0));
+        if self.was_engaged(cx, target) {
+            if reaction == 0 {
+                return Ok(false);
+            }
+            cx.gap(REACTIONS.id, say!("{} is in close combat, so it can only hold", target))?;
+        }
+        let running = cx.is(self[target].fleeing);
+        if running {
+            if reaction == COUNTERS {
+                cx.breach(REACTIONS.id, say!("{} is fleeing", target))?;
+            }
+            if reaction != FLEES {
+                return Ok(true);
+            }
+        } else if reaction != FLEES || cx.mentions(&keys::TERROR) {
+            let living = self.living(cx, charge.unit);
+            let mut all = living.iter().flat_map(|&it| hooks(&self[it].rules));
+            if let Some((rule, Hook::Charge(frighten))) =
+                all.find(|it| matches!(it.1, Hook::Charge(_)))
+                && frighten(self, cx, rule, target)?
+            {
+                reaction = FLEES;
+            }
+        }
+        match reaction {
+            FLEES => {
+                cx.step(REACTIONS.id, say!("{} flees from the charge", target));
+                self.take_flight(cx, target);
+                let inches = self.run(cx, target, flight)?;
+                charge.widen(inches);
+            }
+            COUNTERS => self.counter_charge(cx, charge)?,
+            _ => {}
+        }
+        Ok(reaction == FLEES)
+    }
+
+    fn counter_charge(&self, cx: &mut Cx, charge: &mut Charge) -> Flow {
+        let (target, rule) = (charge.target, COUNTER_CHARGE.id);
+        if !reading(cx, &COUNTER_CHARGE) {
+            cx.breach(rule, say!("this version has no counter-charge"))?;
+        } else if charge.side != FRONT {
+            cx.breach(rule, say!("only a charge to the front can be counter-charged"))?;
+        } else if charge.is_sudden() {
+            cx.breach(rule, say!("{} starts too close to be counter-charged", charge.unit))?;
+        }
+        self.spend_reaction(cx, target)?;
+        if self.tests(cx, target, TEST.by(rule).about(target, charge.is_first), false)? {
+            let inches = cx.total(COUNTER.by(rule).about(target, charge.is_first), 1)?;
+            cx.step(rule, say!("{} advances {}\" and counts as charging", target, inches));
+            cx.set(self[target].turn.charged, true);
+            charge.widen(-inches);
+        }
+        Ok(())
+    }
+
+    fn spend_reaction(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        if cx.is(self[unit].turn.reacted) {
+            repeated(
+                cx,
+                REACTIONS.id,
+                say!("{} has already shot or counter-charged this phase", unit),
+            )?;
+        }
+        cx.set(self[unit].turn.reacted, true);
+        Ok(())
+    }
+
+    fn roll_charge(&self, cx: &mut Cx, charge: &Charge, fled: bool) -> Flow {
+        let (unit, target, ask) = (charge.unit, charge.target, ROLL.by(CHARGE_RANGE.id));
+        let (rolled, short) = if charge.adds_dice && reading(cx, &FAILED_CHARGE) {
+            cx.total(ask, 2).map(|total| (total, total))?
+        } else {
+            let dice = cx.faces(ask, 2, Cuts::EVERY_FACE)?;
+            let higher = i32::from(dice[0].max(dice[1]));
+            (if charge.adds_dice { i32::from(dice[0] + dice[1]) } else { higher }, higher)
+        };
+        let range = Inches::whole(charge.pace + rolled);
+        cx.step(CHARGE_RANGE.id, say!("{} has a charge range of {}", unit, range));
+        let arrives = match charge.distance {
+            Some(distance) => range >= distance,
+            None => {
+                cx.trust();
+                (cx.option(2) == 0) != fled
+            }
+        };
+        if !arrives || cx.alive(target) == 0 {
+            cx.step(
+                FAILED_CHARGE.id,
+                say!("the charge falls short, and {} moves {}\"", unit, short),
+            );
+            let nearest = charge.distance.map_or(0, |it| it.0 - Inches::whole(short).0);
+            cx.reset(self.last_charge.nearest, nearest);
+            if !self.is_engaged(cx, target) && cx.is(self[target].turn.charged) {
+                cx.set(self[target].turn.charged, false);
+            }
+        } else if fled {
+            self.run_down(cx, unit, target, REACTIONS.id)?;
+        } else {
+            cx.step(CHARGE.id, say!("{} reaches {}", unit, target));
+            self.engage(cx, unit, target, charge.side);
+            cx.set(self[unit].turn.charged, true);
+        }
+        Ok(())
+    }
+
+    /// Requires that a unit may shoot at its charger with a weapon of this range.
+    pub(crate) fn stand(&self, cx: &mut Cx, unit: UnitId, charger: UnitId, range: Inches) -> Flow {
+        let (last, rule) = (&self.last_charge, STAND_AND_SHOOT.id);
+        if cx.active() == Some(cx.muster[unit].player) && !cx.opened_mid_turn() {
+            cx.foul(rule, say!("{} can't stand and shoot in its own turn", unit))?;
+        } else if (cx.get(last.charger), cx.get(last.target)) != (charger.stored(), unit.stored()) {
+            if cx.has_begun() || !cx.opened_mid_turn() {
+                cx.gap(rule, say!("{} hasn't just charged {}", charger, unit))?;
+            }
+        } else if cx.is(last.sudden) {
+            cx.breach(rule, say!("{} starts too close to be shot at", charger))?;
+        } else if cx.get(last.nearest) > range.0 {
+            cx.breach(rule, say!("{} never comes within {}", charger, range))?;
+        } else if self.was_engaged(cx, unit) {
+            cx.gap(rule, say!("{} is in close combat, so it can only hold", unit))?;
+        }
+        self.spend_reaction(cx, unit)
+    }
+}

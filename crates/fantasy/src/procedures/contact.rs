@@ -1,0 +1,104 @@
+//! Who is in base contact with whom.
+
+use provost_engine::{Cx, Row, UnitId};
+
+use super::turn::in_combat_phase;
+use crate::Fantasy;
+
+pub const SIDES: &[&str] = &["front", "left", "right", "flank", "rear"];
+pub const FRONT: i32 = 0;
+pub const LEFT: i32 = 1;
+pub const RIGHT: i32 = 2;
+pub const REAR: i32 = 4;
+
+fn listed(cx: &mut Cx, row: Row) -> Vec<UnitId> {
+    let units = cx.muster.units();
+    units.zip(cx.row(row)).filter(|it| *it.1 != 0).map(|it| it.0).collect()
+}
+
+impl Fantasy {
+    pub(crate) fn in_contact(&self, cx: &mut Cx, unit: UnitId) -> Vec<UnitId> {
+        listed(cx, self[unit].engaged)
+    }
+
+    pub(crate) fn is_engaged(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        cx.row(self[unit].engaged).iter().any(|&it| it != 0)
+    }
+
+    /// Whether it was in combat before this turn's charges, which all arrive together.
+    pub(crate) fn was_engaged(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        self.in_contact(cx, unit).into_iter().any(|it| !cx.is(self[it].turn.charged))
+    }
+
+    /// The enemies in contact, and those that fell or fled out of contact in this phase.
+    pub(crate) fn opponents(&self, cx: &mut Cx, unit: UnitId) -> Vec<UnitId> {
+        let mut all = self.in_contact(cx, unit);
+        all.extend(listed(cx, self[unit].turn.parted));
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
+
+    /// Every unit in the same combat, starting with this one.
+    pub(crate) fn combat(&self, cx: &mut Cx, unit: UnitId) -> Vec<UnitId> {
+        let (mut all, mut next) = (vec![unit], 0);
+        while let Some(&member) = all.get(next) {
+            for other in self.opponents(cx, member) {
+                all.extend((!all.contains(&other)).then_some(other));
+            }
+            next += 1;
+        }
+        all
+    }
+
+    /// The side of `enemy` that `unit` is fighting.
+    pub(crate) fn side(&self, cx: &mut Cx, unit: UnitId, enemy: UnitId) -> i32 {
+        cx.get(self[unit].sides.cell(enemy.index()))
+    }
+
+    pub(crate) fn engage(&self, cx: &mut Cx, unit: UnitId, enemy: UnitId, side: i32) {
+        if unit != enemy {
+            self.set_contact(cx, unit, enemy, true);
+            cx.set(self[unit].sides.cell(enemy.index()), side);
+            cx.set(self[enemy].sides.cell(unit.index()), FRONT);
+        }
+    }
+
+    /// Takes a unit that is destroyed or runs out of every combat.
+    pub(crate) fn disengage(&self, cx: &mut Cx, unit: UnitId) {
+        for enemy in self.in_contact(cx, unit) {
+            self.set_contact(cx, unit, enemy, false);
+            if in_combat_phase(cx) {
+                cx.set(self[unit].turn.parted.cell(enemy.index()), true);
+                cx.set(self[enemy].turn.parted.cell(unit.index()), true);
+            }
+        }
+    }
+
+    fn set_contact(&self, cx: &mut Cx, one: UnitId, other: UnitId, touching: bool) {
+        cx.set(self[one].engaged.cell(other.index()), touching);
+        cx.set(self[other].engaged.cell(one.index()), touching);
+    }
+
+    /// Makes contact agree with what the players say of a unit.
+    pub(crate) fn tidy_contact(&self, cx: &mut Cx, unit: UnitId) {
+        let gone = cx.alive(unit) == 0 || cx.is(self[unit].fleeing);
+        for other in cx.muster.units() {
+            let (own, theirs) =
+                (self[unit].engaged.cell(other.index()), self[other].engaged.cell(unit.index()));
+            let said = |cx: &Cx, value| cx.is_claimed(own, value) || cx.is_claimed(theirs, value);
+            if said(cx, 1) || said(cx, 0) {
+                let touching = said(cx, 1);
+                self.set_contact(cx, unit, other, touching);
+            } else if !gone && cx.has_changed(own) && cx.before(own) == 1 && cx.get(own) == 0 {
+                // The dice took it out of the combat, and the players left it there.
+                if cx.alive(other) > 0 && !cx.is(self[other].fleeing) {
+                    self.set_contact(cx, unit, other, true);
+                }
+            }
+        }
+        if gone {
+            self.disengage(cx, unit);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Fleeing and rallying.
+
+use provost_engine::{Ask, Cx, Flow, UnitId, say};
+
+use super::formation::STRONG;
+use super::leadership::passes;
+use super::movement::Moved;
+use super::turn::{Phase, are_friends, repeated};
+use crate::Fantasy;
+use crate::core_rules::{FLIGHT, RALLY};
+use crate::keys::{self, EDGE, FLEE, FRONTAGE, ROLL, THROUGH};
+
+impl Fantasy {
+    pub(crate) fn take_flight(&self, cx: &mut Cx, unit: UnitId) {
+        if !cx.is(self[unit].fleeing) {
+            cx.set(self[unit].turn.began_flight, true);
+        }
+        cx.set(self[unit].fleeing, true);
+        self.disengage(cx, unit);
+    }
+
+    /// Sends a unit running after a failed test.
+    pub(crate) fn bolt(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        self.take_flight(cx, unit);
+        if self.in_full || cx.mentions(&FLEE) {
+            self.run(cx, unit, FLEE.by(FLIGHT.id))?;
+        } else {
+            self.run_past(cx, unit)?;
+        }
+        Ok(())
+    }
+
+    /// Rolls a flight and gives its inches.
+    pub(crate) fn run(&self, cx: &mut Cx, unit: UnitId, ask: Ask) -> Flow<i32> {
+        let inches = self.pace(cx, unit, FLIGHT.id)? + cx.total(ask, 1)?;
+        cx.step(FLIGHT.id, say!("{} flees {}\"", unit, inches));
+        cx.reset(self[unit].turn.flight, inches);
+        self.run_past(cx, unit)?;
+        Ok(inches)
+    }
+
+    /// Applies what the flight met: friends, or the table's edge.
+    fn run_past(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        if self.unit_strength(cx, unit) >= STRONG {
+            let crossed = keys::units(cx, &THROUGH, FLIGHT.id);
+            for friend in cx.muster.units().filter(|&it| it != unit) {
+                let is_crossed = crossed.contains(&friend);
+                if are_friends(cx, unit, friend) && (is_crossed || !self.in_full) {
+                    self.alarm(cx, friend, is_crossed);
+                }
+            }
+        }
+        if cx.number(EDGE.by(FLIGHT.id)) == Some(1) {
+            cx.step(FLIGHT.id, say!("{} reaches the table's edge and is lost", unit));
+            (0..self[unit].size()).for_each(|index| cx.set(cx.wounds(unit).cell(index), 0));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn keep_fleeing(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        self.act(cx, unit, Phase::CompulsoryMoves, FLIGHT.id)?;
+        if !cx.is(self[unit].fleeing) {
+            cx.breach(FLIGHT.id, say!("{} isn't fleeing", unit))?;
+        } else if cx.is(self[unit].turn.ran) {
+            repeated(cx, FLIGHT.id, say!("{} has already fled this turn", unit))?;
+        }
+        cx.set(self[unit].turn.ran, true);
+        cx.declared()?;
+        self.run(cx, unit, ROLL.by(FLIGHT.id)).map(drop)
+    }
+
+    pub(crate) fn rally(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        let turn = &self[unit].turn;
+        self.act(cx, unit, Phase::CompulsoryMoves, RALLY.id)?;
+        if !cx.is(self[unit].fleeing) {
+            cx.breach(RALLY.id, say!("{} isn't fleeing", unit))?;
+        } else if cx.is(turn.began_flight) {
+            cx.breach(RALLY.id, say!("{} began to flee this turn", unit))?;
+        } else if self.moved(cx, unit) == Moved::Rallied || cx.is(turn.ran) {
+            repeated(cx, RALLY.id, say!("{} has had its chance to rally this turn", unit))?;
+        } else if let Some(enemy) = self.strong_enemy_near(cx, unit) {
+            cx.gap(RALLY.id, say!("{} can't rally within 6\" of {}", unit, enemy))?;
+        }
+        cx.set(turn.moved, Moved::Rallied as i32);
+        cx.declared()?;
+        let mut leadership = self.leadership(cx, unit, true)?;
+        if 4 * cx.alive(unit) <= self[unit].size() as i32 {
+            cx.step(RALLY.id, say!("{} is down to a quarter, so its Leadership is halved", unit));
+            leadership = (leadership + 1) / 2;
+        }
+        if passes(cx, ROLL.by(RALLY.id), leadership)? {
+            cx.step(RALLY.id, say!("{} rallies", unit));
+            cx.set(self[unit].fleeing, false);
+            if let Some(files) = cx.number(FRONTAGE.by(RALLY.id)) {
+                self.set_frontage(cx, unit, files)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn fault_owed_flight(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        let turn = &self[unit].turn;
+        if self.in_full
+            && !cx.opened_mid_turn()
+            && cx.active() == Some(cx.muster[unit].player)
+            && cx.is(self[unit].fleeing)
+            && !cx.is(turn.began_flight)
+            && !cx.is(turn.ran)
+            && cx.alive(unit) > 0
+        {
+            cx.gap(FLIGHT.id, say!("{} has to rally or keep fleeing", unit))?;
+        }
+        Ok(())
+    }
+}

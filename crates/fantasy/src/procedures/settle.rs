@@ -1,0 +1,106 @@
+//! What an action may change, and what follows from the table as it was played.
+
+use provost_engine::{Cell, Cx, UnitId};
+
+use super::turn::in_combat_phase;
+use crate::Fantasy;
+use crate::action::Action;
+use crate::keys::{self, COVERED, INTO, REDIRECT};
+
+impl Fantasy {
+    pub(crate) fn settle_action(&self, cx: &mut Cx, action: &Action) {
+        let is_blow = matches!(action, Action::Fight(_) | Action::Breathe(_) | Action::Stomp(_));
+        for unit in cx.muster.units() {
+            let (regiment, wounds) = (&self[unit], cx.wounds(unit));
+            if cx.has_changed(wounds.whole()) {
+                if is_blow && in_combat_phase(cx) {
+                    self.count_wounds(cx, unit);
+                }
+                if matches!(action, Action::Breathe(_)) {
+                    cx.reset(regiment.turn.breathed_on, true);
+                }
+                self.count_losses(cx, unit);
+            }
+            if cx.has_changed(regiment.fleeing) && cx.is(regiment.fleeing) {
+                cx.reset(regiment.turn.began_flight, true);
+                cx.reset(regiment.turn.owes_panic, 0);
+                if matches!(action, Action::Break(_)) {
+                    self.alarm_friends(cx, unit);
+                    self.owe_pursuits(cx, unit);
+                }
+            }
+        }
+    }
+
+    /// Adds a blow's wounds to the combat result, and notes when its victims fell.
+    fn count_wounds(&self, cx: &mut Cx, unit: UnitId) {
+        let (turn, wounds) = (&self[unit].turn, cx.wounds(unit));
+        let (taken, step) = (cx.wounds_taken(unit).max(0), cx.get(turn.step));
+        cx.add(turn.suffered, taken);
+        for index in 0..self[unit].size() {
+            if cx.before(wounds.cell(index)) > 0 && cx.get(wounds.cell(index)) == 0 {
+                cx.set(turn.fell.cell(index), step);
+            }
+        }
+    }
+
+    pub(crate) fn reach_of(&self, cx: &Cx, action: &Action) -> Vec<Cell> {
+        let hurt = |unit: UnitId| {
+            let turn = &self[unit].turn;
+            [cx.wounds(unit).whole(), turn.suffered, turn.losses, turn.may_panic]
+        };
+        let shaken =
+            |unit: UnitId| [self[unit].fleeing, self[unit].engaged.whole(), self[unit].turn.flight];
+        // Doubt about contact is doubt on both sides of it.
+        let combat = |unit: UnitId| {
+            let touches = move |it: &UnitId| cx.peek(self[unit].engaged.cell(it.index())) != 0;
+            cx.muster.units().filter(touches)
+        };
+        let listed = |key| keys::units(cx, key, crate::core_rules::CHARGE.id);
+        let mut cells = Vec::new();
+        match *action {
+            Action::Move(..) | Action::March(..) | Action::Reform(_) | Action::Flee(_) => {}
+            Action::Charge(unit, target) => {
+                cells.extend([self[unit].engaged.whole(), self[unit].turn.charged]);
+                for target in listed(&REDIRECT).into_iter().chain([target]) {
+                    cells.push(self[target].engaged.whole());
+                    if cx.mentions(&keys::FLEE) || cx.mentions(&keys::REACTION) {
+                        cells.extend([self[target].fleeing, cx.wounds(target).whole()]);
+                    }
+                }
+            }
+            Action::Shoot(ref attack)
+            | Action::Fight(ref attack)
+            | Action::Breathe(ref attack)
+            | Action::Stomp(ref attack) => {
+                cells.extend(cx.units_under(&COVERED).chain([attack.target]).flat_map(hurt));
+            }
+            Action::Resolve(unit) => {
+                let mut members: Vec<UnitId> =
+                    combat(unit).flat_map(combat).chain(combat(unit)).collect();
+                members.push(unit);
+                for turn in members.iter().map(|&it| &self[it].turn) {
+                    cells.extend([turn.total, turn.beaten, turn.steadfast, turn.owes_break]);
+                }
+            }
+            Action::Break(unit) | Action::Panic(unit) => {
+                cells.extend(shaken(unit));
+                cells.extend(combat(unit).map(|it| self[it].engaged.whole()));
+                if self[unit].model(0).has(&crate::rules::unstable::RULE) {
+                    cells.push(cx.wounds(unit).whole());
+                }
+            }
+            Action::Pursue(unit, quarry) => {
+                cells.extend(quarry.into_iter().flat_map(hurt));
+                let met = listed(&INTO).into_iter().flat_map(|it| [it, unit]);
+                cells.extend(met.map(|it| self[it].engaged.whole()));
+            }
+            Action::Restrain(unit) => cells.push(self[unit].turn.owes_pursuit),
+            Action::Rally(unit) => cells.push(self[unit].fleeing),
+            Action::Cast(ref targets) => {
+                cells.extend(targets.iter().map(|&it| cx.wounds(it).whole()))
+            }
+        }
+        cells
+    }
+}

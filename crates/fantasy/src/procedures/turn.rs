@@ -1,0 +1,108 @@
+//! The order of a turn, and its end.
+
+use provost_engine::{Bearing, Cx, Flow, RuleId, Say, Scope, UnitId, say};
+
+use crate::Fantasy;
+use crate::core_rules::{PANIC, PURSUIT};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Charges,
+    CompulsoryMoves,
+    RemainingMoves,
+    Magic,
+    Shooting,
+    Combat,
+}
+
+const PHASES: &[&str] = &[
+    "the charges",
+    "the compulsory moves",
+    "the remaining moves",
+    "the Magic phase",
+    "the Shooting phase",
+    "the Close Combat phase",
+];
+
+/// A number above 0 for the current phase, the parts of Movement counting as one.
+pub fn whole_phase(cx: &mut Cx) -> i32 {
+    cx.phase().max(Phase::RemainingMoves as usize) as i32
+}
+
+pub fn in_combat_phase(cx: &mut Cx) -> bool {
+    cx.phase() == Phase::Combat as usize
+}
+
+/// Faults something done twice in a turn. Without `turn` lines, a new turn may have begun.
+pub fn repeated(cx: &mut Cx, rule: RuleId, say: Say) -> Flow {
+    if cx.opened_mid_turn() { cx.gap(rule, say) } else { cx.breach(rule, say) }
+}
+
+/// Faults an action after which the rules give no way on.
+pub fn dead_end<T>(cx: &mut Cx, rule: RuleId, say: Say) -> Flow<T> {
+    cx.breach(rule, say)?;
+    cx.declared()?;
+    Err(cx.halt())
+}
+
+/// Requires a unit that acts, or is attacked, to be on the table.
+pub fn on_the_table(cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow {
+    if cx.alive(unit) > 0 {
+        Ok(())
+    } else {
+        dead_end(cx, rule, say!("{} has been destroyed", unit))
+    }
+}
+
+pub fn are_friends(cx: &Cx, one: UnitId, other: UnitId) -> bool {
+    cx.muster[one].player == cx.muster[other].player
+}
+
+pub fn must_be_enemies(cx: &mut Cx, unit: UnitId, target: UnitId, rule: RuleId) -> Flow {
+    if are_friends(cx, unit, target) {
+        cx.foul(rule, say!("{} is on the same side as {}", target, unit))?;
+    }
+    Ok(())
+}
+
+impl Fantasy {
+    pub(crate) fn enter(&self, cx: &mut Cx, phase: Phase) -> Flow {
+        self.last_charge.forget(cx);
+        cx.enter_phase(phase as usize, PHASES)
+    }
+
+    /// Starts an action that belongs to the unit's own turn.
+    pub(crate) fn act(&self, cx: &mut Cx, unit: UnitId, phase: Phase, rule: RuleId) -> Flow {
+        if cx.own_turn(unit)? {
+            self.forget_turn(cx);
+        }
+        // An action in the wrong turn says nothing of how far the right one has got.
+        if cx.active() == Some(cx.muster[unit].player) {
+            self.enter(cx, phase)?;
+        }
+        on_the_table(cx, unit, rule)
+    }
+
+    pub(crate) fn end_turn(&self, cx: &mut Cx) -> Flow {
+        for unit in cx.muster.units() {
+            let turn = &self[unit].turn;
+            if cx.is(turn.owes_panic) && cx.alive(unit) > 0 && !cx.is(self[unit].fleeing) {
+                cx.involve(Scope::Unit(unit), Bearing::MORALE);
+                self.name_causes(cx, unit);
+                cx.gap(PANIC.id, say!("{} owes a panic test", unit))?;
+            }
+            self.fault_owed_break_test(cx, unit)?;
+            if cx.is(turn.owes_pursuit) {
+                cx.gap(PURSUIT.id, say!("{} has to pursue, or pass a test to hold back", unit))?;
+            }
+            self.fault_owed_flight(cx, unit)?;
+        }
+        self.forget_turn(cx);
+        Ok(())
+    }
+
+    fn forget_turn(&self, cx: &mut Cx) {
+        self.regiments.iter().for_each(|it| it.turn.forget(cx));
+        self.last_charge.forget(cx);
+    }
+}

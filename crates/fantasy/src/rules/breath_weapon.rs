@@ -1,0 +1,245 @@
+//! Breath Weapons.
+
+use provost_engine::{
+    Arg::Count, Bearing, Cx, Flow, ModelId, Revision, Scope, Takes, UnitId, WeaponId, say,
+};
+
+use super::one_use;
+use crate::Fantasy;
+use crate::action::Attack;
+use crate::core_rules::{BREATH_BARS, BREATH_CAP, BREATH_ROUND, BREATH_TIMING, reading};
+use crate::hook::{Held, Hook, Rule};
+use crate::keys::{self, ARC, BREATH, COVERED, HITS, WOUND};
+use crate::procedures::damage::Hits;
+use crate::procedures::movement::Moved;
+use crate::procedures::turn::{Phase, are_friends, dead_end, repeated};
+use crate::profile::Strength;
+use crate::regiment::Deed;
+
+const ID: &str = "fantasy.breath-weapon";
+
+pub static RULE: Rule = Rule {
+    id: ID,
+    summary: "Once a turn a model breathes: a template in its Shooting phase, or 2D6 hits in place of its attacks in combat. After a weapon's first use it needs a 4+.",
+    source: "Warhammer Armies Project, Breath Weapons: very probably 2.3 (full text), and 3.11 (fan edition)",
+    spellings: &["Breath Weapons", "Breath", "Breath Attack"],
+    takes: Takes::Nothing,
+    revisions: &[
+        Revision {
+            name: "3.11",
+            note: "Every hit in combat counts, and a temporary breath never needs the 4+.",
+            hooks: &[Hook::SpecialAttack(|game, cx, _: &Held, attack| {
+                breathe(game, cx, attack, Wording { one_hit_a_model: false, temporary_is_free: true })
+            })],
+        },
+        Revision {
+            name: "2.3",
+            note: "In combat no model is hit twice, and the surplus is lost.",
+            hooks: &[Hook::SpecialAttack(|game, cx, _: &Held, attack| {
+                breathe(game, cx, attack, Wording { one_hit_a_model: true, temporary_is_free: false })
+            })],
+        },
+    ],
+};
+
+struct Wording {
+    one_hit_a_model: bool,
+    temporary_is_free: bool,
+}
+
+struct Breath<'a> {
+    game: &'a Fantasy,
+    model: ModelId,
+    weapon: WeaponId,
+    target: UnitId,
+    wording: Wording,
+}
+
+fn breathe(game: &Fantasy, cx: &mut Cx, attack: &Attack, wording: Wording) -> Flow {
+    let named = attack.model.zip(attack.weapon);
+    let (model, weapon) = cx.require(named, ID, say!("the model and its breath aren't named"))?;
+    let breath = Breath { game, model, weapon, target: attack.target, wording };
+    if attack.is_reaction {
+        return dead_end(cx, ID, say!("a Breath Weapon can't be used to stand and shoot"));
+    }
+    if !game[model].weapons.contains(&weapon) {
+        cx.breach(ID, say!("{} has no {}", model, weapon))?;
+    }
+    let in_combat = breath.is_in_combat(cx);
+    if in_combat { breath.declare_in_combat(cx)? } else { breath.declare_as_shooting(cx)? }
+    if game.has_done(cx, model, Deed::TriedBreath) {
+        repeated(cx, ID, say!("{} has already tried to breathe this turn", model))?;
+        // Whether a second attempt in one turn called for the 4+ is beside the point.
+        cx.allow(BREATH.by(ID));
+    } else if !breath.draw(cx)? {
+        game.mark(cx, model, Deed::TriedBreath);
+        return cx.declared();
+    }
+    game.mark(cx, model, Deed::TriedBreath);
+    one_use::spend(game, cx, &[model], weapon)?;
+    if let Some(used) = game[model.unit].used(model.index, weapon) {
+        cx.reset(used, true);
+    }
+    if in_combat {
+        game.mark(cx, model, Deed::BreathedInCombat);
+    }
+    cx.declared()?;
+    if in_combat { breath.engulf(cx) } else { breath.lay_template(cx) }
+}
+
+impl Breath<'_> {
+    /// The form of the attack: as its details show, or else as the table does.
+    fn is_in_combat(&self, cx: &mut Cx) -> bool {
+        if cx.mentions(&HITS) != cx.mentions(&COVERED) {
+            return cx.mentions(&HITS);
+        }
+        let engaged = !self.game.opponents(cx, self.model.unit).is_empty();
+        let why = say!("this fits only if an unlogged action began or ended a combat");
+        engaged != (cx.suppose_if_partial(2, ID, why) == 1)
+    }
+
+    fn declare_as_shooting(&self, cx: &mut Cx) -> Flow {
+        let (game, model, unit) = (self.game, self.model, self.model.unit);
+        game.act(cx, unit, Phase::Shooting, ID)?;
+        let moved = game.moved(cx, unit);
+        if cx.wounds_of(model) == 0 {
+            return dead_end(cx, ID, say!("{} is dead", model));
+        } else if game.is_engaged(cx, unit) {
+            cx.gap(ID, say!("{} is in close combat, where a breath is 2D6 hits and no template", model))?;
+        } else if cx.is(game[unit].fleeing) {
+            cx.breach(ID, say!("{} is fleeing", unit))?;
+        } else if matches!(moved, Moved::Charged | Moved::Rallied) && reading(cx, &BREATH_BARS) {
+            cx.hint("the rule leaves this open; the revision `none` allows it");
+            cx.breach(BREATH_BARS.id, say!("{} has {} this turn, so it can't breathe", unit, moved.words()))?;
+        } else if matches!(moved, Moved::Marched | Moved::Reformed) {
+            cx.fired(ID, say!("{} may breathe though it has {}", model, moved.words()));
+        }
+        Ok(())
+    }
+
+    fn declare_in_combat(&self, cx: &mut Cx) -> Flow {
+        let (game, model) = (self.game, self.model);
+        cx.involve(Scope::Unit(self.target), Bearing::BEING_SHOT);
+        let step = if reading(cx, &BREATH_TIMING) { game.step_of(cx, model, None) } else { None };
+        game.join_combat(cx, model.unit, self.target, step, ID)?;
+        if !game.standing(cx, model.unit).contains(&model) {
+            return dead_end(cx, ID, say!("{} fell before its turn to strike", model));
+        }
+        if game.has_attacked(cx, model) {
+            repeated(cx, ID, say!("{} has made its attacks, which a breath would replace", model))?;
+        }
+        Ok(())
+    }
+
+    /// Whether the model has the breath for it.
+    fn draw(&self, cx: &mut Cx) -> Flow<bool> {
+        let (game, model, weapon, ask) = (self.game, self.model, self.weapon, BREATH.by(ID));
+        let winded = game[model.unit].winded.cell(model.index);
+        let round = cx.round();
+        if !reading(cx, &BREATH_ROUND) && round > 0 && cx.get(winded) == round {
+            cx.hint("the rule leaves this open; the revision `player-turn` allows it");
+            cx.breach(BREATH_ROUND.id, say!("{} is out of breath for this round", model))?;
+        }
+        if !game[model.unit].used(model.index, weapon).is_some_and(|it| cx.is(it)) {
+            cx.fired(ID, say!("the first use of {} needs no roll", weapon));
+            return Ok(true);
+        }
+        if self.wording.temporary_is_free && game[weapon].is_temporary {
+            cx.fired(ID, say!("{} is temporary, so it needs no roll", weapon));
+            return Ok(true);
+        }
+        cx.fired(ID, say!("{} has been used before, so it needs a 4+", weapon));
+        if cx.is_declined(ask) {
+            cx.allow(ask);
+            cx.breach(ID, say!("{} has been used before, and the 4+ for it wasn't rolled", weapon))?;
+            return Ok(true);
+        }
+        if cx.passes(ask, 4)? {
+            return Ok(true);
+        }
+        cx.fired(ID, say!("{} is out of breath", model));
+        if [WOUND.by(ID), HITS.by(ID)].into_iter().any(|it| cx.pool_size(it) > Some(0)) {
+            cx.breach(ID, say!("{} is out of breath, so the attack isn't made", model))?;
+            return Ok(true);
+        }
+        cx.set(winded, round);
+        Ok(false)
+    }
+
+    /// Hits that carry the breath's own Strength and rules, and none of the model's.
+    fn hits(&self, cx: &mut Cx, unit: UnitId, count: i32) -> Flow<Hits<'_>> {
+        let weapon = &self.game[self.weapon];
+        let Strength::Fixed(strength) = weapon.strength else {
+            return Err(cx.need(ID, say!("{} has no Strength of its own", self.weapon)));
+        };
+        let hits = Hits::physical(unit, strength, &weapon.rules);
+        Ok(Hits { count, is_target: unit == self.target, is_physical: false, ..hits })
+    }
+
+    fn engulf(&self, cx: &mut Cx) -> Flow {
+        let (game, target) = (self.game, self.target);
+        if cx.mentions(&COVERED) {
+            cx.breach(ID, say!("no template is placed in close combat"))?;
+        }
+        if game.is_overkill(cx, target, ID)? {
+            return Ok(());
+        }
+        let mut count = cx.total(HITS.by(ID), 2)?;
+        let models = match reading(cx, &BREATH_CAP) {
+            true => cx.alive(target),
+            false => game.exposed(cx, target).iter().map(|it| it.len() as i32).sum(),
+        };
+        if self.wording.one_hit_a_model && count > models {
+            count = models;
+            cx.fired(ID, say!("no model is hit twice, so {} takes {}", target, Count(count, "hit")));
+        } else {
+            cx.fired(ID, say!("{} takes {}", target, Count(count, "hit")));
+        }
+        let hits = self.hits(cx, target, count)?;
+        game.wound(cx, &hits)
+    }
+
+    fn lay_template(&self, cx: &mut Cx) -> Flow {
+        if keys::denied(cx, &ARC, ID) {
+            cx.breach(ID, say!("the template must lie wholly in the forward arc of {}", self.model))?;
+        }
+        let mut units = vec![self.target];
+        for unit in cx.units_under(&COVERED) {
+            units.extend((!units.contains(&unit)).then_some(unit));
+        }
+        for unit in units {
+            cx.involve(Scope::Unit(unit), Bearing::BEING_SHOT);
+            let count = self.covered(cx, unit)?;
+            cx.fired(ID, say!("the template gives {} {}", unit, Count(count, "hit")));
+            let hits = self.hits(cx, unit, count)?;
+            self.game.wound(cx, &Hits { is_template: true, ..hits })?;
+        }
+        Ok(())
+    }
+
+    /// The models of a unit that are under the template, even in part.
+    fn covered(&self, cx: &mut Cx, unit: UnitId) -> Flow<i32> {
+        let alive = cx.alive(unit);
+        let is_about = |named: Option<UnitId>| named.unwrap_or(self.target) == unit;
+        let lines: Vec<_> = cx.each(&COVERED).filter(|it| is_about(it.0)).collect();
+        let count = match lines.is_empty() {
+            true => {
+                let why = say!("`covered:` isn't in the log");
+                (1 + cx.missing(alive as usize + 1, ID, why) as i32) % (alive + 1)
+            }
+            false => lines.iter().flat_map(|it| it.1).map(|it| it.number()).fold(0, i32::saturating_add),
+        };
+        if count == 0 {
+            return Ok(0);
+        }
+        if are_friends(cx, self.model.unit, unit) {
+            cx.breach(ID, say!("the template may not touch {}, a friendly unit", unit))?;
+        } else if self.game.is_engaged(cx, unit) && !self.game.is_engaged(cx, self.model.unit) {
+            cx.gap(ID, say!("the template may not touch {}, which is in close combat", unit))?;
+        }
+        if count > alive {
+            cx.breach(ID, say!("{} has {}, so {} can't be covered", unit, Count(alive, "model"), count))?;
+        }
+        Ok(count)
+    }
+}

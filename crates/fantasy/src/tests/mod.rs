@@ -1,0 +1,5 @@
+//! Tests that span several procedures.
+
+mod breath;
+mod logs;
+mod turn;
