@@ -67,11 +67,23 @@ impl Cx<'_> {
     /// What a model has in common with those that the log doesn't tell it from. Identical models
     /// are numbered by the default allocation, so in a complete log, saying only that one of them
     /// is unhurt doesn't move a wound to another: the log has to name that other.
-    fn kin(&self, model: ModelId) -> usize {
-        let unhurt = Claim::Wounds(model, self.full_wounds(model));
-        match self.is_complete() && self.header.claims.iter().any(|it| it.1 == unhurt) {
-            true => self.muster[model.unit].models[model.index],
-            false => self.cast.kin(model.unit)[model.index],
+    ///
+    /// Where the claims name every casualty, the order in which those fell makes no difference.
+    fn kin(&self, model: ModelId) -> (usize, bool) {
+        let claims = || self.header.claims.iter().map(|it| it.1);
+        let (group, full) = (self.muster[model.unit].models[model.index], self.full_wounds(model));
+        let dead =
+            claims().filter(|it| matches!(it, Claim::Wounds(of, 0) if of.unit == model.unit));
+        let all_named =
+            claims().any(|it| it == Claim::Lost(model.unit, dead.clone().count() as i32));
+        if claims().any(|it| it == Claim::Wounds(model, 0)) {
+            (group, true)
+        } else if all_named && full == 1
+            || self.is_complete() && claims().any(|it| it == Claim::Wounds(model, full))
+        {
+            (group, false)
+        } else {
+            (self.cast.kin(model.unit)[model.index], false)
         }
     }
 

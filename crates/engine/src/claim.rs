@@ -44,6 +44,11 @@ impl Cx<'_> {
         self.header.claims.iter().any(|it| it.1 == Claim::Is(cell, value))
     }
 
+    /// Whether an outcome line speaks of the unit's wounds.
+    pub fn claims_wounds_of(&self, unit: UnitId) -> bool {
+        self.header.claims.iter().any(|it| it.1.wounded() == Some(unit))
+    }
+
     /// Checks each claim against the table, and says whether all held. With `quietly`, one that
     /// fails is no fault, as it follows from one that was already found.
     pub(crate) fn check_claims(&mut self, quietly: bool) -> Flow<bool> {

@@ -115,6 +115,8 @@ pub struct UnitView {
     pub wounds: Vec<(i32, i32)>,
     /// Whether another count of wounds would fit the log too.
     pub wounds_unknown: bool,
+    /// Whether a model with no wounds left is off the table.
+    pub removed_at_zero: bool,
     pub facts: Vec<FactView>,
 }
 

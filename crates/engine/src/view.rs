@@ -32,6 +32,7 @@ pub(crate) fn view(muster: &Muster, layout: &Layout, table: &Table, line: u32) -
             player: muster[muster[id].player].name.clone(),
             wounds: span.map(|at| (table.values[at], layout.initial[at])).collect(),
             wounds_unknown: is_unknown(table, row),
+            removed_at_zero: muster.ruleset.game.removed_at_zero,
             facts: facts.collect(),
         }
     });

@@ -45,6 +45,18 @@ impl Cx<'_> {
         if self.is_complete() { 0 } else { self.suppose(n, rule, why) }
     }
 
+    /// For a procedure that sums up many earlier actions. In a partial log, if it doesn't fit, the
+    /// action is unchecked, since any of those may be missing.
+    pub fn unless_unlogged(&mut self, rule: RuleId) -> Flow {
+        if self.is_complete() || self.option(2) == 0 {
+            return Ok(());
+        }
+        let why =
+            crate::say!("this fits only if the log leaves out an action that it follows from");
+        self.note(NoteKind::Assumed, rule, why, self.here());
+        Err(Stop(Why::Need))
+    }
+
     /// A table fact with `n` values and no usual one. The action is unchecked if it hangs on it.
     pub fn unstated(&mut self, n: usize, rule: RuleId, why: Say) -> usize {
         if n < 2 {

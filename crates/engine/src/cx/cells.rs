@@ -97,6 +97,14 @@ impl Cx<'_> {
         }
     }
 
+    /// As [`Cx::reset`] to 0, for the many cells that a new turn clears and that are mostly 0 already.
+    #[inline]
+    pub fn forget(&mut self, cell: Cell) {
+        if self.peek(cell) != 0 || self.table.doubt(cell.field).is_some() {
+            self.reset(cell, 0);
+        }
+    }
+
     /// Sets a whole row to 0, which ends any doubt about it.
     pub fn clear(&mut self, row: Row) {
         self.begin_touch(row.first.field, None, true, false);

@@ -144,6 +144,12 @@ impl<'a> Cx<'a> {
             .filter_map(|it| if let Subject::Unit(unit) = it.subject { Some(unit) } else { None })
     }
 
+    /// Whether any detail lists one of the unit's models.
+    pub fn names_model_of(&self, unit: UnitId) -> bool {
+        let mut values = self.details.iter().flat_map(|detail| self.values(detail));
+        values.any(|value| matches!(value, Value::Model(model) if model.unit == unit))
+    }
+
     /// The labels on this section's lines, together.
     pub fn labels_written(&self) -> u32 {
         let section = self.run.marks.section;

@@ -31,6 +31,14 @@ pub(super) fn claims(cx: &Cx, muster: &Muster, removed_at_zero: bool) -> Vec<Str
                     format!("{name} lost {lost}"),
                     format!("{name} left {}", living(now)),
                 ]);
+                // Where a unit has positions, it matters which models fell.
+                if cx.placed_cell(unit).is_some_and(|placed| cx.peek(placed) != 0)
+                    && living(now) > 0
+                {
+                    let fallen =
+                        (0..now.len()).filter(|&index| before[index] > 0 && now[index] == 0);
+                    claims.extend(fallen.map(|index| format!("{name}.{} dead", index + 1)));
+                }
             }
             (Role::Status, Owner::Unit(unit)) if field.item.is_none() => {
                 let not = if now[0] == 0 { "not " } else { "" };
