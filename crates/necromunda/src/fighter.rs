@@ -1,6 +1,6 @@
 //! A fighter: profile, weapons, and the cells that hold its state.
 
-use provost_engine::{Cell, Drift, Field, Layout, Muster, WeaponId};
+use provost_engine::{Cell, Drift, Field, Layout, ModelId, Muster, WeaponId};
 
 use crate::prelude::*;
 use crate::profile::Stats;
@@ -127,6 +127,10 @@ impl Fighter {
             shaken: cell(Field::control("nerve")),
             nerve_owed: cell(Field::owed("a Nerve test")),
         }
+    }
+
+    pub fn model(&self) -> ModelId {
+        ModelId { unit: self.id, index: 0 }
     }
 
     pub fn stat<T>(

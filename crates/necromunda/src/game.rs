@@ -3,8 +3,8 @@
 use std::ops::Index;
 
 use provost_engine::{
-    BuiltIn, Cell, Claim, Drift, Field, Game, Key, Layout, Muster, Phrase, Problem, Setting,
-    Timing, Unimplemented, WeaponId,
+    BuiltIn, Cell, Claim, Drift, FLAME_END, FLAME_LENGTH, FLAME_TIP, Field, Game, Key, Layout,
+    Muster, Phrase, Problem, Setting, TOLERANCE, Timing, Unimplemented, WeaponId,
 };
 
 use crate::action::{self, Action};
@@ -167,7 +167,8 @@ impl Game for Necromunda {
             ],
         },
     ];
-    const SETTINGS: &'static [&'static Setting] = &[&INCIDENT_SIZE];
+    const SETTINGS: &'static [&'static Setting] =
+        &[&INCIDENT_SIZE, &TOLERANCE, &FLAME_LENGTH, &FLAME_TIP, &FLAME_END];
     const CORE_RULES: &'static [&'static Rule<Hook>] = procedures::CORE;
     const SPECIAL_RULES: &'static [&'static Rule<Hook>] = rules::SPECIAL;
     const UNIMPLEMENTED: &'static [Unimplemented] = unimplemented::NAMES;

@@ -37,7 +37,7 @@ pub enum Hook {
     /// Changes a wound made with a natural 6.
     WoundSix(fn(&mut Blow) -> Say),
     /// Adds to the saves of its bearer.
-    Armour(fn(&mut Cx, &Strike, i32, &mut Armour) -> Say),
+    Armour(fn(&mut Cx, &Strike, i32, &mut Armour) -> Flow<Say>),
     /// Takes the place of an unsaved wound's Damage.
     Harm(fn(&Necromunda, &mut Cx, &Strike) -> Say),
     /// If it fires, takes the place of an Injury roll.

@@ -8,6 +8,7 @@
 mod action;
 #[cfg(test)]
 mod bench;
+mod bot;
 mod claims;
 mod facts;
 mod fighter;
@@ -18,6 +19,7 @@ mod procedures;
 mod profile;
 mod reach;
 mod rules;
+mod survey;
 mod unimplemented;
 
 pub use game::Necromunda;

@@ -4,11 +4,14 @@ use super::hits;
 use crate::prelude::*;
 use crate::profile::Strength;
 
-pub static RULE: Rule<Hook> = core_rule(
-    "necromunda.falling",
-    "A fall of 3\" or more, rounded up, is a hit that grows with the height, and Pins the fighter.",
-    AS_PRINTED,
-);
+pub static RULE: Rule<Hook> = Rule {
+    source: "Necromunda Core Rulebook (2023), fan transcription; that a fall Pins is from memory",
+    ..core_rule(
+        "necromunda.falling",
+        "A fall of 3\" or more, rounded up, is a hit that grows with the height, and Pins the fighter.",
+        AS_PRINTED,
+    )
+};
 
 /// Strength, AP and Damage.
 fn chart(height: Inches) -> Option<(i32, i32, i32)> {

@@ -80,7 +80,8 @@ pub fn fight(game: &Necromunda, cx: &mut Cx, bout: &Bout) -> Flow {
     let own = own_modifier(game, cx, attacker, bout.reaction, charged);
     let modifiers: Vec<i32> =
         bout.groups.iter().map(|it| own + support(game, cx, attacker, &game[it.target])).collect();
-    let rest = hits::digest((&dice, &modifiers));
+    let parries = share_parries(game, cx, bout);
+    let rest = hits::digest((&dice, &modifiers, &parries));
     for (index, group) in bout.groups.iter().enumerate() {
         cx.enter(group.section);
         let strike = Strike {
@@ -91,9 +92,21 @@ pub fn fight(game: &Necromunda, cx: &mut Cx, bout: &Bout) -> Flow {
             rest,
             ..Strike::hazard(&game[group.target], arm_of(game, group))
         };
-        attack(game, cx, (attacker, guns[index]), &strike, dice[index])?;
+        attack(game, cx, (attacker, guns[index]), &strike, (dice[index], parries[index]))?;
     }
     Ok(())
+}
+
+/// The most parries against each group. A defender shares its own among them as it likes.
+fn share_parries(game: &Necromunda, cx: &mut Cx, bout: &Bout) -> Vec<i32> {
+    let mut shares: Vec<i32> = Vec::new();
+    for (index, group) in bout.groups.iter().enumerate() {
+        let earlier = bout.groups.iter().zip(&shares).filter(|it| it.0.target == group.target);
+        let left = parry::most(game, &game[group.target]) - earlier.map(|it| it.1).sum::<i32>();
+        let more = bout.groups[index + 1..].iter().any(|it| it.target == group.target);
+        shares.push(if more { left - cx.option(left as usize + 1) as i32 } else { left });
+    }
+    shares
 }
 
 /// Gives whether the fighter charged.
@@ -227,7 +240,7 @@ fn attack(
     cx: &mut Cx,
     (attacker, gun): (&Fighter, Option<&Gun>),
     strike: &Strike,
-    dice: i32,
+    (dice, parries): (i32, i32),
 ) -> Flow {
     if dice == 0 {
         return Ok(());
@@ -243,7 +256,11 @@ fn attack(
         RULE.id,
         say!("{}, with WS {}+, hits {} on {}+", attacker.id, skill, strike.victim.id, need),
     );
-    ask = ask.rerolling(parry::available(game, cx, strike), Some(true));
+    let parries = parry::available(game, cx, strike).min(parries);
+    if parries > 0 && cx.pool_size(ask).is_none() {
+        cx.ask_the_table(ask, parry::Parries { dice, need, parries }.clue())?;
+    }
+    ask = ask.rerolling(parries, Some(true));
     let mut faces = wounding::in_order(cx, ask, dice, need, strike.arm.hit_cuts())?;
     faces.retain(|&face| face >= need);
     if strike.arm.is(Quality::Sidearm) {

@@ -1,6 +1,6 @@
 //! Damage and Injury dice.
 
-use provost_engine::{Ask, ModelId};
+use provost_engine::Ask;
 
 use crate::prelude::*;
 
@@ -62,6 +62,7 @@ impl InjuryDice {
         while self.unused.len() < due {
             let (lacking, written) = ((due - self.unused.len()) as i32, cx.pool_size(self.ask()));
             if written.is_none() && self.opened {
+                cx.ask_the_table(self.ask(), lacking)?;
                 let dice = Count(lacking, "more Injury die");
                 cx.gap(RULE.id, say!("{} should have been rolled for {}", dice, self.whom.0))?;
             }
@@ -111,7 +112,7 @@ pub fn damage(
     let mut due = 1;
     if blow.damage > 0 {
         victim.stat(cx, victim.stats.wounds, "W", RULE.id)?;
-        let model = ModelId { unit: victim.id, index: 0 };
+        let model = victim.model();
         let had = cx.wounds_of(model);
         let left = cx.hurt(model, blow.damage);
         due = blow.damage - (had - 1).max(0);

@@ -52,7 +52,9 @@ pub fn note_casualties(game: &Necromunda, cx: &mut Cx) {
             let cares = green.is_none() || giving(&friend.rules, Quality::Green).is_some();
             let is_near = near.as_ref().map(|near| near.contains(&friend.id));
             if cares && is_near != Some(false) {
-                cx.add(if is_near.is_some() { friend.nerve_owed } else { friend.shaken }, 1);
+                // Nobody rolls for a fighter who is down, though it may be up by the round's end.
+                let owes = is_near.is_some() && !friend.is_casualty(cx);
+                cx.add(if owes { friend.nerve_owed } else { friend.shaken }, 1);
             }
         }
     }

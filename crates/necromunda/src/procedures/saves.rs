@@ -30,10 +30,10 @@ pub struct Armour {
     pub field: i32,
 }
 
-pub fn worn(game: &Necromunda, cx: &mut Cx, strike: &Strike) -> Armour {
+pub fn worn(game: &Necromunda, cx: &mut Cx, strike: &Strike) -> Flow<Armour> {
     let mut armour = Armour { save: strike.victim.stats.save, bonus: 0, field: NO_SAVE };
     for (held, hook) in hooks!(strike.victim.rules, Hook::Armour) {
-        let effect = hook(cx, strike, held.x, &mut armour);
+        let effect = hook(cx, strike, held.x, &mut armour)?;
         cx.fired(held.id, effect);
     }
     let area = matches!(strike.delivery, Delivery::Template | Delivery::Blast);
@@ -44,7 +44,7 @@ pub fn worn(game: &Necromunda, cx: &mut Cx, strike: &Strike) -> Armour {
         }
         armour.bonus += cover;
     }
-    armour
+    Ok(armour)
 }
 
 impl Armour {
@@ -55,13 +55,23 @@ impl Armour {
     }
 
     /// As [`Armour::wear`], for armour that is a point better from the front.
-    pub fn wear_plated(&mut self, cx: &mut Cx, strike: &Strike, save: i32, rule: RuleId) -> Say {
-        let front = strike.attacker.is_some()
-            && facts::from_the_front(cx, strike.whom(), rule).unwrap_or_else(|| {
-                cx.unstated(2, rule, say!("this hangs on `facing:`, which the log doesn't give"))
-                    == 0
-            });
-        self.wear(save - i32::from(front))
+    pub fn wear_plated(
+        &mut self,
+        cx: &mut Cx,
+        strike: &Strike,
+        save: i32,
+        rule: RuleId,
+    ) -> Flow<Say> {
+        if strike.attacker.is_none() {
+            return Ok(self.wear(save));
+        }
+        let front = facts::from_the_front(cx, strike.whom(), rule);
+        if front.is_none() {
+            cx.ask_the_table(strike.ask(&keys::FACING, rule), 0)?;
+        }
+        let why = say!("this hangs on `facing:`, which the log doesn't give");
+        let front = front.unwrap_or_else(|| cx.unstated(2, rule, why) == 0);
+        Ok(self.wear(save - i32::from(front)))
     }
 
     /// The score that saves a wound, if any does.

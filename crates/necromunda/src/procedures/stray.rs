@@ -13,6 +13,9 @@ pub static RULE: Rule<Hook> = core_rule(
     AS_PRINTED,
 );
 
+/// A bot's clue is this for each hit, and 1 for each fighter at risk.
+pub const PER_HIT: i32 = 10_000;
+
 pub fn shots(
     game: &Necromunda,
     cx: &mut Cx,
@@ -48,6 +51,9 @@ pub fn shots(
     let mut shares: Vec<Share> = Vec::new();
     // How many dice are due depends on their faces, so a lone number is a face.
     let ask = keys::STRAY.by(RULE.id);
+    if !at_risk.is_empty() && cx.pool_size(ask).is_none() {
+        cx.ask_the_table(ask, hits * PER_HIT + at_risk.len() as i32)?;
+    }
     let mut dice = Stream::new(ask, cx.pool_size(ask).unwrap_or(hits).max(1), false);
     for _ in 0..hits {
         for &fighter in &at_risk {
@@ -59,6 +65,10 @@ pub fn shots(
                 Some(share) => share.hits += 1,
                 None => {
                     let by_range = hooks!(shot.arm.rules, Hook::InjuryRoll).next().is_some();
+                    let range = keys::RANGE.by(RULE.id).about(fighter, false);
+                    if by_range && cx.fact(range).is_none() && !cx.is_placed(fighter) {
+                        cx.ask_the_table(range, 0)?;
+                    }
                     let short = by_range
                         && super::shoot::sight(game, cx, shot, (fighter, false), None)?.short;
                     shares.push(Share { short, ..Share::one(fighter, Delivery::Shot) });

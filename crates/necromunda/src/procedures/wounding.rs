@@ -62,7 +62,7 @@ pub fn roll(game: &Necromunda, cx: &mut Cx, strike: &Strike, blows: &[Blow]) -> 
         let rest = if cx.is_searching() { digest(rest) } else { 0 };
         let wounds = wound(cx, strike, batch, rest)?;
         if !wounds.is_empty() {
-            let armour = *armour.get_or_insert_with(|| saves::worn(game, cx, strike));
+            let armour = *armour.insert(armour.map_or_else(|| saves::worn(game, cx, strike), Ok)?);
             any_unsaved |= inflict(game, cx, strike, (&wounds, armour), &mut injuries, rest)?;
         }
     }

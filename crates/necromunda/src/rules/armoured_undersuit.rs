@@ -10,9 +10,9 @@ pub static RULE: Rule<Hook> = Rule {
     revisions: &[Revision::only("2023", &[Hook::Armour(pad)])],
 };
 
-fn pad(_: &mut Cx, _: &Strike, _: i32, armour: &mut Armour) -> Say {
+fn pad(_: &mut Cx, _: &Strike, _: i32, armour: &mut Armour) -> Flow<Say> {
     armour.bonus += 1;
-    say!("the undersuit adds 1 to the save")
+    Ok(say!("the undersuit adds 1 to the save"))
 }
 
 #[test]

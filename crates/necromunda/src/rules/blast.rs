@@ -1,3 +1,5 @@
+use provost_engine::Muster;
+
 use crate::prelude::*;
 use crate::procedures::shoot::{self, Share, Shot};
 use crate::procedures::{ammo, targeting};
@@ -29,25 +31,37 @@ pub static RULE: Rule<Hook> = Rule {
     ],
 };
 
+/// The marker's width, if the trait gives just one.
+pub fn width(muster: &Muster, arm: &Arm) -> Option<i32> {
+    let text =
+        muster.name(arm.rule(Quality::Marker)?.text).trim_end_matches(['"', '\'', '’', '”', ' ']);
+    Inches::parse(text).map(|it| it.0).filter(|&it| it > 0)
+}
+
 fn burst(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Vec<Share>> {
     let (seen, face) = shoot::take_aim(game, cx, shot)?;
     ammo::fire(game, cx, shot.shooter, shot.arm, shot.gun)?;
     let mut centre = shot.target.filter(|_| face.is_some());
+    let mut inches = Some(0);
     if face.is_none() {
         let scatter = cx.scatter(keys::SCATTER.by(RULE.id), 1, false)?;
+        inches = scatter.inches;
         if scatter.on_target && scatter.inches.map_or_else(|| cx.option(2) == 1, |it| it == 1) {
             if cx.passes(keys::MISFIRE.by(RULE.id), 2)? {
                 cx.fired(RULE.id, say!("the shot is a dud"));
                 return Ok(Vec::new());
             }
             cx.fired(RULE.id, say!("the shot goes off on {}", shot.shooter.id));
-            centre = Some(shot.shooter.id);
+            (centre, inches) = (Some(shot.shooter.id), Some(0));
         }
     }
     if let Some(held) = shot.arm.rule(Quality::Cloud) {
         return Ok(super::smoke::billow(game, cx, held.id));
     }
     let key = if face.is_some() { &keys::COVERED } else { &keys::SCATTERED };
+    if face.is_none() && cx.each(key).next().is_none() {
+        cx.ask_the_table(key.by(RULE.id), inches.unwrap_or(0))?;
+    }
     let mut victims = facts::under(cx, key, centre, RULE.id);
     victims.extend(centre.filter(|it| !victims.contains(it)));
     victims.iter().try_for_each(|&it| targeting::check_present(cx, &game[it], RULE.id))?;

@@ -16,6 +16,9 @@ fn pull(_: &Necromunda, cx: &mut Cx, strike: &Strike, _: Landed) -> Flow<Fires> 
     if cx.is(victim.out) {
         return Ok(Err(say!("{} is Out of Action", victim.id)));
     }
+    if cx.pool_size(ask).is_none() {
+        cx.ask_the_table(ask, 0)?;
+    }
     if !cx.mentions(&keys::D3) && cx.pool_size(ask).is_none_or(|it| it == 0) {
         return Ok(Err(say!("nobody tries to drag {}", victim.id)));
     }

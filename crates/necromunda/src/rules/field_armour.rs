@@ -11,11 +11,11 @@ pub static RULE: Rule<Hook> = Rule {
     revisions: &[Revision::only("2023", &[Hook::Armour(shield)])],
 };
 
-fn shield(_: &mut Cx, _: &Strike, save: i32, armour: &mut Armour) -> Say {
+fn shield(_: &mut Cx, _: &Strike, save: i32, armour: &mut Armour) -> Flow<Say> {
     if save > 0 {
         armour.field = armour.field.min(save);
     }
-    say!("the field saves on {}+", armour.field)
+    Ok(say!("the field saves on {}+", armour.field))
 }
 
 #[test]

@@ -23,8 +23,8 @@ pub static RULE: Rule<Hook> = Rule {
     ],
 };
 
-fn wear(strike: &Strike, armour: &mut Armour, better_against: &[Delivery]) -> Say {
-    armour.wear(if better_against.contains(&strike.delivery) { 5 } else { 6 })
+fn wear(strike: &Strike, armour: &mut Armour, better_against: &[Delivery]) -> Flow<Say> {
+    Ok(armour.wear(if better_against.contains(&strike.delivery) { 5 } else { 6 }))
 }
 
 #[test]

@@ -9,7 +9,7 @@ pub static RULE: Rule<Hook> = Rule {
     takes: Takes::Nothing,
     revisions: &[Revision::only(
         "2023",
-        &[Hook::Armour(|_, _, _, armour| armour.wear(6)), Hook::Is(Quality::Sealed)],
+        &[Hook::Armour(|_, _, _, armour| Ok(armour.wear(6))), Hook::Is(Quality::Sealed)],
     )],
 };
 

@@ -11,7 +11,7 @@ pub static RULE: Rule<Hook> = Rule {
         "Carapace Armour - Light",
     ],
     takes: Takes::Nothing,
-    revisions: &[Revision::only("2023", &[Hook::Armour(|_, _, _, armour| armour.wear(4))])],
+    revisions: &[Revision::only("2023", &[Hook::Armour(|_, _, _, armour| Ok(armour.wear(4)))])],
 };
 
 #[test]

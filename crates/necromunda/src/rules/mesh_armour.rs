@@ -6,7 +6,7 @@ pub static RULE: Rule<Hook> = Rule {
     source: BOTH_EDITIONS,
     spellings: &["Mesh", "Mesh Armor"],
     takes: Takes::Nothing,
-    revisions: &[Revision::only("2023", &[Hook::Armour(|_, _, _, armour| armour.wear(5))])],
+    revisions: &[Revision::only("2023", &[Hook::Armour(|_, _, _, armour| Ok(armour.wear(5)))])],
 };
 
 #[test]

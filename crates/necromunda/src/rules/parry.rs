@@ -9,7 +9,30 @@ pub static RULE: Rule<Hook> = Rule {
     revisions: &[Revision::only("2023", &[Hook::Is(Quality::Parries)])],
 };
 
-/// How many of an attack's hits the defender can have re-rolled.
+/// A pool of hit dice that a defender may parry, as a bot is told of it.
+pub struct Parries {
+    pub dice: i32,
+    pub need: u8,
+    pub parries: i32,
+}
+
+impl Parries {
+    pub fn clue(&self) -> i32 {
+        100 * self.dice + 10 * i32::from(self.need) + self.parries
+    }
+
+    pub fn from_clue(clue: i32) -> Parries {
+        Parries { dice: clue / 100, need: (clue / 10 % 10) as u8, parries: clue % 10 }
+    }
+}
+
+/// How many hits the defender can have re-rolled in a whole fight.
+pub fn most(game: &Necromunda, defender: &Fighter) -> i32 {
+    let carried = defender.guns.iter().map(|gun| game.arm(gun.weapon));
+    carried.filter(|arm| arm.blank || arm.is(Quality::Parries)).count().min(2) as i32
+}
+
+/// How many of one weapon's hits the defender can have re-rolled.
 pub fn available(game: &Necromunda, cx: &mut Cx, strike: &Strike) -> i32 {
     let carried = || strike.victim.guns.iter().map(|gun| game.arm(gun.weapon));
     // A weapon with no profile may be a sword.
@@ -49,4 +72,18 @@ fn one_sword_parries_one_hit() {
          fight kade at grim with knife # breach: necromunda.parry
            hit: 4>1 5>1",
     );
+}
+
+#[test]
+fn one_sword_parries_once_in_a_fight_however_many_weapons_strike() {
+    let rows = [("4>1", "1", ""), ("1", "4>1", ""), ("4>1", "4>1", "# breach: necromunda.parry")];
+    for (first, second, mark) in rows {
+        armed(
+            "knife and sword",
+            &format!(
+                "state kade engaged grim\nfight kade at grim {mark}
+                 strike: knife\nhit: {first}\nstrike: sword\nhit: {second}"
+            ),
+        );
+    }
 }

@@ -24,6 +24,9 @@ const MOST_UNLOGGED_DICE: i32 = 10;
 fn dice(cx: &mut Cx, held: &Held<Hook>) -> Flow<i32> {
     let most = held.x.max(1);
     let Some(rolled) = cx.pool_size(keys::FIREPOWER.by(RULE.id)) else {
+        if most > 1 {
+            cx.ask_the_table(keys::FIREPOWER.by(RULE.id), most.min(MOST_UNLOGGED_DICE))?;
+        }
         return Ok(1 + cx.option(most.min(MOST_UNLOGGED_DICE) as usize) as i32);
     };
     if rolled > most {
@@ -49,6 +52,9 @@ fn split(
         }
     }
     if shares.is_empty() {
+        if all.hits > 1 {
+            cx.ask_the_table(keys::SPLIT.by(RULE.id), all.hits)?;
+        }
         if all.hits > 1 && facts::rolled_for(cx).iter().any(|&it| it != all.victim) {
             return Err(
                 cx.need(RULE.id, say!("the log has no `split:` to say who took which hits"))

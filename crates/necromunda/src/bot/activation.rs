@@ -1,0 +1,135 @@
+//! What one fighter does with its two actions.
+
+use super::Play;
+use super::map::tape;
+use crate::prelude::*;
+use crate::survey::INCH;
+
+impl Play<'_, '_> {
+    pub(super) fn activate(&mut self, who: UnitId) {
+        let name = self.name(who);
+        if self.map[who].burning {
+            self.burn(who);
+        }
+        if !self.map[who].burning
+            && self.sim.look(|game, cx| !game.is_acting(cx, &game[who]) || !cx.is(game.turn.burnt))
+        {
+            self.choose(who);
+        }
+        if self.map[who].ready {
+            self.act(&format!("activate {name}"));
+        }
+    }
+
+    fn burn(&mut self, who: UnitId) {
+        let helpers = self.map.friends(who, 1, |it| it.is_active());
+        let drops = self.map[who].opponents.is_empty() && !self.map[who].down && self.chance(50);
+        let drop = if drops { "drop: yes\n" } else { "" };
+        // Where the run comes first it leaves the helpers behind, so the unplaced go without.
+        let stays = self.map[who].down || !self.map[who].opponents.is_empty();
+        let helpers = self.map.counted("helpers", who, if stays { &helpers } else { &[] });
+        self.act(&format!("activate {}\n{drop}{helpers}", self.name(who)));
+    }
+
+    fn choose(&mut self, who: UnitId) {
+        let (it, name) = (self.map[who].clone(), self.name(who));
+        if it.out {
+        } else if it.broken {
+            if self.act(&format!("run {name}")) {
+                self.reactions(who, &it.opponents);
+            }
+        } else if it.down {
+            if self.chance(40) {
+                self.walk(who, "crawl", false);
+            }
+        } else if it.pinned {
+            self.get_up(who);
+        } else if let Some(&enemy) = it.opponents.first() {
+            if self.chance(20) && self.act(&format!("retreat {name}")) {
+                self.reactions(who, &it.opponents);
+            } else {
+                self.fight(who, enemy, false);
+            }
+        } else if !self.charge(who) {
+            self.skirmish(who);
+        }
+    }
+
+    fn get_up(&mut self, who: UnitId) {
+        if self.chance(10) && self.shoot(who, true, true)
+            || self.chance(5) && self.walk(who, "crawl", false)
+        {
+            return;
+        }
+        if self.act(&format!("stand {}", self.name(who))) {
+            let _ =
+                self.shoot(who, false, false) || self.reload(who) || self.walk(who, "move", true);
+        }
+    }
+
+    /// The two actions of an Active fighter who isn't charging.
+    fn skirmish(&mut self, who: UnitId) {
+        let name = self.name(who);
+        let heavy =
+            self.loaded(who).iter().any(|it| self.game.arm(it.weapon).is(Quality::TwoHanded));
+        if heavy && self.shoot(who, false, true) {
+            return;
+        }
+        let spot = self.map.to(who, self.map[who].base.point(), self.map[who].facing.unwrap_or(0));
+        let _ = self.finish_off(who)
+            || self.reload(who)
+            || self.chance(3) && self.act(&format!("operate {name}\n{spot}"))
+            || self.chance(35) && self.has_a_shot(who) && self.act(&format!("aim {name}"))
+            || self.walk(who, "move", true);
+        if self.chance(1) {
+            let (spot, height) = (self.map[who].base.point(), self.sim.dice.between(2, 7));
+            self.act(&format!("fall {name} {height}\n{}", self.map.to(who, spot, 0)));
+        }
+        if self.map[who].is_active() && !self.map[who].broken {
+            let _ = self.finish_off(who)
+                || self.shoot(who, false, false)
+                || self.chance(10) && self.walk(who, "take-cover", false)
+                || self.walk(who, "move", true);
+        }
+    }
+
+    /// Moves towards the nearest enemy or away from it, as far as the verb allows.
+    pub(super) fn walk(&mut self, who: UnitId, verb: &str, advancing: bool) -> bool {
+        let full = self.game[who].stats.movement.map_or(0, |it| it.0);
+        let most = match verb {
+            "move" => full,
+            "consolidate" => 2 * INCH,
+            _ => full / 2,
+        };
+        let Some(&enemy) = self.map.enemies(who).first() else { return false };
+        let way = self.map.bearing(who, enemy) + self.sim.dice.between(-20, 20);
+        let from = self.map[who].base.point();
+        let point = self.map.stride(who, if advancing { way } else { way + 180 }, most);
+        let to = self.map.to(who, point, point.bearing_to(self.map[enemy].base.point()));
+        let inches = if to.is_empty() { tape(from.distance(point)) } else { String::new() };
+        let moved = point != from && self.act(&format!("{verb} {} {inches}\n{to}", self.name(who)));
+        if moved {
+            self.map.put(who, point);
+        }
+        moved
+    }
+
+    fn reload(&mut self, who: UnitId) -> bool {
+        let empty = self.sim.look(|game, cx| {
+            let can = |gun: &&Gun| !game.arm(gun.weapon).is(Quality::NoReload);
+            let mut guns = game[who].guns.iter().filter(can);
+            guns.find(|it| cx.is(it.empty) && !cx.is(it.jammed) && !cx.is(it.spent)).copied()
+        });
+        empty.is_some_and(|it| {
+            self.act(&format!("reload {} {}", self.name(who), self.weapon(it.weapon)))
+        })
+    }
+
+    /// The weapons that can be used now.
+    pub(super) fn loaded(&mut self, who: UnitId) -> Vec<Gun> {
+        self.sim.look(|game, cx| {
+            let usable = |it: &&Gun| !cx.is(it.empty) && !game.arm(it.weapon).blank;
+            game[who].guns.iter().filter(usable).copied().collect()
+        })
+    }
+}
