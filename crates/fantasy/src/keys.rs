@@ -1,6 +1,6 @@
 //! The details that Fantasy actions read.
 
-use provost_engine::{Cx, Key, RuleId, Shape, UnitId, Value};
+use provost_engine::{Ask, Cx, Key, RuleId, Shape, UnitId, Value};
 
 /// The label of the second roll that a 6, or a marksman's miss, calls for.
 pub const AGAIN: u32 = 1;
@@ -51,7 +51,11 @@ keys! {
 
 /// The units that a detail lists.
 pub fn units(cx: &Cx, key: &'static Key, rule: RuleId) -> Vec<UnitId> {
-    let values = cx.fact(key.by(rule)).map_or(&[][..], |(values, _)| values);
+    listed(cx, key.by(rule))
+}
+
+pub fn listed(cx: &Cx, ask: Ask) -> Vec<UnitId> {
+    let values = cx.fact(ask).map_or(&[][..], |(values, _)| values);
     values
         .iter()
         .filter_map(|it| if let Value::Unit(unit) = it { Some(*unit) } else { None })

@@ -1,11 +1,13 @@
 //! Warhammer Armies Project, versions 2.3 and 3.11.
 
 mod action;
+mod bot;
 mod charts;
 mod claims;
 mod core_rules;
 mod hook;
 mod keys;
+mod positions;
 mod procedures;
 mod profile;
 mod regiment;
@@ -14,8 +16,8 @@ mod troop;
 mod unimplemented;
 
 use provost_engine::{
-    BuiltIn, Cell, Claim, Cx, Flow, Game, Key, Layout, Muster, Phrase, Problem, Timing,
-    Unimplemented, UnitId,
+    BuiltIn, Cell, Claim, Cx, FLAME_END, FLAME_LENGTH, FLAME_TIP, Flow, Game, Key, Layout, Muster,
+    Phrase, Problem, Setting, TOLERANCE, Timing, Unimplemented, UnitId,
 };
 
 use action::Action;
@@ -50,6 +52,8 @@ impl Game for Fantasy {
         },
         BuiltIn { name: "fantasy-3.11", summary: "Version 3.11, without magic.", picks: &[] },
     ];
+    const SETTINGS: &'static [&'static Setting] =
+        &[&TOLERANCE, &FLAME_LENGTH, &FLAME_TIP, &FLAME_END];
     const CORE_RULES: &'static [&'static Rule] = core_rules::ALL;
     const SPECIAL_RULES: &'static [&'static Rule] = rules::ALL;
     const UNIMPLEMENTED: &'static [Unimplemented] = unimplemented::ALL;

@@ -1,5 +1,6 @@
 //! Who is in base contact with whom.
 
+use provost_engine::geometry::Side;
 use provost_engine::{Cx, Row, UnitId};
 
 use super::turn::in_combat_phase;
@@ -10,6 +11,16 @@ pub const FRONT: i32 = 0;
 pub const LEFT: i32 = 1;
 pub const RIGHT: i32 = 2;
 pub const REAR: i32 = 4;
+
+/// A side's place in `SIDES`.
+pub fn side_index(side: Side) -> i32 {
+    match side {
+        Side::Front => FRONT,
+        Side::Left => LEFT,
+        Side::Right => RIGHT,
+        Side::Rear => REAR,
+    }
+}
 
 fn listed(cx: &mut Cx, row: Row) -> Vec<UnitId> {
     let units = cx.muster.units();

@@ -182,7 +182,7 @@ impl Fantasy {
         Ok(weapon)
     }
 
-    fn fights_like(&self, one: ModelId, other: ModelId) -> bool {
+    pub(crate) fn fights_like(&self, one: ModelId, other: ModelId) -> bool {
         let offensive = |hook: &Hook| matches!(hook, Hook::Attack(_));
         self[one].is_like(&self[other], &[Stat::Ws, Stat::S, Stat::I], offensive)
     }

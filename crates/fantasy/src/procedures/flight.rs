@@ -35,6 +35,10 @@ impl Fantasy {
         let inches = self.pace(cx, unit, FLIGHT.id)? + cx.total(ask, 1)?;
         cx.step(FLIGHT.id, say!("{} flees {}\"", unit, inches));
         cx.reset(self[unit].turn.flight, inches);
+        let edge = EDGE.by(FLIGHT.id).about(unit, true);
+        if cx.number(edge).is_none() {
+            cx.ask_the_table(edge, inches)?;
+        }
         self.run_past(cx, unit)?;
         Ok(inches)
     }
@@ -42,7 +46,7 @@ impl Fantasy {
     /// Applies what the flight met: friends, or the table's edge.
     fn run_past(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         if self.unit_strength(cx, unit) >= STRONG {
-            let crossed = keys::units(cx, &THROUGH, FLIGHT.id);
+            let crossed = keys::listed(cx, THROUGH.by(FLIGHT.id).about(unit, true));
             for friend in cx.muster.units().filter(|&it| it != unit) {
                 let is_crossed = crossed.contains(&friend);
                 if are_friends(cx, unit, friend) && (is_crossed || !self.in_full) {
@@ -50,7 +54,7 @@ impl Fantasy {
                 }
             }
         }
-        if cx.number(EDGE.by(FLIGHT.id)) == Some(1) {
+        if cx.number(EDGE.by(FLIGHT.id).about(unit, true)) == Some(1) {
             cx.step(FLIGHT.id, say!("{} reaches the table's edge and is lost", unit));
             (0..self[unit].size()).for_each(|index| cx.set(cx.wounds(unit).cell(index), 0));
         }

@@ -1,0 +1,125 @@
+//! The Close Combat phase.
+
+use provost_engine::{ModelId, UnitId, WeaponId};
+
+use super::field::{Battle, INCH};
+use crate::procedures::fight::LAST_STEP;
+use crate::profile::Stat;
+use crate::rules::stomp;
+
+/// Attacks that fall at one step of a combat.
+struct Blow {
+    step: i32,
+    unit: UnitId,
+    /// The words before the target, and those after it, for each way to attack in order of choice.
+    ways: Vec<(String, String)>,
+}
+
+impl Battle<'_, '_> {
+    pub fn combats(&mut self) {
+        for unit in self.muster.units() {
+            if self.field[unit].is_engaged
+                && !self.sim.look(|game, cx| cx.is(game[unit].turn.decided))
+            {
+                let members = self.sim.look(|game, cx| game.combat(cx, unit));
+                let mut blows: Vec<Blow> = members.iter().flat_map(|&it| self.blows(it)).collect();
+                blows.sort_by_key(|it| it.step);
+                blows.iter().for_each(|blow| self.strike(blow));
+                self.act(&format!("resolve {}", self.name(unit)));
+                members.iter().for_each(|&it| self.break_test(it));
+                members.iter().for_each(|&it| self.follow_up(it));
+                self.panic_tests();
+            }
+        }
+    }
+
+    fn blows(&mut self, unit: UnitId) -> Vec<Blow> {
+        let game = self.game;
+        let (models, trooper) =
+            self.sim.look(|game, cx| (game.living(cx, unit), game.trooper(cx, unit)));
+        let mut blows = Vec::new();
+        for model in models {
+            let carried = |wanted: fn(&crate::profile::Weapon) -> bool| {
+                game[model].weapons.iter().copied().find(|&it| wanted(&game[it]))
+            };
+            let stands_out = !game.fights_like(model, trooper) || game[unit].size() == 1;
+            let own_name = self.model_name(model);
+            if stands_out || model == trooper {
+                let name = if stands_out { &own_name } else { self.name(unit) };
+                let mut blow = self.blow(model, name, carried(|it| it.is_hand_weapon()));
+                if let Some(breath) =
+                    self.breath(model).filter(|_| stands_out && self.sim.dice.chance(50))
+                {
+                    blow.ways.insert(0, (format!("breathe {name}"), self.with(Some(breath))));
+                }
+                blows.push(blow);
+                if let Some(mount) = carried(|it| it.is_mount) {
+                    blows.push(self.blow(model, name, Some(mount)));
+                }
+            }
+            if game[model].has(&stomp::RULE) {
+                let ways = vec![(format!("stomp {own_name}"), String::new())];
+                blows.push(Blow { step: LAST_STEP, unit, ways });
+            }
+        }
+        blows
+    }
+
+    fn with(&self, weapon: Option<WeaponId>) -> String {
+        weapon.map_or(String::new(), |it| format!(" with {}", self.muster[it].short))
+    }
+
+    fn blow(&mut self, model: ModelId, name: &str, weapon: Option<WeaponId>) -> Blow {
+        let initiative = weapon.and_then(|it| self.game[it].stats.get(Stat::I));
+        let step = self.sim.look(|game, cx| game.step_of(cx, model, initiative)).unwrap_or(0);
+        Blow { step, unit: model.unit, ways: vec![(format!("fight {name}"), self.with(weapon))] }
+    }
+
+    /// Tries every way, since a model that is out of breath may still fight. One that has breathed is refused.
+    fn strike(&mut self, blow: &Blow) {
+        let mut enemies = self.sim.look(|game, cx| game.opponents(cx, blow.unit));
+        enemies.retain(|&it| self.field[it].ranks.models > 0);
+        let Some(target) = self.sim.dice.pick(&enemies) else { return };
+        for (start, end) in &blow.ways {
+            self.act(&format!("{start} at {}{end}", self.name(target)));
+        }
+    }
+
+    fn break_test(&mut self, unit: UnitId) {
+        if self.sim.look(|game, cx| cx.is(game[unit].turn.owes_break)) {
+            let field = &self.field;
+            let is_near = |&it: &UnitId| {
+                it != unit && field.are_friends(unit, it) && field.gap(unit, it) <= 6 * INCH
+            };
+            let near = self.near_line(unit, field.living().filter(is_near).collect());
+            self.test_nerve(&format!("check {} break\n{near}", self.name(unit)));
+        }
+    }
+
+    fn follow_up(&mut self, unit: UnitId) {
+        if !self.is_free(unit) {
+            return;
+        }
+        let (name, beaten) = (self.name(unit), self.sim.look(|game, cx| game.opponents(cx, unit)));
+        if self.sim.dice.chance(30)
+            && self.act(&format!("restrain {name}"))
+            && !self.sim.look(|game, cx| cx.is(game[unit].turn.owes_pursuit))
+        {
+            return;
+        }
+        let (text, mark) = match beaten.into_iter().find(|&it| self.field[it].ranks.models > 0) {
+            Some(quarry) => (
+                format!("pursue {name} at {}", self.name(quarry)),
+                self.field[quarry].block.centre(),
+            ),
+            None => (format!("overrun {name}"), self.field[unit].block.at(0, 10 * INCH)),
+        };
+        let mut field = self.field.clone();
+        if !field[unit].is_logged {
+            field.put(unit, field.follow(unit, mark, field[unit].pace + 3 * INCH), "");
+        }
+        self.act_moving(field, &text, |field, question| {
+            Some(field.put(unit, field.follow(unit, mark, question.clue * INCH), ""))
+        });
+    }
+}

@@ -1,0 +1,3 @@
+//! What is measured where units have positions.
+
+pub mod block;
