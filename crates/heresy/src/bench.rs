@@ -50,3 +50,32 @@ pub fn shot(profile: &str, before: &str, target: &str, details: &str) {
          {details}"
     ));
 }
+
+/// As [`shot`], for `fighters` who each strike with a `blade`, in combat with the target.
+#[track_caller]
+pub fn strike(profile: &str, before: &str, target: &str, details: &str) {
+    let (target, mark) = target
+        .split_once('#')
+        .map_or((target, String::new()), |(unit, mark)| (unit, format!("#{mark}")));
+    check(&format!(
+        "weapon blade: {profile}
+         unit fighters: ada, 2 legionary with blade
+         turn 2 ada
+         {}
+         fight fighters at {target} with blade {mark}
+         {details}",
+        if before.contains("charge") {
+            before.to_owned()
+        } else {
+            format!("state fighters engaged {target}\n{before}")
+        }
+    ));
+}
+
+/// A battle of Take and Hold up to its tally, in which the unit `prize` is dead from the start.
+pub const TO_THE_END: &str = "
+    meta mission: Take and Hold
+    unit one: ada, 1 legionary
+    state prize dead
+    turn 1 ada\nturn 1 bo\nturn 2 ada\nturn 2 bo\nturn 3 ada\nturn 3 bo\nturn 4 ada\nturn 4 bo
+    victory";

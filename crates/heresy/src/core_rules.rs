@@ -58,6 +58,25 @@ core_rules! {
     REACTIONS "heresy.reactions" "In the enemy's turn a unit may react once, for a point from an allotment that the game's size sets.";
     RETURN_FIRE "heresy.return-fire" "A unit that is shot at shoots back, with the models that the attack killed.";
     INTERCEPT "heresy.intercept" "A unit fires Snap Shots at an enemy that has just arrived.";
+    REPOSITION "heresy.reposition" "When an enemy ends a move within 12 inches, a unit moves up to its Initiative.";
+    EVADE "heresy.evade" "A charged unit of Light or Cavalry models moves its Initiative before the charge roll.";
+    DEATH_OR_GLORY "heresy.death-or-glory" "One model hits the front of a vehicle that drives through its unit, and dies unless that stops it.";
+    NULLIFY "heresy.nullify" "A psyker cancels a curse by passing a Willpower check.";
+    FLYERS "heresy.flyers" "A flyer comes on for one turn, less readily each time, and its assignment sets its move and its weapons.";
+    TRANSPORTS "heresy.transports" "A transport carries one unit of infantry up to its capacity. Passengers of a wreck check Cool or are Pinned.";
+    JOINING "heresy.joining" "A Command, Specialist or Paragon model may join a unit, and is then part of it.";
+    TERRAIN "heresy.terrain" "Difficult ground takes 2 inches off a move. In dangerous ground, each 1 is also a wound.";
+    COLLISIONS "heresy.collisions" "A vehicle that drives through a unit gives it D6 Strength 6 hits.";
+    CHARGES "heresy.charges" "From 12 inches, a unit makes a set-up move and then covers the higher of two dice. If it falls short it checks Cool or is Stunned.";
+    VOLLEYS "heresy.volleys" "Before a charge roll, each side may fire its Assault weapons as Snap Shots, which give no status.";
+    FIGHT "heresy.fight" "Models strike once each, by Weapon Skill, from the highest Initiative down. Those of one step strike together.";
+    CHALLENGES "heresy.challenges" "Two leaders fight apart. The better Focus strikes first with an extra attack, and the winner earns combat points.";
+    GAMBITS "heresy.gambits" "In each round of a challenge, each duellist may pick one of nine gambits, and not the same one.",
+        "Horus Heresy, 3rd edition, core rules (fan digest)", PRINTED;
+    RESOLUTION "heresy.resolution" "Kills, numbers and glory decide a combat. The loser checks Leadership, less the difference, or is Routed.";
+    AFTERMATH "heresy.aftermath" "After a combat, units hold, disengage or fall back. If every enemy has gone, they pursue, gun down or consolidate.";
+    OBJECTIVES "heresy.objectives" "In the Victory sub-phase a player scores each marker at which one of their units is the strongest.";
+    SECONDARIES "heresy.secondaries" "A mission also pays for a commander, a giant, a kill in the first turn and having more units left.";
     OVERWATCH "heresy.overwatch" "A charged unit fires at full skill, and neither cover nor Shrouded helps against it.";
 }
 

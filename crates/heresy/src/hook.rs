@@ -19,6 +19,22 @@ pub const fn as_printed(hooks: &'static [Hook]) -> Revision<Hook> {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Hook {
+    /// Lifts one of the core rules' bans, or adds one.
+    Flag(Flag),
+    /// How many models one counts as, aboard a transport and in being outnumbered.
+    Size(fn(&Held) -> i32),
+    /// A bonus to a duellist's Focus.
+    Focus(fn(&Held) -> i32),
+    /// Combat resolution points for the unit.
+    Resolution(i32),
+    /// A part in scoring, with X.
+    Score(Score),
+    /// The score on which a destroyed model blows up.
+    Explodes(fn(&Held) -> u8),
+    /// Rolls of its own, just before a group's hit tests.
+    Prepare(fn(&Held, &mut Scene) -> Flow),
+    /// The characteristics that an unsaved wound lowers for the rest of the battle.
+    Withers(fn(&Held) -> i32),
     /// Faults a fire group that the rule forbids.
     Declare(fn(&Held, &mut Scene) -> Flow),
     /// Gives an attack another rule, before its profile is settled.
@@ -62,6 +78,31 @@ pub enum Hook {
 pub enum Change {
     Double(i32),
     PlusOne(i32),
+    MoreAttacks(i32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flag {
+    DeepStrikes,
+    Outflanks,
+    PassengersCharge,
+    IgnoresDifficultGround,
+    CarriesNothingBulky,
+    NeverPursues,
+    ShieldsCommanders,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Score {
+    Line,
+    Vanguard,
+    Support,
+    Heedless,
+    Expendable,
+    /// Its loss is Slay the Warlord.
+    Commander,
+    /// Its loss is Giant Killer.
+    Giant,
 }
 
 /// Something that the core rules don't allow.
@@ -78,6 +119,10 @@ pub enum Request {
         all_have_it: bool,
     },
     OutOfSight,
+    /// A weapon without the Assault trait is fired in a volley; whether it gains by standing still.
+    Volley {
+        is_braced: bool,
+    },
     /// A vehicle reacts with a weapon that isn't Defensive.
     BattleWeapon(Occasion),
     /// A flyer is shot at with full Ballistic Skill.
@@ -138,11 +183,13 @@ impl Then {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Piercing {
     /// Whether a total equal to the armour penetrates.
     pub never_glances: bool,
     pub doubles: Option<Doubling>,
+    /// The score of a further die that adds 1 to a penetrating hit's Damage.
+    pub breaks_on: Option<u8>,
 }
 
 /// When a penetrating hit's Damage is doubled.
@@ -192,8 +239,16 @@ impl Labels {
     const FIRST_RULE: usize = 5;
 
     pub fn new() -> Labels {
-        let splits =
-            |hook: &Hook| matches!(hook, Hook::HitTest(_) | Hook::WoundTest(_) | Hook::Unsaved(_));
+        let splits = |hook: &Hook| {
+            matches!(
+                hook,
+                Hook::HitTest(_)
+                    | Hook::WoundTest(_)
+                    | Hook::Unsaved(_)
+                    | Hook::Penetration(_)
+                    | Hook::Prepare(_)
+            )
+        };
         let mut splitting = crate::rules::ALL.to_vec();
         splitting.retain(|rule| rule.revisions.iter().flat_map(|it| it.hooks).any(splits));
         Labels { splitting }
@@ -212,6 +267,19 @@ impl Labels {
                 self.of_rule(self.splitting.iter().find(named)?.id)
             }
         })
+    }
+
+    /// The word that [`Labels::of_word`] reads as one bit.
+    pub fn word(&self, bit: u32) -> String {
+        let index = bit.trailing_zeros() as usize;
+        let fixed =
+            ["glancing", "penetrating", "armour", "invulnerable", "cover"].get(index).copied();
+        let rule = || {
+            self.splitting
+                .get(index - Labels::FIRST_RULE)
+                .map(|rule| rule.id.trim_start_matches("heresy."))
+        };
+        fixed.or_else(rule).unwrap_or_default().to_owned()
     }
 
     pub fn of_rule(&self, rule: RuleId) -> u32 {

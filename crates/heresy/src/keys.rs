@@ -5,7 +5,7 @@ use provost_engine::{Key, Shape};
 macro_rules! keys {
     ($($name:ident = $key:expr;)*) => {
         $(pub static $name: Key = $key;)*
-        pub const ALL: &[&Key] = &[$(&$name),*];
+        pub const ALL: &[&Key] = &[$(&$name,)* &provost_engine::TO];
     };
 }
 
@@ -29,5 +29,28 @@ keys! {
     SCATTER = Key { name: "scatter", shape: Shape::Scatter };
     SCATTERED = Key { name: "scattered", shape: Shape::Numbers };
     ALLOCATE = Key { name: "allocate", shape: Shape::Models };
+    STRIKE = Key { name: "strike", shape: Shape::Section };
+    BREAK = Key::dice("break");
+    FORCE = Key::dice("force");
+    TERRAIN = Key { name: "terrain", shape: Shape::Choice(&["open", "difficult", "dangerous"]) };
+    DANGEROUS = Key::dice("dangerous");
+    EDGE = Key { name: "edge", shape: Shape::YesNo };
+    BY = Key { name: "by", shape: Shape::Choice(&["edge", "outflank", "deep-strike"]) };
+    ASSIGNMENT = Key { name: "assignment", shape: Shape::Choice(&["drop", "extraction", "strike", "strafing"]) };
+    SET_UP = Key { name: "set-up", shape: Shape::YesNo };
+    GAP = Key { name: "gap", shape: Shape::Length };
+    REFUSED = Key { name: "refused", shape: Shape::YesNo };
+    GAMBIT = Key { name: "gambit", shape: Shape::Choice(crate::procedures::gambits::NAMES) };
+    BARS = Key { name: "bars", shape: Shape::Choice(crate::procedures::gambits::NAMES) };
+    FOCUS = Key::dice("focus");
+    FLURRY = Key::dice("flurry");
+    SUPPORT = Key { name: "support", shape: Shape::Numbers };
+    POINTS = Key { name: "points", shape: Shape::Numbers };
+    HITS = Key::dice("hits");
+    CAUGHT = Key { name: "caught", shape: Shape::Units };
+    NEAR = Key { name: "near", shape: Shape::Numbers };
+    MARKER = Key { name: "marker", shape: Shape::Points };
+    TEMPLATE = Key { name: "template", shape: Shape::Points };
+    BEARING = Key { name: "bearing", shape: Shape::Bearing };
     COHERENCY = Key { name: "coherency", shape: Shape::Choice(&["kept", "broken"]) };
 }

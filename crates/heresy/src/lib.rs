@@ -1,6 +1,7 @@
 //! Warhammer: The Horus Heresy, 3rd edition.
 
 mod action;
+mod bot;
 mod core_rules;
 mod hook;
 mod keys;
@@ -13,13 +14,14 @@ mod unimplemented;
 mod weapon;
 
 use provost_engine::{
-    BuiltIn, Cell, Claim, Cx, Field, Flow, Game, Key, Layout, Muster, Phrase, Problem, RuleId,
-    Timing, Unimplemented, UnitId,
+    BuiltIn, Cell, Claim, Cx, FLAME_END, FLAME_LENGTH, FLAME_TIP, Field, Flow, Game, Key, Layout,
+    Muster, Phrase, Problem, RuleId, Setting, TOLERANCE, Timing, Unimplemented, UnitId,
 };
 
 use action::Action;
 use hook::{Held, Hook, Labels, Rule};
 use model::Model;
+use procedures::scoring::Mission;
 use squad::Squad;
 use weapon::Weapon;
 
@@ -37,6 +39,9 @@ pub struct Heresy {
     reactions: Vec<Cell>,
     /// The unit whose attack or charge may still be answered.
     provoker: Cell,
+    /// The units that can join others.
+    joiners: Vec<UnitId>,
+    mission: Mission,
 }
 
 impl Game for Heresy {
@@ -49,6 +54,8 @@ impl Game for Heresy {
         summary: "The 3rd edition of 2025, with its later text and FAQ.",
         picks: &[],
     }];
+    const SETTINGS: &'static [&'static Setting] =
+        &[&TOLERANCE, &FLAME_LENGTH, &FLAME_TIP, &FLAME_END];
     const CORE_RULES: &'static [&'static Rule] = core_rules::ALL;
     const SPECIAL_RULES: &'static [&'static Rule] = rules::ALL;
     const UNIMPLEMENTED: &'static [Unimplemented] = unimplemented::ALL;
@@ -74,12 +81,14 @@ impl Game for Heresy {
         let weapons: Vec<Weapon> =
             muster.weapons().map(|id| Weapon::read(muster, id, &in_force)).collect();
         let models: Vec<Model> = muster.kinds().map(|id| Model::read(muster, id)).collect();
-        let squads =
+        let squads: Vec<Squad> =
             muster.units().map(|id| Squad::new(muster, layout, id, &weapons, &models)).collect();
         let spent = |player| layout.cell(Field::control("reaction points").of_player(player));
         Ok(Heresy {
             reactions: muster.players().map(spent).collect(),
             provoker: layout.cell(Field::control("last attacker")),
+            joiners: muster.units().filter(|unit| squads[unit.index()].joined.is_some()).collect(),
+            mission: Mission::new(muster, layout),
             points: procedures::reactions::points_limit(muster),
             labels: Labels::new(),
             weapons,

@@ -12,6 +12,14 @@ pub const STATS: &[&str] = &[
 /// The save, or the AP, that is written `-`.
 pub const NONE: i32 = 7;
 
+/// The characteristics that can be lowered for the rest of a battle, a bit each.
+pub mod withered {
+    pub const TOUGHNESS: i32 = 1;
+    pub const STRENGTH: i32 = 2;
+    pub const INITIATIVE: i32 = 4;
+    pub const MOVEMENT: i32 = 8;
+}
+
 /// A set of unit types and sub-types.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Is(u32);
@@ -52,8 +60,13 @@ pub struct Model {
     pub is: Is,
     pub movement: Option<i32>,
     pub ballistic_skill: Option<i32>,
+    pub weapon_skill: Option<i32>,
+    pub strength: Option<i32>,
+    pub attacks: Option<i32>,
+    pub willpower: Option<i32>,
+    pub capacity: Option<i32>,
     pub toughness: Option<i32>,
-    pub has_wounds: bool,
+    pub wounds: Option<i32>,
     pub initiative: Option<i32>,
     pub leadership: Option<i32>,
     pub cool: Option<i32>,
@@ -88,8 +101,13 @@ impl Model {
             is,
             movement: plain(profile, "M"),
             ballistic_skill: plain(profile, "BS"),
+            weapon_skill: plain(profile, "WS"),
+            strength: plain(profile, "S"),
+            attacks: plain(profile, "A"),
+            willpower: plain(profile, "WP"),
+            capacity: plain(profile, "Capacity"),
             toughness: plain(profile, "T"),
-            has_wounds: profile.wounds().is_some(),
+            wounds: profile.wounds(),
             initiative: plain(profile, "I"),
             leadership: plain(profile, "LD"),
             cool: plain(profile, "CL"),

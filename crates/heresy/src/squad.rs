@@ -9,7 +9,7 @@ use provost_engine::{
 use smallvec::SmallVec;
 
 use crate::Heresy;
-use crate::hook::{Held, Hook};
+use crate::hook::{Flag, Held, Hook};
 use crate::model::{Is, Model};
 use crate::status::Status;
 use crate::weapon::Weapon;
@@ -42,7 +42,19 @@ pub struct Squad {
     /// Whether the log has shown it on the table.
     pub seen: Cell,
     pub turn: ThisTurn,
-    /// Its models' wounds when it was last shot at.
+    /// A flyer's sorties so far.
+    pub sorties: Cell,
+    /// The transport that it is in.
+    pub aboard: Cell,
+    /// The unit that it has joined, if it is one that can.
+    pub joined: Option<Cell>,
+    /// Its lowered characteristics, if anything in the game can lower them.
+    pub withered: Option<Cell>,
+    pub explosion: Cell,
+    /// Whether it began its turn routed, in a mission.
+    pub must_flee: Cell,
+    pub fought: Row,
+    /// Its models' wounds before the attack, or the Initiative step, that last struck it.
     pub standing: Row,
 }
 
@@ -54,28 +66,87 @@ pub struct Misfires {
     pub firers: Cell,
 }
 
-/// What is forgotten when a turn ends.
-pub struct ThisTurn {
-    pub moved: Cell,
-    pub arrived: Cell,
-    pub shot: Cell,
-    pub reacted: Cell,
-    /// The unit that last shot at it or charged it.
-    pub attacked_by: Cell,
-    /// The statuses that it gained in that attack, a bit each.
-    pub just_gained: Cell,
-    /// The statuses that it has tried to lose, a bit each.
-    pub rallied: Cell,
-    /// Whether a reaction has hidden it in smoke.
-    pub screened: Cell,
+macro_rules! this_turn {
+    ($($(#[$doc:meta])* $name:ident: $words:literal up to $most:expr $(, $drift:ident)?;)*) => {
+        /// What is forgotten when a turn ends.
+        pub struct ThisTurn {
+            $($(#[$doc])* pub $name: Cell,)*
+        }
+
+        impl ThisTurn {
+            fn new(layout: &mut Layout, unit: UnitId) -> ThisTurn {
+                ThisTurn {
+                    $($name: layout.cell(Field::control($words).of(unit).up_to($most)$(.drifts(Drift::$drift))?),)*
+                }
+            }
+
+            pub fn cells(&self) -> impl IntoIterator<Item = Cell> {
+                [$(self.$name),*]
+            }
+        }
+    };
 }
 
-impl ThisTurn {
-    pub fn cells(&self) -> [Cell; 8] {
-        let ThisTurn { moved, arrived, shot, reacted, attacked_by, just_gained, rallied, screened } =
-            *self;
-        [moved, arrived, shot, reacted, attacked_by, just_gained, rallied, screened]
-    }
+const ANY: i32 = i32::MAX;
+
+this_turn! {
+    moved: "movement" up to moved::RUSHED;
+    /// 1 from the table's edge; 2 in a way that forbids a charge, 3 in one that forbids moving too.
+    arrived: "arrival" up to 3;
+    /// 1 if its reserves roll failed and 2 if it passed.
+    called: "reserves roll" up to 2;
+    assignment: "assignment" up to 4, Any;
+    /// 1 if it may still charge in good order, and 2 if not.
+    disembarked: "disembarking" up to 2, Up;
+    /// The unit that it shot at.
+    shot: "shooting" up to ANY;
+    reacted: "reaction" up to 1;
+    /// The unit that last shot at it or charged it.
+    attacked_by: "attacker" up to ANY;
+    /// The statuses that it gained in that attack, a bit each.
+    just_gained: "new statuses" up to 15;
+    /// The statuses that it has tried to lose, a bit each.
+    rallied: "rallying" up to 31;
+    /// Whether a reaction has hidden it in smoke.
+    screened: "smoke" up to 1, Up;
+    /// The unit that it declared a charge at.
+    charging: "charge" up to ANY;
+    /// What its charge had to cover when it was declared, in thousandths of an inch plus 1.
+    measured: "charge distance" up to ANY;
+    /// Whether it made a charge in good order.
+    impetus: "successful charge" up to 1, Up;
+    /// The unit whose charge it last volleyed in, or -1 if that charge allows it none.
+    volleyed: "volley" up to ANY;
+    /// The Initiative step that its combat has reached, plus 1.
+    step: "Initiative step" up to ANY;
+    /// The step at which it was last struck, plus 1.
+    struck_at: "step of the last blow" up to ANY;
+    /// Whether it has struck in the Fight sub-phase.
+    struck: "fighting" up to 1;
+    /// What its losses in the fight are worth to the enemy.
+    slain: "losses in the fight" up to ANY;
+    /// How its combat was resolved, and what it did about it.
+    outcome: "combat result" up to 3;
+    aftermath: "aftermath" up to 3;
+    /// Whether it has destroyed or broken a unit.
+    broke: "kills" up to 1, Up;
+    holds: "objective" up to 1;
+    /// Its model that is in a challenge, plus 1, and the unit of that model's foe.
+    duellist: "duellist" up to ANY;
+    foe: "challenge" up to ANY;
+    /// Its model that refused a challenge, plus 1.
+    disgraced: "disgrace" up to ANY;
+    gambit: "gambit" up to ANY;
+    duel_weapon: "duelling weapon" up to ANY;
+    /// 1 if its duellist is to strike second, 2 if first, and 0 once it has.
+    to_strike: "turn to strike" up to 2;
+    advantage: "Challenge Advantage" up to 1;
+    /// Extra Attacks from the crowd, and a bonus to the next Focus roll.
+    cheered: "outside support" up to ANY;
+    poised: "guard" up to ANY;
+    taunts: "taunts" up to ANY;
+    /// The wounds that its duellist has dealt.
+    dealt: "wounds dealt" up to ANY;
 }
 
 impl Squad {
@@ -122,16 +193,21 @@ impl Squad {
             is_uniform: kinds().all(|model| model.is == is),
             check_causes: Status::ALL.map(|_| control("cause of a check", i32::MAX)),
             seen: control("on the table", 1),
-            turn: ThisTurn {
-                moved: control("movement", moved::RUSHED),
-                arrived: control("arrival", 1),
-                shot: control("shooting", 1),
-                reacted: control("reaction", 1),
-                attacked_by: control("attacker", i32::MAX),
-                just_gained: control("new statuses", 15),
-                rallied: control("rallying", 31),
-                screened: layout.cell(Field::control("smoke").of(id).up_to(1).drifts(Drift::Up)),
-            },
+            sorties: control("sorties", 3),
+            must_flee: control("rout", 1),
+            turn: ThisTurn::new(layout, id),
+            aboard: layout.cell(Field::table("embarked").of(id).holds_unit()),
+            joined: kinds()
+                .all(|model| model.is.meets(Is::COMMAND.or(Is::PARAGON).or(Is::SPECIALIST)))
+                .then(|| layout.cell(Field::table("joined").of(id).holds_unit())),
+            withered: weapons
+                .iter()
+                .flat_map(|it| &it.rules)
+                .chain(models.iter().flat_map(|it| &it.rules))
+                .any(|held| held.hooks.iter().any(|hook| matches!(hook, Hook::Withers(_))))
+                .then(|| layout.cell(Field::table("withered").of(id).up_to(15).drifts(Drift::Up))),
+            explosion: layout.cell(Field::owed("explosion roll").of(id).up_to(1)),
+            fought: layout.model_row(Field::control("models that have fought"), id),
             statuses: Status::NAMES.map(|name| layout.cell(Field::status(name).of(id))),
             in_reserve: layout.cell(Field::status("reserve").of(id)),
             engaged: layout.unit_row(Field::table("engaged").of(id)),
@@ -143,6 +219,13 @@ impl Squad {
             uses,
             misfires,
         }
+    }
+}
+
+impl Squad {
+    /// Whether any of the models that it started with has one of these types.
+    pub fn can_be(&self, is: Is) -> bool {
+        self.is.meets(is)
     }
 }
 
@@ -182,6 +265,27 @@ impl Heresy {
 
     /// Each of the unit's groups that has living models: its index, their profile and their number.
     pub(crate) fn living(&self, cx: &mut Cx, unit: UnitId) -> SmallVec<[(usize, &Model, i32); 6]> {
+        self.count(cx, unit, cx.wounds(unit), None)
+    }
+
+    /// As [`Heresy::living`] by a row of wounds, without a model that is away in a challenge.
+    pub(crate) fn fighting(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+        wounds: Row,
+    ) -> SmallVec<[(usize, &Model, i32); 6]> {
+        let away = self.duellist(cx, unit);
+        self.count(cx, unit, wounds, away)
+    }
+
+    fn count(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+        wounds: Row,
+        away: Option<usize>,
+    ) -> SmallVec<[(usize, &Model, i32); 6]> {
         let listed = &cx.muster[unit];
         let mut groups: SmallVec<[(usize, &Model, i32); 6]> = listed
             .groups
@@ -189,8 +293,8 @@ impl Heresy {
             .enumerate()
             .map(|(index, group)| (index, &self[group.kind], 0))
             .collect();
-        for (&wounds, &group) in cx.row(cx.wounds(unit)).iter().zip(&listed.models) {
-            groups[group].2 += i32::from(wounds > 0);
+        for (index, (&wounds, &group)) in cx.row(wounds).iter().zip(&listed.models).enumerate() {
+            groups[group].2 += i32::from(wounds > 0 && away != Some(index));
         }
         groups.retain(|group| group.2 > 0);
         groups
@@ -210,10 +314,25 @@ impl Heresy {
             && (squad.is_uniform || self.living(cx, unit).iter().all(|it| it.1.is.meets(is)))
     }
 
-    /// An enemy that the unit is locked in combat with.
-    pub(crate) fn locked_with(&self, cx: &mut Cx, unit: UnitId) -> Option<UnitId> {
-        let flags: SmallVec<[i32; 64]> = cx.row(self[unit].engaged).into();
-        cx.muster.units().find(|other| flags[other.index()] != 0 && cx.alive(*other) > 0)
+    /// The first rule of any living model, or with `every` of all of them, that has this flag.
+    pub(crate) fn flag(&self, cx: &mut Cx, unit: UnitId, flag: Flag, every: bool) -> Option<Held> {
+        let has = |held: &&Held| {
+            held.hooks.iter().any(|hook| matches!(hook, Hook::Flag(it) if *it == flag))
+        };
+        self[unit].rules.iter().flatten().find(has)?;
+        let mut found = self
+            .living(cx, unit)
+            .into_iter()
+            .map(|group| self[unit].rules[group.0].iter().find(has));
+        if every {
+            found.reduce(|first, next| next.and(first))?.copied()
+        } else {
+            found.find_map(|it| it.copied())
+        }
+    }
+
+    pub(crate) fn is_withered(&self, cx: &mut Cx, unit: UnitId, stat: i32) -> bool {
+        self[unit].withered.is_some_and(|cell| cx.get(cell) & stat != 0)
     }
 
     pub(crate) fn read_claim(
@@ -224,6 +343,23 @@ impl Heresy {
         let value = i32::from(!words.eat("not"));
         if words.eat("in") && words.eat("reserve") {
             return Ok(Some(vec![Claim::Is(self[unit].in_reserve, value)]));
+        }
+        for (word, cell) in [("embarked", Some(self[unit].aboard)), ("joined", self[unit].joined)] {
+            if !words.eat(word) {
+                continue;
+            }
+            let only_leaders = || {
+                Problem::new(
+                    words.last_place(),
+                    "only Command, Specialist and Paragon models join units",
+                )
+            };
+            let cell = cell.ok_or_else(only_leaders)?;
+            let _ = words.eat("in") || words.eat("on") || words.eat("to");
+            return Ok(Some(vec![Claim::Is(
+                cell,
+                if value == 0 { 0 } else { words.unit()?.stored() },
+            )]));
         }
         if !words.eat("engaged") {
             return Ok(None);

@@ -54,10 +54,19 @@ impl Heresy {
             return cx.step(STATUSES.id, say!("{} can't be {}", unit, status.name()));
         }
         cx.step(STATUSES.id, say!("{} is {}", unit, status.name()));
-        if status == Status::Routed {
-            self[unit].statuses.iter().for_each(|&other| cx.reset(other, false));
+        for member in self.band(cx, unit) {
+            if status == Status::Routed {
+                self[member].statuses.iter().for_each(|&other| cx.reset(other, false));
+            }
+            cx.reset(self[member].statuses[status as usize], true);
         }
-        cx.reset(self[unit].statuses[status as usize], true);
+    }
+
+    pub(crate) fn lose(&self, cx: &mut Cx, unit: UnitId, status: Status) {
+        cx.step(STATUSES.id, say!("{} is no longer {}", unit, status.name()));
+        for member in self.band(cx, unit) {
+            cx.reset(self[member].statuses[status as usize], false);
+        }
     }
 
     /// Being routed by a claim wipes the other statuses, as gaining it does.

@@ -10,7 +10,6 @@ const BEING_SHOT: Bearing = Bearing::BEING_SHOT;
 const MELEE: Bearing = Bearing::MELEE;
 const MORALE: Bearing = Bearing::MORALE;
 const MOVEMENT: Bearing = Bearing::MOVEMENT;
-const SCORING: Bearing = Bearing::SCORING;
 const ATTACKS: Bearing = SHOOTING.and(MELEE);
 
 macro_rules! table {
@@ -29,19 +28,15 @@ table! {
     NOTHING => "Master of the Legion", "Officer of the Line", "Logistical Benefit",
         "Paladin of the Hekatonystika", "Order Exemplars", "Prime Unit", "Cytheron pattern aegis";
     // These only forbid.
-    NOTHING => "Companions", "Light Transport", "Slow and Purposeful", "Minimum Range", "Macro",
-        "Detonation";
+    NOTHING => "Minimum Range", "Macro";
     SHOOTING => "Macro-auspex", "Macros-auspex", "Power Hungry", "Psy-Shock", "Weapons Array",
         "Shield-breaker", "Seismic Macro-drill", "Subterranean", "Guided Missile", "Deadshot";
-    ATTACKS => "Phage", "Force", "Armour-breaker", "Annihilation Cascade", "Bypass", "Murderous",
+    ATTACKS => "Annihilation Cascade", "Bypass", "Murderous",
         "Conduit";
     ATTACKS.and(MORALE) => "The Venum";
-    BEING_SHOT.and(MELEE) => "Explodes", "Void Shields";
-    MELEE => "Impact", "Reaping Blow", "Duellist's Edge", "Duelist's Edge", "Aflame", "Thunderstrike",
-        "Transmutation", "Bulky", "Vexilla", "Hunters of Beasts", "Reaper of Hosts", "Implacable Advance",
-        "Assault Vehicle", "Sword of the Order", "Vengeance of the First Legion", "Hatred";
+    BEING_SHOT.and(MELEE) => "Void Shields";
+    MELEE => "Aflame", "Thunderstrike",
+        "Transmutation", "Hunters of Beasts", "Reaper of Hosts", "Sword of the Order", "Vengeance of the First Legion", "Hatred";
     MELEE.and(MORALE) => "Icon of Authority", "Fear";
-    MOVEMENT => "Deep Strike", "Outflank", "Infiltrate", "Dozer blade", "Move Through Cover", "Fast";
-    SCORING => "Line", "Vanguard", "Support Unit", "Heedless";
-    SCORING.and(MORALE) => "Expendable";
+    MOVEMENT => "Infiltrate", "Move Through Cover", "Fast";
 }

@@ -2,7 +2,7 @@
 
 use provost_engine::{Muster, WeaponId, key, number};
 
-use crate::hook::Held;
+use crate::hook::{Held, Hook};
 use crate::model::{self, NONE};
 use crate::rules::template;
 
@@ -15,6 +15,22 @@ pub mod stat {
     pub const STRENGTH: i32 = 4;
     pub const AP: i32 = 8;
     pub const DAMAGE: i32 = 16;
+    pub const INITIATIVE: i32 = 32;
+
+    /// In melee, Attacks stand where Firepower does.
+    pub const ANY: &[(&str, i32)] = &[
+        ("r", RANGE),
+        ("fp", FIREPOWER),
+        ("a", FIREPOWER),
+        ("am", FIREPOWER),
+        ("rs", STRENGTH),
+        ("s", STRENGTH),
+        ("sm", STRENGTH),
+        ("ap", AP),
+        ("d", DAMAGE),
+        ("i", INITIATIVE),
+        ("im", INITIATIVE),
+    ];
 
     pub const RANGED: &[(&str, i32)] = &[
         ("r", RANGE),
@@ -43,7 +59,7 @@ pub struct Amount {
 }
 
 /// A characteristic that the log leaves out, or that can't be read, is `None`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Stats {
     pub range: Option<Range>,
     pub firepower: Option<Amount>,
@@ -52,12 +68,28 @@ pub struct Stats {
     pub damage: Option<i32>,
     /// Kept apart, as a later doubling comes before any addition.
     pub extra_damage: i32,
+    /// In melee, the step at which it strikes.
+    pub initiative: Option<i32>,
+}
+
+/// What a melee weapon does to one of its bearer's characteristics.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Modifier {
+    Plus(i32),
+    Times(i32),
+    Becomes(Amount),
 }
 
 #[derive(Debug)]
 pub struct Weapon {
     pub stats: Stats,
     pub is_melee: bool,
+    /// Whether one of its rules names its Range.
+    pub may_reach_farther: bool,
+    /// IM, AM and SM.
+    pub modifiers: [Option<Modifier>; 3],
+    /// Whether it has the Assault trait; `None` if the log gives it no traits at all.
+    pub is_assault: Option<bool>,
     /// Whether it is Defensive whatever its Strength.
     pub is_defensive: bool,
     /// Its printed name as a key.
@@ -88,8 +120,18 @@ impl Weapon {
                 ap: profile.stat("AP").and_then(model::save),
                 damage: model::plain(profile, "D"),
                 extra_damage: 0,
+                initiative: None,
             },
             is_melee: ["IM", "AM", "SM"].iter().any(|stat| profile.stat(stat).is_some()),
+            may_reach_farther: rules.iter().any(|held| {
+                held.x & stat::RANGE != 0
+                    && held.hooks.iter().any(|hook| matches!(hook, Hook::Profile(_)))
+            }),
+            modifiers: ["IM", "AM", "SM"].map(|stat| profile.stat(stat).and_then(Modifier::read)),
+            is_assault: match profile.mark("Assault") {
+                Some(_) => Some(true),
+                None => profile.mark("Traits").map(|_| marked("Traits", &["assault"])),
+            },
             is_defensive: profile.mark("Defensive").is_some()
                 || marked("Traits", &["defensive"])
                 || marked("Mount", &["sponson", "pintle"]),
@@ -109,7 +151,32 @@ fn read_range(text: &str) -> Option<Range> {
     Some(Range::Between(number::count(least)?, number::count(most)?))
 }
 
+impl Modifier {
+    /// A letter keeps the bearer's value, a sign changes it, and a bare number replaces it.
+    fn read(text: &str) -> Option<Modifier> {
+        match text {
+            "i" | "a" | "s" | "-" => Some(Modifier::Plus(0)),
+            _ if text.starts_with(['+', '-']) => number::signed(text).map(Modifier::Plus),
+            _ => match text.strip_prefix(['x', '×']) {
+                Some(times) => number::count(times).map(Modifier::Times),
+                None => Amount::read(text).map(Modifier::Becomes),
+            },
+        }
+    }
+
+    pub fn apply(self, own: Option<i32>) -> Option<Amount> {
+        Some(match self {
+            Modifier::Plus(more) => Amount::fixed((own? + more).max(0)),
+            Modifier::Times(times) => Amount::fixed(own?.saturating_mul(times).min(1_000_000)),
+            Modifier::Becomes(amount) => amount,
+        })
+    }
+}
+
 impl Amount {
+    pub const fn fixed(plus: i32) -> Amount {
+        Amount { dice: 0, halved: false, times: 1, plus }
+    }
     pub fn read(text: &str) -> Option<Amount> {
         let mut amount = Amount { dice: 0, halved: false, times: 1, plus: 0 };
         for term in text.split('+').map(str::trim) {
@@ -166,7 +233,10 @@ impl Stats {
             self.firepower = self.firepower.map(amount);
         }
         if stats & stat::STRENGTH != 0 {
-            self.strength = self.strength.map(number);
+            self.strength = self.strength.map(&number);
+        }
+        if stats & stat::INITIATIVE != 0 {
+            self.initiative = self.initiative.map(&number);
         }
         if stats & stat::AP != 0 {
             self.ap = self.ap.map(ap);

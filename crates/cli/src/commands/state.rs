@@ -55,9 +55,11 @@ fn write(page: &mut Page, table: &TableView) {
 
 fn strength(unit: &UnitView) -> String {
     let left = unit.wounds.iter().filter(|(left, _)| *left > 0).count();
+    // Where a model stays on the table with no wounds, a count of the unhurt would mislead.
+    let left = if unit.removed_at_zero { left } else { unit.wounds.len() };
     let mut text = format!("{left} of {}", count(unit.wounds.len(), "model"));
     for (number, &(left, start)) in (1..).zip(&unit.wounds) {
-        if 0 < left && left < start {
+        if (0 < left || !unit.removed_at_zero) && left < start {
             text += &format!("; {}.{number} has {left} of {start} wounds", unit.name);
         }
     }

@@ -155,6 +155,11 @@ impl<G: Bot> Sim<'_, G> {
         false
     }
 
+    /// Writes a line that the reducer refused, so that the game shows as faulty when it is verified.
+    pub fn force(&mut self, line: &str) {
+        self.text.push_str(&format!("{line}  # refused: {}\n", self.refusal));
+    }
+
     /// Why the last action that was refused was.
     pub fn refusal(&self) -> &str {
         &self.refusal

@@ -1,57 +1,144 @@
 //! Step 8: which model a wound goes to.
 
-use provost_engine::{Flow, ModelId, Value, say};
+use provost_engine::{Flow, ModelId, Place, UnitId, Value, say};
 use smallvec::SmallVec;
 
+use super::joining::Band;
 use super::scene::{Batch, Scene};
 use crate::action::Occasion;
-use crate::core_rules::ALLOCATION;
+use crate::core_rules::{ALLOCATION, CHALLENGES};
+use crate::hook::Flag;
 use crate::keys::ALLOCATE;
 use crate::model::Is;
 
 impl Scene<'_, '_> {
     /// The next model to take a group's wounds; `None` if no model can.
     pub(super) fn next_model(&mut self, batch: &Batch) -> Flow<Option<ModelId>> {
-        let (game, unit) = (self.game, batch.unit);
-        let listed = &self.cx.muster[unit];
-        let is_misfire = self.occasion == Occasion::Misfire;
-        let firers = self.shot.firers;
-        let fired = |index: usize| !is_misfire || firers >> listed.models[index].min(30) & 1 == 1;
-        let free_choice = batch.attacker_allocates
-            || !is_misfire && game.all(self.cx, self.shot.unit, Is::PARAGON);
+        let is_own = batch.unit == self.shot.unit
+            && (self.occasion == Occasion::Misfire || batch.unarmoured);
+        let band = if is_own {
+            Band::from_elem(batch.unit, 1)
+        } else {
+            self.game.band(self.cx, batch.unit)
+        };
+        let named = self.named_model(batch, &band)?;
+        if let Some(index) = self.shot.duellist.filter(|_| !is_own) {
+            let foe = ModelId { unit: batch.unit, index };
+            if let Some((other, place)) = named.filter(|it| it.0 != foe) {
+                self.cx.breach_at(
+                    place,
+                    CHALLENGES.id,
+                    say!("a duellist can hurt only {}, not {}", foe, other),
+                )?;
+            }
+            return Ok(Some(foe).filter(|&foe| self.cx.wounds_of(foe) > 0));
+        }
+        let is_free = batch.attacker_allocates || !is_own && self.is_aimed_by_a_paragon();
+        let mut hurt: SmallVec<[ModelId; 2]> = SmallVec::new();
+        for &unit in band.iter().filter(|_| !is_free) {
+            hurt.extend(self.first_in_line(unit, is_own));
+        }
+        if let Some((model, place)) = named {
+            self.check_named(
+                batch,
+                model,
+                place,
+                is_own,
+                hurt.first().copied().filter(|_| !hurt.contains(&model)),
+            )?;
+            return Ok(Some(model));
+        }
+        let mut able: SmallVec<[(UnitId, Option<usize>); 3]> = SmallVec::new();
+        for &unit in &band {
+            let away = self.away(unit);
+            let is_open = hurt.is_empty() || hurt.iter().any(|model| model.unit == unit);
+            let has_any = band.len() == 1
+                || self.cx.alive(unit)
+                    > i32::from(
+                        away.is_some_and(|index| self.cx.wounds_of(ModelId { unit, index }) > 0),
+                    );
+            if is_open && has_any && self.shield(batch, unit).is_none() {
+                able.push((unit, away));
+            }
+        }
+        let Some(&(unit, away)) = able.get(self.cx.option(able.len())) else { return Ok(None) };
+        let (firers, groups) = (self.shot.firers, &self.cx.muster[unit].models);
+        let may = |index: usize| {
+            (!is_own || fired(firers, groups[index]))
+                && away != Some(index)
+                && (hurt.is_empty() || hurt.contains(&ModelId { unit, index }))
+        };
+        Ok(self.cx.pick_model(unit, may).map(|index| ModelId { unit, index }))
+    }
+
+    fn is_aimed_by_a_paragon(&mut self) -> bool {
+        !matches!(self.occasion, Occasion::Hazard | Occasion::Explosion)
+            && self.game.all(self.cx, self.shot.unit, Is::PARAGON)
+    }
+
+    /// A duellist is out of the fight.
+    fn away(&mut self, unit: UnitId) -> Option<usize> {
+        if self.occasion == Occasion::Melee { self.game.duellist(self.cx, unit) } else { None }
+    }
+
+    /// The models of a unit that are already hurt, and so have to be picked first.
+    fn first_in_line(&mut self, unit: UnitId, is_own: bool) -> SmallVec<[ModelId; 2]> {
+        let away = self.away(unit);
         let wounds: SmallVec<[i32; 32]> = self.cx.row(self.cx.wounds(unit)).into();
-        let comes_first = |index: usize| {
-            let model = ModelId { unit, index };
-            (1..self.cx.full_wounds(model)).contains(&wounds[index])
-                && fired(index)
-                && !game.model(self.cx, model).is.meets(Is::PARAGON.or(Is::COMMAND))
+        let comes_first = |model: &ModelId| {
+            (1..self.cx.full_wounds(*model)).contains(&wounds[model.index])
+                && away != Some(model.index)
+                && (!is_own || fired(self.shot.firers, self.cx.muster[unit].models[model.index]))
+                && !self.game.model(self.cx, *model).is.meets(Is::PARAGON.or(Is::COMMAND))
         };
-        let hurt: SmallVec<[usize; 2]> =
-            (0..wounds.len()).filter(|&it| !free_choice && comes_first(it)).collect();
-        let may = |index: usize| fired(index) && (hurt.is_empty() || hurt.contains(&index));
-        let Some((model, place)) = self.named_model(batch)? else {
-            return Ok(self.cx.pick_model(unit, may).map(|index| ModelId { unit, index }));
-        };
-        if !fired(model.index) {
+        (0..wounds.len()).map(|index| ModelId { unit, index }).filter(comes_first).collect()
+    }
+
+    /// The rule that keeps a shot's Precision wounds off a leader.
+    fn shield(&mut self, batch: &Batch, unit: UnitId) -> Option<crate::hook::Held> {
+        let is_aimed = batch.attacker_allocates && unit != batch.unit && !self.occasion.is_melee();
+        let is_leader = is_aimed && self.game.all(self.cx, unit, Is::COMMAND.or(Is::PARAGON));
+        is_leader
+            .then(|| self.game.flag(self.cx, batch.unit, Flag::ShieldsCommanders, false))
+            .flatten()
+    }
+
+    fn check_named(
+        &mut self,
+        batch: &Batch,
+        model: ModelId,
+        place: Place,
+        is_own: bool,
+        first: Option<ModelId>,
+    ) -> Flow {
+        if is_own && !fired(self.shot.firers, self.cx.muster[model.unit].models[model.index]) {
             let rule = crate::rules::overload::RULE.id;
             self.cx.breach_at(
                 place,
                 rule,
-                say!("{} didn't fire the weapon that misfired", model),
-            )?;
-        } else if !may(model.index) {
-            let first = ModelId { unit, index: hurt[0] };
+                say!("{} didn't use the weapon that turned on its unit", model),
+            )
+        } else if self.away(model.unit) == Some(model.index) {
+            self.cx.breach_at(place, CHALLENGES.id, say!("{} is away in a challenge", model))
+        } else if let Some(held) = self.shield(batch, model.unit) {
+            self.cx.breach_at(
+                place,
+                held.id,
+                say!("{} keeps Precision wounds off {}", held.printed, model),
+            )
+        } else if let Some(first) = first {
             self.cx.breach_at(
                 place,
                 ALLOCATION.id,
                 say!("{} is already hurt, so it comes before {}", first, model),
-            )?;
+            )
+        } else {
+            Ok(())
         }
-        Ok(Some(model))
     }
 
     /// The first model on the group's `allocate:` line that is still alive.
-    fn named_model(&mut self, batch: &Batch) -> Flow<Option<(ModelId, provost_engine::Place)>> {
+    fn named_model(&mut self, batch: &Batch, band: &Band) -> Flow<Option<(ModelId, Place)>> {
         let ask = self.ask(&ALLOCATE, ALLOCATION.id);
         let Some((values, place)) = self.cx.fact(ask.labelled(batch.labels)) else {
             return Ok(None);
@@ -71,7 +158,7 @@ impl Scene<'_, '_> {
         }
         for (index, value) in values.iter().enumerate().skip(from) {
             let &Value::Model(model) = value else { continue };
-            if model.unit != batch.unit {
+            if !band.contains(&model.unit) {
                 self.cx.breach_at(
                     place,
                     ALLOCATION.id,
@@ -87,6 +174,11 @@ impl Scene<'_, '_> {
         }
         Ok(None)
     }
+}
+
+/// Whether a group of the unit is among those that made the attack.
+fn fired(firers: i32, group: usize) -> bool {
+    firers >> group.min(30) & 1 == 1
 }
 
 #[cfg(test)]

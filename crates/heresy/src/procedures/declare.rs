@@ -4,16 +4,18 @@ use provost_engine::{Bearing, Cx, Flow, ModelId, Scope, UnitId, WeaponName, say}
 use smallvec::SmallVec;
 
 use super::firers::{Firer, Picker};
+use super::reserves::{STRAFING, STRIKE};
 use super::scene::{Progress, Scene, Shot};
 use crate::Heresy;
 use crate::action::{Attack, FireLine, Occasion};
-use crate::core_rules::{HIT_TEST, REACTIONS, SHOOTING, WEAPONS};
+use crate::core_rules::{FLYERS, HIT_TEST, REACTIONS, SHOOTING, VOLLEYS, WEAPONS};
 use crate::hook::{Change, Held, Hook, Request};
 use crate::keys::{RANGE, SIGHT};
 use crate::model::Is;
-use crate::squad::moved;
+use crate::rules::{heavy, ordnance};
+
 use crate::status::Status;
-use crate::weapon::Range;
+use crate::weapon::{Range, stat};
 
 pub type Shots = SmallVec<[Shot; 2]>;
 
@@ -88,7 +90,8 @@ impl Heresy {
         if cx.muster[target].player == cx.muster[attack.unit].player {
             cx.foul(SHOOTING.id, say!("{} and {} are on the same side", attack.unit, target))?;
         }
-        self.on_the_table(cx, target, SHOOTING.id)?;
+        self.suppose_joined(cx, target);
+        self.exposed(cx, target, SHOOTING.id)?;
         if attack.occasion == Occasion::Shooting {
             if let Some(other) = self.locked_with(cx, target) {
                 cx.gap(
@@ -96,9 +99,15 @@ impl Heresy {
                     say!("{} is in combat with {} and can't be shot at", target, other),
                 )?;
             }
-            cx.copy(cx.wounds(target), self[target].standing);
-            cx.reset(self[target].turn.attacked_by, attack.unit.stored());
-            cx.reset(self[target].turn.just_gained, 0);
+            let attacker = self.host(cx, attack.unit).stored();
+            // A joined model's shots are part of its unit's attack, whichever is logged first.
+            let goes_on = cx.get(self[target].turn.attacked_by) == attacker
+                && self.band(cx, attack.unit).len() > 1;
+            for member in self.band(cx, target).into_iter().filter(|_| !goes_on) {
+                cx.copy(cx.wounds(member), self[member].standing);
+                cx.reset(self[member].turn.attacked_by, attacker);
+                cx.reset(self[member].turn.just_gained, 0);
+            }
         }
         Ok(())
     }
@@ -122,10 +131,10 @@ impl Heresy {
                 let no_test = weapon.stats.range == Some(Range::Template)
                     && skill > Some(0)
                     && shot.skill > Some(0);
-                let other = &self[shot.weapon];
+                let other = shot.profile.map_or(weapon, |profile| &self[profile]);
                 at == firer.line
                     && (shot.skill == skill || no_test)
-                    && (shot.weapon == firer.weapon
+                    && (shot.profile == Some(firer.weapon)
                         || other.stats == weapon.stats
                             && other.stats.strength <= Some(DEFENSIVE_STRENGTH))
                     && (std::ptr::eq(rules, own) || attacking(rules).eq(attacking(own)))
@@ -138,21 +147,17 @@ impl Heresy {
             keys.push((firer.line, own));
             shots.push(Shot {
                 section: line.section,
-                unit,
-                target: line.target,
-                weapon: firer.weapon,
+                profile: Some(firer.weapon),
                 count: firer.count,
                 firers: bit,
                 skill,
-                stats: weapon.stats,
                 rules: weapon
                     .rules
                     .iter()
                     .chain(own.iter().filter(|it| bears_on_attacks(it)))
                     .copied()
                     .collect(),
-                snap: None,
-                out_of_sight: false,
+                ..Shot::plain(firer.weapon, unit, line.target, weapon.stats)
             });
         }
         // The groups of one line are rolled in the attacker's order.
@@ -166,16 +171,24 @@ impl Heresy {
     }
 }
 
-fn bears_on_attacks(held: &Held) -> bool {
+pub(super) fn bears_on_attacks(held: &Held) -> bool {
+    use Hook::*;
     held.hooks.iter().any(|hook| {
-        !matches!(
+        matches!(
             hook,
-            Hook::Mitigate(_)
-                | Hook::Damage(_)
-                | Hook::Nerve(_)
-                | Hook::Repair(_)
-                | Hook::EarlyRally(_)
-                | Hook::Targeted(_)
+            Declare(_)
+                | Grant(_)
+                | Profile(_)
+                | Permit(_)
+                | Hits(..)
+                | HitTest(_)
+                | Misfire(_)
+                | WoundTest(_)
+                | Penetration(_)
+                | Unsaved(_)
+                | Check(..)
+                | Prepare(_)
+                | Withers(_)
         )
     })
 }
@@ -185,7 +198,7 @@ fn attacking(rules: &[Held]) -> impl Iterator<Item = (&str, i32)> {
 }
 
 impl Scene<'_, '_> {
-    fn check_own_rules(&mut self) -> Flow {
+    pub(super) fn check_own_rules(&mut self) -> Flow {
         for index in 0..self.shot.rules.len() {
             let held = self.shot.rules[index];
             for hook in held.hooks {
@@ -226,30 +239,55 @@ impl Scene<'_, '_> {
             let keeps_first = changes[twin.0].1 == changes[twin.1].1 || self.cx.option(2) == 0;
             changes.remove(if keeps_first { twin.0 } else { twin.1 });
         }
-        changes.sort_by_key(|(_, change)| matches!(change, Change::PlusOne(_)));
-        for (held, change) in changes {
-            let (verb, stats) = match change {
-                Change::Double(stats) => ("doubles", stats),
-                Change::PlusOne(stats) => ("improves", stats),
-            };
-            match change {
-                Change::Double(_) => self.shot.stats.double(stats),
-                Change::PlusOne(_) => self.shot.stats.improve(stats),
+        changes.sort_by_key(|(_, change)| !matches!(change, Change::Double(_)));
+        changes.into_iter().for_each(|(held, change)| self.change_profile(&held, change));
+    }
+
+    pub fn change_profile(&mut self, held: &Held, change: Change) {
+        let stats = &mut self.shot.stats;
+        let (verb, changed) = match change {
+            Change::Double(changed) => {
+                stats.double(changed);
+                ("doubles", changed)
             }
-            let names = ["Range", "Firepower", "Strength", "AP", "Damage"];
-            for (_, name) in (0..).zip(names).filter(|(bit, _)| stats >> bit & 1 == 1) {
-                self.cx.fired(
-                    held.id,
-                    say!("{} {} the {} of {}", held.printed, verb, name, self.shot.weapon),
-                );
+            Change::PlusOne(changed) => {
+                stats.improve(changed);
+                ("improves", changed)
             }
+            Change::MoreAttacks(more) => {
+                stats
+                    .firepower
+                    .iter_mut()
+                    .for_each(|attacks| attacks.plus = attacks.plus.saturating_add(more));
+                ("improves", stat::FIREPOWER)
+            }
+        };
+        let attacks = if self.occasion.is_melee() { "Attacks" } else { "Firepower" };
+        let names = ["Range", attacks, "Strength", "AP", "Damage", "Initiative"];
+        for (_, name) in (0..).zip(names).filter(|(bit, _)| changed >> bit & 1 == 1) {
+            self.cx.fired(
+                held.id,
+                say!("{} {} the {} of {}", held.printed, verb, name, self.shot.weapon),
+            );
         }
     }
 
     /// Step 2, and the range of step 3.
     fn check_reach(&mut self) -> Flow {
         let Shot { unit, target, weapon, .. } = self.shot;
-        match self.cx.number(self.ask(&SIGHT, SHOOTING.id)) {
+        let stated = self.cx.number(self.ask(&SIGHT, SHOOTING.id));
+        if stated == Some(0) && self.game.is_surely_seen(self.cx, unit, target) {
+            self.cx.breach(
+                SHOOTING.id,
+                say!("the positions give {} a clear line to {}", unit, target),
+            )?;
+        }
+        let is_hidden = self.occasion != Occasion::ReturnFire
+            && self.game.is_surely_hidden(self.cx, unit, target);
+        if stated == Some(1) && is_hidden {
+            self.cx.breach(SHOOTING.id, say!("the terrain hides {} from {}", target, unit))?;
+        }
+        match stated.or(is_hidden.then_some(0)) {
             None => self.cx.trust(),
             Some(0) if self.occasion.is_reaction() => {
                 self.cx.breach(
@@ -268,26 +306,89 @@ impl Scene<'_, '_> {
             }
             Some(sight) => self.shot.out_of_sight = sight == 0,
         }
-        let Some((range, place)) = self.cx.length(self.ask(&RANGE, SHOOTING.id)) else {
+        self.check_declared_range()?;
+        self.check_arc()?;
+        let Some(range) = self.range() else {
             self.cx.trust();
             return Ok(());
         };
+        let place = self.cx.length(self.ask(&RANGE, SHOOTING.id)).map_or(self.cx.here(), |it| it.1);
         match self.shot.stats.range {
-            Some(Range::Between(least, most)) if !(least..=most).contains(&range.rounded_up()) => {
-                let say = match range.rounded_up() > most {
-                    true => say!("{} reaches {}\", and {} is {} away", weapon, most, target, range),
-                    false => say!(
-                        "{} needs at least {}\", and {} is {} away",
-                        weapon,
-                        least,
-                        target,
-                        range
-                    ),
-                };
+            Some(Range::Between(_, most)) if range.is_over(self.cx, most) => {
+                let say =
+                    say!("{} reaches {}\", and {} is {} away", weapon, most, target, range.inches);
+                self.cx.breach_at(place, SHOOTING.id, say)?;
+            }
+            Some(Range::Between(least @ 1.., _)) if !range.is_over(self.cx, least - 1) => {
+                let say = say!(
+                    "{} needs at least {}\", and {} is {} away",
+                    weapon,
+                    least,
+                    target,
+                    range.inches
+                );
                 self.cx.breach_at(place, SHOOTING.id, say)?;
             }
             Some(_) => {}
             None => self.cx.unchecked(SHOOTING.id, say!("{} has no R that can be read", weapon)),
+        }
+        Ok(())
+    }
+
+    fn check_trait(&mut self) -> Flow {
+        let Some(weapon) = self.shot.profile.filter(|_| self.occasion.is_volley()) else {
+            return Ok(());
+        };
+        let braces = |held: &Held| [heavy::RULE.id, ordnance::RULE.id].contains(&held.id);
+        let is_braced = self.game[weapon].rules.iter().any(braces);
+        match self.game[weapon].is_assault {
+            None => self.cx.trust(),
+            Some(false)
+                if self
+                    .permit(Request::Volley { is_braced }, "this weapon in a volley")
+                    .is_none() =>
+            {
+                self.cx.breach(
+                    VOLLEYS.id,
+                    say!("a volley takes Assault weapons, and {} isn't one", weapon),
+                )?;
+            }
+            Some(_) => {}
+        }
+        Ok(())
+    }
+
+    /// What a flyer may fire depends on what it came to do.
+    fn check_assignment(&mut self, is_battle_weapon: bool) -> Flow {
+        let Some(weapon) =
+            self.shot.profile.filter(|_| self.game.any(self.cx, self.shot.unit, Is::FLYER))
+        else {
+            return Ok(());
+        };
+        let profile = &self.cx.muster[weapon].profile;
+        let says = |mark: &str, word: &str| {
+            profile.mark(mark).is_some_and(|all| all.iter().any(|it| it.contains(word)))
+        };
+        match self.cx.get(self.game[self.shot.unit].turn.assignment) {
+            0 | STRAFING => {}
+            STRIKE if says("Traits", "guided missile") => {}
+            STRIKE if says("Mount", "centreline") => {
+                self.shot.snap = Some("it is a Centreline weapon on a Strike")
+            }
+            STRIKE if profile.mark("Mount").is_none() => {
+                self.cx.unchecked(
+                    FLYERS.id,
+                    say!("what a Strike may fire hangs on {}'s mount", weapon),
+                );
+            }
+            STRIKE => self.cx.breach(
+                FLYERS.id,
+                say!("a Strike fires only Centreline weapons and guided missiles"),
+            )?,
+            _ if is_battle_weapon => self
+                .cx
+                .breach(FLYERS.id, say!("a Drop or Extraction fires only Defensive weapons"))?,
+            _ => {}
         }
         Ok(())
     }
@@ -300,7 +401,7 @@ impl Scene<'_, '_> {
             self.cx.breach(HIT_TEST.id, say!("a model with BS 0 can't shoot"))?;
             return Err(self.cx.halt());
         }
-        let is_battle_weapon = !game[weapon].is_defensive
+        let is_battle_weapon = !self.shot.profile.is_some_and(|profile| game[profile].is_defensive)
             && self.shot.stats.strength > Some(DEFENSIVE_STRENGTH)
             && game.any(self.cx, unit, Is::VEHICLE);
         if is_battle_weapon
@@ -317,13 +418,14 @@ impl Scene<'_, '_> {
                 say!("a vehicle reacts only with Defensive weapons, and {} isn't one", weapon),
             )?;
         }
-        self.shot.snap = if self.attacker_has(Status::Suppressed) {
+        self.check_trait()?;
+        self.shot.snap = if self.occasion.is_volley() {
+            Some("it is a volley")
+        } else if self.attacker_has(Status::Suppressed) {
             Some("the unit is suppressed")
         } else if self.attacker_has(Status::Routed) {
             Some("the unit is routed")
-        } else if self.occasion == Occasion::Shooting
-            && self.cx.get(game[unit].turn.moved) == moved::RUSHED
-        {
+        } else if self.occasion == Occasion::Shooting && game.has_rushed(self.cx, unit) {
             // One that may not shoot at all is faulted for that alone.
             game.all(self.cx, unit, Is::LIGHT.or(Is::RAPID)).then_some("the unit rushed")
         } else if splits
@@ -334,7 +436,13 @@ impl Scene<'_, '_> {
         } else {
             None
         };
-        if self.target_is(Is::FLYER) {
+        self.check_assignment(is_battle_weapon)?;
+        if self.target_is(Is::FLYER) && self.cx.get(game[self.victim].turn.assignment) == STRAFING {
+            self.step(
+                &FLYERS,
+                say!("{} is on a Strafing Run, so it is shot at as any unit is", self.victim),
+            );
+        } else if self.target_is(Is::FLYER) {
             let has_status = Status::ALL.into_iter().any(|status| self.attacker_has(status));
             if self.permit(Request::AimAtFlyer { has_status }, "aimed fire at a flyer").is_none() {
                 self.shot.snap = self.shot.snap.or(Some("the target is a flyer"));

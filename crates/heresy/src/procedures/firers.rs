@@ -48,6 +48,22 @@ impl Picker<'_> {
             return Err(cx.halt());
         }
         let mut places = self.places(cx, line);
+        if let Some(targets) = self.game.whereabouts(cx, line.target).filter(|it| !it.is_empty()) {
+            let all = places.clone();
+            places.retain(|it| {
+                !self.game.is_out_of_reach(cx, ModelId { unit, index: it.0 }, it.1, &targets)
+            });
+            let able = places
+                .iter()
+                .map(|&(model, weapon)| self.own(cx, model, weapon).max(1))
+                .fold(0, i32::saturating_add);
+            if places.len() < all.len() && line.count.unwrap_or(1) > able {
+                let say =
+                    say!("only {} of {}'s {} can reach and see {}", able, unit, first, line.target);
+                cx.breach_at(line.weapon.place, crate::core_rules::SHOOTING.id, say)?;
+                places = all;
+            }
+        }
         let shared = line.weapon.profiles.iter().map(|&it| self.shared(cx, it)).sum::<i32>();
         let own = places
             .iter()

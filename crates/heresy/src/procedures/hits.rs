@@ -46,6 +46,7 @@ impl HitDice {
 impl Scene<'_, '_> {
     /// Makes the fire group's hits, by a rule's own procedure if it has one.
     pub(super) fn make_hits(&mut self) -> Flow {
+        self.prepare()?;
         let mut procedures: SmallVec<[_; 2]> = SmallVec::new();
         for held in &self.shot.rules {
             let ranked = |hook: &Hook| {
@@ -68,9 +69,26 @@ impl Scene<'_, '_> {
         Ok(())
     }
 
-    /// The fire group's total Firepower.
+    pub(super) fn prepare(&mut self) -> Flow {
+        for index in 0..self.shot.rules.len() {
+            let held = self.shot.rules[index];
+            for hook in held.hooks {
+                if let Hook::Prepare(run) = hook {
+                    run(&held, self)?;
+                    self.progress.plan.push(self.shot.planned());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The fire group's total Firepower, or a strike group's Attacks.
     pub fn attacks(&mut self) -> Flow<i32> {
-        let firepower = self.needs(self.shot.stats.firepower, "FP", HIT_TEST.id)?;
+        let firepower = self.needs(
+            self.shot.stats.firepower,
+            if self.occasion.is_melee() { "Attacks" } else { "FP" },
+            HIT_TEST.id,
+        )?;
         let count = self.shot.count;
         let dice = self.cx.faces(
             SHOTS.by(HIT_TEST.id),
@@ -212,8 +230,10 @@ impl Scene<'_, '_> {
 
     fn note_misfires(&mut self, held: Held, at_most: u8, tally: &Tally) {
         let misfires = tally.at_most(at_most);
-        let owed =
-            self.game[self.shot.unit].misfires.iter().find(|it| it.weapon == self.shot.weapon);
+        let owed = self.game[self.shot.unit]
+            .misfires
+            .iter()
+            .find(|it| Some(it.weapon) == self.shot.profile);
         let Some(group) = owed.filter(|_| misfires > 0) else {
             return self
                 .cx

@@ -24,10 +24,16 @@ impl Scene<'_, '_> {
 
     /// Faults a count that is more than the unit had when the attack began.
     pub fn check_count(&mut self, under: Under, markers: i32, rule: RuleId) -> Flow {
-        let had = self.cx.alive_before(under.unit);
+        let had = self.had(under.unit);
         if under.models > had.saturating_mul(markers) {
             let say = say!("{} has only {} to cover", under.unit, Arg::Count(had, "model"));
-            self.cx.breach_at(under.place, rule, say)?;
+            // A leader may have joined it, in a log that leaves that out.
+            match under.models <= (had + self.game.joiners.len() as i32).saturating_mul(markers)
+                && !self.cx.is_complete()
+            {
+                true => self.cx.gap(rule, say)?,
+                false => self.cx.breach_at(under.place, rule, say)?,
+            }
         }
         Ok(())
     }
@@ -35,6 +41,7 @@ impl Scene<'_, '_> {
     /// The models under a blast marker as it was placed, over a model of the target.
     pub fn placed_marker(&mut self, rule: RuleId, is_needed: bool) -> Flow<Covered> {
         let (mut covered, target) = (self.covered(), self.shot.target);
+        self.measure_blast(&mut covered, None, rule)?;
         for (index, &under) in covered.iter().enumerate() {
             if covered[..index].iter().any(|other| other.unit == under.unit) {
                 self.cx.breach_at(
@@ -54,7 +61,7 @@ impl Scene<'_, '_> {
             self.check_count(under, 1, rule)?;
         }
         if is_needed && covered.iter().all(|under| under.unit != target) {
-            let most = self.cx.alive_before(target) as usize;
+            let most = self.had(target) as usize;
             let models = 1 + self.missing_count(most, rule) as i32;
             covered.push(Under { unit: target, models, place: self.cx.here() });
         }
@@ -82,17 +89,23 @@ impl Scene<'_, '_> {
     /// The models under a marker that has moved. If the log names none, there were none.
     pub fn scattered(&mut self, scatter: Scatter, rule: RuleId) -> Flow<Covered> {
         let (mut counts, target) = (self.written_after(scatter), self.shot.target);
+        self.measure_blast(&mut counts, Some(scatter), rule)?;
         for &under in &counts {
             self.check_count(under, 1, rule)?;
         }
         if counts.is_empty() {
-            let values = self.cx.alive_before(target) as usize + 1;
+            let values = self.had(target) as usize + 1;
             self.cx.ask_the_table(self.ask(&SCATTERED, rule), scatter.inches.unwrap_or(0))?;
             let why = say!("`scattered:` isn't in the log, so the number of hits is unknown");
             let models = self.cx.suppose(values, rule, why) as i32;
             counts.push(Under { unit: target, models, place: self.cx.here() });
         }
         Ok(counts)
+    }
+
+    /// The models that a unit and its leaders had when the attack began.
+    pub fn had(&mut self, unit: UnitId) -> i32 {
+        self.game.band(self.cx, unit).into_iter().map(|member| self.cx.alive_before(member)).sum()
     }
 
     fn counts(&mut self, key: &'static Key) -> Covered {
@@ -110,6 +123,11 @@ impl Scene<'_, '_> {
                 place,
             })
         });
-        numbers.collect()
+        let mut counts: Covered = numbers.collect();
+        for under in &mut counts {
+            self.game.suppose_joined(self.cx, under.unit);
+            under.unit = self.game.host_before(self.cx, under.unit);
+        }
+        counts
     }
 }

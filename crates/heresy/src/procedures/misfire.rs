@@ -38,22 +38,22 @@ impl Heresy {
             let (group, hits) = groups.remove(cx.option(groups.len()));
             let (weapon, firers) = (&self[group.weapon], cx.get(group.firers));
             let shot = Shot {
-                section: 0,
-                unit,
-                target: unit,
-                weapon: group.weapon,
-                count: 0,
+                profile: Some(group.weapon),
                 firers,
-                skill: None,
-                stats: weapon.stats,
                 rules: weapon.rules.iter().copied().collect(),
-                snap: None,
-                out_of_sight: false,
+                ..Shot::plain(group.weapon, unit, unit, weapon.stats)
             };
-            progress.plan.push((groups.len(), group.weapon, hits, firers, weapon.stats, false));
+            progress.plan.push((
+                groups.len(),
+                Some(group.weapon),
+                hits,
+                firers,
+                weapon.stats,
+                false,
+            ));
             let mut scene =
                 Scene { game: self, cx, occasion: Occasion::Misfire, shot, victim: unit, progress };
-            scene.as_fired();
+            scene.choose_profile()?;
             scene.cx.fired(
                 OVERLOAD.id,
                 say!("{} takes {} from its own {}", unit, Arg::Count(hits, "hit"), group.weapon),
@@ -89,7 +89,13 @@ impl Heresy {
 
 impl Scene<'_, '_> {
     /// The text says to use the weapon's profile, and not whether as printed or as fired.
-    fn as_fired(&mut self) {
+    fn choose_profile(&mut self) -> Flow {
+        if self.shot.profile.is_some_and(|weapon| self.game[weapon].is_melee) {
+            return Err(self.cx.need(
+                OVERLOAD.id,
+                say!("a melee weapon's misfire has its bearer's Strength, which isn't kept"),
+            ));
+        }
         let changes = |hook: &Hook| matches!(hook, Hook::Profile(_));
         if self.shot.rules.iter().any(|held| held.hooks.iter().any(changes))
             && self.cx.option(2) == 0
@@ -97,5 +103,6 @@ impl Scene<'_, '_> {
             self.apply_profile_rules();
             self.progress.plan.iter_mut().for_each(|planned| planned.4 = self.shot.stats);
         }
+        Ok(())
     }
 }

@@ -1,60 +1,193 @@
 //! The core rules as procedures, and which of them plays each action.
 
+mod aftermath;
 mod allocation;
+mod challenge;
+mod charge;
+mod combat;
 mod damage_table;
 mod declare;
+mod fight;
 mod firers;
+pub mod gambits;
+mod ground;
+mod hazards;
 pub mod hits;
+mod joining;
 pub mod markers;
+pub mod measure;
 mod misfire;
 pub mod morale;
 mod movement;
 pub mod reactions;
+mod reserves;
+mod resolution;
 mod saves;
 pub mod scene;
+pub mod scoring;
+mod secondaries;
 mod shooting;
+mod sidesteps;
+mod sighting;
+mod transports;
 mod turn;
 mod wounds;
 
-use provost_engine::{Cell, Cx, Flow};
+use provost_engine::{Cell, Cx, Flow, UnitId};
 
 use crate::Heresy;
-use crate::action::{Action, Occasion};
+use crate::action::{Action, Gait};
+use crate::status::Status;
 
 impl Heresy {
     pub(crate) fn play_action(&self, cx: &mut Cx, action: &Action) -> Flow {
-        match action {
-            Action::Hold(unit) => self.hold(cx, *unit),
-            Action::Move(unit, inches) => self.advance(cx, *unit, *inches, false),
-            Action::Rush(unit, inches) => self.advance(cx, *unit, *inches, true),
-            Action::FallBack(unit, inches) => self.fall_back(cx, *unit, *inches),
-            Action::Arrive(unit) => self.arrive(cx, *unit),
-            Action::Shoot(attack) => self.shoot(cx, attack),
-            Action::Misfire(unit, weapon) => self.misfire(cx, *unit, weapon.as_ref()),
-            Action::Check(unit, status) => self.check(cx, *unit, *status),
-            Action::Rally(unit, status) => self.rally(cx, *unit, *status),
+        match *action {
+            Action::Hold(unit) => self.hold(cx, unit),
+            Action::Move(gait, unit, inches) => match gait {
+                Gait::Move | Gait::Rush => self.advance(cx, unit, inches, gait == Gait::Rush),
+                Gait::FallBack => self.fall_back(cx, unit, inches),
+                Gait::Disembark => self.disembark(cx, unit, inches),
+                Gait::Reposition => self.reposition(cx, unit, inches),
+                Gait::Evade => self.evade(cx, unit, inches),
+                Gait::Disengage => self.disengage(cx, unit, inches),
+                Gait::Consolidate => self.consolidate(cx, unit, inches),
+            },
+            Action::Reserves(unit) => self.call_reserve(cx, unit),
+            Action::Arrive(unit, inches) => self.arrive(cx, unit, inches),
+            Action::Embark(unit, transport) => self.embark(cx, unit, transport),
+            Action::Join(leader, host) => self.join(cx, leader, host),
+            Action::Leave(leader) => self.leave(cx, leader),
+            Action::Drive(vehicle, unit) => self.drive_through(cx, vehicle, unit),
+            Action::Shoot(ref attack) => self.shoot(cx, attack),
+            Action::Misfire(unit, ref weapon) => self.misfire(cx, unit, weapon.as_ref()),
+            Action::Explode(unit) => self.explode(cx, unit),
+            Action::Check(unit, status) => self.check(cx, unit, status),
+            Action::Rally(unit, status) => self.rally(cx, unit, status),
+            Action::DeathOrGlory(ref hero, vehicle) => self.death_or_glory(cx, hero, vehicle),
+            Action::Nullify(unit) => self.nullify(cx, unit),
+            Action::Charge(unit, target) => self.charge(cx, unit, target),
+            Action::Challenge(model, foe, is_reaction) => {
+                self.challenge(cx, model, foe, is_reaction)
+            }
+            Action::FaceOff(ref duellists) => self.face_off(cx, duellists),
+            Action::Strike(model, foe) => self.strike(cx, model, foe),
+            Action::Fight(ref fight) => self.fight(cx, fight),
+            Action::Resolve(unit) => self.resolve(cx, unit),
+            Action::Pursue(unit, target) => self.pursue(cx, unit, target),
+            Action::Objective(marker) => self.score_objective(cx, marker),
+            Action::Vanguard(unit, marker) => self.score_vanguard(cx, unit, marker),
+            Action::Victory => self.score_secondaries(cx),
+            Action::Seize(player) => self.seize(cx, player),
         }
     }
 
     pub(crate) fn settle_action(&self, cx: &mut Cx, action: &Action) {
-        match action {
-            Action::Shoot(attack) if attack.occasion == Occasion::Shooting => {
-                self.settle_attack(cx, attack)
+        match *action {
+            Action::Shoot(ref attack) => self.settle_attack(cx, attack),
+            Action::Check(unit, status) => self.settle_check(cx, unit, status),
+            Action::Charge(unit, target) => self.settle_charge(cx, unit, target),
+            Action::Strike(model, foe) => self.settle_strike(cx, model, foe),
+            Action::Fight(ref fight) => self.settle_fight(cx, fight),
+            _ => {
+                for unit in self.victims(cx, self.hurt_by(cx, action).into_iter()) {
+                    self.settle_losses(cx, unit, None);
+                }
             }
-            Action::Check(unit, status) => self.settle_check(cx, *unit, *status),
-            _ => {}
+        }
+    }
+
+    /// The units that an action other than an attack can hurt.
+    fn hurt_by(&self, cx: &Cx, action: &Action) -> Vec<UnitId> {
+        match *action {
+            Action::Move(gait, unit, _)
+                if gait == Gait::FallBack || cx.mentions(&crate::keys::TERRAIN) =>
+            {
+                vec![unit]
+            }
+            Action::Misfire(unit, _) | Action::Drive(_, unit) => vec![unit],
+            Action::DeathOrGlory(ref hero, vehicle) => vec![hero.model.unit, vehicle],
+            Action::Explode(_) => hazards::caught(cx).collect(),
+            _ => Vec::new(),
         }
     }
 
     pub(crate) fn reach_of(&self, cx: &Cx, action: &Action) -> Vec<Cell> {
-        match action {
-            Action::Hold(_) | Action::Move(..) | Action::Rush(..) | Action::Arrive(_) => Vec::new(),
-            Action::Shoot(attack) => self.reach_of_attack(cx, attack),
-            Action::FallBack(unit, _) | Action::Misfire(unit, _) => self.reach_of_hits(cx, *unit),
-            Action::Check(unit, crate::status::Status::Routed) => self[*unit].statuses.to_vec(),
-            Action::Check(unit, status) | Action::Rally(unit, status) => {
-                vec![self[*unit].statuses[*status as usize]]
+        let mut cells = self.reach_of_rules(cx, action);
+        if let Action::Move(_, unit, _)
+        | Action::Arrive(unit, _)
+        | Action::Charge(unit, _)
+        | Action::Pursue(unit, _) = *action
+        {
+            cells.extend(
+                self.victims(cx, [unit].into_iter())
+                    .into_iter()
+                    .filter_map(|it| cx.placed_cell(it)),
+            );
+        }
+        cells
+    }
+
+    fn reach_of_rules(&self, cx: &Cx, action: &Action) -> Vec<Cell> {
+        let statuses = |unit: UnitId, status: Status| -> Vec<Cell> {
+            let of = |it: UnitId| {
+                if status == Status::Routed {
+                    self[it].statuses.to_vec()
+                } else {
+                    vec![self[it].statuses[status as usize]]
+                }
+            };
+            self.victims(cx, [unit].into_iter()).into_iter().flat_map(of).collect()
+        };
+        let hits = |units: Vec<UnitId>| -> Vec<Cell> {
+            self.victims(cx, units.into_iter())
+                .into_iter()
+                .flat_map(|unit| self.reach_of_hits(cx, unit))
+                .collect()
+        };
+        match *action {
+            Action::Shoot(ref attack) => self.reach_of_attack(cx, attack),
+            Action::Check(unit, status) | Action::Rally(unit, status) => statuses(unit, status),
+            Action::Move(Gait::FallBack, unit, _) => {
+                [hits(vec![unit]), statuses(unit, Status::Routed)].concat()
             }
+            Action::Reserves(unit) => vec![self[unit].turn.called],
+            Action::Charge(unit, target) | Action::Pursue(unit, target) => {
+                let (own, stun) = (&self[unit], Status::Stunned as usize);
+                vec![
+                    own.engaged.whole(),
+                    self[target].engaged.whole(),
+                    own.turn.impetus,
+                    own.checks[stun],
+                ]
+            }
+            Action::FaceOff(ref duellists) => {
+                let turns = duellists.iter().map(|it| &self[it.model.unit].turn);
+                turns.flat_map(|it| [it.to_strike, it.advantage, it.cheered]).collect()
+            }
+            Action::Strike(model, foe) => [
+                hits(vec![foe.unit]),
+                vec![self[model.unit].turn.dealt, self[foe.unit].turn.poised],
+            ]
+            .concat(),
+            Action::Fight(ref fight) => {
+                let tallies = fight
+                    .targets()
+                    .flat_map(|it| self[it].withered.into_iter().chain([self[it].turn.slain]));
+                hits(fight.targets().collect()).into_iter().chain(tallies).collect()
+            }
+            Action::Resolve(unit) => {
+                let units = self.likely_combat(cx, unit);
+                units
+                    .flat_map(|it| {
+                        statuses(it, Status::Routed).into_iter().chain([self[it].turn.outcome])
+                    })
+                    .collect()
+            }
+            Action::Objective(_) | Action::Vanguard(..) | Action::Victory => {
+                cx.muster.players().map(|player| cx.score(player)).collect()
+            }
+            Action::Seize(_) => vec![self.mission.first],
+            _ => hits(self.hurt_by(cx, action)),
         }
     }
 }

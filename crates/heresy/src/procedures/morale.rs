@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::scene::Threat;
 use super::turn::Phase;
 use crate::Heresy;
+use crate::action::Attack;
 use crate::core_rules::{MORALE, RALLY};
 use crate::hook::{Held, Hook};
 use crate::keys::{COHERENCY, ROLL};
@@ -19,7 +20,9 @@ struct Owed(i32);
 
 impl Owed {
     /// A bit for the modifier of each rival cause.
-    const MODIFIERS: i32 = 0x7fff;
+    const MODIFIERS: i32 = 0x3fff;
+    /// It may be taken outside the Morale sub-phase.
+    const AT_ONCE: i32 = 0x4000;
     /// The check could change nothing, so leaving it out is no fault.
     const NEEDLESS: i32 = 0x8000;
     const CAUSE: i32 = 16;
@@ -28,7 +31,11 @@ impl Owed {
         let cause =
             rules::ALL.iter().position(|rule| rule.id == cause).map_or(0, |index| index as i32 + 1);
         let cause = if cause > 0 { cause } else { self.0 >> Owed::CAUSE };
-        Owed(self.0 & Owed::MODIFIERS | 1 << modifier.clamp(0, 14) | cause << Owed::CAUSE)
+        Owed(
+            self.0 & (Owed::MODIFIERS | Owed::AT_ONCE)
+                | 1 << modifier.clamp(0, 13)
+                | cause << Owed::CAUSE,
+        )
     }
 
     fn cause(self) -> RuleId {
@@ -43,7 +50,7 @@ impl Owed {
 
 /// The modifiers in a set, worst first.
 fn modifiers(set: i32) -> SmallVec<[i32; 4]> {
-    (0..15).rev().filter(|modifier| set >> modifier & 1 == 1).collect()
+    (0..14).rev().filter(|modifier| set >> modifier & 1 == 1).collect()
 }
 
 impl Model {
@@ -56,7 +63,7 @@ impl Heresy {
     pub(super) fn owe_check(&self, cx: &mut Cx, threat: &Threat) {
         let Threat { unit, status, modifier, rule, weapon } = *threat;
         if self.owe(cx, unit, status, modifier, rule) {
-            cx.reset(self[unit].check_causes[status as usize], weapon.stored());
+            cx.reset(self[unit].check_causes[status as usize], weapon.map_or(0, |it| it.stored()));
             cx.fired(
                 rule,
                 say!(
@@ -72,11 +79,21 @@ impl Heresy {
         }
     }
 
-    pub(super) fn owe_for_casualties(&self, cx: &mut Cx, unit: UnitId, is_target: bool) {
+    pub(super) fn owe_for_casualties(&self, cx: &mut Cx, unit: UnitId, attack: &Attack) {
         if !cx.has_changed(cx.wounds(unit).whole()) {
             return;
         }
-        let (had, left) = (cx.alive_before(unit), cx.alive(unit));
+        let (mut had, mut left, is_target) = (0, 0, unit == attack.target);
+        let host = self.host_before(cx, unit);
+        let is_one_attack =
+            self.band(cx, attack.unit).len() > 1 && attack.targets().any(|it| it == host);
+        for member in self.band_of_host(cx, host) {
+            let standing = |cx: &mut Cx| {
+                cx.row(self[member].standing).iter().filter(|&&it| it > 0).count() as i32
+            };
+            had += if is_one_attack { standing(cx) } else { cx.alive_before(member) };
+            left += cx.alive(member);
+        }
         if had > left && 4 * (had - left) >= had && self.owe(cx, unit, Status::Routed, 0, MORALE.id)
         {
             cx.step(
@@ -108,6 +125,7 @@ impl Heresy {
         modifier: i32,
         cause: RuleId,
     ) -> bool {
+        let unit = self.survivor(cx, unit);
         if cx.alive(unit) == 0
             || self.any(cx, unit, Is::VEHICLE)
             || self.is_immune(cx, unit, status)
@@ -119,6 +137,31 @@ impl Heresy {
         let owed = Owed(cx.get(cell)).with(modifier, cause);
         cx.set(cell, owed.0 | if needless { Owed::NEEDLESS } else { 0 });
         true
+    }
+
+    /// Owes a check that is taken at once, and not in the Morale sub-phase.
+    pub(super) fn owe_at_once(&self, cx: &mut Cx, unit: UnitId, status: Status, rule: RuleId) {
+        if self.owe(cx, unit, status, 0, rule) {
+            let cell = self[self.survivor(cx, unit)].checks[status as usize];
+            let owed = cx.get(cell) | Owed::AT_ONCE;
+            cx.set(cell, owed);
+            cx.step(
+                rule,
+                say!("{} owes a {} check against being {}", unit, status.nerve(), status.name()),
+            );
+        }
+    }
+
+    /// Whether a check is owed: at once, or with `morale` in the Morale sub-phase too.
+    pub(crate) fn owes_check(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+        status: Status,
+        morale: bool,
+    ) -> bool {
+        let owed = Owed(cx.get(self[unit].checks[status as usize]));
+        owed.is_due() && (morale || owed.0 & Owed::AT_ONCE != 0)
     }
 
     pub(super) fn fault_owed_checks(&self, cx: &mut Cx, unit: UnitId) -> Flow {
@@ -151,13 +194,27 @@ impl Heresy {
     }
 
     pub(crate) fn check(&self, cx: &mut Cx, unit: UnitId, status: Status) -> Flow {
+        let unit = self.host(cx, unit);
         let cell = self[unit].checks[status as usize];
         let owed = Owed(cx.get(cell));
         let opens_here = cx.opened_mid_turn() && cx.phase() != Phase::Attack as usize;
-        self.enter(cx, Phase::Morale)?;
+        // A check that nothing logged has caused shows nothing about the phase.
+        let in_order = owed.0 & Owed::AT_ONCE == 0 && owed.0 != 0;
+        // A partial log may have left out the wreck or failed charge that called for it at once.
+        if in_order
+            && (status == Status::Routed
+                || cx.suppose_if_partial(
+                    2,
+                    MORALE.id,
+                    say!("an unlogged action may have caused this check"),
+                ) == 0)
+            || opens_here
+        {
+            self.enter(cx, Phase::Morale)?;
+        }
         self.involve_cause(cx, unit, status, owed);
         self.on_the_table(cx, unit, MORALE.id)?;
-        if status != Status::Routed && Owed(cx.get(self[unit].checks[0])).is_due() && owed.0 != 0 {
+        if status != Status::Routed && Owed(cx.get(self[unit].checks[0])).is_due() && in_order {
             cx.gap(MORALE.id, say!("{} checks against being routed first", unit))?;
             // It is one mistake, whether that check comes late or never.
             cx.add(self[unit].checks[0], Owed::NEEDLESS);
@@ -213,7 +270,9 @@ impl Heresy {
 
     /// The modifiers that units which have no logged attack this turn could have caused.
     fn unlogged_modifiers(&self, cx: &mut Cx, unit: UnitId, status: Status) -> i32 {
-        let (muster, mut set) = (cx.muster, 0);
+        // A wreck, a failed charge or lost coherency gives a check with no modifier.
+        let (muster, mut set) =
+            (cx.muster, i32::from(status != Status::Routed && self.has_others(cx, unit)));
         let active = cx.active();
         let may_have_shot = |it: &UnitId| {
             *it != unit
@@ -234,10 +293,15 @@ impl Heresy {
                     .copied()
                     .chain(granted)
                     .filter(causes)
-                    .fold(0, |set, held| set | 1 << held.x.clamp(0, 14));
+                    .fold(0, |set, held| set | 1 << held.x.clamp(0, 13));
             }
         }
         set
+    }
+
+    /// Whether any unit that might have caused a check has done nothing that is logged this turn.
+    fn has_others(&self, cx: &Cx, unit: UnitId) -> bool {
+        cx.muster.units().any(|other| other != unit && cx.peek(self[other].turn.shot) == 0)
     }
 
     /// Being routed cancels the unit's other checks.
@@ -253,7 +317,8 @@ impl Heresy {
     pub(crate) fn rally(&self, cx: &mut Cx, unit: UnitId, status: Status) -> Flow {
         self.own_turn(cx, unit)?;
         cx.involve(Scope::Unit(unit), Bearing::MORALE);
-        self.on_the_table(cx, unit, RALLY.id)?;
+        self.exposed(cx, unit, RALLY.id)?;
+        let unit = self.host(cx, unit);
         let early = self.early_rally(cx, unit, status);
         self.enter(cx, if early.is_some() { Phase::Start } else { Phase::Statuses })?;
         if !self.has(cx, unit, status) {
@@ -268,15 +333,18 @@ impl Heresy {
         cx.set(self[unit].turn.rallied, tried | this);
         cx.declared()?;
         let passed = match early {
-            Some(value) => roll_check(cx, status, value, RALLY.id)?,
+            Some(value) => roll_check(cx, status.nerve(), value, RALLY.id)?,
             None if is_vehicle => self.repairs(cx, unit)?,
             None => self.passes_check(cx, unit, status, 0, RALLY.id)?,
         };
         if passed {
-            cx.step(RALLY.id, say!("{} is no longer {}", unit, status.name()));
-            cx.reset(self[unit].statuses[status as usize], false);
+            self.lose(cx, unit, status);
         }
         Ok(())
+    }
+
+    pub(crate) fn can_rally_early(&self, cx: &mut Cx, unit: UnitId, status: Status) -> bool {
+        self.early_rally(cx, unit, status).is_some()
     }
 
     /// A rally before anything else in the turn may be one that a rule allows then, or the End
@@ -310,7 +378,29 @@ impl Heresy {
         cx.passes(ROLL.by(RALLY.id), best.map_or(6, |it| it.0.max(2)))
     }
 
-    /// A unit checks on its lowest value, unless its owner puts a leader's in its place.
+    /// The values that a unit may check on, best first: its lowest, or any leader's in its place.
+    pub(super) fn nerves(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+        status: Status,
+        rule: RuleId,
+    ) -> Flow<SmallVec<[i32; 4]>> {
+        let band = self.band(cx, unit);
+        let living: SmallVec<[&Model; 6]> =
+            band.into_iter().flat_map(|it| self.living(cx, it)).map(|it| it.1).collect();
+        let lowest = living.iter().map(|model| model.nerve(status)).min().flatten();
+        let lowest =
+            cx.require(lowest, rule, say!("{} has no {} that can be read", unit, status.nerve()))?;
+        let leaders = living
+            .iter()
+            .filter(|model| model.is.meets(Is::SERGEANT.or(Is::COMMAND).or(Is::PARAGON)));
+        let mut values: SmallVec<[i32; 4]> =
+            leaders.filter_map(|model| model.nerve(status)).chain([lowest]).collect();
+        values.sort_by_key(|&value| std::cmp::Reverse(value));
+        values.dedup();
+        Ok(values)
+    }
     pub(super) fn passes_check(
         &self,
         cx: &mut Cx,
@@ -319,17 +409,32 @@ impl Heresy {
         modifier: i32,
         rule: RuleId,
     ) -> Flow<bool> {
+        let mut values = self.nerves(cx, unit, status, rule)?;
+        if !cx.is_complete() {
+            let friends =
+                self.joiners.iter().filter(|&&it| cx.muster[it].player == cx.muster[unit].player);
+            let kinds = friends
+                .flat_map(|&it| &cx.muster[it].groups)
+                .filter_map(|it| self[it.kind].nerve(status));
+            let others: SmallVec<[i32; 4]> = kinds.filter(|value| *value > values[0]).collect();
+            let why = say!("this fits only if a leader joined {}, which the log doesn't say", unit);
+            if let Some(pick) = cx.suppose(1 + others.len(), rule, why).checked_sub(1) {
+                values = SmallVec::from_elem(others[pick], 1);
+            }
+        }
+        let base = values[cx.option(values.len())];
+        self.passes_on(cx, unit, status, (base, modifier), rule)
+    }
+
+    pub(super) fn passes_on(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+        status: Status,
+        (base, modifier): (i32, i32),
+        rule: RuleId,
+    ) -> Flow<bool> {
         let living = self.living(cx, unit);
-        let leads = |model: &Model| model.is.meets(Is::SERGEANT.or(Is::COMMAND).or(Is::PARAGON));
-        let lowest = living.iter().map(|it| it.1.nerve(status)).min().flatten();
-        let lowest =
-            cx.require(lowest, rule, say!("{} has no {} that can be read", unit, status.nerve()))?;
-        let best = living
-            .iter()
-            .filter(|it| leads(it.1))
-            .filter_map(|it| it.1.nerve(status))
-            .fold(lowest, i32::max);
-        let base = if best > lowest && cx.option(2) == 1 { lowest } else { best };
         let mut value = (base + modifier).max(0);
         for held in living.first().map_or(&[][..], |group| &self[unit].rules[group.0]) {
             for hook in held.hooks {
@@ -343,23 +448,23 @@ impl Heresy {
                 }
             }
         }
-        roll_check(cx, status, value, rule)
+        roll_check(cx, status.nerve(), value, rule)
     }
 }
 
 /// In `rallied`, the bit of a rally made in the Start phase.
 const EARLY: i32 = 16;
 
-fn roll_check(cx: &mut Cx, status: Status, value: i32, rule: RuleId) -> Flow<bool> {
+pub(super) fn roll_check(cx: &mut Cx, nerve: &'static str, value: i32, rule: RuleId) -> Flow<bool> {
     if value <= 0 {
         cx.allow(ROLL.by(rule));
-        cx.step(rule, say!("a check on {} 0 fails with no roll", status.nerve()));
+        cx.step(rule, say!("a check on {} 0 fails with no roll", nerve));
         return Ok(false);
     }
     let total = cx.total(ROLL.by(rule), 2)?;
     let passed = total == 2 || total <= value && total < 12;
     let outcome = Arg::Text(if passed { "passes" } else { "fails" });
-    cx.step(rule, say!("{} {} against {} {}", total, outcome, status.nerve(), value));
+    cx.step(rule, say!("{} {} against {} {}", total, outcome, nerve, value));
     Ok(passed)
 }
 

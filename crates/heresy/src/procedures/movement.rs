@@ -1,14 +1,33 @@
-//! Moving, standing still, arriving and falling back.
+//! Moving, standing still and falling back.
 
-use provost_engine::{Bearing, Cx, Flow, Inches, Scope, UnitId, say};
+use provost_engine::{Bearing, Cx, Flow, Inches, RuleId, Scope, UnitId, say};
 
+use super::measure::Gap;
 use super::turn::Phase;
 use crate::Heresy;
-use crate::core_rules::{MOVEMENT, RESERVES, STATUSES};
-use crate::keys::ROLL;
-use crate::model::{Is, Model};
+use crate::core_rules::{MOVEMENT, RESERVES, STATUSES, TERRAIN};
+use crate::hook::Flag;
+use crate::keys::{self, EDGE, ROLL};
+use crate::model::{Is, Model, withered};
 use crate::squad::moved;
 use crate::status::Status;
+
+/// A model's Movement and Initiative as they stand.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub is: Is,
+    pub movement: Option<i32>,
+    pub initiative: Option<i32>,
+}
+
+/// What a move is, for checking its length.
+#[derive(Clone, Copy)]
+pub struct Way {
+    pub rule: RuleId,
+    pub inches: Option<Inches>,
+    /// Whether difficult ground slows it.
+    pub is_slowed: bool,
+}
 
 impl Heresy {
     /// It only says what didn't happen, so it belongs to no phase.
@@ -41,8 +60,16 @@ impl Heresy {
                 cx.breach(STATUSES.id, say!("{} is {} and can't move", unit, status.name()))?;
             }
         }
-        if rush && self.any(cx, unit, Is::HEAVY) {
-            cx.breach(MOVEMENT.id, say!("{} has Heavy models and can't Rush", unit))?;
+        if cx.get(self[unit].turn.arrived) == super::reserves::DROPPED {
+            cx.breach(RESERVES.id, say!("{} made a Deep Strike and can't move", unit))?;
+        }
+        if rush && self.band(cx, unit).into_iter().any(|member| self.any(cx, member, Is::HEAVY)) {
+            let say = say!("{} has Heavy models and can't Rush", unit);
+            if self.any(cx, unit, Is::HEAVY) {
+                cx.breach(MOVEMENT.id, say)?
+            } else {
+                cx.gap(MOVEMENT.id, say)?
+            }
         }
         if rush && self.any(cx, unit, Is::VEHICLE) && !self.any(cx, unit, Is::RAPID) {
             cx.breach(MOVEMENT.id, say!("{} isn't Rapid and can't Rush", unit))?;
@@ -55,99 +82,216 @@ impl Heresy {
             moved::MOVED
         };
         cx.set(self[unit].turn.moved, how);
+        if !stays {
+            cx.reset(self.provoker, unit.stored());
+        }
         cx.declared()?;
-        let allowance = |model: &Model| match rush {
-            false => model.movement,
-            true if model.is.meets(Is::VEHICLE) => Some(model.movement? + 6),
+        let allowance = |pace: Pace| match rush {
+            false => pace.movement,
+            true if pace.is.meets(Is::VEHICLE) => Some(pace.movement? + 6),
             true => Some(
-                model.movement? + model.initiative? + if model.is.meets(Is::LIGHT) { 2 } else { 0 },
+                pace.movement? + pace.initiative? + if pace.is.meets(Is::LIGHT) { 2 } else { 0 },
             ),
         };
-        self.check_distance(cx, unit, inches, allowance)
+        self.travel(cx, unit, Way { rule: MOVEMENT.id, inches, is_slowed: true }, allowance)
     }
 
     pub(crate) fn fall_back(&self, cx: &mut Cx, unit: UnitId, inches: Option<Inches>) -> Flow {
-        self.begin_move(cx, unit, Phase::Rout)?;
-        if !self.has(cx, unit, Status::Routed) {
-            cx.breach(STATUSES.id, say!("{} isn't routed, so it doesn't fall back", unit))?;
+        if self.is_in_aftermath(cx, unit) {
+            self.begin_flight(cx, unit)?;
+        } else {
+            self.begin_move(cx, unit, Phase::Rout)?;
+            if !self.has(cx, unit, Status::Routed) {
+                cx.breach(STATUSES.id, say!("{} isn't routed, so it doesn't fall back", unit))?;
+            }
+            cx.set(self[unit].turn.moved, moved::MOVED);
         }
-        cx.set(self[unit].turn.moved, moved::MOVED);
         cx.declared()?;
         let dice = if self.all(cx, unit, Is::CAVALRY) { 2 } else { 1 };
         let roll = cx.total(ROLL.by(STATUSES.id), dice)?;
-        self.check_distance(cx, unit, inches, |model| Some(model.initiative? + roll))
-    }
-
-    pub(crate) fn arrive(&self, cx: &mut Cx, unit: UnitId) -> Flow {
-        self.own_turn(cx, unit)?;
-        self.enter(cx, Phase::Reserves)?;
-        cx.involve(Scope::Unit(unit), Bearing::MOVEMENT);
-        let squad = &self[unit];
-        let waiting = cx.is(squad.in_reserve);
-        // A flyer leaves the table again after each sortie.
-        let returns = self.any(cx, unit, Is::FLYER) && !cx.is(squad.turn.arrived);
-        if !waiting && !returns && cx.is(squad.seen) {
-            cx.breach(RESERVES.id, say!("{} is already on the table", unit))?;
+        if inches.is_none() && !cx.mentions(&EDGE) {
+            cx.ask_the_table(EDGE.by(STATUSES.id), roll)?;
         }
-        cx.reset(squad.in_reserve, false);
-        self.on_the_table(cx, unit, RESERVES.id)?;
-        cx.reset(squad.turn.arrived, true);
-        cx.reset(self.provoker, unit.stored());
-        cx.declared()?;
-        if !waiting && !cx.mentions(&ROLL) {
-            cx.trust();
-        } else if !cx.passes(ROLL.by(RESERVES.id), 3)? {
-            cx.breach(RESERVES.id, say!("{} fails its reserves roll and can't arrive", unit))?;
+        self.travel(cx, unit, Way { rule: STATUSES.id, inches, is_slowed: true }, |pace| {
+            Some(pace.initiative? + roll)
+        })?;
+        if cx.number(EDGE.by(STATUSES.id)) != Some(1) || self.band_size(cx, unit) == 0 {
+            return Ok(());
         }
-        cx.step(RESERVES.id, say!("{} arrives, and counts as having moved", unit));
+        if self.passes_check(cx, unit, Status::Routed, 0, STATUSES.id)? {
+            self.lose(cx, unit, Status::Routed);
+            self.gain(cx, unit, Status::Suppressed);
+        } else {
+            cx.step(STATUSES.id, say!("{} leaves the table", unit));
+            self.band(cx, unit).into_iter().for_each(|member| self.destroy(cx, member));
+        }
         Ok(())
     }
 
-    fn begin_move(&self, cx: &mut Cx, unit: UnitId, phase: Phase) -> Flow {
+    pub(super) fn destroy(&self, cx: &mut Cx, unit: UnitId) {
+        (0..cx.muster[unit].size()).for_each(|index| cx.set(cx.wounds(unit).cell(index), 0));
+    }
+
+    pub(super) fn begin_move(&self, cx: &mut Cx, unit: UnitId, phase: Phase) -> Flow {
         self.own_turn(cx, unit)?;
         // Coming on from the table's edge is part of arriving.
-        if cx.get(self.provoker) != unit.stored()
-            || !cx.is(self[unit].turn.arrived)
-            || cx.phase() > Phase::Move as usize
-        {
+        let is_arriving = cx.get(self.provoker) == unit.stored() && cx.is(self[unit].turn.arrived);
+        if !is_arriving || cx.phase() > Phase::Move as usize {
             self.enter(cx, phase)?;
         }
         cx.involve(Scope::Unit(unit), Bearing::MOVEMENT);
-        self.on_the_table(cx, unit, MOVEMENT.id)?;
+        self.exposed(cx, unit, MOVEMENT.id)?;
         match cx.get(self[unit].turn.moved) {
             moved::NOT_SAID => {}
             moved::HELD if phase == Phase::Rout => {}
             moved::HELD => cx.breach(MOVEMENT.id, say!("{} was said to stay where it is", unit))?,
             _ => cx.breach(MOVEMENT.id, say!("{} has already moved this turn", unit))?,
         }
-        if let Some(enemy) = self.locked_with(cx, unit) {
-            cx.gap(MOVEMENT.id, say!("{} is locked in combat with {}", unit, enemy))?;
+        self.out_of_combat(cx, unit, MOVEMENT.id)
+    }
+
+    /// The pace of each kind of living model in a unit and its leaders.
+    pub(crate) fn paces(&self, cx: &mut Cx, unit: UnitId) -> smallvec::SmallVec<[Pace; 6]> {
+        let mut paces = smallvec::SmallVec::new();
+        for member in self
+            .band(cx, unit)
+            .into_iter()
+            .filter(|&member| member == unit || self[unit].joined.is_none())
+        {
+            let [slow, dull] = [withered::MOVEMENT, withered::INITIATIVE]
+                .map(|it| i32::from(self.is_withered(cx, member, it)));
+            let pace = |model: &Model| Pace {
+                is: model.is,
+                movement: model.movement.map(|it| (it - slow).max(0)),
+                initiative: model.initiative.map(|it| (it - dull).max(0)),
+            };
+            paces.extend(self.living(cx, member).iter().map(|group| pace(group.1)));
+        }
+        paces
+    }
+
+    /// Moves a unit. The stated distance is the farthest that any model went, so the fastest sets
+    /// the limit.
+    pub(super) fn travel(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+        way: Way,
+        allowance: impl Fn(Pace) -> Option<i32>,
+    ) -> Flow {
+        let ground = cx.number(keys::TERRAIN.by(TERRAIN.id)).unwrap_or(0);
+        let paces = self.paces(cx, unit);
+        let moved = self.relocate(cx, unit)?;
+        if let Some((stated, moved)) =
+            way.inches.zip(moved.as_ref()).filter(|it| it.0 < it.1.farthest)
+        {
+            cx.agree(stated, moved.farthest, moved.place, way.rule)?;
+        }
+        let stated = way.inches.map(|inches| Gap { inches, is_measured: false });
+        match stated.or(moved.as_ref().map(|it| Gap { inches: it.farthest, is_measured: true })) {
+            None => {
+                cx.trust();
+                cx.step(way.rule, say!("{} moves", unit));
+            }
+            Some(length) => {
+                let most = paces.into_iter().try_fold(0, |most, it| Some(allowance(it)?.max(most)));
+                let most = cx.require(
+                    most,
+                    way.rule,
+                    say!("{} lacks the M or I that sets its move", unit),
+                )?;
+                let is_rough = ground > 0
+                    || moved.is_some_and(|moved| {
+                        way.inches.is_none_or(|it| it <= moved.farthest)
+                            && self.crossed_difficult_ground(cx, &moved)
+                    });
+                let most = if way.is_slowed && is_rough && self.is_slowed(cx, unit) {
+                    (most - 2).max(0)
+                } else {
+                    most
+                };
+                if length.is_over(cx, most) {
+                    let say = say!("{} can move {}\", not {}", unit, most, length.inches);
+                    // A faster leader may have joined it, in a log that leaves that out.
+                    let is_leaders =
+                        |it: &UnitId| cx.units_under(&provost_engine::TO).any(|named| named == *it);
+                    if self.joiners.iter().any(is_leaders) {
+                        cx.gap(way.rule, say)?
+                    } else {
+                        cx.breach(way.rule, say)?
+                    }
+                }
+                cx.step(way.rule, say!("{} moves {} of up to {}\"", unit, length.inches, most));
+            }
+        }
+        let is_outflanking = way.rule == RESERVES.id
+            && cx.get(self[unit].turn.arrived) == super::reserves::OUTFLANKED;
+        self.check_standing(cx, unit, way.rule, if is_outflanking { 7 } else { 1 })?;
+        if ground == 2 { self.brave_dangerous_ground(cx, unit) } else { Ok(()) }
+    }
+
+    fn is_slowed(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        if let Some(held) = self.flag(cx, unit, Flag::IgnoresDifficultGround, true) {
+            cx.fired(held.id, say!("{} clears the difficult ground", held.printed));
+            return false;
+        }
+        let is_slowed = !self.all(cx, unit, Is::ANTIGRAV.or(Is::FLYER));
+        if is_slowed {
+            cx.step(TERRAIN.id, say!("difficult ground takes 2\" off the move"));
+        }
+        is_slowed
+    }
+
+    pub(crate) fn has_rushed(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        self.how_it_moved(cx, unit) == moved::RUSHED
+    }
+
+    /// A leader moves with its unit, unless it has a line of its own.
+    fn how_it_moved(&self, cx: &mut Cx, unit: UnitId) -> i32 {
+        match (cx.get(self[unit].turn.moved), self.host(cx, unit)) {
+            (moved::NOT_SAID, host) if host != unit && cx.is_complete() => {
+                cx.get(self[host].turn.moved)
+            }
+            (own, _) => own,
+        }
+    }
+
+    /// In a mission, a routed unit has to fall back in its own turn, as a called flyer has to come.
+    pub(super) fn fault_owed_moves(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        let squad = &self[unit];
+        if cx.peek(squad.turn.called) == 2
+            && cx.is(squad.in_reserve)
+            && self.any(cx, unit, Is::FLYER)
+        {
+            cx.gap(
+                RESERVES.id,
+                say!("{} passed its reserves roll, and a flyer must then arrive", unit),
+            )?;
+        }
+        let is_due = cx.peek(squad.must_flee) != 0 && cx.is(squad.must_flee);
+        if is_due
+            && cx.get(squad.turn.moved) <= moved::HELD
+            && self.is_free_to_flee(cx, unit)
+            && cx.get(squad.turn.rallied) < 16
+        {
+            cx.involve(Scope::Unit(unit), Bearing::MOVEMENT | Bearing::MORALE);
+            cx.gap(STATUSES.id, say!("{} began the turn routed and never fell back", unit))?;
+        }
+        cx.forget(squad.must_flee);
+        let is_next = cx.active().is_some_and(|active| active != cx.muster[unit].player);
+        if self.mission.is_named() && is_next && cx.peek(squad.statuses[0]) != 0 && cx.is_complete()
+        {
+            let must = self.has(cx, unit, Status::Routed) && self.is_free_to_flee(cx, unit);
+            cx.reset(squad.must_flee, must);
         }
         Ok(())
     }
 
-    /// The stated distance is the farthest that any model went, so the fastest sets the limit.
-    fn check_distance(
-        &self,
-        cx: &mut Cx,
-        unit: UnitId,
-        inches: Option<Inches>,
-        allowance: impl Fn(&Model) -> Option<i32>,
-    ) -> Flow {
-        let Some(inches) = inches else {
-            cx.trust();
-            cx.step(MOVEMENT.id, say!("{} moves", unit));
-            return Ok(());
-        };
-        let most =
-            self.living(cx, unit).iter().try_fold(0, |most, it| Some(allowance(it.1)?.max(most)));
-        let most =
-            cx.require(most, MOVEMENT.id, say!("{} lacks the M or I that sets its move", unit))?;
-        if inches.rounded_up() > most {
-            return cx.breach(MOVEMENT.id, say!("{} can move {}\", not {}", unit, most, inches));
-        }
-        cx.step(MOVEMENT.id, say!("{} moves {} of up to {}\"", unit, inches, most));
-        Ok(())
+    fn is_free_to_flee(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        cx.alive(unit) > 0
+            && self.host(cx, unit) == unit
+            && self.locked_with(cx, unit).is_none()
+            && self.transport(cx, unit).is_none()
     }
 
     /// Whether a unit gains the benefits of standing still in its own turn, or else why not.

@@ -51,7 +51,7 @@ impl Heresy {
         let standing = self.firing_models(cx, attack);
         if standing == cx.wounds(unit) {
             cx.take_as_logged(unit);
-            self.on_the_table(cx, unit, rule)?;
+            self.exposed(cx, unit, rule)?;
         }
         // The charge that Overwatch answers may already be logged as made.
         if let Some(enemy) = self
@@ -60,12 +60,15 @@ impl Heresy {
         {
             cx.gap(REACTIONS.id, say!("{} is locked in combat with {}", unit, enemy))?;
         }
+        if occasion == Occasion::Overwatch {
+            self.use_volley(cx, unit, target)?;
+        }
         self.spend_reaction(cx, unit, occasion)?;
         cx.step(rule, say!("{} reacts to {}, and counts as Stationary", unit, target));
         Ok(())
     }
 
-    fn is_provoked(&self, cx: &mut Cx, attack: &Attack) -> bool {
+    pub(super) fn is_provoked(&self, cx: &mut Cx, attack: &Attack) -> bool {
         let Attack { unit, target, occasion, .. } = *attack;
         let is_latest = cx.get(self.provoker) == target.stored();
         match occasion {
@@ -117,7 +120,15 @@ impl Heresy {
         if cx.is(self[unit].turn.reacted) {
             cx.breach(REACTIONS.id, say!("{} has already reacted this turn", unit))?;
         }
+        // A joined model reacts with its unit, for the same point.
+        let along = self
+            .band(cx, unit)
+            .into_iter()
+            .any(|other| other != unit && cx.is(self[other].turn.reacted));
         cx.reset(self[unit].turn.reacted, true);
+        if along {
+            return Ok(());
+        }
         let spent = cx.get(self.reactions[player.index()]) + 1;
         cx.set(self.reactions[player.index()], spent);
         let most = self.points.map_or(MOST_POINTS, allotment);
@@ -127,7 +138,12 @@ impl Heresy {
                 cx.involve(Scope::Unit(other), Bearing::SHOOTING);
             }
             let points = Arg::Count(most, "reaction point");
-            cx.breach(REACTIONS.id, say!("{} has {} a turn, and none is left", player, points))?;
+            let say = say!("{} has {} a turn, and none is left", player, points);
+            // A model that reacted along with its unit paid nothing, if the log leaves out their joining.
+            match self.joiners.iter().any(|&it| cx.peek(self[it].turn.reacted) != 0) {
+                true => cx.gap(REACTIONS.id, say)?,
+                false => cx.breach(REACTIONS.id, say)?,
+            }
         } else if spent > 1 && self.points.is_none() {
             cx.hint("give the game's size with `meta points: 3000`");
             cx.unchecked(

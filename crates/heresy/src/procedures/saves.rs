@@ -52,9 +52,12 @@ impl Scene<'_, '_> {
                     defence = None;
                 }
             }
-            // Only further hits and glances care how many got through.
-            let tally =
-                if batch.is_glancing || self.further_hits().is_some() { unsaved } else { 0 };
+            // Only further hits and glances care just how many got through.
+            let tally = if batch.is_glancing || self.further_hits().is_some() {
+                unsaved
+            } else {
+                unsaved.min(1)
+            };
             self.join((
                 locals,
                 batch_kind(&batch),
@@ -67,12 +70,31 @@ impl Scene<'_, '_> {
         }
         self.cx.close(saves, left);
         self.cx.close(mitigations, left);
+        if unsaved > 0 && batch.bare.is_none() && !batch.unarmoured && !self.target_is(Is::VEHICLE)
+        {
+            self.wither(batch.unit);
+        }
         if batch.is_glancing {
             self.note_glances(&batch, unsaved);
         } else if let Some((held, further)) = self.further_hits().filter(|_| batch.bare.is_none()) {
             self.add_further_hits(&batch, held, further, unsaved);
         }
         Ok(())
+    }
+
+    fn wither(&mut self, unit: provost_engine::UnitId) {
+        for held in &self.shot.rules {
+            for hook in held.hooks {
+                let Hook::Withers(stats) = hook else { continue };
+                if !self.progress.withered.contains(&(unit, stats(held))) {
+                    self.progress.withered.push((unit, stats(held)));
+                    self.cx.fired(
+                        held.id,
+                        say!("{} weakens {} for the rest of the battle", held.printed, unit),
+                    );
+                }
+            }
+        }
     }
 
     /// Allows the dice that were rolled for wounds on a unit that was already gone.
@@ -96,6 +118,13 @@ impl Scene<'_, '_> {
 
     /// Whether every model of the unit defends itself alike.
     fn is_uniform(&mut self) -> bool {
+        if self.shot.duellist.is_some() {
+            return true;
+        }
+        let in_terrain = !self.cx.muster.terrain().is_empty() && self.cx.is_placed(self.victim);
+        if in_terrain || self.game.band(self.cx, self.victim).len() > 1 {
+            return false;
+        }
         let (living, squad) = (self.game.living(self.cx, self.victim), &self.game[self.victim]);
         let tests = |group: usize| {
             let mitigates =
@@ -122,7 +151,7 @@ impl Scene<'_, '_> {
         let profile = self.game.model(self.cx, model);
         let unreadable = say!("{} has a save that can't be read", model);
         let invulnerable = self.cx.require(profile.invulnerable_save, SAVES.id, unreadable)?;
-        let worn = if profile.is.meets(Is::VEHICLE) {
+        let worn = if profile.is.meets(Is::VEHICLE) || batch.unarmoured {
             NONE
         } else {
             self.cx.require(profile.armour_save, SAVES.id, unreadable)?
@@ -135,7 +164,11 @@ impl Scene<'_, '_> {
         let armour = if ap > worn { worn } else { NONE };
         let chosen = self.cx.labels_of(saves) & Labels::SAVES;
         let to_beat = if chosen == Labels::COVER { NONE } else { armour.min(invulnerable) };
-        let cover = if profile.is.meets(Is::CAVALRY) { NONE } else { self.cover(to_beat) };
+        let cover = if profile.is.meets(Is::CAVALRY) || batch.unarmoured {
+            NONE
+        } else {
+            self.cover(model, to_beat)?
+        };
         let kinds = [
             (armour, Labels::ARMOUR, "armour"),
             (invulnerable, Labels::INVULNERABLE, "invulnerable"),
@@ -143,7 +176,8 @@ impl Scene<'_, '_> {
         ];
         let allowed = kinds.into_iter().filter(|it| chosen == 0 || chosen & it.1 != 0);
         let (save, _, kind) = allowed.min_by_key(|it| it.0).unwrap_or(kinds[0]);
-        let mitigation = self.mitigation(model, told.is_none());
+        let mitigation =
+            if batch.unarmoured { None } else { self.mitigation(model, told.is_none()) };
         if told.replace((save, mitigation.map(|it| it.1)))
             != Some((save, mitigation.map(|it| it.1)))
         {
@@ -172,25 +206,31 @@ impl Scene<'_, '_> {
     }
 
     /// The unit's cover save, which is supposed only where it would be better than `to_beat`.
-    fn cover(&mut self, to_beat: i32) -> i32 {
+    fn cover(&mut self, model: ModelId, to_beat: i32) -> Flow<i32> {
         let unit = self.victim;
-        if self.occasion == Occasion::Overwatch {
-            return NONE;
+        if matches!(self.occasion, Occasion::Overwatch | Occasion::Hazard)
+            || self.occasion.is_melee()
+        {
+            return Ok(NONE);
         }
-        if let Some(stated) = self.cx.number(self.ask(&COVER, SAVES.id)) {
-            return stated;
+        let stated = self.cx.number(self.ask(&COVER, SAVES.id));
+        if to_beat <= BEST_TERRAIN && stated.is_none() {
+            return Ok(NONE);
+        }
+        if let Some(cover) = self.measured_cover(model, stated)?.or(stated) {
+            return Ok(cover);
         }
         if let Some(&(_, supposed)) = self.progress.covers.iter().find(|it| it.0 == unit) {
-            return supposed;
+            return Ok(supposed);
         }
-        if to_beat <= BEST_TERRAIN || self.cx.is_complete() {
-            return NONE;
+        if self.cx.is_complete() {
+            return Ok(NONE);
         }
         let why = say!("this fits only if {} had cover, which the log doesn't say", unit);
         let cover =
             NONE - self.cx.suppose((NONE - BEST_TERRAIN + 1) as usize, SAVES.id, why) as i32;
         self.progress.covers.push((unit, cover));
-        cover
+        Ok(cover)
     }
 
     /// A model makes one mitigation test, the best that it has.
@@ -215,13 +255,13 @@ impl Scene<'_, '_> {
 
     /// Gives the wounds that the model has left.
     fn deal_damage(&mut self, batch: &Batch, model: ModelId) -> Flow<i32> {
-        let has_wounds = self.game.model(self.cx, model).has_wounds.then_some(());
+        let has_wounds = self.game.model(self.cx, model).wounds;
         self.cx.require(
             has_wounds,
             ALLOCATION.id,
             say!("{} has no W or HP that can be read", model),
         )?;
-        let dealt = match (batch.bare, batch.damage) {
+        let dealt = match (batch.bare, self.shot.fixed_damage.or(batch.damage)) {
             (Some(_), _) => 1,
             (None, Some(damage)) => damage,
             (None, None) => {

@@ -1,12 +1,11 @@
 //! An attack in progress: what hooks can see of it, and what is still to be resolved.
 
-use provost_engine::{Ask, Cx, Flow, Inches, Key, RuleId, Say, UnitId, WeaponId, say};
+use provost_engine::{Arg, Ask, Cx, Flow, Key, RuleId, Say, UnitId, WeaponId, say};
 use smallvec::SmallVec;
 
 use crate::Heresy;
 use crate::action::Occasion;
 use crate::hook::{Fires, Held, Hook, Request, Rule};
-use crate::keys::RANGE;
 use crate::model::Is;
 use crate::status::Status;
 use crate::weapon::Stats;
@@ -18,7 +17,14 @@ pub struct Shot {
     pub unit: UnitId,
     /// The unit that was aimed at.
     pub target: UnitId,
-    pub weapon: WeaponId,
+    /// What to call it.
+    pub weapon: Arg,
+    /// `None` for bare hands, a crash or an explosion.
+    pub profile: Option<WeaponId>,
+    /// In a challenge, the only model that can be hurt.
+    pub duellist: Option<usize>,
+    /// Damage that nothing modifies.
+    pub fixed_damage: Option<i32>,
     /// The number of weapons fired.
     pub count: i32,
     /// The groups of the unit whose models fired, a bit each.
@@ -30,6 +36,32 @@ pub struct Shot {
     /// Why it is Snap Shots, if it is.
     pub snap: Option<&'static str>,
     pub out_of_sight: bool,
+}
+
+impl Shot {
+    /// One attack with no rules.
+    pub fn plain(weapon: impl Into<Arg>, unit: UnitId, target: UnitId, stats: Stats) -> Shot {
+        Shot {
+            section: 0,
+            unit,
+            target,
+            weapon: weapon.into(),
+            profile: None,
+            duellist: None,
+            fixed_damage: None,
+            count: 1,
+            firers: 0,
+            skill: None,
+            stats,
+            rules: SmallVec::new(),
+            snap: None,
+            out_of_sight: false,
+        }
+    }
+
+    pub fn planned(&self) -> Planned {
+        (self.section, self.profile, self.count, self.firers, self.stats, self.snap.is_some())
+    }
 }
 
 /// Hits or wounds that are resolved together.
@@ -49,6 +81,8 @@ pub struct Batch {
     /// Damage that has been worked out already, in place of the weapon's.
     pub damage: Option<i32>,
     pub attacker_allocates: bool,
+    /// Whether only an invulnerable save can stop them.
+    pub unarmoured: bool,
     /// The Strength of hits that have none of the weapon's rules.
     pub bare: Option<i32>,
 }
@@ -60,11 +94,11 @@ pub struct Threat {
     pub status: Status,
     pub modifier: i32,
     pub rule: RuleId,
-    pub weapon: WeaponId,
+    pub weapon: Option<WeaponId>,
 }
 
 /// A fire group's section, weapon, size, firers, profile and whether it is Snap Shots.
-pub type Planned = (usize, WeaponId, i32, i32, Stats, bool);
+pub type Planned = (usize, Option<WeaponId>, i32, i32, Stats, bool);
 
 /// Everything that differs between an attack's branches, and that the rest of it reads.
 #[derive(Debug, Default, Hash)]
@@ -86,6 +120,10 @@ pub struct Progress {
     /// Statuses to be gained when the attack ends.
     pub shocks: SmallVec<[(UnitId, i32); 2]>,
     pub threats: SmallVec<[Threat; 2]>,
+    /// Characteristics to be lowered when the attack ends.
+    pub withered: SmallVec<[(UnitId, i32); 1]>,
+    /// The number of hit tests that missed, in a challenge.
+    pub misses: i32,
 }
 
 pub struct Scene<'s, 'c> {
@@ -130,7 +168,14 @@ impl Scene<'_, '_> {
 
     /// Whether the unit being hit has a model of one of these types.
     pub fn target_is(&mut self, is: Is) -> bool {
-        self.game.any(self.cx, self.victim, is)
+        match self.shot.duellist {
+            Some(index) => self
+                .game
+                .model(self.cx, provost_engine::ModelId { unit: self.victim, index })
+                .is
+                .meets(is),
+            None => self.game.any(self.cx, self.victim, is),
+        }
     }
 
     /// Whether the attacker had a status when it began to shoot.
@@ -140,21 +185,26 @@ impl Scene<'_, '_> {
 
     /// Whether the attacker gains the benefits of being Stationary, or else why not.
     pub fn stationary(&mut self) -> Fires<()> {
+        if self.occasion.is_melee() {
+            return Err("it applies only to shooting");
+        }
         // A misfire in the enemy's turn came of a reaction.
         let reacted = self.occasion == Occasion::Misfire
             && self.cx.is(self.game[self.shot.unit].turn.reacted);
-        if !self.occasion.is_reaction() && !reacted {
+        let is_own_turn =
+            self.cx.active().is_none_or(|it| it == self.cx.muster[self.shot.unit].player);
+        if self.occasion.is_volley() && !is_own_turn {
+            // How the unit moved in its own turn is forgotten, so either way is legal.
+            if self.cx.option(2) == 0 {
+                return Err("the unit moved");
+            }
+        } else if !self.occasion.is_reaction() && !reacted {
             self.game.stood_still(self.cx, self.shot.unit)?;
         }
         match Status::ALL.into_iter().any(|status| self.attacker_has(status)) {
             true => Err("the unit has a status"),
             false => Ok(()),
         }
-    }
-
-    /// The stated distance to the unit being hit.
-    pub fn range(&self) -> Option<Inches> {
-        self.cx.length(self.ask(&RANGE, crate::core_rules::SHOOTING.id)).map(|(length, _)| length)
     }
 
     /// Whether the unit being hit is within a rule's X inches, where the log gives no range.
@@ -172,7 +222,10 @@ impl Scene<'_, '_> {
 
     /// Asks for a detail about the unit being hit.
     pub fn ask(&self, key: &'static Key, rule: RuleId) -> Ask {
-        key.by(rule).about(self.victim, self.victim == self.shot.target)
+        key.by(rule).about(
+            self.victim,
+            self.victim == self.shot.target && self.occasion != Occasion::Explosion,
+        )
     }
 
     /// A characteristic of the weapon, without which the action is unchecked.

@@ -11,14 +11,16 @@ use crate::core_rules::SHOOTING;
 use crate::hook::{After, Hook};
 use crate::keys::{COVERED, HIT, SCATTERED};
 use crate::model::Is;
-use crate::squad::moved;
+
 use crate::status::Status;
 
 impl Heresy {
     pub(crate) fn shoot(&self, cx: &mut Cx, attack: &Attack) -> Flow {
-        let occasion = attack.occasion;
+        let (attack, occasion) = (&self.aimed_at_hosts(cx, attack), attack.occasion);
         match occasion {
-            Occasion::Shooting => self.begin_attack(cx, attack.unit)?,
+            Occasion::Shooting => self.begin_attack(cx, attack.unit, attack.target)?,
+            Occasion::Volley => self.begin_volley(cx, attack)?,
+            Occasion::GunDown => self.begin_gun_down(cx, attack)?,
             _ => self.begin_reaction(cx, attack)?,
         }
         let progress = &mut Progress::default();
@@ -32,16 +34,13 @@ impl Heresy {
         }
         cx.declared()?;
         if cx.is_searching() {
-            let plan = |it: &Shot| {
-                (it.section, it.weapon, it.count, it.firers, it.stats, it.snap.is_some())
-            };
-            progress.plan = shots.iter().map(plan).collect();
+            progress.plan = shots.iter().map(Shot::planned).collect();
         }
         self.check_pooled_skills(cx, &shots)?;
         for shot in shots {
             cx.enter(shot.section);
             cx.involve(Scope::Unit(shot.target), Bearing::BEING_SHOT);
-            if cx.alive(shot.target) == 0 {
+            if self.band_size(cx, shot.target) == 0 {
                 cx.step(
                     SHOOTING.id,
                     say!("{} is wiped out before {} is fired", shot.target, shot.weapon),
@@ -57,20 +56,37 @@ impl Heresy {
         self.finish_attack(cx, attack.target, occasion, progress)
     }
 
-    fn begin_attack(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+    /// An attack on a model that has joined a unit is an attack on that unit.
+    pub(super) fn aimed_at_hosts(&self, cx: &mut Cx, attack: &Attack) -> Attack {
+        let mut attack = attack.clone();
+        attack.target = self.host(cx, attack.target);
+        attack.lines.iter_mut().for_each(|line| line.target = self.host(cx, line.target));
+        attack
+    }
+
+    fn begin_attack(&self, cx: &mut Cx, unit: UnitId, target: UnitId) -> Flow {
         self.own_turn(cx, unit)?;
         self.enter(cx, Phase::Attack)?;
-        cx.reset(self.provoker, unit.stored());
+        let host = self.host(cx, unit);
+        cx.reset(self.provoker, host.stored());
         cx.involve(Scope::Unit(unit), Bearing::SHOOTING);
         cx.take_as_logged(unit);
-        self.on_the_table(cx, unit, SHOOTING.id)?;
+        self.exposed(cx, unit, SHOOTING.id)?;
         if cx.is(self[unit].turn.shot) {
             cx.breach(SHOOTING.id, say!("{} has already shot this turn", unit))?;
         }
-        cx.reset(self[unit].turn.shot, true);
-        if cx.get(self[unit].turn.moved) == moved::RUSHED
-            && !self.all(cx, unit, Is::LIGHT.or(Is::RAPID))
-        {
+        cx.reset(self[unit].turn.shot, target.stored());
+        for member in self.band(cx, unit) {
+            if let Some(other) = UnitId::from_stored(cx.get(self[member].turn.shot))
+                .filter(|&it| it != target && cx.alive(it) > 0)
+            {
+                cx.gap(
+                    SHOOTING.id,
+                    say!("{} is one unit with {}, which shot at {}", unit, member, other),
+                )?;
+            }
+        }
+        if self.has_rushed(cx, unit) && !self.all(cx, unit, Is::LIGHT.or(Is::RAPID)) {
             cx.breach(SHOOTING.id, say!("{} rushed and can't shoot", unit))?;
         }
         if let Some(enemy) = self.locked_with(cx, unit) {
@@ -120,39 +136,73 @@ impl Heresy {
                 gained.for_each(|status| self.gain(cx, unit, status));
             }
         }
+        for &(unit, stats) in &progress.withered {
+            for cell in self.band(cx, unit).into_iter().filter_map(|member| self[member].withered) {
+                let all = cx.get(cell) | stats;
+                cx.set(cell, all);
+            }
+        }
         progress.threats.iter().for_each(|threat| self.owe_check(cx, threat));
+        self.empty_wreck(cx, target);
         Ok(())
     }
 
-    /// The units that an attack's lines name.
-    fn victims(&self, cx: &Cx, attack: &Attack) -> SmallVec<[UnitId; 4]> {
-        let mut units: SmallVec<[UnitId; 4]> =
-            attack.lines.iter().map(|line| line.target).collect();
-        units.push(attack.target);
+    /// The units that an action's lines name, with the models that have joined them.
+    pub(super) fn victims(
+        &self,
+        cx: &Cx,
+        targets: impl Iterator<Item = UnitId>,
+    ) -> SmallVec<[UnitId; 4]> {
+        let mut units: SmallVec<[UnitId; 4]> = targets.collect();
         units.extend(cx.units_under(&COVERED).chain(cx.units_under(&SCATTERED)));
+        if cx.mentions(&crate::keys::MARKER) || cx.mentions(&crate::keys::TEMPLATE) {
+            units.extend(
+                cx.muster
+                    .units()
+                    .filter(|&it| cx.has_changed(cx.wounds(it).whole()) || cx.claims_wounds_of(it)),
+            );
+        }
+        for &joiner in &self.joiners {
+            let host = self[joiner].joined.and_then(|cell| UnitId::from_stored(cx.peek(cell)));
+            if host.is_some_and(|host| units.contains(&host) || units.contains(&joiner))
+                || cx.claims_wounds_of(joiner)
+            {
+                units.extend(host.into_iter().chain([joiner]));
+            }
+        }
         units.sort();
         units.dedup();
         units
     }
 
     pub(crate) fn settle_attack(&self, cx: &mut Cx, attack: &Attack) {
-        for unit in self.victims(cx, attack) {
+        for unit in self.victims(cx, attack.targets()) {
             let gained = Status::ALL
                 .into_iter()
                 .filter(|&it| cx.has_changed(self[unit].statuses[it as usize]));
             let gained: i32 = gained.map(Status::bit).sum();
-            if gained != 0 {
-                cx.reset(self[unit].turn.just_gained, gained);
+            if attack.occasion == Occasion::Shooting {
+                if gained != 0 {
+                    cx.reset(self[unit].turn.just_gained, gained);
+                }
+                self.owe_for_casualties(cx, unit, attack);
             }
-            self.owe_for_casualties(cx, unit, unit == attack.target);
+            self.settle_losses(cx, unit, Some(attack.unit));
         }
     }
 
     pub(crate) fn reach_of_attack(&self, cx: &Cx, attack: &Attack) -> Vec<Cell> {
         let mut cells: Vec<Cell> =
             self[attack.unit].misfires.iter().flat_map(|it| [it.owed, it.firers]).collect();
-        for unit in self.victims(cx, attack) {
+        if cx.mentions(&crate::keys::FORCE) {
+            cells.extend([
+                cx.wounds(attack.unit).whole(),
+                self[attack.unit].statuses[Status::Stunned as usize],
+            ]);
+        }
+        for unit in self.victims(cx, attack.targets()) {
             cells.extend(self.reach_of_hits(cx, unit));
+            cells.extend(self[unit].withered);
             if attack.occasion.causes_checks() {
                 cells.extend(self[unit].checks);
             }
@@ -204,7 +254,7 @@ impl Scene<'_, '_> {
                 self.cx.involve(Scope::Unit(batch.unit), Bearing::BEING_SHOT);
             }
             self.join((batch, cut_off))?;
-            if self.cx.alive(batch.unit) == 0 {
+            if self.is_gone(batch.unit) {
                 cut_off = true;
                 self.spare_saves(&batch);
             } else if batch.wounds > 0 {
@@ -225,6 +275,13 @@ impl Scene<'_, '_> {
         progress.facings.clear();
         progress.within.clear();
         self.join("group done")
+    }
+
+    fn is_gone(&mut self, unit: UnitId) -> bool {
+        match self.shot.duellist.filter(|_| unit == self.shot.target) {
+            Some(index) => self.cx.wounds_of(provost_engine::ModelId { unit, index }) == 0,
+            None => self.game.band_size(self.cx, unit) == 0,
+        }
     }
 
     /// The target comes before other units, further hits come at once, and the plain remainder
@@ -260,11 +317,11 @@ impl Scene<'_, '_> {
         for held in &self.shot.rules {
             for hook in held.hooks {
                 let &Hook::Check(status, after) = hook else { continue };
-                let (rule, weapon, modifier) = (held.id, self.shot.weapon, held.x);
-                if self.occasion != Occasion::Misfire {
+                let (rule, weapon, modifier) = (held.id, self.shot.profile, held.x);
+                if self.occasion != Occasion::Misfire && weapon.is_some() {
                     self.cx.reset(
                         self.game[self.shot.target].check_causes[status as usize],
-                        weapon.stored(),
+                        weapon.map_or(0, |it| it.stored()),
                     );
                 }
                 let caught = self.progress.struck.iter().filter(|it| it.1 || after == After::AHit);

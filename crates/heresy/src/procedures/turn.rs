@@ -13,7 +13,12 @@ pub enum Phase {
     Rout,
     Attack,
     Morale,
+    Charge,
+    Challenge,
+    Fight,
+    Resolution,
     Statuses,
+    Victory,
 }
 
 const PHASES: &[&str] = &[
@@ -23,7 +28,12 @@ const PHASES: &[&str] = &[
     "the Rout sub-phase",
     "the Shooting phase",
     "the Morale sub-phase",
-    "the End phase",
+    "the Charge sub-phase",
+    "the Challenge sub-phase",
+    "the Fight sub-phase",
+    "the Resolution sub-phase",
+    "the Statuses sub-phase",
+    "the Victory sub-phase",
 ];
 
 impl Heresy {
@@ -36,7 +46,7 @@ impl Heresy {
         if cx.own_turn(unit)? {
             self.forget_turn(cx);
         }
-        Ok(())
+        self.check_seized(cx)
     }
 
     /// Requires a unit that acts, or is attacked, to be on the table.
@@ -45,7 +55,7 @@ impl Heresy {
             cx.breach(rule, say!("{} has been destroyed", unit))?;
             return Err(cx.halt());
         }
-        if cx.is(self[unit].in_reserve) {
+        if cx.is(self[unit].in_reserve) && !self.came_with_others(cx, unit) {
             cx.breach(RESERVES.id, say!("{} is in reserve", unit))?;
             cx.set(self[unit].in_reserve, false);
         }
@@ -53,11 +63,30 @@ impl Heresy {
         Ok(())
     }
 
+    /// As [`Heresy::on_the_table`], and not inside a transport.
+    pub(crate) fn exposed(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow {
+        self.on_the_table(cx, unit, rule)?;
+        if let Some(transport) = self.transport(cx, unit) {
+            cx.gap(rule, say!("{} is aboard {}", unit, transport))?;
+            let host = self.host(cx, unit);
+            cx.set(self[host].aboard, 0);
+        }
+        Ok(())
+    }
+
     pub(crate) fn end_turn(&self, cx: &mut Cx) -> Flow {
         for unit in cx.muster.units() {
             self.fault_owed_misfires(cx, unit)?;
             self.fault_owed_checks(cx, unit)?;
+            self.fault_owed_explosion(cx, unit)?;
+            self.fault_unfinished_combat(cx, unit)?;
+            self.fault_owed_moves(cx, unit)?;
         }
+        for unit in cx.muster.units() {
+            self.recall_flyer(cx, unit);
+            self.part_from_vehicles(cx, unit);
+        }
+        self.note_who_is_behind(cx);
         self.forget_turn(cx);
         Ok(())
     }
@@ -70,9 +99,15 @@ impl Heresy {
                 .map(|it| it.owed)
                 .chain(squad.checks)
                 .chain(squad.check_causes);
-            squad.turn.cells().into_iter().chain(owed).for_each(|cell| cx.reset(cell, 0));
+            if cx.is_searching() || cx.peek(squad.turn.struck) != 0 {
+                cx.clear(squad.fought);
+            }
+            squad.turn.cells().into_iter().chain(owed).for_each(|cell| cx.forget(cell));
         }
-        self.reactions.iter().for_each(|&spent| cx.reset(spent, 0));
+        self.reactions
+            .iter()
+            .chain([&self.mission.scored, &self.mission.raided])
+            .for_each(|&cell| cx.forget(cell));
         cx.reset(self.provoker, 0);
     }
 }

@@ -8,10 +8,12 @@ use super::scene::{Batch, Scene};
 use crate::action::Occasion;
 use crate::core_rules::{PENETRATION, WOUND_TEST, reading};
 use crate::hook::{Doubling, Held, Hook, Labels, Then, Trigger};
-use crate::keys::{FACING, PEN, WOUND};
+use crate::keys::{BREAK, FACING, PEN, WOUND};
+use crate::model::{Model, withered};
 
 const FACINGS: [&str; 3] = ["front", "side", "rear"];
 const SIDE: usize = 1;
+const REAR: usize = 2;
 
 fn to_wound(strength: i32, toughness: i32) -> u8 {
     match strength - toughness {
@@ -96,11 +98,30 @@ impl Scene<'_, '_> {
         Ok(())
     }
 
+    /// The target's commonest value, or the duellist's own. Blows of one step all count the models
+    /// that stood when it began.
+    pub(super) fn target_value(&mut self, stat: fn(&Model) -> Option<i32>) -> Option<i32> {
+        let (game, unit) = (self.game, self.victim);
+        if let Some(index) = self.shot.duellist {
+            return stat(game.model(self.cx, provost_engine::ModelId { unit, index }));
+        }
+        let mut heads: SmallVec<[(Option<i32>, i32); 6]> = SmallVec::new();
+        for member in game.band(self.cx, unit) {
+            let living = match self.occasion {
+                Occasion::Melee => game.fighting(self.cx, member, game[member].standing),
+                _ => game.living(self.cx, member),
+            };
+            heads.extend(living.iter().map(|it| (stat(it.1), it.2)));
+        }
+        majority(heads.iter().copied())
+    }
+
     fn score_to_wound(&mut self, batch: &Batch) -> Flow<u8> {
         let strength =
             self.needs(batch.bare.or(self.shot.stats.strength), "Strength", WOUND_TEST.id)?;
-        let living = self.game.living(self.cx, batch.unit);
-        let toughness = majority(living.iter().map(|it| (it.1.toughness, it.2)));
+        let toughness = self.target_value(|model| model.toughness);
+        let lowered = self.game.is_withered(self.cx, batch.unit, withered::TOUGHNESS);
+        let toughness = toughness.map(|toughness| (toughness - i32::from(lowered)).max(0));
         let toughness = self.cx.require(
             toughness,
             WOUND_TEST.id,
@@ -151,7 +172,7 @@ impl Scene<'_, '_> {
         );
         self.step(&PENETRATION, say);
         let doubling = effects.iter().find_map(|it| it.1.doubles);
-        for (held, effect) in &effects {
+        for (held, effect) in effects.iter().filter(|it| it.1.never_glances) {
             let what = if effect.doubles.is_some() { ", for double Damage" } else { "" };
             match penetrating {
                 0 => self
@@ -174,7 +195,39 @@ impl Scene<'_, '_> {
         };
         let next = Batch { hits: 0, sure_hits: 0, ..batch };
         let written = self.cx.labels_written() & Labels::PENETRATING;
-        self.queue(Batch { wounds: penetrating, damage, labels: next.labels | written, ..next });
+        let mut broken = 0;
+        if let Some((held, need)) =
+            effects.iter().filter_map(|it| Some((it.0, it.1.breaks_on?))).min_by_key(|it| it.1)
+        {
+            let ask = self.ask(&BREAK, held.id).labelled(batch.labels);
+            broken =
+                self.cx.test(ask, penetrating, need, Cuts::NONE)?.at_least(need).min(penetrating);
+            match broken {
+                0 => self
+                    .cx
+                    .idle(held.id, say!("{} does nothing: no die is high enough", held.printed)),
+                _ => self.cx.fired_on(
+                    held.id,
+                    need,
+                    say!("{} adds 1 Damage to {} of them", held.printed, broken),
+                ),
+            }
+            let (labels, extra_damage) =
+                (next.labels | written | self.game.labels.of_rule(held.id), next.extra_damage + 1);
+            self.queue(Batch {
+                wounds: broken,
+                damage: damage.map(|it| it + 1),
+                labels,
+                extra_damage,
+                ..next
+            });
+        }
+        self.queue(Batch {
+            wounds: penetrating - broken,
+            damage,
+            labels: next.labels | written,
+            ..next
+        });
         self.queue(Batch {
             wounds: glancing,
             is_glancing: true,
@@ -208,8 +261,28 @@ impl Scene<'_, '_> {
             {
                 given[0]
             }
+            _ if self.occasion == Occasion::DeathOrGlory => 0,
+            _ if self.occasion.is_melee() => REAR,
             _ if self.shot.out_of_sight => SIDE,
-            Some(facing) => facing,
+            Some(facing) => {
+                if stated.is_some()
+                    && self.facings_seen().is_some_and(|seen| {
+                        !seen.contains(&facing) && (seen.len() == 1 || facing != SIDE)
+                    })
+                {
+                    self.cx.breach(
+                        PENETRATION.id,
+                        say!("no firer stands to the {} of {}", FACINGS[facing], unit),
+                    )?;
+                }
+                facing
+            }
+            None if self.facings_seen().is_some() => {
+                let seen = self.facings_seen().unwrap_or_default();
+                let facing = seen[self.cx.option(seen.len())];
+                self.progress.facings.push((unit, facing));
+                facing
+            }
             None => {
                 self.cx.hint("add `facing: front`, `side` or `rear`");
                 let why = say!("this hangs on which facing of {} was hit", unit);

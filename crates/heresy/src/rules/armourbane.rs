@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn pierce(_: &Held, _: &mut Scene) -> Fires<Piercing> {
-    Ok(Piercing { never_glances: true, doubles: None })
+    Ok(Piercing { never_glances: true, ..Piercing::default() })
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn bolters(_: &Held, scene: &mut Scene) -> Fires<(&'static Rule, i32)> {
-    match scene.game[scene.shot.weapon].name.as_str() {
+    match scene.shot.profile.map_or("", |weapon| &scene.game[weapon].name) {
         "bolter" | "bolters" | "boltgun" => Ok((&super::heavy::RULE, stat::FIREPOWER)),
         // Nothing says whether a combi-weapon's first profile is a bolter, so either way is legal.
         "bolterprimary" if scene.cx.option(2) == 0 => Ok((&super::heavy::RULE, stat::FIREPOWER)),

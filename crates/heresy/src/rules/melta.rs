@@ -26,13 +26,16 @@ pub static RULE: Rule = Rule {
 };
 
 fn melta<const MULTIPLY_FIRST: bool>(rule: &Held, scene: &mut Scene) -> Fires<Piercing> {
+    if scene.occasion.is_melee() {
+        return Err("it applies only to shooting");
+    }
     let is_close = match scene.range() {
-        Some(range) => range.rounded_up() <= rule.x,
+        Some(range) => !range.is_over(scene.cx, rule.x),
         None => scene.is_within(rule),
     };
     let order = if MULTIPLY_FIRST { Doubling::BeforeBonuses } else { Doubling::AfterBonuses };
     if is_close {
-        Ok(Piercing { never_glances: true, doubles: Some(order) })
+        Ok(Piercing { never_glances: true, doubles: Some(order), ..Piercing::default() })
     } else {
         Err("the target is too far away")
     }

@@ -7,7 +7,7 @@ use crate::procedures::scene::Scene;
 
 pub static RULE: Rule = Rule {
     id: "heresy.precision",
-    summary: "The attacker allocates a hit from a natural X or more. It never applies to Snap Shots, blasts, barrages or templates.",
+    summary: "The attacker allocates a hit from a natural X or more. It never applies to Snap Shots, blasts, barrages, templates or Reaping Blow, and in a challenge it can pick only the other duellist.",
     source: "Horus Heresy, 3rd edition, Precision (X) (full text)",
     spellings: &["Precision"],
     takes: Takes::Number,
@@ -15,7 +15,12 @@ pub static RULE: Rule = Rule {
 };
 
 fn precise(rule: &Held, scene: &mut Scene) -> Fires<Trigger> {
-    let clumsy = [&super::blast::RULE, &super::barrage::RULE, &super::template::RULE];
+    let clumsy = [
+        &super::blast::RULE,
+        &super::barrage::RULE,
+        &super::template::RULE,
+        &super::reaping_blow::RULE,
+    ];
     if scene.shot.snap.is_some() {
         Err("these are Snap Shots")
     } else if clumsy.into_iter().any(|other| scene.has(other)) {

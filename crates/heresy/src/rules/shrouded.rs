@@ -18,6 +18,8 @@ pub static RULE: Rule = Rule {
 pub fn hidden(rule: &Held, scene: &mut Scene) -> Fires<u8> {
     match scene.occasion {
         Occasion::Overwatch => Err("it doesn't help against Overwatch"),
+        other if other.is_melee() => Err("it doesn't help in melee"),
+        Occasion::Hazard => Err("it helps only against shooting"),
         _ => Ok(rule.x.min(7) as u8),
     }
 }

@@ -20,7 +20,9 @@ const HELLSTORM: i32 = 1;
 /// The templates' outlines aren't published, so an inch is allowed past the nominal Range.
 fn reach(rule: &Held, scene: &mut Scene) -> Flow {
     let nominal = if rule.x == HELLSTORM { 16 } else { 8 };
-    if let Some(range) = scene.range().filter(|&range| range > Inches::whole(nominal + 1)) {
+    if let Some(range) =
+        scene.range().map(|gap| gap.inches).filter(|&range| range > Inches::whole(nominal + 1))
+    {
         let say = say!(
             "a template reaches about {}\", and {} is {} away",
             nominal,
@@ -44,6 +46,8 @@ fn flame(rule: &Held, scene: &mut Scene) -> Flow<Fires<()>> {
             .need(RULE.id, say!("the log doesn't say which template has which Firepower")));
     }
     let mut covered = scene.covered();
+    // No outline of the larger template is published, so it is taken as twice the usual one.
+    scene.measure_templates(&mut covered, if rule.x == HELLSTORM { 2 } else { 1 }, RULE.id)?;
     for &under in &covered {
         let numbers = covered.iter().filter(|it| it.unit == under.unit).count() as i32;
         if numbers > templates {
@@ -69,7 +73,7 @@ fn flame(rule: &Held, scene: &mut Scene) -> Flow<Fires<()>> {
         scene.check_count(under, (templates - numbers).max(0) + 1, RULE.id)?;
     }
     if covered.iter().all(|under| under.unit != target) {
-        let beyond_one = (scene.cx.alive_before(target) - 1).max(0).saturating_mul(templates);
+        let beyond_one = (scene.had(target) - 1).max(0).saturating_mul(templates);
         let models = templates + scene.missing_count(beyond_one as usize + 1, RULE.id) as i32;
         covered.push(Under { unit: target, models, place: scene.cx.here() });
     }

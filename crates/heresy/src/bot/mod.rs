@@ -1,0 +1,230 @@
+//! A bot that plays whole battles. It plays legally and plausibly, not well: it proposes what looks
+//! useful, and the reducer turns down whatever the rules forbid.
+
+mod assault;
+mod field;
+mod movement;
+mod shooting;
+
+use provost_engine::geometry::Point;
+use provost_engine::{Bot, Dice, PlayerId, Sim, UnitId};
+
+use crate::Heresy;
+use crate::keys;
+use crate::procedures::scoring::{BRIEFINGS, LAST_TURN};
+use crate::status::Status;
+
+const ARMIES: [&str; 2] = [include_str!("first.game"), include_str!("second.game")];
+const TERRAIN: &str = "\
+meta battlefield: 72x48
+terrain wood: light, (14, 20) (22, 20) (22, 27) (14, 27)
+terrain ruin: medium, (48, 19) (57, 19) (57, 28) (48, 28)
+terrain bunker: heavy, (33, 15) (38, 15) (38, 18) (33, 18)
+";
+
+impl Bot for Heresy {
+    fn set_up_lines(players: &[&str], positions: bool, dice: &mut Dice) -> String {
+        let briefing = &BRIEFINGS[dice.below(BRIEFINGS.len())];
+        let mut text = format!("meta points: 3000\nmeta mission: {}\n", briefing.name);
+        if positions {
+            let markers = field::markers(briefing.markers.len()).into_iter().zip(1..);
+            text.extend(
+                markers.map(|(at, number): (_, i32)| format!("meta marker {number}: {at}\n")),
+            );
+            text.push_str(TERRAIN);
+        }
+        for line in include_str!("profiles.game").lines().filter(|_| !players.is_empty()) {
+            let sized = [", base ", ", hull "].iter().find_map(|size| line.find(size));
+            text.extend([&line[..sized.filter(|_| !positions).unwrap_or(line.len())], "\n"]);
+        }
+        let swap = dice.below(2);
+        text.extend(
+            players
+                .iter()
+                .enumerate()
+                .map(|(at, player)| ARMIES[(at + swap) % 2].replace('@', player)),
+        );
+        text
+    }
+
+    fn battle(sim: &mut Sim<Heresy>) {
+        let mut order: Vec<PlayerId> = sim.muster.players().collect();
+        sim.dice.shuffle(&mut order);
+        let spots = vec![Point::new(0, 0); sim.muster.units().len()];
+        Battle { sim, spots }.play(order);
+    }
+
+    fn label_word(&self, bit: u32) -> String {
+        self.labels.word(bit)
+    }
+}
+
+struct Battle<'s, 'a> {
+    sim: &'s mut Sim<'a, Heresy>,
+    /// Roughly where each unit is, which keeps ranges plausible when the log has no positions.
+    spots: Vec<Point>,
+}
+
+impl<'a> Battle<'_, 'a> {
+    fn play(&mut self, mut order: Vec<PlayerId>) {
+        self.deploy();
+        if let [_, second] = order[..] {
+            self.sim.act(&format!("seize {}", self.sim.muster[second].name));
+            if self.sim.look(|game, cx| cx.get(game.mission.first)) == second.stored() {
+                order.reverse();
+            }
+        }
+        for round in 1..=LAST_TURN {
+            order.iter().for_each(|&player| self.turn(round, player));
+            if order.iter().any(|&player| !self.sim.look(|game, cx| game.muster_roll(cx, player).1))
+            {
+                break;
+            }
+        }
+        self.sim.remark("");
+        self.sim.act("victory");
+        let mut result = "result".to_owned();
+        for player in self.sim.muster.players() {
+            let score = self.sim.look(|_, cx| cx.get(cx.score(player)));
+            result += &format!(" {} {score}", self.sim.muster[player].name);
+        }
+        self.sim.act(&result);
+    }
+
+    fn turn(&mut self, round: i32, player: PlayerId) {
+        self.sim.remark("");
+        let line = format!("turn {round} {}", self.sim.muster[player].name);
+        if !self.sim.act(&line) {
+            // Logged all the same, so that the game shows as illegal instead of passing for whole.
+            self.sim.force(&line);
+        }
+        self.rally(player, true);
+        self.movement_phase(player);
+        self.shooting_phase(player);
+        self.assault_phase(player);
+        self.rally(player, false);
+        self.score(player);
+    }
+
+    fn name(&self, unit: UnitId) -> &'a str {
+        &self.sim.muster[unit].name
+    }
+
+    /// The units that are on the table and out in the open, leaders who have joined one included.
+    fn present(&mut self, wanted: impl Fn(PlayerId) -> bool) -> Vec<UnitId> {
+        self.sim.look(|game, cx| {
+            let muster = cx.muster;
+            let is_present = |&unit: &UnitId| {
+                let host = game.host(cx, unit);
+                wanted(muster[unit].player)
+                    && cx.alive(unit) > 0
+                    && !cx.is(game[host].in_reserve)
+                    && game.transport(cx, unit).is_none()
+            };
+            muster.units().filter(is_present).collect()
+        })
+    }
+
+    /// As [`Battle::present`], without the leaders who have joined a unit.
+    fn hosts(&mut self, wanted: impl Fn(PlayerId) -> bool) -> Vec<UnitId> {
+        let mut units = self.present(wanted);
+        self.sim.look(|game, cx| units.retain(|&unit| game.host(cx, unit) == unit));
+        units
+    }
+
+    /// Plays an action, and then whatever it leaves to be done at once.
+    fn act(&mut self, text: &str) -> bool {
+        let done = self.act_alone(text);
+        if done {
+            self.pay_debts(false);
+        }
+        done
+    }
+
+    fn act_alone(&mut self, text: &str) -> bool {
+        self.sim.act_answering(text, |question, dice| {
+            let is = |key: &provost_engine::Key| std::ptr::eq(question.key, key);
+            Some(match () {
+                () if is(&keys::SCATTERED) => {
+                    format!("scattered: {}", i32::from(dice.between(1, 6) > question.clue))
+                }
+                () if is(&keys::BEARING) => format!("bearing: {}", dice.below(360)),
+                () if is(&keys::EDGE) => {
+                    format!("edge: {}", if dice.chance(15) { "yes" } else { "no" })
+                }
+                () if is(&keys::FORCE) && dice.chance(70) => {
+                    format!("force: {} {}", dice.d6(), dice.d6())
+                }
+                () if is(&keys::FORCE) => "force: none".to_owned(),
+                () if is(&keys::CAUGHT) => "caught: none".to_owned(),
+                () => return None,
+            })
+        })
+    }
+
+    /// Resolves misfires, explosions and checks. Those of the Morale sub-phase wait for `morale`.
+    fn pay_debts(&mut self, morale: bool) {
+        // One explosion may bring another, but each needs a unit to be destroyed.
+        for _ in 0..=self.spots.len() {
+            let mut paid = false;
+            for unit in self.sim.muster.units() {
+                let name = self.name(unit);
+                if self.sim.look(|game, cx| game[unit].misfires.iter().any(|it| cx.is(it.owed))) {
+                    paid |= self.act_alone(&format!("misfire {name}"));
+                }
+                if self.sim.look(|game, cx| cx.is(game[unit].explosion)) {
+                    let caught = self.caught_by(unit);
+                    paid |= self.act_alone(&format!("explode {name}\ncaught: {caught}"));
+                }
+                for status in Status::ALL {
+                    if self.sim.look(|game, cx| game.owes_check(cx, unit, status, morale)) {
+                        paid |= self.act_alone(&format!("check {name} {}", status.name()));
+                    }
+                }
+            }
+            if !paid {
+                break;
+            }
+        }
+    }
+
+    fn rally(&mut self, player: PlayerId, early: bool) {
+        for unit in self.hosts(|it| it == player) {
+            for status in Status::ALL {
+                let is_due = self.sim.look(|game, cx| {
+                    game.has(cx, unit, status) && early == game.can_rally_early(cx, unit, status)
+                });
+                if is_due {
+                    self.sim.act(&format!("rally {} {}", self.name(unit), status.name()));
+                }
+            }
+        }
+    }
+
+    fn score(&mut self, player: PlayerId) {
+        let Some(briefing) = self.sim.game.mission.briefing else { return };
+        let units = self.hosts(|_| true);
+        for (marker, number) in field::markers(briefing.markers.len()).into_iter().zip(1_i32..) {
+            let (mut text, mut is_held) = (format!("objective {number}"), false);
+            for &unit in units.iter().filter(|it| self.spots[it.index()].distance(marker) < 6_000) {
+                let (size, is_placed) = self.sim.look(|game, cx| {
+                    (game.band_size(cx, unit), game.whereabouts(cx, unit).is_some())
+                });
+                if !is_placed {
+                    text += &format!(
+                        "\nnear {}: {}",
+                        self.sim.muster[unit].name,
+                        self.sim.dice.between(1, size)
+                    );
+                }
+                is_held |= self.sim.muster[unit].player == player;
+            }
+            if is_held {
+                self.sim.act(&text);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,143 @@
+//! What units do once their combat is resolved. One that does nothing holds.
+
+use provost_engine::{Bearing, Cx, Flow, Inches, Scope, UnitId, say};
+
+use super::movement::Way;
+use super::resolution::LOST;
+use super::turn::Phase;
+use crate::Heresy;
+use crate::action::Attack;
+use crate::core_rules::{AFTERMATH, STATUSES};
+use crate::hook::Flag;
+use crate::keys::{RANGE, ROLL};
+use crate::status::Status;
+
+/// Values of `aftermath`.
+const FELL_BACK: i32 = 1;
+const DISENGAGED: i32 = 2;
+const FOLLOWED_UP: i32 = 3;
+
+impl Heresy {
+    pub(super) fn is_in_aftermath(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        let is_late = cx.phase() > Phase::Rout as usize;
+        let is_waiting = cx.active().is_some_and(|active| active != cx.muster[unit].player);
+        // In a partial log, every other line of the combat may be missing.
+        let may_be =
+            || say!("this fits only if {} is leaving a combat that the log leaves out", unit);
+        cx.phase() >= Phase::Charge as usize
+            || !cx.is_complete()
+                && (is_late || is_waiting || cx.suppose(2, AFTERMATH.id, may_be()) == 1)
+    }
+
+    fn begin_aftermath(&self, cx: &mut Cx, unit: UnitId, choice: i32) -> Flow {
+        self.enter(cx, Phase::Resolution)?;
+        cx.involve(Scope::Unit(unit), Bearing::MELEE | Bearing::MOVEMENT);
+        self.on_the_table(cx, unit, AFTERMATH.id)?;
+        let (host, turn) = (self.host(cx, unit), &self[unit].turn);
+        let fought = cx.is(self[host].turn.step) || !self.opponents(cx, unit).is_empty();
+        // Wiping the enemy out, or fighting only vehicles, leaves nothing to resolve.
+        if !cx.is(self[host].turn.outcome) && (!fought || self.locked_with(cx, unit).is_some()) {
+            cx.gap(AFTERMATH.id, say!("{} has no resolved combat to act on", unit))?;
+        }
+        if cx.is(turn.aftermath) {
+            cx.breach(AFTERMATH.id, say!("{} has already acted after its combat", unit))?;
+        }
+        if choice != FELL_BACK && self.has(cx, unit, Status::Routed) {
+            cx.breach(STATUSES.id, say!("{} is routed and has to fall back", unit))?;
+        }
+        cx.reset(turn.aftermath, choice);
+        Ok(())
+    }
+
+    pub(super) fn begin_flight(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        self.begin_aftermath(cx, unit, FELL_BACK)?;
+        if !self.has(cx, unit, Status::Routed) {
+            self.gain(cx, unit, Status::Routed);
+        }
+        for other in self.opponents(cx, unit) {
+            self.band(cx, other)
+                .into_iter()
+                .for_each(|member| cx.reset(self[member].turn.broke, true));
+        }
+        self.break_off(cx, unit);
+        Ok(())
+    }
+
+    pub(crate) fn disengage(&self, cx: &mut Cx, unit: UnitId, inches: Option<Inches>) -> Flow {
+        self.begin_aftermath(cx, unit, DISENGAGED)?;
+        if cx.get(self[unit].turn.outcome) != LOST {
+            cx.gap(AFTERMATH.id, say!("only a unit that lost may disengage"))?;
+        }
+        self.unpinned(cx, unit)?;
+        self.break_off(cx, unit);
+        cx.declared()?;
+        self.travel(cx, unit, Way { rule: AFTERMATH.id, inches, is_slowed: true }, |pace| {
+            pace.movement
+        })
+    }
+
+    pub(crate) fn consolidate(&self, cx: &mut Cx, unit: UnitId, inches: Option<Inches>) -> Flow {
+        self.follow_up(cx, unit, None)?;
+        cx.declared()?;
+        self.travel(cx, unit, Way { rule: AFTERMATH.id, inches, is_slowed: false }, |pace| {
+            pace.initiative
+        })
+    }
+
+    pub(crate) fn pursue(&self, cx: &mut Cx, unit: UnitId, target: UnitId) -> Flow {
+        let target = self.host(cx, target);
+        self.follow_up(cx, unit, Some(target))?;
+        self.unpinned(cx, unit)?;
+        if let Some(held) = self.flag(cx, unit, Flag::NeverPursues, false) {
+            cx.breach(held.id, say!("{} has {} and can't pursue", unit, held.printed))?;
+        }
+        cx.declared()?;
+        let roll = cx.total(ROLL.by(AFTERMATH.id), 1)?;
+        let initiative = self.paces(cx, unit).iter().map(|pace| pace.initiative).max().flatten();
+        let reach = roll
+            + cx.require(initiative, AFTERMATH.id, say!("{} has no I that can be read", unit))?;
+        let catches = match self.distance(cx, RANGE.by(AFTERMATH.id), unit, target)? {
+            Some(range) => !range.is_over(cx, reach),
+            None => {
+                cx.trust();
+                cx.option(2) == 1
+            }
+        };
+        cx.step(
+            AFTERMATH.id,
+            say!(
+                "{} runs {}\" and {} {}",
+                unit,
+                reach,
+                if catches { "catches" } else { "loses" },
+                target
+            ),
+        );
+        if catches {
+            self.engage(cx, unit, target, true);
+        }
+        self.relocate(cx, unit).map(drop)
+    }
+
+    pub(super) fn begin_gun_down(&self, cx: &mut Cx, attack: &Attack) -> Flow {
+        cx.involve(Scope::Unit(attack.unit), Bearing::SHOOTING);
+        cx.take_as_logged(attack.unit);
+        self.follow_up(cx, attack.unit, Some(attack.target))
+    }
+
+    fn follow_up(&self, cx: &mut Cx, unit: UnitId, quarry: Option<UnitId>) -> Flow {
+        self.begin_aftermath(cx, unit, FOLLOWED_UP)?;
+        self.out_of_combat(cx, unit, AFTERMATH.id)?;
+        if let Some(quarry) = quarry.filter(|&it| cx.get(self[it].turn.aftermath) != FELL_BACK) {
+            cx.gap(AFTERMATH.id, say!("{} didn't fall back from this combat", quarry))?;
+        }
+        Ok(())
+    }
+
+    fn unpinned(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        match self.has(cx, unit, Status::Pinned) {
+            true => cx.breach(STATUSES.id, say!("{} is pinned and can't leave its place", unit)),
+            false => Ok(()),
+        }
+    }
+}

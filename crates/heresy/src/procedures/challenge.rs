@@ -1,0 +1,365 @@
+//! Challenges: issuing one, the face-off, the strikes and the glory.
+
+use provost_engine::{Bearing, Cuts, Cx, Flow, ModelId, Scope, UnitId, WeaponId, say};
+
+use super::gambits::Gambit;
+use super::scene::{Progress, Scene, Shot};
+use super::turn::Phase;
+use crate::Heresy;
+use crate::action::{Fighter, Occasion};
+use crate::core_rules::{CHALLENGES, GAMBITS};
+use crate::hook::Hook;
+use crate::keys::{BARS, FLURRY, FOCUS, GAMBIT, REFUSED, SUPPORT};
+use crate::model::Is;
+use crate::status::Status;
+
+/// Ties of Focus are rolled again, but not for ever.
+const MOST_TIES: usize = 20;
+
+impl Heresy {
+    /// The model of a unit that is away in a challenge.
+    pub(crate) fn duellist(&self, cx: &mut Cx, unit: UnitId) -> Option<usize> {
+        (cx.get(self[unit].turn.duellist) as usize)
+            .checked_sub(1)
+            .filter(|&it| it < cx.muster[unit].size())
+    }
+
+    pub(super) fn is_disgraced(&self, cx: &mut Cx, model: ModelId) -> bool {
+        let is_eligible =
+            self.model(cx, model).is.meets(Is::PARAGON.or(Is::COMMAND).or(Is::CHAMPION));
+        is_eligible && cx.get(self[model.unit].turn.disgraced) == model.index as i32 + 1
+    }
+
+    pub(super) fn skill_of(&self, cx: &mut Cx, model: ModelId) -> Option<i32> {
+        let skill = self.model(cx, model).weapon_skill?;
+        Some(if self.is_disgraced(cx, model) { skill / 2 } else { skill })
+    }
+
+    pub(crate) fn challenge(
+        &self,
+        cx: &mut Cx,
+        model: ModelId,
+        foe: ModelId,
+        is_reaction: bool,
+    ) -> Flow {
+        self.enter(cx, Phase::Challenge)?;
+        match is_reaction {
+            true => self.spend_reaction(cx, model.unit, Occasion::Challenge)?,
+            false => self.own_turn(cx, model.unit)?,
+        }
+        for duellist in [model, foe] {
+            cx.involve(Scope::Unit(duellist.unit), Bearing::MELEE);
+            let is_eligible =
+                self.model(cx, duellist).is.meets(Is::PARAGON.or(Is::COMMAND).or(Is::CHAMPION));
+            if !is_eligible
+                || cx.wounds_of(duellist) == 0
+                || self.has(cx, duellist.unit, Status::Routed)
+            {
+                cx.breach(
+                    CHALLENGES.id,
+                    say!("{} is no living, steady Paragon, Command or Champion model", duellist),
+                )?;
+            }
+        }
+        if cx.muster[model.unit].player == cx.muster[foe.unit].player {
+            cx.foul(CHALLENGES.id, say!("{} and {} are on the same side", model, foe))?;
+            return Err(cx.halt());
+        }
+        let (combat, other) = (self.combat(cx, model.unit), self.host(cx, foe.unit));
+        if !combat.contains(&other) {
+            cx.gap(CHALLENGES.id, say!("{} and {} aren't in one combat", model, foe))?;
+        }
+        let members: Vec<UnitId> =
+            combat.into_iter().flat_map(|unit| self.band(cx, unit)).collect();
+        if members
+            .into_iter()
+            .any(|it| cx.is(self[it].turn.duellist) || cx.is(self[it].turn.disgraced))
+        {
+            cx.gap(CHALLENGES.id, say!("this combat has already had its challenge"))?;
+        }
+        if cx.number(REFUSED.by(CHALLENGES.id)) == Some(1) {
+            cx.reset(self[foe.unit].turn.disgraced, foe.index as i32 + 1);
+            cx.step(CHALLENGES.id, say!("{} is Disgraced, at half WS and Leadership", foe));
+            return Ok(());
+        }
+        self.set_aside(cx, model, foe);
+        // The challenger picks the first gambit.
+        cx.reset(self[model.unit].turn.advantage, true);
+        cx.step(CHALLENGES.id, say!("{} and {} leave the fight to duel", model, foe));
+        Ok(())
+    }
+
+    fn set_aside(&self, cx: &mut Cx, model: ModelId, foe: ModelId) {
+        for (one, other) in [(model, foe), (foe, model)] {
+            cx.reset(self[one.unit].turn.duellist, one.index as i32 + 1);
+            cx.reset(self[one.unit].turn.foe, other.unit.stored());
+        }
+    }
+
+    fn begin_duelling(&self, cx: &mut Cx, model: ModelId, foe: ModelId) -> Flow {
+        self.enter(cx, Phase::Challenge)?;
+        [model, foe].into_iter().for_each(|it| cx.involve(Scope::Unit(it.unit), Bearing::MELEE));
+        let is_paired = |cx: &mut Cx, one: ModelId, other: ModelId| {
+            self.duellist(cx, one.unit) == Some(one.index)
+                && cx.get(self[one.unit].turn.foe) == other.unit.stored()
+        };
+        if !is_paired(cx, model, foe) || !is_paired(cx, foe, model) {
+            cx.gap(CHALLENGES.id, say!("{} and {} aren't in a challenge", model, foe))?;
+            self.set_aside(cx, model, foe);
+        }
+        if let Some(dead) = [model, foe].into_iter().find(|&it| cx.wounds_of(it) == 0) {
+            cx.gap(CHALLENGES.id, say!("{} is dead, so the challenge is over", dead))?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn face_off(&self, cx: &mut Cx, duellists: &[Fighter; 2]) -> Flow {
+        let models = [duellists[0].model, duellists[1].model];
+        self.begin_duelling(cx, models[0], models[1])?;
+        if let Some(late) = models.into_iter().find(|it| cx.is(self[it.unit].turn.to_strike)) {
+            cx.gap(CHALLENGES.id, say!("{} hasn't struck in the last round", late))?;
+        }
+        let gambits = self.pick_gambits(cx, models)?;
+        let mut weapons = [None; 2];
+        for (at, duellist) in duellists.iter().enumerate() {
+            let turn = &self[duellist.model.unit].turn;
+            weapons[at] = self.wielded(cx, duellist, true)?;
+            if cx.get(turn.duel_weapon) != weapons[at].map_or(0, WeaponId::stored) {
+                self.spend_use(cx, duellist.model, weapons[at])?;
+            }
+            cx.reset(turn.duel_weapon, weapons[at].map_or(0, WeaponId::stored));
+            cx.reset(turn.gambit, gambits[at] as i32);
+            cx.add(turn.taunts, i32::from(gambits[at] == Gambit::TauntAndBait));
+        }
+        cx.declared()?;
+        cx.unless_unlogged(CHALLENGES.id)?;
+        let mut bonuses = [0; 2];
+        for at in 0..2 {
+            bonuses[at] =
+                self.focus_bonus(cx, models[at], weapons[at], models[1 - at], gambits[at])?;
+        }
+        for _ in 0..MOST_TIES {
+            let mut totals = bonuses;
+            for at in 0..2 {
+                let ask = FOCUS.by(CHALLENGES.id).about(models[at].unit, false);
+                totals[at] +=
+                    gambits[at].keep(&cx.faces(ask, gambits[at].focus_dice(), Cuts::EVERY_FACE)?);
+            }
+            cx.step(
+                CHALLENGES.id,
+                say!(
+                    "Focus is {} for {} and {} for {}",
+                    totals[0],
+                    models[0],
+                    totals[1],
+                    models[1]
+                ),
+            );
+            if totals[0] != totals[1] {
+                for at in 0..2 {
+                    let (turn, leads) = (&self[models[at].unit].turn, totals[at] > totals[1 - at]);
+                    cx.reset(turn.advantage, leads);
+                    cx.reset(turn.to_strike, 1 + i32::from(leads));
+                }
+                return Ok(());
+            }
+            cx.join(bonuses)?;
+        }
+        Err(cx.impossible())
+    }
+
+    fn pick_gambits(&self, cx: &mut Cx, models: [ModelId; 2]) -> Flow<[Gambit; 2]> {
+        let read = |cx: &Cx, key: &'static provost_engine::Key, model: ModelId| {
+            Gambit::at(cx.number(key.by(GAMBITS.id).about(model.unit, false)).unwrap_or(0))
+        };
+        let gambits = models.map(|model| read(cx, &GAMBIT, model));
+        if gambits[0] == gambits[1] && gambits[0] != Gambit::None {
+            cx.breach(GAMBITS.id, say!("both duellists can't pick {}", gambits[0].name()))?;
+        }
+        let tested =
+            models.map(|it| Gambit::at(cx.get(self[it.unit].turn.gambit)) == Gambit::TestTheFoe);
+        for at in (0..2).filter(|&at| gambits[at] != Gambit::None) {
+            cx.step(GAMBITS.id, say!("{} picks {}", models[at], gambits[at].name()));
+            if gambits[at] != Gambit::FeintAndRiposte {
+                continue;
+            }
+            if !tested[at] && (tested[1 - at] || !cx.is(self[models[at].unit].turn.advantage)) {
+                cx.gap(GAMBITS.id, say!("only the duellist who picks first can feint"))?;
+            }
+            if gambits[1 - at] != Gambit::None && read(cx, &BARS, models[at]) == gambits[1 - at] {
+                cx.breach(GAMBITS.id, say!("the feint bars {}", gambits[1 - at].name()))?;
+            }
+        }
+        Ok(gambits)
+    }
+
+    /// A duellist's blows, as the weapon's rules leave them.
+    fn duelling_blow(
+        &self,
+        cx: &mut Cx,
+        model: ModelId,
+        weapon: Option<WeaponId>,
+        foe: ModelId,
+    ) -> Flow<Shot> {
+        let shot = Shot { duellist: Some(foe.index), ..self.blow(cx, model, weapon, foe.unit) };
+        let (occasion, progress) = (Occasion::Challenge, &mut Progress::default());
+        let mut scene = Scene { game: self, cx, occasion, shot, victim: foe.unit, progress };
+        scene.check_own_rules()?;
+        scene.apply_profile_rules();
+        Ok(scene.shot)
+    }
+
+    fn focus_bonus(
+        &self,
+        cx: &mut Cx,
+        model: ModelId,
+        weapon: Option<WeaponId>,
+        foe: ModelId,
+        gambit: Gambit,
+    ) -> Flow<i32> {
+        let (turn, is) = (&self[model.unit].turn, self.model(cx, model).is);
+        let initiative = self.duelling_blow(cx, model, weapon, foe)?.stats.initiative;
+        let initiative = if self.has_any_status(cx, model.unit) { Some(1) } else { initiative };
+        let mut bonus = cx.require(
+            initiative,
+            CHALLENGES.id,
+            say!("{} has no I or IM that can be read", model),
+        )?;
+        bonus += cx.wounds_of(model) - cx.full_wounds(model) + i32::from(is.meets(Is::LIGHT))
+            - i32::from(is.meets(Is::HEAVY));
+        let held = weapon.iter().flat_map(|&it| &self[it].rules).chain(self.rules_of(cx, model));
+        let edges = held.flat_map(|held| {
+            held.hooks.iter().filter_map(move |it| {
+                if let Hook::Focus(edge) = it { Some((edge(held), held)) } else { None }
+            })
+        });
+        if let Some((edge, held)) = edges.max_by_key(|it| it.0) {
+            cx.fired(held.id, say!("{} adds {} to Focus", held.printed, edge));
+            bonus += edge;
+        }
+        bonus += cx.get(turn.poised);
+        cx.reset(turn.poised, 0);
+        let support = self.outside_support(cx, model)?;
+        cx.reset(turn.cheered, if gambit == Gambit::Grandstand { support } else { 0 });
+        Ok(if gambit == Gambit::Grandstand { bonus } else { bonus + support })
+    }
+
+    /// How many friends are engaged is a table fact, so only the most that it can give is known:
+    /// 2 for every five, or part of five, when the foe has none.
+    fn outside_support(&self, cx: &mut Cx, model: ModelId) -> Flow<i32> {
+        let (player, mut friends) = (cx.muster[model.unit].player, -1);
+        for unit in self
+            .combat(cx, model.unit)
+            .into_iter()
+            .filter(|&it| cx.muster[it].player == player)
+            .collect::<Vec<_>>()
+        {
+            for member in self.band(cx, unit) {
+                friends += self
+                    .living(cx, member)
+                    .iter()
+                    .map(|it| it.2 * if it.1.is.meets(Is::WALKER) { 5 } else { 1 })
+                    .sum::<i32>();
+            }
+        }
+        let most = 2 * ((friends.max(0) + 4) / 5);
+        let Some(stated) = cx.number(SUPPORT.by(CHALLENGES.id).about(model.unit, false)) else {
+            cx.trust();
+            return Ok(cx.option(most as usize + 1) as i32);
+        };
+        if stated > most {
+            cx.gap(CHALLENGES.id, say!("{}'s friends can give at most {} support", model, most))?;
+        }
+        Ok(stated)
+    }
+
+    pub(crate) fn strike(&self, cx: &mut Cx, model: ModelId, foe: ModelId) -> Flow {
+        self.begin_duelling(cx, model, foe)?;
+        let (turn, other) = (&self[model.unit].turn, &self[foe.unit].turn);
+        let order = cx.get(turn.to_strike);
+        if order == 0 {
+            cx.gap(CHALLENGES.id, say!("{} has no strike to make without a new face-off", model))?;
+        } else if cx.get(other.to_strike) > order {
+            cx.gap(CHALLENGES.id, say!("{} won the Focus roll and strikes first", foe))?;
+        }
+        cx.reset(turn.to_strike, 0);
+        cx.declared()?;
+        cx.unless_unlogged(CHALLENGES.id)?;
+        let [gambit, answer] = [turn, other].map(|it| Gambit::at(cx.get(it.gambit)));
+        let weapon = WeaponId::from_stored(cx.get(turn.duel_weapon));
+        let mut shot = self.duelling_blow(cx, model, weapon, foe)?;
+        let attacks = self.model(cx, model).attacks.zip(self.model(cx, foe).attacks);
+        gambit.change(&mut shot.stats, i32::from(order == 2) + cx.get(turn.cheered), attacks);
+        let skills = shot.skill.zip(self.skill_of(cx, foe));
+        shot.skill = skills.map(|(own, theirs)| gambit.skill(own, theirs));
+        let against = skills.map(|(own, theirs)| answer.skill(theirs, own));
+        let (occasion, progress) = (Occasion::Challenge, &mut Progress::default());
+        progress.plan.push(shot.planned());
+        let mut scene = Scene { game: self, cx, occasion, shot, victim: foe.unit, progress };
+        scene.strike_blows(against)?;
+        if gambit == Gambit::FlurryOfBlows {
+            scene.flurry(foe, against)?;
+        }
+        if answer == Gambit::GuardUp {
+            cx.reset(other.poised, progress.misses);
+        }
+        self.finish_attack(cx, foe.unit, occasion, progress)
+    }
+
+    pub(crate) fn settle_strike(&self, cx: &mut Cx, model: ModelId, foe: ModelId) {
+        let dealt = cx.wounds_taken(foe.unit);
+        cx.add(self[model.unit].turn.dealt, dealt);
+        if cx.wounds_of(foe) == 0 {
+            cx.reset(self[foe.unit].turn.to_strike, 0);
+        }
+        self.settle_losses(cx, foe.unit, Some(model.unit));
+    }
+
+    /// The combat resolution points that a unit's duellist has won, on each reading of them.
+    pub(super) fn glory(&self, cx: &mut Cx, unit: UnitId) -> i32 {
+        let turn = &self[unit].turn;
+        let Some((index, other)) =
+            self.duellist(cx, unit).zip(UnitId::from_stored(cx.get(turn.foe)))
+        else {
+            return 0;
+        };
+        let Some(foe) = self.duellist(cx, other).map(|index| ModelId { unit: other, index }) else {
+            return 0;
+        };
+        let (dealt, suffered) = (cx.get(turn.dealt), cx.get(self[other].turn.dealt));
+        let withdrew = [turn, &self[other].turn]
+            .into_iter()
+            .any(|it| Gambit::at(cx.get(it.gambit)) == Gambit::Withdraw);
+        let points = match (cx.wounds_of(ModelId { unit, index }), cx.wounds_of(foe)) {
+            (0, _) => 0,
+            (_, 0) => {
+                cx.full_wounds(foe)
+                    + i32::from(self.model(cx, foe).is.meets(Is::PARAGON.or(Is::COMMAND)))
+            }
+            // A duellist who withdrew may end it with no points, and need not.
+            _ if dealt <= suffered || withdrew && cx.option(2) == 0 => 0,
+            _ => dealt,
+        };
+        if points > 0 { points + cx.get(turn.taunts) } else { 0 }
+    }
+}
+
+impl Scene<'_, '_> {
+    /// The extra blows are a strike group of their own, whose Damage is 1 whatever the weapon.
+    fn flurry(&mut self, foe: ModelId, against: Option<i32>) -> Flow {
+        if self.cx.wounds_of(foe) == 0 {
+            self.cx.allow_section();
+            return Ok(());
+        }
+        let blows =
+            i32::from(self.cx.die(FLURRY.by(GAMBITS.id), Cuts::NONE.at(3).at(5))?.div_ceil(2));
+        self.shot.stats.firepower = Some(crate::weapon::Amount::fixed(blows));
+        self.shot.fixed_damage = Some(1);
+        self.progress.plan.push(self.shot.planned());
+        self.strike_blows(against)
+    }
+}
+
+#[cfg(test)]
+#[path = "challenge_tests.rs"]
+mod tests;

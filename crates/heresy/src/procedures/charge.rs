@@ -1,0 +1,338 @@
+//! Charges, and the volleys that come before the roll.
+
+use provost_engine::{Bearing, Cuts, Cx, Flow, Inches, Part, Scope, UnitId, say};
+
+use super::movement::Pace;
+use super::reserves::OUTFLANKED;
+use super::turn::Phase;
+use crate::Heresy;
+use crate::action::Attack;
+use crate::core_rules::{CHARGES, STATUSES, VOLLEYS};
+use crate::keys::{GAP, RANGE, ROLL, SET_UP, SIGHT};
+use crate::model::Is;
+use crate::status::Status;
+
+const FARTHEST: i32 = 12;
+/// In `volleyed`, that this charge allows the unit no volley.
+const BARRED: i32 = -1;
+
+/// The set-up move for a total of Initiative and Movement.
+fn set_up_move(total: i32) -> i32 {
+    1 + [7, 10, 12, 14, 20].into_iter().filter(|&least| total >= least).count() as i32
+}
+
+impl Heresy {
+    pub(crate) fn charge(&self, cx: &mut Cx, unit: UnitId, target: UnitId) -> Flow {
+        let (unit, target) = (self.host_before(cx, unit), self.host_before(cx, target));
+        cx.involve(Scope::Unit(unit), Bearing::MOVEMENT | Bearing::MELEE);
+        if cx.part() != Part::Rest {
+            self.declare_charge(cx, unit, target)?;
+        }
+        cx.declared()?;
+        if self.band_size(cx, unit) == 0 || self.band_size(cx, target) == 0 {
+            cx.allow(ROLL.by(CHARGES.id));
+            cx.step(CHARGES.id, say!("one side is gone, so the charge ends"));
+            return Ok(());
+        }
+        let gap = self.gap_after_set_up(cx, unit, target)?;
+        let in_contact = gap.is_some_and(|gap| gap <= Inches(0));
+        if in_contact && cx.part() != Part::Rest {
+            cx.step(CHARGES.id, say!("the set-up move reaches {}", target));
+            [unit, target].into_iter().for_each(|it| cx.reset(self[it].turn.volleyed, BARRED));
+        }
+        if cx.part() == Part::Opening {
+            // Where the set-up move ends isn't logged, so the volleys can't be measured.
+            self.take_off_the_table(cx, unit);
+            return Ok(());
+        }
+        let made = in_contact || self.roll_charge(cx, unit, target, gap)?;
+        if made {
+            self.engage(cx, unit, target, true);
+        }
+        self.close_in(cx, unit, target, made)?;
+        cx.step(
+            CHARGES.id,
+            say!("{} {} {}", unit, if made { "reaches" } else { "falls short of" }, target),
+        );
+        Ok(())
+    }
+
+    fn declare_charge(&self, cx: &mut Cx, unit: UnitId, target: UnitId) -> Flow {
+        self.own_turn(cx, unit)?;
+        self.enter(cx, Phase::Charge)?;
+        if cx.muster[unit].player == cx.muster[target].player {
+            cx.foul(CHARGES.id, say!("{} and {} are on the same side", unit, target))?;
+        }
+        self.exposed(cx, unit, CHARGES.id)?;
+        self.exposed(cx, target, CHARGES.id)?;
+        self.out_of_combat(cx, unit, CHARGES.id)?;
+        let turn = &self[unit].turn;
+        let bar = match () {
+            () if self.any(cx, unit, Is::VEHICLE) => Some("is a vehicle"),
+            () if self.any(cx, target, Is::FLYER) => Some("has picked a flyer"),
+            () if cx.is(turn.charging) => Some("has already charged"),
+            () if self.has_rushed(cx, unit) => Some("rushed"),
+            () if cx.get(turn.arrived) >= OUTFLANKED => Some("came on behind the lines this turn"),
+            () => None,
+        };
+        if let Some(why) = bar {
+            cx.breach(CHARGES.id, say!("{} {} and can't charge", unit, why))?;
+        }
+        for status in [Status::Pinned, Status::Routed] {
+            if self.has(cx, unit, status) {
+                cx.breach(STATUSES.id, say!("{} is {} and can't charge", unit, status.name()))?;
+            }
+        }
+        if cx.number(SIGHT.by(CHARGES.id)) == Some(0) || self.is_surely_hidden(cx, unit, target) {
+            cx.breach(CHARGES.id, say!("{} can't see {}", unit, target))?;
+        }
+        match self.distance(cx, RANGE.by(CHARGES.id), unit, target)? {
+            Some(range) if range.is_over(cx, FARTHEST) => {
+                cx.breach(
+                    CHARGES.id,
+                    say!("{} is {} away, and a charge reaches 12\"", target, range.inches),
+                )?;
+            }
+            Some(_) => {}
+            None => cx.trust(),
+        }
+        cx.reset(turn.charging, target.stored());
+        cx.reset(self.provoker, unit.stored());
+        let is_locked = self.locked_with(cx, target).is_some();
+        let is_disordered = self.is_disordered(cx, unit);
+        for member in self.band(cx, unit) {
+            cx.reset(
+                self[member].turn.volleyed,
+                if is_locked || is_disordered { BARRED } else { 0 },
+            );
+        }
+        for member in self.band(cx, target) {
+            cx.reset(self[member].turn.attacked_by, unit.stored());
+            cx.reset(self[member].turn.volleyed, if is_locked { BARRED } else { 0 });
+        }
+        Ok(())
+    }
+
+    fn is_disordered(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        cx.get(self[unit].turn.disembarked) == 2 || self.has_any_status(cx, unit)
+    }
+
+    /// The inches of set-up move that the unit makes.
+    pub(crate) fn set_up_inches(&self, cx: &mut Cx, unit: UnitId) -> Flow<i32> {
+        let stated = cx.number(SET_UP.by(CHARGES.id));
+        if stated == Some(0) {
+            return Ok(0);
+        }
+        if self.is_disordered(cx, unit) {
+            if stated.is_some() {
+                cx.breach(CHARGES.id, say!("a Disordered charge has no set-up move"))?;
+            }
+            return Ok(0);
+        }
+        let paces = self.paces(cx, unit);
+        let is_heavy = paces.iter().any(|pace| pace.is.meets(Is::HEAVY));
+        let total =
+            |pace: &Pace| Some(pace.movement? + if is_heavy { 0 } else { pace.initiative? });
+        let moves: Option<Vec<i32>> =
+            paces.iter().map(|pace| total(pace).map(set_up_move)).collect();
+        let mut moves =
+            cx.require(moves, CHARGES.id, say!("{} lacks the M or I that sets its move", unit))?;
+        // The model that leads the way may be any of them.
+        moves.sort_by_key(|&inches| std::cmp::Reverse(inches));
+        moves.dedup();
+        Ok(moves.get(cx.option(moves.len())).copied().unwrap_or(0))
+    }
+
+    /// What is left to cover when the dice are rolled, if the log shows it.
+    fn gap_after_set_up(&self, cx: &mut Cx, unit: UnitId, target: UnitId) -> Flow<Option<Inches>> {
+        let (stated, range) = (cx.length(GAP.by(CHARGES.id)), cx.length(RANGE.by(CHARGES.id)));
+        let range = match range {
+            Some((range, _)) => Some(range),
+            None if cx.part() == Part::Rest => {
+                Some(Inches(cx.get(self[unit].turn.measured) - 1)).filter(|it| it.0 >= 0)
+            }
+            None => self.measured(cx, unit, target).map(|measured| measured.either_way(cx)),
+        };
+        cx.reset(self[unit].turn.measured, range.map_or(0, |range| range.0.max(0) + 1));
+        let Some(range) = range else { return Ok(stated.map(|it| it.0)) };
+        let least = Inches(range.0 - Inches::whole(self.set_up_inches(cx, unit)?).0);
+        match stated {
+            Some((gap, place)) if gap.rounded_up() < least.rounded_up() => {
+                cx.breach_at(
+                    place,
+                    CHARGES.id,
+                    say!("the set-up move leaves at least {} to cover", least),
+                )?;
+                Ok(Some(gap))
+            }
+            Some((gap, _)) if least > Inches(0) => Ok(Some(gap)),
+            _ => Ok(Some(least)),
+        }
+    }
+
+    fn roll_charge(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+        target: UnitId,
+        gap: Option<Inches>,
+    ) -> Flow<bool> {
+        let need = gap.map(|gap| gap.rounded_up().min(7) as u8);
+        let roll = cx
+            .faces(ROLL.by(CHARGES.id), 2, Cuts::NONE.at(need.unwrap_or(0)))?
+            .into_iter()
+            .max()
+            .unwrap_or(0);
+        let Some(need) = need else {
+            cx.trust();
+            return Ok(cx.option(2) == 0);
+        };
+        cx.step(
+            CHARGES.id,
+            say!("the higher die is {}, with {} to cover", roll, gap.unwrap_or_default()),
+        );
+        // A volley's casualties may have widened the gap, if the log doesn't measure it again.
+        let was_fired_on = cx.part() == Part::Rest
+            && !cx.mentions(&GAP)
+            && [unit, target]
+                .into_iter()
+                .any(|it| cx.get(self[it].turn.volleyed) > 0 || !cx.is_complete());
+        Ok(roll >= need && !(was_fired_on && cx.option(2) == 1))
+    }
+
+    pub(crate) fn settle_charge(&self, cx: &mut Cx, unit: UnitId, target: UnitId) {
+        let (unit, target) = (self.host_before(cx, unit), self.host_before(cx, target));
+        if cx.part() == Part::Opening || cx.alive(unit) == 0 || cx.alive(target) == 0 {
+            return;
+        }
+        if cx.is(self[unit].engaged.cell(target.index())) {
+            let in_order = !self.is_disordered(cx, unit);
+            self.band(cx, unit)
+                .into_iter()
+                .for_each(|member| cx.reset(self[member].turn.impetus, in_order));
+        } else {
+            self.owe_at_once(cx, unit, Status::Stunned, CHARGES.id);
+        }
+    }
+
+    pub(super) fn begin_volley(&self, cx: &mut Cx, attack: &Attack) -> Flow {
+        let Attack { unit, target, .. } = *attack;
+        cx.involve(Scope::Unit(unit), Bearing::SHOOTING);
+        cx.take_as_logged(unit);
+        self.exposed(cx, unit, VOLLEYS.id)?;
+        let host = self.host(cx, unit);
+        let charger = UnitId::from_stored(cx.get(self.provoker))
+            .filter(|_| cx.phase() == Phase::Charge as usize);
+        let is_charging =
+            charger == Some(host) && cx.get(self[host].turn.charging) == target.stored();
+        let is_charged =
+            charger == Some(target) && cx.get(self[unit].turn.attacked_by) == target.stored();
+        if !is_charging && !is_charged {
+            return cx
+                .gap(VOLLEYS.id, say!("a volley is fired only between a charger and its target"));
+        }
+        if is_charging && cx.get(self[target].turn.volleyed) == host.stored() {
+            cx.foul(VOLLEYS.id, say!("the charger's volley comes first"))?;
+        }
+        self.use_volley(cx, unit, if is_charging { host } else { target })
+    }
+
+    /// Each side fires once in a charge, by a volley or by Overwatch.
+    pub(super) fn use_volley(&self, cx: &mut Cx, unit: UnitId, charger: UnitId) -> Flow {
+        match cx.get(self[unit].turn.volleyed) {
+            BARRED => {
+                cx.gap(VOLLEYS.id, say!("this charge allows {} no volley or Overwatch", unit))?
+            }
+            last if last == charger.stored() => {
+                cx.breach(VOLLEYS.id, say!("{} has already fired in this charge", unit))?
+            }
+            _ => {}
+        }
+        cx.reset(self[unit].turn.volleyed, charger.stored());
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::bench::check;
+
+    #[test]
+    fn the_set_up_table_is_as_printed() {
+        let inches: Vec<i32> =
+            [1, 6, 7, 9, 10, 11, 12, 13, 14, 19, 20, 30].map(super::set_up_move).to_vec();
+        assert_eq!(inches, [1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6]);
+    }
+
+    fn charge(before: &str, mark: &str, rest: &str) {
+        check(&format!(
+            "weapon pistol: R 12, FP 1, RS 4, AP 5, D 1, Traits (Assault)
+             weapon rifle: R 24, FP 1, RS 4, AP 5, D 1, Traits (Bolt)
+             unit pair: ada, 2 legionary with pistol and rifle
+             unit watch: bo, 2 legionary with pistol and rifle
+             turn 1 ada
+             {before}
+             charge pair at watch {mark}
+             {rest}"
+        ));
+    }
+
+    #[test]
+    fn the_higher_die_covers_what_the_set_up_move_leaves() {
+        charge("", "", "range: 8\nroll: 2 5\n=> pair engaged watch\nturn 1 bo");
+        charge("", "# breach", "range: 8\nroll: 4 4\n=> pair engaged watch");
+        charge("", "", "range: 3\n=> pair engaged watch");
+        charge("", "# breach", "range: 12.5\nroll: 1 1\ncheck pair stunned\nroll: 2");
+    }
+
+    #[test]
+    fn falling_short_owes_a_cool_check() {
+        charge("", "", "range: 8\nroll: 4 4\ncheck pair stunned\nroll: 8\n=> pair stunned");
+        charge("", "", "range: 8\nroll: 4 4\nturn 1 bo  # breach");
+    }
+
+    #[test]
+    fn a_disordered_charge_has_no_set_up_move_and_no_volley() {
+        charge("state pair stunned", "# breach", "range: 8\nroll: 6 6\n=> pair engaged watch");
+        charge(
+            "state pair stunned",
+            "",
+            "range: 5\nvolley pair at watch with pistol  # breach\nhit: 1 1\nresume\nroll: 5 1",
+        );
+        charge("state pair pinned", "# breach: heresy.statuses", "range: 5\nroll: 5 1");
+        charge("rush pair 9", "# breach: heresy.charges", "range: 5\nroll: 5 1");
+    }
+
+    #[test]
+    fn volleys_are_snap_shots_with_assault_weapons_and_overwatch_is_neither() {
+        let end = "resume\nroll: 6 1\n=> pair engaged watch";
+        let first = "range: 7\nvolley pair at watch with pistol\nhit: 4 4";
+        charge(
+            "",
+            "",
+            &format!(
+                "{first}\nvolley watch at pair with pistol\nhit: 5 4\nwound: 4\nsave: 1\n=> pair lost 1\n{end}\nturn 1 bo"
+            ),
+        );
+        charge(
+            "",
+            "",
+            &format!(
+                "{first}\nvolley watch at pair with rifle  # breach: heresy.volleys\nhit: 1 1\n{end}"
+            ),
+        );
+        charge(
+            "",
+            "",
+            &format!("{first}\noverwatch watch at pair with rifle\nhit: 3 2\nwound: 1\n{end}"),
+        );
+        let twice = "overwatch watch at pair with rifle\nhit: 1 1\nvolley watch at pair with pistol  # breach\nhit: 1 1";
+        charge("", "", &format!("{first}\n{twice}\n{end}"));
+    }
+
+    #[test]
+    fn overwatch_may_follow_a_charge_that_is_logged_whole_but_not_a_set_up_contact() {
+        charge("", "", "range: 7\nroll: 4 1\noverwatch watch at pair with rifle\nhit: 1 2");
+        charge("", "", "range: 2\noverwatch watch at pair with rifle  # breach\nhit: 1 2");
+    }
+}

@@ -1,0 +1,94 @@
+//! Who is in combat with whom.
+
+use provost_engine::{Cx, Flow, RuleId, UnitId, say};
+use smallvec::SmallVec;
+
+use crate::Heresy;
+use crate::model::Is;
+
+pub type Units = SmallVec<[UnitId; 4]>;
+
+impl Heresy {
+    /// The units that a unit, or the one that it has joined, is engaged with, destroyed ones too.
+    pub(crate) fn opponents(&self, cx: &mut Cx, unit: UnitId) -> Units {
+        let (host, units) = (self.host(cx, unit), cx.muster.units());
+        units.zip(cx.row(self[host].engaged)).filter(|it| *it.1 != 0).map(|it| it.0).collect()
+    }
+
+    /// An enemy that the unit is locked in combat with. A vehicle can be fought, but locks nobody.
+    pub(crate) fn locked_with(&self, cx: &mut Cx, unit: UnitId) -> Option<UnitId> {
+        if self[unit].can_be(Is::VEHICLE) {
+            return None;
+        }
+        self.opponents(cx, unit)
+            .into_iter()
+            .find(|&other| !self[other].can_be(Is::VEHICLE) && cx.alive(other) > 0)
+    }
+
+    pub(crate) fn out_of_combat(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow {
+        if let Some(enemy) = self.locked_with(cx, unit) {
+            cx.gap(rule, say!("{} is locked in combat with {}", unit, enemy))?;
+            // It evidently isn't, and that is one mistake.
+            self.break_off(cx, unit);
+        }
+        Ok(())
+    }
+
+    /// Every unit of the combat that a unit is in, destroyed ones too.
+    pub(crate) fn combat(&self, cx: &mut Cx, unit: UnitId) -> Units {
+        let mut all = Units::from_elem(self.host(cx, unit), 1);
+        let mut next = 0;
+        while let Some(&member) = all.get(next) {
+            let new: Units =
+                self.opponents(cx, member).into_iter().filter(|it| !all.contains(it)).collect();
+            all.extend(new);
+            next += 1;
+        }
+        all
+    }
+
+    /// The units that may be in a unit's combat, without opening any doubt.
+    pub(super) fn likely_combat(&self, cx: &Cx, unit: UnitId) -> impl Iterator<Item = UnitId> {
+        let is_fighting = move |other: &UnitId| {
+            *other == unit
+                || cx.muster.units().any(|it| cx.peek(self[*other].engaged.cell(it.index())) != 0)
+        };
+        cx.muster.units().filter(is_fighting)
+    }
+
+    pub(crate) fn engage(&self, cx: &mut Cx, unit: UnitId, other: UnitId, engaged: bool) {
+        cx.set(self[unit].engaged.cell(other.index()), engaged);
+        cx.set(self[other].engaged.cell(unit.index()), engaged);
+    }
+
+    pub(super) fn break_off(&self, cx: &mut Cx, unit: UnitId) {
+        let host = self.host(cx, unit);
+        self.opponents(cx, host).into_iter().for_each(|other| self.engage(cx, host, other, false));
+    }
+
+    /// A leader who outlives his unit fights on in its place.
+    pub(super) fn hand_over_combat(&self, cx: &mut Cx, destroyed: UnitId) {
+        let opponents = self.opponents(cx, destroyed);
+        for leader in
+            self.band_of_host(cx, destroyed).into_iter().skip(1).filter(|_| !opponents.is_empty())
+        {
+            opponents.iter().for_each(|&other| self.engage(cx, leader, other, true));
+        }
+    }
+
+    /// At the end of a turn, nobody stays engaged with a vehicle or with the dead.
+    pub(super) fn part_from_vehicles(&self, cx: &mut Cx, unit: UnitId) {
+        let row = self[unit].engaged;
+        if cx.muster.units().all(|other| cx.peek(row.cell(other.index())) == 0) {
+            return;
+        }
+        if self[unit].can_be(Is::VEHICLE) || cx.alive(unit) == 0 {
+            cx.muster
+                .units()
+                .filter(|it| cx.peek(row.cell(it.index())) != 0)
+                .collect::<Units>()
+                .into_iter()
+                .for_each(|other| self.engage(cx, unit, other, false));
+        }
+    }
+}

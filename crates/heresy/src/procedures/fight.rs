@@ -1,0 +1,452 @@
+//! The Fight sub-phase: strike groups and Initiative steps.
+
+use provost_engine::{
+    Arg, Bearing, Cx, Flow, ModelId, Row, Scope, UnitId, WeaponId, WeaponName, say,
+};
+use smallvec::SmallVec;
+
+use super::declare::{Shots, bears_on_attacks};
+use super::hits::NEVER;
+use super::scene::{Progress, Scene, Shot};
+use super::turn::Phase;
+use crate::Heresy;
+use crate::action::{Fight, Fighter, FireLine, Occasion};
+use crate::core_rules::FIGHT;
+use crate::hook::Hook;
+use crate::model::{Is, NONE, withered};
+use crate::weapon::{Amount, Modifier, Stats};
+
+type StrikeLine = FireLine<Option<WeaponName>>;
+/// Models of one kind, and the profile that they strike with.
+type Strikers = (Vec<usize>, Option<WeaponId>);
+
+/// The score to hit in melee.
+pub(super) fn to_strike(skill: i32, against: i32) -> u8 {
+    match skill.cmp(&against) {
+        _ if skill >= 2 * against => 2,
+        std::cmp::Ordering::Greater => 3,
+        std::cmp::Ordering::Equal => 4,
+        _ if against < 2 * skill => 5,
+        _ => 6,
+    }
+}
+
+impl Heresy {
+    pub(crate) fn fight(&self, cx: &mut Cx, fight: &Fight) -> Flow {
+        let unit = fight.unit;
+        self.enter(cx, Phase::Fight)?;
+        cx.involve(Scope::Unit(unit), Bearing::MELEE);
+        if self.any(cx, unit, Is::VEHICLE) {
+            cx.breach(FIGHT.id, say!("{} is a vehicle and strikes no blows", unit))?;
+            return Err(cx.halt());
+        }
+        cx.reset(self[unit].turn.struck, true);
+        let implied =
+            if fight.lines.is_empty() { Some(self.only_melee_weapon(cx, fight)?) } else { None };
+        let lines: &[StrikeLine] = implied.as_ref().map_or(&fight.lines, std::slice::from_ref);
+        let (progress, mut shots) = (&mut Progress::default(), Shots::new());
+        // The models cut down earlier in this same step still strike.
+        let struck_at = cx.get(self[unit].turn.struck_at);
+        let same_step = struck_at > 0
+            && (self.likely_step(cx, unit, &lines[0]) == Some(struck_at - 1))
+                != (cx.option(2) == 1);
+        let standing = if same_step { self[unit].standing } else { cx.wounds(unit) };
+        for line in lines {
+            let target = self.check_foe(cx, unit, line.target)?;
+            for (models, weapon) in self.pick_strikers(cx, unit, line, standing)? {
+                let shot = self.blow(cx, ModelId { unit, index: models[0] }, weapon, target);
+                let shot = Shot { section: line.section, count: models.len() as i32, ..shot };
+                cx.enter(line.section);
+                let mut scene = Scene {
+                    game: self,
+                    cx,
+                    occasion: Occasion::Melee,
+                    shot,
+                    victim: target,
+                    progress,
+                };
+                scene.check_own_rules()?;
+                scene.apply_profile_rules();
+                shots.push(scene.shot);
+            }
+        }
+        self.enter_step(cx, unit, &shots, same_step)?;
+        cx.declared()?;
+        let shots = pool_alike(shots);
+        progress.plan = shots.iter().map(Shot::planned).collect();
+        for shot in shots {
+            cx.enter(shot.section);
+            cx.involve(Scope::Unit(shot.target), Bearing::MELEE);
+            let victim = shot.target;
+            let mut scene =
+                Scene { game: self, cx, occasion: Occasion::Melee, shot, victim, progress };
+            if scene.game.band_size(scene.cx, victim) == 0 {
+                scene.cx.allow_section();
+                continue;
+            }
+            let against =
+                if scene.target_is(Is::VEHICLE) { Some(1) } else { scene.defending_skill() };
+            scene.strike_blows(against)?;
+        }
+        let target = self.host_before(cx, fight.target);
+        self.finish_attack(cx, target, Occasion::Melee, progress)
+    }
+
+    /// The step at which a model would strike with a weapon, before any rule changes it.
+    pub(crate) fn step_of(
+        &self,
+        cx: &mut Cx,
+        model: ModelId,
+        weapon: Option<WeaponId>,
+    ) -> Option<i32> {
+        if self.has_any_status(cx, model.unit) {
+            Some(1)
+        } else {
+            self.blow(cx, model, weapon, model.unit).stats.initiative
+        }
+    }
+
+    /// The step of the quickest model that may yet strike on a line.
+    fn likely_step(&self, cx: &mut Cx, unit: UnitId, line: &StrikeLine) -> Option<i32> {
+        let weapon = line.weapon.as_ref().map(|name| name.profiles[0]);
+        let may_strike = |model: &ModelId| {
+            cx.peek(self[unit].standing.cell(model.index)) > 0
+                && cx.peek(self[unit].fought.cell(model.index)) == 0
+                && weapon.is_none_or(|weapon| self.holds(cx, *model, weapon))
+        };
+        let models = (0..cx.muster[unit].size()).map(|index| ModelId { unit, index });
+        let quickest =
+            models.filter(may_strike).max_by_key(|&model| self.model(cx, model).initiative)?;
+        self.step_of(cx, quickest, weapon)
+    }
+
+    /// With no weapon named, a unit strikes with the only one that it has, or bare-handed.
+    fn only_melee_weapon(&self, cx: &mut Cx, fight: &Fight) -> Flow<StrikeLine> {
+        let profiles = cx.muster[fight.unit].carried().flat_map(|it| &cx.muster[it].profiles);
+        let mut melee = profiles.copied().filter(|&weapon| self[weapon].is_melee);
+        let first = melee.next();
+        if melee.any(|other| Some(other) != first) {
+            cx.hint("add `with WEAPON` or `with unarmed`, or a `strike:` line for each weapon");
+            return Err(
+                cx.need(FIGHT.id, say!("the log doesn't say what {} struck with", fight.unit))
+            );
+        }
+        let weapon = first.map(|it| WeaponName {
+            profiles: SmallVec::from_elem(it, 1),
+            carried: true,
+            place: cx.here(),
+        });
+        Ok(FireLine { section: 0, count: None, weapon, target: fight.target })
+    }
+
+    fn check_foe(&self, cx: &mut Cx, unit: UnitId, target: UnitId) -> Flow<UnitId> {
+        let target = self.host(cx, target);
+        self.suppose_joined(cx, target);
+        if cx.muster[unit].player == cx.muster[target].player {
+            cx.foul(FIGHT.id, say!("{} and {} are on the same side", unit, target))?;
+        } else if !self.combat(cx, unit).contains(&target) {
+            if cx.has_begun() || !cx.opened_mid_turn() {
+                cx.gap(FIGHT.id, say!("{} isn't in combat with {}", unit, target))?;
+            }
+            let host = self.host(cx, unit);
+            self.engage(cx, host, target, true);
+        }
+        Ok(target)
+    }
+
+    /// The models that strike on a line, in runs of one kind with one profile.
+    fn pick_strikers(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+        line: &StrikeLine,
+        standing: Row,
+    ) -> Flow<SmallVec<[Strikers; 2]>> {
+        if let Some(name) =
+            line.weapon.as_ref().filter(|name| !name.carried || !self[name.profiles[0]].is_melee)
+        {
+            cx.breach_at(
+                name.place,
+                FIGHT.id,
+                say!("{} has no melee weapon called {}", unit, name.profiles[0]),
+            )?;
+            return Err(cx.halt());
+        }
+        let (listed, away) = (&cx.muster[unit], self.duellist(cx, unit));
+        let mut able: Vec<(usize, Option<WeaponId>)> = Vec::new();
+        for index in (0..listed.size()).filter(|&index| away != Some(index)) {
+            let weapon = line.weapon.as_ref().map(|name| {
+                name.profiles
+                    .iter()
+                    .copied()
+                    .find(|&it| self.holds(cx, ModelId { unit, index }, it))
+            });
+            if weapon != Some(None)
+                && cx.get(standing.cell(index)) > 0
+                && !cx.is(self[unit].fought.cell(index))
+            {
+                able.push((index, weapon.flatten()));
+            }
+        }
+        let mut speeds: SmallVec<[Option<i32>; 4]> =
+            able.iter().map(|it| self[listed.group(it.0).kind].initiative).collect();
+        speeds.sort_by(|one, other| other.cmp(one));
+        speeds.dedup();
+        // One action is one step. With a status, every model strikes at the same one.
+        if speeds.len() > 1 && !self.has_any_status(cx, unit) {
+            let speed = speeds[cx.option(speeds.len())];
+            able.retain(|it| self[listed.group(it.0).kind].initiative == speed);
+        }
+        let wanted = line.count.map_or(able.len(), |count| count as usize);
+        if able.is_empty() || wanted > able.len() {
+            let left = Arg::Count(able.len() as i32, "model");
+            cx.breach(FIGHT.id, say!("{} has {} left to strike in this way", unit, left))?;
+            return Err(cx.halt());
+        }
+        able.sort_by_key(|it| listed.models[it.0]);
+        let (mut runs, mut left, mut spare) = (SmallVec::new(), wanted, able.len() - wanted);
+        for run in able.chunk_by(|one, other| listed.models[one.0] == listed.models[other.0]) {
+            let least = run.len().saturating_sub(spare);
+            let count = run.len().min(left) - cx.option(run.len().min(left) - least + 1);
+            (left, spare) = (left - count, spare - (run.len() - count));
+            for &(index, weapon) in &run[..count] {
+                cx.set(self[unit].fought.cell(index), true);
+                self.spend_use(cx, ModelId { unit, index }, weapon)?;
+            }
+            runs.extend(
+                (count > 0).then(|| (run[..count].iter().map(|it| it.0).collect(), run[0].1)),
+            );
+        }
+        Ok(runs)
+    }
+
+    /// Gear with no known bearer, such as a unit's grenades, is to hand for any of its models.
+    fn holds(&self, cx: &Cx, model: ModelId, weapon: WeaponId) -> bool {
+        let (listed, family) = (&cx.muster[model.unit], cx.muster[weapon].family);
+        listed.group(model.index).carries.iter().chain(&listed.shared).any(|it| it.0 == family)
+    }
+
+    /// The profile that one model uses, which it must have.
+    pub(super) fn wielded(
+        &self,
+        cx: &mut Cx,
+        fighter: &Fighter,
+        melee_only: bool,
+    ) -> Flow<Option<WeaponId>> {
+        if cx.wounds_of(fighter.model) == 0 {
+            cx.gap(FIGHT.id, say!("{} is dead", fighter.model))?;
+        }
+        let Some(name) = &fighter.weapon else { return Ok(None) };
+        let usable = |weapon: &WeaponId| {
+            self.holds(cx, fighter.model, *weapon) && (self[*weapon].is_melee || !melee_only)
+        };
+        let Some(weapon) = name.profiles.iter().copied().find(usable) else {
+            cx.breach_at(
+                name.place,
+                FIGHT.id,
+                say!("{} has no such weapon to strike with", fighter.model),
+            )?;
+            return Err(cx.halt());
+        };
+        Ok(Some(weapon))
+    }
+
+    pub(super) fn spend_use(&self, cx: &mut Cx, model: ModelId, weapon: Option<WeaponId>) -> Flow {
+        let Some(&(weapon, row)) = self[model.unit].uses.iter().find(|it| Some(it.0) == weapon)
+        else {
+            return Ok(());
+        };
+        for held in &self[weapon].rules {
+            let Some(uses) = held
+                .hooks
+                .iter()
+                .find_map(|hook| if let Hook::Uses(uses) = hook { Some(uses(held)) } else { None })
+            else {
+                continue;
+            };
+            if cx.get(row.cell(model.index)) >= uses {
+                cx.breach(
+                    held.id,
+                    say!("{}'s {} is {} and has no use left", model, weapon, held.printed),
+                )?;
+            }
+            cx.fired(held.id, say!("{}: {} spends a use", held.printed, weapon));
+        }
+        cx.add(row.cell(model.index), 1);
+        Ok(())
+    }
+
+    /// One model's blows with a weapon, or with none, before any rule changes them.
+    pub(super) fn blow(
+        &self,
+        cx: &mut Cx,
+        model: ModelId,
+        weapon: Option<WeaponId>,
+        target: UnitId,
+    ) -> Shot {
+        let (unit, own) = (model.unit, self.model(cx, model));
+        let mut lowered = |value: Option<i32>, stat: i32| {
+            value.map(|it| (it - i32::from(self.is_withered(cx, unit, stat))).max(0))
+        };
+        let values = [
+            lowered(own.initiative, withered::INITIATIVE),
+            own.attacks,
+            lowered(own.strength, withered::STRENGTH),
+        ];
+        let modifiers = weapon.map_or([Some(Modifier::Plus(0)); 3], |it| self[it].modifiers);
+        let [initiative, attacks, strength] =
+            [0, 1, 2].map(|at| modifiers[at].and_then(|it| it.apply(values[at])));
+        let fixed = |amount: Option<Amount>| amount.filter(|it| it.dice == 0).map(|it| it.plus);
+        let bare = Stats { ap: Some(NONE), damage: Some(1), ..Stats::default() };
+        let stats = Stats {
+            firepower: attacks,
+            strength: fixed(strength),
+            initiative: fixed(initiative).map(|it| it.max(1)),
+            ..weapon.map_or(bare, |it| self[it].stats)
+        };
+        weapon.into_iter().for_each(|weapon| cx.involve(Scope::Weapon(weapon), Bearing::MELEE));
+        let rules = weapon
+            .iter()
+            .flat_map(|&it| &self[it].rules)
+            .chain(self.rules_of(cx, model).iter().filter(|it| bears_on_attacks(it)));
+        Shot {
+            profile: weapon,
+            firers: 1 << cx.muster[unit].models[model.index].min(30),
+            rules: rules.copied().collect(),
+            skill: self.skill_of(cx, model),
+            ..Shot::plain(weapon.map_or(Arg::Text("bare hands"), Arg::Weapon), unit, target, stats)
+        }
+    }
+
+    /// Moves the combat on to the step at which these groups strike.
+    fn enter_step(&self, cx: &mut Cx, unit: UnitId, shots: &[Shot], same_step: bool) -> Flow {
+        let is_slowed = self.has_any_status(cx, unit);
+        let step = |shot: &Shot| if is_slowed { Some(1) } else { shot.stats.initiative };
+        let first = cx.require(
+            shots.first().and_then(step),
+            FIGHT.id,
+            say!("{} has no I or IM that can be read", unit),
+        )?;
+        if shots.iter().any(|shot| step(shot) != Some(first)) {
+            cx.hint("give each Initiative step a `fight` line of its own");
+            return Err(
+                cx.need(FIGHT.id, say!("these groups of {} strike at different steps", unit))
+            );
+        }
+        let struck_at = cx.get(self[unit].turn.struck_at);
+        if struck_at > 0 && same_step != (struck_at == first + 1) {
+            return Err(cx.impossible());
+        }
+        let combat = self.combat(cx, unit);
+        let reached =
+            combat.iter().map(|&it| cx.get(self[it].turn.step)).filter(|&it| it > 0).min();
+        if let Some(reached) = reached.filter(|&reached| first + 1 > reached) {
+            let say = say!(
+                "{} strikes at Initiative {}, but the combat has reached {}",
+                unit,
+                first,
+                reached - 1
+            );
+            cx.breach(FIGHT.id, say)?;
+        }
+        cx.step(FIGHT.id, say!("{} strikes at Initiative {}", unit, first));
+        for &member in &combat {
+            cx.reset(self[member].turn.step, first + 1);
+            // Piling in moves models by amounts that nobody writes down.
+            self.take_off_the_table(cx, member);
+        }
+        for shot in shots {
+            if cx.get(self[shot.target].turn.struck_at) != first + 1
+                && self.band_size(cx, shot.target) == 0
+            {
+                cx.breach(FIGHT.id, say!("{} has been destroyed", shot.target))?;
+                return Err(cx.halt());
+            }
+            for member in self.band(cx, shot.target) {
+                if cx.get(self[member].turn.struck_at) != first + 1 {
+                    cx.copy(cx.wounds(member), self[member].standing);
+                    cx.reset(self[member].turn.struck_at, first + 1);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn settle_fight(&self, cx: &mut Cx, fight: &Fight) {
+        for unit in self.victims(cx, fight.targets()) {
+            if cx.has_changed(cx.wounds(unit).whole()) {
+                let mut slain = 0;
+                for model in (0..cx.muster[unit].size()).map(|index| ModelId { unit, index }) {
+                    if cx.wounds_of(model) == 0 && cx.before(cx.wounds(unit).cell(model.index)) > 0
+                    {
+                        slain += self.model(cx, model).weight();
+                    }
+                }
+                let host = self.host_before(cx, unit);
+                cx.add(self[host].turn.slain, slain);
+            }
+            self.settle_losses(cx, unit, Some(fight.unit));
+        }
+    }
+}
+
+/// Models of different kinds share a strike group when only their number of Attacks differs.
+fn pool_alike(shots: Shots) -> Shots {
+    let mut pooled = Shots::new();
+    let kind = |it: &Shot| {
+        (
+            it.section,
+            it.profile,
+            it.target,
+            it.skill,
+            it.rules.len(),
+            Stats { firepower: None, ..it.stats },
+        )
+    };
+    let total = |it: &Shot| {
+        it.stats.firepower.filter(|it| it.dice == 0).map(|each| each.plus.saturating_mul(it.count))
+    };
+    for shot in shots {
+        let alike = pooled.iter_mut().find(|other| kind(other) == kind(&shot));
+        match alike.and_then(|other| Some((total(other)?.saturating_add(total(&shot)?), other))) {
+            Some((attacks, other)) => {
+                (other.count, other.firers) = (1, other.firers | shot.firers);
+                other.stats.firepower = Some(Amount::fixed(attacks));
+            }
+            None => pooled.push(shot),
+        }
+    }
+    pooled
+}
+
+impl Scene<'_, '_> {
+    /// The target's commonest Weapon Skill, or that of a lone model in disgrace.
+    fn defending_skill(&mut self) -> Option<i32> {
+        let lone = self.game.band_size(self.cx, self.victim) == 1
+            && self.cx.muster[self.victim].size() == 1;
+        match lone && self.cx.alive(self.victim) == 1 {
+            true => self.game.skill_of(self.cx, ModelId { unit: self.victim, index: 0 }),
+            false => self.target_value(|model| model.weapon_skill),
+        }
+    }
+
+    /// Rolls and resolves a strike group.
+    pub(super) fn strike_blows(&mut self, against: Option<i32>) -> Flow {
+        self.prepare()?;
+        let skills = self.shot.skill.zip(against);
+        let (skill, against) =
+            self.cx.require(skills, FIGHT.id, say!("a WS that can be read is missing"))?;
+        let (attacks, need) = (self.attacks()?, to_strike(skill, against));
+        self.step(&FIGHT, say!("WS {} hits WS {} on {}+", skill, against, need));
+        let dice = self.roll_to_hit(attacks, need, NEVER)?;
+        self.land(&dice, self.shot.target, 1);
+        self.progress.misses +=
+            if self.occasion == Occasion::Challenge { dice.misses() } else { 0 };
+        self.resolve_batches()?;
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+#[path = "fight_tests.rs"]
+mod tests;

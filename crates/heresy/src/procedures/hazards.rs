@@ -1,0 +1,181 @@
+//! Hits that no weapon makes: collisions, dangerous ground and explosions.
+
+use provost_engine::{Arg, Bearing, Cuts, Cx, Flow, ModelId, Scope, UnitId, Value, say};
+
+use super::scene::{Batch, Progress, Scene, Shot};
+use super::turn::Phase;
+use crate::Heresy;
+use crate::action::Occasion;
+use crate::core_rules::{COLLISIONS, TERRAIN};
+use crate::hook::{Held, Hook};
+use crate::keys::{CAUGHT, DANGEROUS, HITS, ROLL};
+use crate::model::{Is, NONE};
+use crate::rules::explodes;
+use crate::squad::moved;
+use crate::weapon::Stats;
+
+/// The units that an explosion reaches.
+pub fn caught<'a>(cx: &Cx<'a>) -> impl Iterator<Item = UnitId> + use<'a> {
+    let values = cx.fact(CAUGHT.by(explodes::RULE.id)).map_or(&[][..], |it| it.0);
+    values.iter().filter_map(|value| if let Value::Unit(unit) = value { Some(*unit) } else { None })
+}
+
+impl Heresy {
+    /// Resolves hits or wounds with no AP and 1 Damage.
+    fn batter(&self, cx: &mut Cx, occasion: Occasion, shot: Shot, batches: &[Batch]) -> Flow {
+        let (progress, target) = (&mut Progress::default(), shot.target);
+        let mut scene = Scene { game: self, cx, occasion, shot, victim: target, progress };
+        for &batch in batches {
+            scene.cx.involve(Scope::Unit(batch.unit), Bearing::BEING_SHOT | Bearing::MELEE);
+            scene.queue(batch);
+        }
+        scene.resolve_batches()?;
+        self.finish_attack(cx, target, occasion, progress)
+    }
+
+    pub(crate) fn drive_through(&self, cx: &mut Cx, vehicle: UnitId, unit: UnitId) -> Flow {
+        self.own_turn(cx, vehicle)?;
+        self.enter(cx, Phase::Move)?;
+        cx.involve(Scope::Unit(vehicle), Bearing::MOVEMENT | Bearing::MELEE);
+        self.on_the_table(cx, vehicle, COLLISIONS.id)?;
+        let unit = self.host(cx, unit);
+        self.suppose_joined(cx, unit);
+        self.exposed(cx, unit, COLLISIONS.id)?;
+        if cx.muster[unit].player == cx.muster[vehicle].player
+            || !self.any(cx, vehicle, Is::VEHICLE)
+        {
+            cx.foul(
+                COLLISIONS.id,
+                say!("only a vehicle drives through a unit, and only through an enemy"),
+            )?;
+        }
+        if cx.get(self[vehicle].turn.moved) <= moved::HELD && !cx.is(self[vehicle].turn.arrived) {
+            cx.gap(COLLISIONS.id, say!("{} hasn't moved this turn", vehicle))?;
+        }
+        if cx.get(self[unit].turn.attacked_by) == vehicle.stored() {
+            cx.breach(COLLISIONS.id, say!("{} has already driven through {}", vehicle, unit))?;
+        }
+        cx.reset(self[unit].turn.attacked_by, vehicle.stored());
+        cx.reset(self.provoker, vehicle.stored());
+        cx.declared()?;
+        let hits = cx.total(HITS.by(COLLISIONS.id), 1)?;
+        let shot = Shot::plain("the collision", vehicle, unit, blunt(6));
+        self.batter(cx, Occasion::Hazard, shot, &[Batch { unit, hits, ..Batch::default() }])
+    }
+
+    /// The log's pool says how many models were in it.
+    pub(super) fn brave_dangerous_ground(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        let (ask, most) = (DANGEROUS.by(TERRAIN.id), self.band_size(cx, unit));
+        let models = cx.pool_size(ask).map_or(most, |size| size.clamp(1, most.max(1)));
+        let wounds = cx.test(ask, models, 2, Cuts::NONE)?.showing(1);
+        if self.any(cx, unit, Is::VEHICLE) {
+            if let Some(index) = cx.pick_model(unit, |_| wounds > 0) {
+                cx.hurt(ModelId { unit, index }, wounds);
+                cx.step(TERRAIN.id, say!("{} loses a hull point to the ground", unit));
+            }
+            return Ok(());
+        }
+        let shot = Shot { firers: -1, ..Shot::plain("the ground", unit, unit, blunt(0)) };
+        self.batter(
+            cx,
+            Occasion::Hazard,
+            shot,
+            &[Batch { unit, wounds, unarmoured: true, ..Batch::default() }],
+        )
+    }
+
+    fn explosive(&self, unit: UnitId) -> Option<(Held, u8)> {
+        self[unit].rules.iter().flatten().find_map(|held| {
+            held.hooks.iter().find_map(|hook| {
+                if let Hook::Explodes(score) = hook { Some((*held, score(held))) } else { None }
+            })
+        })
+    }
+
+    pub(super) fn owe_explosion(&self, cx: &mut Cx, unit: UnitId) {
+        if let Some((held, _)) = self.explosive(unit) {
+            let lost = cx.alive_before(unit) - cx.alive(unit);
+            if lost > 0 {
+                cx.add(self[unit].explosion, lost);
+                cx.fired(held.id, say!("{} owes a roll for {}", unit, held.printed));
+            }
+        }
+    }
+
+    pub(super) fn fault_owed_explosion(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        if let Some((held, _)) = self.explosive(unit).filter(|_| cx.is(self[unit].explosion)) {
+            cx.gap(held.id, say!("{} never rolled for {}", unit, held.printed))?;
+            cx.reset(self[unit].explosion, 0);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn explode(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        let Some((held, need)) = self.explosive(unit) else {
+            cx.involve(Scope::Unit(unit), Bearing::BEING_SHOT);
+            cx.breach(explodes::RULE.id, say!("{} doesn't have Explodes", unit))?;
+            return Err(cx.halt());
+        };
+        let owed = cx.get(self[unit].explosion);
+        if owed == 0 {
+            cx.gap(held.id, say!("no model of {} has just been destroyed", unit))?;
+        }
+        cx.set(self[unit].explosion, (owed - 1).max(0));
+        cx.declared()?;
+        if !cx.passes(ROLL.by(held.id), need)? {
+            cx.idle(held.id, say!("{} doesn't explode", unit));
+            return Ok(());
+        }
+        if !cx.mentions(&CAUGHT) {
+            cx.ask_the_table(CAUGHT.by(held.id), 0)?;
+            cx.trust();
+        }
+        let hits = cx.full_wounds(ModelId { unit, index: 0 });
+        cx.fired(
+            held.id,
+            say!("{} explodes: {} on each unit within 6\"", unit, Arg::Count(hits, "hit")),
+        );
+        let mut batches: Vec<Batch> = Vec::new();
+        for other in caught(cx) {
+            let other = self.host(cx, other);
+            self.suppose_joined(cx, other);
+            if batches.iter().all(|batch| batch.unit != other) {
+                batches.push(Batch { unit: other, hits, ..Batch::default() });
+            }
+        }
+        self.check_blast_radius(cx, unit, &batches)?;
+        self.batter(
+            cx,
+            Occasion::Explosion,
+            Shot::plain("the explosion", unit, unit, blunt(8)),
+            &batches,
+        )
+    }
+}
+
+fn blunt(strength: i32) -> Stats {
+    Stats { strength: Some(strength), ap: Some(NONE), damage: Some(1), ..Stats::default() }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::bench::check;
+
+    #[test]
+    fn a_vehicle_gives_a_die_of_strength_six_hits() {
+        let turn = "unit tank: ada, 1 rhino\nturn 1 ada";
+        check(&format!(
+            "{turn}\nmove tank 9\ndrive tank through tactical\nhits: 3\nwound: 2 2 1\nsave: 3 2\n=> tactical lost 1"
+        ));
+        check(&format!("{turn}\ndrive tank through tactical  # breach\nhits: 1\nwound: 1"));
+    }
+
+    #[test]
+    fn dangerous_ground_slows_and_wounds_past_armour() {
+        check(
+            "turn 1 bo\nmove guard 4\nterrain: dangerous\ndangerous: 1 1 5\nsave: 4 3\n=> guard took 1",
+        );
+        check("turn 1 bo\nmove guard 5  # breach\nterrain: difficult");
+        check("turn 1 bo\nmove carrier 10\nterrain: dangerous\ndangerous: 1\n=> carrier took 1");
+    }
+}

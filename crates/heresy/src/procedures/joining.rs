@@ -1,0 +1,161 @@
+//! Leaders who join units. A leader keeps its own name in the log, and is part of its host's band.
+
+use provost_engine::{Cx, Flow, UnitId, say};
+use smallvec::SmallVec;
+
+use super::turn::Phase;
+use crate::Heresy;
+use crate::core_rules::JOINING;
+use crate::model::Is;
+
+/// A unit, and then the leaders that have joined it.
+pub type Band = SmallVec<[UnitId; 3]>;
+
+impl Heresy {
+    /// The unit that this one has joined, while that has models; otherwise this one.
+    pub(crate) fn host(&self, cx: &mut Cx, unit: UnitId) -> UnitId {
+        self.joined_to(cx, unit).filter(|&host| cx.alive(host) > 0).unwrap_or(unit)
+    }
+
+    /// As [`Heresy::host`], when the action began.
+    pub(crate) fn host_before(&self, cx: &mut Cx, unit: UnitId) -> UnitId {
+        self.joined_to(cx, unit).filter(|&host| cx.alive_before(host) > 0).unwrap_or(unit)
+    }
+
+    fn joined_to(&self, cx: &mut Cx, unit: UnitId) -> Option<UnitId> {
+        UnitId::from_stored(cx.get(self[unit].joined?)).filter(|&host| host != unit)
+    }
+
+    pub(crate) fn band(&self, cx: &mut Cx, unit: UnitId) -> Band {
+        let host = self.host_before(cx, unit);
+        self.band_of_host(cx, host)
+    }
+
+    pub(crate) fn band_of_host(&self, cx: &mut Cx, host: UnitId) -> Band {
+        let mut band = Band::from_elem(host, 1);
+        for &leader in &self.joiners {
+            if self.joined_to(cx, leader) == Some(host) && cx.alive_before(leader) > 0 {
+                band.push(leader);
+            }
+        }
+        band
+    }
+
+    /// The number of living models in a unit and its leaders.
+    pub(crate) fn band_size(&self, cx: &mut Cx, unit: UnitId) -> i32 {
+        self.band(cx, unit).into_iter().map(|member| cx.alive(member)).sum()
+    }
+
+    /// The part of a unit's band that is still alive to take a check.
+    pub(crate) fn survivor(&self, cx: &mut Cx, unit: UnitId) -> UnitId {
+        self.band(cx, unit).into_iter().find(|&member| cx.alive(member) > 0).unwrap_or(unit)
+    }
+
+    /// In a partial log, a leader who is said to be hurt by an attack on a unit may have joined it.
+    pub(crate) fn suppose_joined(&self, cx: &mut Cx, host: UnitId) {
+        if cx.is_complete() || !cx.is_searching() {
+            return;
+        }
+        for &leader in self.joiners.iter().filter(|&&leader| leader != host) {
+            let is_friend = cx.muster[leader].player == cx.muster[host].player;
+            let Some(cell) = self[leader].joined.filter(|_| is_friend) else { continue };
+            let is_joined = cx.get(cell) == host.stored();
+            // A leader who isn't mentioned may have been there too, and made every save.
+            let why = say!(
+                "this fits only if {} joined or left {}, which the log doesn't say",
+                leader,
+                host
+            );
+            if (is_joined || cx.claims_wounds_of(leader) || cx.names_model_of(leader))
+                && cx.suppose(2, JOINING.id, why) == 1
+            {
+                cx.set(cell, if is_joined { 0 } else { host.stored() });
+            }
+        }
+    }
+
+    pub(crate) fn join(&self, cx: &mut Cx, leader: UnitId, host: UnitId) -> Flow {
+        self.begin_regrouping(cx, leader)?;
+        self.on_the_table(cx, host, JOINING.id)?;
+        if cx.muster[host].player != cx.muster[leader].player || host == leader {
+            cx.foul(JOINING.id, say!("{} can join only another unit of its own side", leader))?;
+            return Err(cx.halt());
+        }
+        let Some(cell) = self[leader].joined else {
+            cx.breach(JOINING.id, say!("only Command, Specialist and Paragon models join units"))?;
+            return Err(cx.halt());
+        };
+        if self.any(cx, host, Is::VEHICLE) {
+            cx.breach(JOINING.id, say!("{} is a vehicle, which nobody joins", host))?;
+        }
+        let host = self.host(cx, host);
+        cx.reset(cell, host.stored());
+        cx.step(JOINING.id, say!("{} is now part of {}", leader, host));
+        Ok(())
+    }
+
+    pub(crate) fn leave(&self, cx: &mut Cx, leader: UnitId) -> Flow {
+        self.begin_regrouping(cx, leader)?;
+        if self.joined_to(cx, leader).is_none() {
+            cx.gap(JOINING.id, say!("{} hasn't joined a unit", leader))?;
+        }
+        self[leader].joined.into_iter().for_each(|cell| cx.reset(cell, 0));
+        cx.step(JOINING.id, say!("{} is a unit of its own", leader));
+        Ok(())
+    }
+
+    fn begin_regrouping(&self, cx: &mut Cx, leader: UnitId) -> Flow {
+        self.own_turn(cx, leader)?;
+        self.enter(cx, Phase::Move)?;
+        cx.involve(provost_engine::Scope::Unit(leader), provost_engine::Bearing::MOVEMENT);
+        self.on_the_table(cx, leader, JOINING.id)?;
+        self.out_of_combat(cx, leader, JOINING.id)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::bench::{check, shot};
+
+    const LED: &str = "unit lord: bo, 1 centurion with bolter\nunit four: bo, 4 legionary with bolter\nstate lord joined four";
+    const KRAK: &str = "R 24, FP 1, RS 6, AP 3, D 1";
+
+    #[test]
+    fn a_leader_may_take_the_units_wounds_on_his_own_save() {
+        shot(
+            KRAK,
+            LED,
+            "four",
+            "hit: 3 3\nwound: 2 2\nallocate: lord\nsave: 2 1\n=> lord took 1, four lost 0",
+        );
+        shot(KRAK, LED, "lord", "hit: 3 1\nwound: 2\n=> four lost 1, lord took 0");
+    }
+
+    #[test]
+    fn he_counts_towards_the_quarter_and_lends_his_leadership() {
+        shot(KRAK, LED, "four", "hit: 3 1\nwound: 2\n=> four lost 1\nturn 2 bo");
+        let check = "check four routed\nroll: 9\n=> four not routed";
+        shot(KRAK, LED, "four", &format!("hit: 3 3\nwound: 2 2\n=> four lost 2\n{check}"));
+        let check = "check four routed\nroll: 10\n=> four routed, lord routed";
+        shot(KRAK, LED, "four", &format!("hit: 3 3\nwound: 2 2\n=> four lost 2\n{check}"));
+    }
+
+    #[test]
+    fn he_shoots_at_his_units_target_until_he_leaves() {
+        let enemies =
+            format!("unit one: ada, 5 legionary\nunit two: ada, 5 legionary\n{LED}\nturn 1 bo");
+        let (first, second) =
+            ("shoot four at one with bolter\nhit: 0 of 8", "shoot lord at two with bolter");
+        check(&format!("{enemies}\n{first}\n{second}  # breach\nhit: 1 1"));
+        check(&format!("{enemies}\nleave lord\n{first}\n{second}\nhit: 1 1"));
+    }
+
+    #[test]
+    fn only_leaders_join_and_only_their_own_infantry() {
+        check("unit lord: bo, 1 centurion\nturn 1 bo\njoin lord to guard\n=> lord joined guard");
+        check("turn 1 bo\njoin tactical to guard  # breach: heresy.joining");
+        check(
+            "unit lord: bo, 1 centurion\nturn 1 bo\njoin lord to carrier  # breach: heresy.joining",
+        );
+    }
+}

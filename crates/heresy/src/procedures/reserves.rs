@@ -1,0 +1,191 @@
+//! Reserves, Deep Strike and flyers.
+
+use provost_engine::{Bearing, Cx, Flow, Inches, Scope, UnitId, say};
+
+use super::movement::Way;
+use super::turn::Phase;
+use crate::Heresy;
+use crate::core_rules::{FLYERS, RESERVES};
+use crate::hook::Flag;
+use crate::keys::{ASSIGNMENT, BY, ROLL};
+use crate::model::Is;
+use crate::squad::moved;
+
+/// Values of `arrived`.
+pub const OUTFLANKED: i32 = 2;
+pub const DROPPED: i32 = 3;
+
+/// Values of `assignment`.
+pub const STRIKE: i32 = 3;
+pub const STRAFING: i32 = 4;
+
+impl Heresy {
+    /// A reserves roll by itself, which may fail.
+    pub(crate) fn call_reserve(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        self.begin_reserves(cx, unit)?;
+        if !cx.is(self[unit].in_reserve) {
+            cx.gap(RESERVES.id, say!("{} isn't in reserve", unit))?;
+        }
+        if cx.is(self[unit].turn.called) {
+            cx.breach(RESERVES.id, say!("{} has already rolled this turn", unit))?;
+        }
+        cx.declared()?;
+        let passed = self.passes_reserves_roll(cx, unit)?;
+        cx.reset(self[unit].turn.called, 1 + i32::from(passed));
+        Ok(())
+    }
+
+    pub(crate) fn arrive(&self, cx: &mut Cx, unit: UnitId, inches: Option<Inches>) -> Flow {
+        self.begin_reserves(cx, unit)?;
+        let (squad, is_flyer) = (&self[unit], self.any(cx, unit, Is::FLYER));
+        let waiting = cx.is(squad.in_reserve);
+        // A flyer leaves the table again after each sortie.
+        if !waiting && cx.is(squad.seen) && (!is_flyer || cx.is(squad.turn.arrived)) {
+            cx.breach(RESERVES.id, say!("{} is already on the table", unit))?;
+        }
+        let how = 1 + cx.number(BY.by(RESERVES.id)).unwrap_or(0);
+        self.check_entry(cx, unit, how)?;
+        let passengers = self
+            .passengers(cx, unit)
+            .map(|passengers| self.band(cx, passengers))
+            .unwrap_or_default();
+        for member in self.band(cx, unit).into_iter().chain(passengers) {
+            cx.reset(self[member].in_reserve, false);
+            cx.reset(self[member].turn.arrived, how);
+        }
+        self.on_the_table(cx, unit, RESERVES.id)?;
+        self.take_off_the_table(cx, unit);
+        cx.reset(self.provoker, unit.stored());
+        let assignment = cx.number(ASSIGNMENT.by(FLYERS.id)).map_or(0, |index| index + 1);
+        if assignment > 0 && !is_flyer {
+            cx.breach(FLYERS.id, say!("{} isn't a flyer, so it has no assignment", unit))?;
+        }
+        cx.reset(squad.turn.assignment, if is_flyer { assignment } else { 0 });
+        cx.declared()?;
+        let passed = match cx.get(squad.turn.called) {
+            0 if !cx.mentions(&ROLL) && (!waiting || !cx.is_complete()) => {
+                cx.trust();
+                true
+            }
+            0 => self.passes_reserves_roll(cx, unit)?,
+            called => called == 2,
+        };
+        if !passed {
+            cx.breach(RESERVES.id, say!("{} failed its reserves roll and can't arrive", unit))?;
+        }
+        if is_flyer && (waiting || assignment > 0) {
+            let sorties = cx.get(squad.sorties);
+            cx.set(squad.sorties, (sorties + 1).min(3));
+        }
+        cx.step(RESERVES.id, say!("{} arrives, and counts as having moved", unit));
+        if inches.is_some() {
+            cx.set(squad.turn.moved, moved::MOVED);
+        }
+        let share = if assignment == STRAFING { 2 } else { 1 };
+        self.travel(cx, unit, Way { rule: RESERVES.id, inches, is_slowed: true }, |pace| {
+            Some((pace.movement? + share - 1) / share)
+        })?;
+        if how == DROPPED { self.check_deep_strike(cx, unit) } else { Ok(()) }
+    }
+
+    fn begin_reserves(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        self.own_turn(cx, unit)?;
+        cx.involve(Scope::Unit(unit), Bearing::MOVEMENT);
+        self.enter(cx, Phase::Reserves)
+    }
+
+    fn check_entry(&self, cx: &mut Cx, unit: UnitId, how: i32) -> Flow {
+        let (flag, name) = match how {
+            OUTFLANKED => (Flag::Outflanks, "Outflank"),
+            DROPPED => (Flag::DeepStrikes, "Deep Strike"),
+            _ => return Ok(()),
+        };
+        let Some(held) = self.flag(cx, unit, flag, true) else {
+            return cx.breach(RESERVES.id, say!("not every model of {} has {}", unit, name));
+        };
+        cx.fired(held.id, say!("{} comes on by {}", unit, held.printed));
+        if how == DROPPED && cx.round() == 1 {
+            cx.breach(held.id, say!("there is no Deep Strike in the first Battle Turn"))?;
+        }
+        if how == DROPPED
+            && cx.muster.units().any(|other| cx.get(self[other].turn.arrived) == DROPPED)
+        {
+            cx.breach(held.id, say!("only one unit makes a Deep Strike in a turn"))?;
+        }
+        Ok(())
+    }
+
+    /// A flyer needs 1 more for each sortie that it has flown.
+    fn passes_reserves_roll(&self, cx: &mut Cx, unit: UnitId) -> Flow<bool> {
+        let need = 3 + cx.get(self[unit].sorties);
+        cx.passes(ROLL.by(RESERVES.id), need as u8)
+    }
+
+    /// Whether a unit that is marked as in reserve has come on inside, or as part of, another.
+    pub(super) fn came_with_others(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        let bearer = self.transport(cx, unit).unwrap_or_else(|| self.host(cx, unit));
+        bearer != unit && !cx.is(self[bearer].in_reserve)
+    }
+
+    /// A flyer whose sorties the log follows leaves at the end of its turn.
+    pub(super) fn recall_flyer(&self, cx: &mut Cx, unit: UnitId) {
+        let squad = &self[unit];
+        if cx.peek(squad.sorties) > 0 && cx.is(squad.turn.arrived) && cx.alive(unit) > 0 {
+            cx.step(FLYERS.id, say!("{} returns to reserve", unit));
+            cx.reset(squad.in_reserve, true);
+            cx.unplace(unit);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::bench::check;
+
+    #[test]
+    fn a_roll_may_stand_apart_and_is_made_once() {
+        let turn = "state tactical reserve\nturn 2 bo\nreserves tactical";
+        check(&format!("{turn}\nroll: 3\narrive tactical 7"));
+        check(&format!("{turn}\nroll: 3\narrive tactical 8  # breach"));
+        check(&format!("{turn}\nroll: 2\narrive tactical  # breach: heresy.reserves"));
+        check(&format!("{turn}\nroll: 2\nreserves tactical  # breach\nroll: 5"));
+    }
+
+    #[test]
+    fn passengers_come_with_their_transport() {
+        check(
+            "state carrier reserve, tactical reserve, tactical embarked carrier\nturn 2 bo\narrive carrier\nroll: 4\ndisembark tactical 3",
+        );
+    }
+
+    const RAPTOR: &str = "
+        weapon cannon: R 48, FP 1, RS 8, AP 3, D 1, Mount (Centreline)
+        unit raptor: ada, 1 gunship with cannon and bolter
+        unit flak: bo, 1 legionary with krak
+        state raptor reserve
+        turn 1 ada";
+
+    #[test]
+    fn a_flyer_leaves_again_and_is_slower_to_return() {
+        let sortie = format!("{RAPTOR}\narrive raptor 18\nassignment: strike\nroll: 3\nturn 1 bo");
+        check(&format!("{sortie}\nshoot flak at raptor with krak  # breach\nhit: 1"));
+        check(&format!("{sortie}\nturn 2 ada\narrive raptor  # breach\nroll: 3"));
+        check(&format!("{sortie}\nturn 2 ada\nreserves raptor\nroll: 4\nturn 2 bo  # breach"));
+    }
+
+    #[test]
+    fn its_assignment_sets_its_move_its_weapons_and_how_it_is_hit() {
+        let sortie = |assignment: &str, rest: &str| {
+            check(&format!("{RAPTOR}\narrive raptor 9\nassignment: {assignment}\nroll: 3\n{rest}"))
+        };
+        sortie("strike", "shoot raptor at tactical with cannon\nhit: 4\n=> nothing");
+        sortie("drop", "shoot raptor at tactical with cannon  # breach: heresy.flyers\nhit: 1");
+        sortie(
+            "strafing",
+            "shoot raptor at tactical with cannon\nhit: 3\nwound: 2\n=> tactical lost 1",
+        );
+        sortie("strafing", "intercept flak at raptor with krak\nhit: 3\npen: 1");
+        sortie("drop", "intercept flak at raptor with krak\nhit: 4\n=> nothing");
+        check(&format!("{RAPTOR}\narrive raptor 10  # breach\nassignment: strafing\nroll: 3"));
+    }
+}

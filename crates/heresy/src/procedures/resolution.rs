@@ -1,0 +1,277 @@
+//! Who won a combat, and the loser's check.
+
+use provost_engine::{Bearing, Cx, Flow, ModelId, PlayerId, Scope, UnitId, say};
+use smallvec::SmallVec;
+
+use super::combat::Units;
+use super::turn::Phase;
+use crate::Heresy;
+use crate::core_rules::{AFTERMATH, RESOLUTION};
+use crate::hook::Hook;
+use crate::keys::POINTS;
+use crate::model::{Is, Model};
+use crate::status::Status;
+
+/// Values of `outcome`.
+pub const WON: i32 = 1;
+pub const LOST: i32 = 2;
+pub const TIED: i32 = 3;
+
+impl Model {
+    /// The number of models that it counts as in a combat's result.
+    pub fn weight(&self) -> i32 {
+        if self.is.meets(Is::WALKER.or(Is::PARAGON)) { self.wounds.unwrap_or(1) } else { 1 }
+    }
+}
+
+struct Side {
+    player: PlayerId,
+    /// Its units that have models left.
+    units: Units,
+    models: i32,
+    points: i32,
+}
+
+impl Heresy {
+    pub(crate) fn resolve(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        self.enter(cx, Phase::Resolution)?;
+        let combat = self.combat(cx, unit);
+        combat.iter().for_each(|&it| cx.involve(Scope::Unit(it), Bearing::MELEE | Bearing::MORALE));
+        if combat.iter().any(|&it| cx.is(self[it].turn.outcome)) {
+            cx.gap(RESOLUTION.id, say!("this combat has already been resolved"))?;
+        }
+        let own = cx.muster[unit].player;
+        let Some(enemy) = combat.iter().map(|&it| cx.muster[it].player).find(|&it| it != own)
+        else {
+            cx.gap(RESOLUTION.id, say!("{} isn't in a combat", unit))?;
+            return Err(if cx.is_complete() {
+                cx.halt()
+            } else {
+                cx.need(RESOLUTION.id, say!("the combat isn't in the log"))
+            });
+        };
+        combat.iter().for_each(|&it| cx.reset(self[it].turn.outcome, TIED));
+        combat.iter().for_each(|&it| self.take_off_the_table(cx, it));
+        cx.declared()?;
+        cx.unless_unlogged(RESOLUTION.id)?;
+        let mut sides = [self.side(cx, &combat, own, true), self.side(cx, &combat, enemy, false)];
+        if let Some(more) = (0..2).find(|&at| sides[at].models > sides[1 - at].models) {
+            sides[more].points += 1;
+        }
+        if sides.iter().any(|side| side.units.is_empty()) {
+            cx.step(RESOLUTION.id, say!("one side is wiped out, so there is no check"));
+            sides
+                .iter()
+                .flat_map(|side| &side.units)
+                .for_each(|&it| cx.reset(self[it].turn.outcome, WON));
+            return Ok(());
+        }
+        cx.step(
+            RESOLUTION.id,
+            say!("{} has {} points and {} has {}", own, sides[0].points, enemy, sides[1].points),
+        );
+        for side in &mut sides {
+            let Some((&[stated], place)) =
+                cx.fact(POINTS.by(RESOLUTION.id).about_player(side.player))
+            else {
+                continue;
+            };
+            if stated.number() != side.points {
+                cx.breach_at(
+                    place,
+                    RESOLUTION.id,
+                    say!("{} has {} points, not {}", side.player, side.points, stated.number()),
+                )?;
+                side.points = stated.number();
+            }
+        }
+        sides.sort_by_key(|side| side.points);
+        let [loser, winner] = sides;
+        if loser.points < winner.points {
+            winner.units.iter().for_each(|&it| cx.reset(self[it].turn.outcome, WON));
+            loser.units.iter().for_each(|&it| cx.reset(self[it].turn.outcome, LOST));
+            self.test_loser(cx, &loser.units, winner.points - loser.points)?;
+        }
+        Ok(())
+    }
+
+    /// One side's points, before the one for numbers. Every player but `player` is the other side.
+    fn side(&self, cx: &mut Cx, combat: &[UnitId], player: PlayerId, is_own: bool) -> Side {
+        let own =
+            if is_own { player } else { combat.first().map_or(player, |&it| cx.muster[it].player) };
+        let mut side = Side { player, units: Units::new(), models: 0, points: 0 };
+        for &unit in combat {
+            if (cx.muster[unit].player == own) != is_own {
+                side.points = side.points.saturating_add(cx.get(self[unit].turn.slain));
+                continue;
+            }
+            // A leader who outlived his unit is in the combat by himself.
+            let band = if cx.alive(unit) > 0 {
+                self.band_of_host(cx, unit)
+            } else {
+                SmallVec::from_elem(unit, 1)
+            };
+            let mut banner = None;
+            for member in band {
+                side.points = side.points.saturating_add(self.glory(cx, member));
+                for (group, model, count) in self.living(cx, member) {
+                    side.models = side.models.saturating_add(count.saturating_mul(model.weight()));
+                    let points = |held: &crate::hook::Held| {
+                        held.hooks.iter().find_map(|it| {
+                            if let Hook::Resolution(points) = it {
+                                Some((*points, *held))
+                            } else {
+                                None
+                            }
+                        })
+                    };
+                    banner = banner.or(self[member].rules[group].iter().find_map(points));
+                }
+            }
+            if let Some((points, held)) = banner {
+                cx.fired(held.id, say!("{} adds {} for {}", held.printed, points, unit));
+                side.points += points;
+            }
+            side.units.extend((cx.alive(unit) > 0).then_some(unit));
+        }
+        side
+    }
+
+    /// The losers make one check, on the value of any one of their units or leaders.
+    fn test_loser(&self, cx: &mut Cx, units: &[UnitId], margin: i32) -> Flow {
+        let can_break = |&unit: &UnitId| {
+            !self.is_immune(cx, unit, Status::Routed) && !self.has(cx, unit, Status::Routed)
+        };
+        let shaken: Units = units.iter().copied().filter(can_break).collect();
+        let Some(&first) = shaken.first() else { return Ok(()) };
+        let mut values: SmallVec<[i32; 8]> = SmallVec::new();
+        for &unit in units {
+            for member in self.band(cx, unit) {
+                for model in
+                    (0..cx.muster[member].size()).map(|index| ModelId { unit: member, index })
+                {
+                    let value =
+                        self.model(cx, model).leadership.filter(|_| cx.wounds_of(model) > 0);
+                    values.extend(
+                        value.map(
+                            |value| if self.is_disgraced(cx, model) { value / 2 } else { value },
+                        ),
+                    );
+                }
+            }
+        }
+        values.sort_by_key(|&value| std::cmp::Reverse(value));
+        values.dedup();
+        let base = values.get(cx.option(values.len())).copied();
+        let base =
+            cx.require(base, RESOLUTION.id, say!("{} has no Leadership that can be read", first))?;
+        if !self.passes_on(cx, first, Status::Routed, (base, -margin), RESOLUTION.id)? {
+            shaken.into_iter().for_each(|unit| self.gain(cx, unit, Status::Routed));
+        }
+        Ok(())
+    }
+
+    /// A combat in which blows were struck has to be resolved, and the routed have to leave it.
+    pub(super) fn fault_unfinished_combat(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        let turn = &self[unit].turn;
+        if cx.peek(turn.step) == 0 && cx.peek(turn.outcome) == 0 || cx.alive(unit) == 0 {
+            return Ok(());
+        }
+        let Some(enemy) = self.locked_with(cx, unit) else { return Ok(()) };
+        if !cx.is(turn.outcome) && !cx.is(self[enemy].turn.outcome) && unit < enemy {
+            cx.gap(
+                RESOLUTION.id,
+                say!("the combat between {} and {} was never resolved", unit, enemy),
+            )?;
+        } else if cx.is(turn.outcome)
+            && !cx.is(turn.aftermath)
+            && self.has(cx, unit, Status::Routed)
+        {
+            cx.gap(AFTERMATH.id, say!("{} is routed and never fell back from its combat", unit))?;
+            self.break_off(cx, unit);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::bench::check;
+
+    /// Five kill two of four, who kill nobody: 2 points and 1 for numbers, against none.
+    fn combat(losers: &str, rest: &str) {
+        check(&format!(
+            "weapon sword: IM I, AM A, SM S, AP 3, D 1
+             unit swords: ada, 5 legionary with sword
+             unit four: bo, {losers}
+             state swords engaged four
+             turn 1 ada
+             fight swords at four with sword
+               hit: 2 of 5
+               wound: 2 of 2
+               allocate: four.4 four.3
+               => four lost 2
+             {rest}"
+        ));
+    }
+
+    #[test]
+    fn the_loser_checks_leadership_less_the_margin() {
+        combat(
+            "4 legionary",
+            "resolve swords\npoints ada: 3\npoints bo: 0\nroll: 4\n=> four not routed\nturn 1 bo",
+        );
+        combat("4 legionary", "resolve four\nroll: 5\n=> four routed");
+        combat("4 legionary", "resolve four  # breach\npoints ada: 2\nroll: 5");
+        combat("1 sergeant, 3 legionary", "resolve four\nroll: 5\n=> four not routed");
+    }
+
+    #[test]
+    fn a_combat_has_to_be_resolved_and_the_routed_have_to_run() {
+        combat("4 legionary", "turn 1 bo  # breach: heresy.resolution");
+        combat("4 legionary", "resolve four\nroll: 5\nturn 1 bo  # breach: heresy.aftermath");
+    }
+
+    #[test]
+    fn a_walker_counts_as_its_wounds_and_a_tie_needs_no_check() {
+        check(
+            "unit ancient: ada, 1 dreadnought\nunit six: bo, 6 legionary\nstate ancient engaged six\nturn 1 ada\nresolve six\npoints ada: 0\npoints bo: 0",
+        );
+    }
+
+    #[test]
+    fn the_winner_may_chase_only_those_who_fell_back() {
+        let fled = "resolve four\nroll: 5\nfall-back four 6\nroll: 2";
+        combat(
+            "4 legionary",
+            &format!("{fled}\npursue swords at four\nrange: 6\nroll: 2\n=> swords engaged four"),
+        );
+        combat(
+            "4 legionary",
+            &format!(
+                "{fled}\npursue swords at four\nrange: 6\nroll: 1\n=> swords not engaged four"
+            ),
+        );
+        combat(
+            "4 legionary",
+            &format!("{fled}\nconsolidate swords 4\nconsolidate swords 1  # breach"),
+        );
+        let left = "resolve four\nroll: 4\ndisengage four 7";
+        combat(
+            "4 legionary",
+            &format!(
+                "{left}\npursue swords at four  # breach: heresy.aftermath\nrange: 7\nroll: 1"
+            ),
+        );
+        combat("4 legionary", "resolve four\nroll: 4\nconsolidate swords 2  # breach");
+        combat("4 legionary", "resolve four\nroll: 4\ndisengage swords 2  # breach");
+    }
+
+    #[test]
+    fn a_steady_unit_that_falls_back_is_routed_and_may_leave_the_table() {
+        combat("4 legionary", "resolve four\nroll: 4\nfall-back four\nroll: 2\n=> four routed");
+        let edge = "resolve four\nroll: 5\nfall-back four\nroll: 2\nedge: yes";
+        combat("4 legionary", &format!("{edge}\nroll: 7\n=> four not routed, four suppressed"));
+        combat("4 legionary", &format!("{edge}\nroll: 8\n=> four left 0"));
+    }
+}

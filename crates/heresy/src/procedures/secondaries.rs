@@ -1,0 +1,178 @@
+//! The points that a mission pays when the battle ends.
+
+use provost_engine::{Bearing, Cx, Flow, PlayerId, Scope, UnitId, say};
+
+use super::scoring::{Briefing, LAST_TURN};
+use super::turn::Phase;
+use crate::Heresy;
+use crate::core_rules::SECONDARIES;
+use crate::hook::{Hook, Score};
+use crate::model::Is;
+use crate::status::Status;
+
+const SUDDEN_DEATH: i32 = 3;
+
+impl Heresy {
+    /// Notes a destroyed unit, for Vanguard and for First Strike.
+    pub(super) fn note_kill(&self, cx: &mut Cx, unit: UnitId, by: Option<UnitId>) {
+        let Some(briefing) = self.mission.briefing else { return };
+        let loser = cx.muster[unit].player;
+        if let Some(by) = by.filter(|&by| cx.muster[by].player != loser) {
+            let host = self.host(cx, by);
+            cx.reset(self[host].turn.broke, true);
+        }
+        if let Some(active) = cx.active().filter(|&active| active != loser && cx.round() == 1) {
+            let cell = self.mission.first_strike[active.index()];
+            let points = self.bounty(cx, unit, briefing.secondaries[3]).max(cx.get(cell));
+            cx.set(cell, points);
+        }
+    }
+
+    fn bounty(&self, cx: &mut Cx, unit: UnitId, points: i32) -> i32 {
+        let Some(held) = self.scoring(cx, unit, Score::Expendable) else { return points };
+        cx.fired(held.id, say!("{} is {}, so it is worth less", unit, held.printed));
+        (points - held.x).max(1)
+    }
+
+    pub(crate) fn score_secondaries(&self, cx: &mut Cx) -> Flow {
+        self.enter(cx, Phase::Victory)?;
+        let briefing = self.briefing(cx)?;
+        cx.muster.units().for_each(|unit| cx.involve(Scope::Unit(unit), Bearing::SCORING));
+        if cx.is(self.mission.is_tallied) {
+            cx.breach(SECONDARIES.id, say!("the battle has already been tallied"))?;
+        }
+        cx.reset(self.mission.is_tallied, true);
+        cx.declared()?;
+        cx.unless_unlogged(SECONDARIES.id)?;
+        let players: Vec<PlayerId> = cx.muster.players().collect();
+        let (steady, present): (Vec<i32>, Vec<bool>) =
+            players.iter().map(|&player| self.muster_roll(cx, player)).unzip();
+        if cx.round() < LAST_TURN && present.iter().all(|&it| it) {
+            cx.hint("if time was called, write the `result` with no `victory`, and any points with `score`");
+            cx.breach(
+                SECONDARIES.id,
+                say!("the battle isn't over until the fourth Battle Turn, or until a side is gone"),
+            )?;
+        }
+        for &player in &players {
+            let enemies =
+                || players.iter().map(|it| it.index()).filter(move |&it| it != player.index());
+            let first_strike = match cx.opened_at_the_start() {
+                true => cx.get(self.mission.first_strike[player.index()]),
+                false => cx.option(briefing.secondaries[3] as usize + 1) as i32,
+            };
+            let earned = [
+                ("Slay the Warlord", self.prize(cx, briefing, player, Score::Commander)),
+                ("Giant Killer", self.prize(cx, briefing, player, Score::Giant)),
+                (
+                    "Last Man Standing",
+                    briefing.secondaries[2]
+                        * i32::from(enemies().all(|it| steady[player.index()] > steady[it])),
+                ),
+                ("First Strike", first_strike),
+                (
+                    "Sudden Death",
+                    SUDDEN_DEATH
+                        * i32::from(present[player.index()] && enemies().all(|it| !present[it])),
+                ),
+            ];
+            for (name, points) in earned.into_iter().filter(|it| it.1 > 0) {
+                cx.step(SECONDARIES.id, say!("{} scores {} for {}", player, points, name));
+            }
+            cx.award(player, earned.iter().map(|it| it.1).sum());
+        }
+        Ok(())
+    }
+
+    /// A player's units on the table that aren't routed, and whether there are any at all.
+    pub(crate) fn muster_roll(&self, cx: &mut Cx, player: PlayerId) -> (i32, bool) {
+        let (mut steady, mut present) = (0, false);
+        for unit in cx.muster.units() {
+            if cx.muster[unit].player == player
+                && cx.alive(unit) > 0
+                && !cx.is(self[unit].in_reserve)
+            {
+                present = true;
+                steady +=
+                    i32::from(self.host(cx, unit) == unit && !self.has(cx, unit, Status::Routed));
+            }
+        }
+        (steady, present)
+    }
+
+    /// The points for destroying an enemy that has a role. Where no enemy unit is marked with it,
+    /// a destroyed one that could have had it is the players' word.
+    fn prize(&self, cx: &mut Cx, briefing: &Briefing, player: PlayerId, role: Score) -> i32 {
+        let (points, likely) = match role {
+            Score::Commander => (briefing.secondaries[0], Is::COMMAND.or(Is::PARAGON)),
+            _ => (briefing.secondaries[1], Is::SUPER_HEAVY.or(Is::PARAGON)),
+        };
+        let enemies: Vec<UnitId> =
+            cx.muster.units().filter(|&it| cx.muster[it].player != player).collect();
+        let marked = |unit: UnitId| {
+            let has_role = |hook: &Hook| matches!(hook, Hook::Score(it) if *it == role);
+            self[unit].rules.iter().flatten().find(|held| held.hooks.iter().any(has_role))
+        };
+        let any_marked = enemies.iter().any(|&unit| marked(unit).is_some());
+        let is_prize = |unit: UnitId| {
+            if any_marked { marked(unit).is_some() } else { self[unit].can_be(likely) }
+        };
+        let slain: Vec<UnitId> =
+            enemies.iter().copied().filter(|&unit| is_prize(unit) && cx.alive(unit) == 0).collect();
+        if slain.is_empty() || !any_marked && cx.option(2) == 0 {
+            return 0;
+        }
+        if let Some(held) = marked(slain[0]) {
+            cx.fired(held.id, say!("{} was {}", slain[0], held.printed));
+        }
+        slain.into_iter().map(|unit| self.bounty(cx, unit, points)).max().unwrap_or(0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::bench::check;
+
+    /// Ada kills bo's only marked unit in turn 1, and ends with one unit against three.
+    fn battle(rules: &str, end: &str) {
+        check(&format!(
+            "meta mission: The Crucible of War
+             unit gunner: ada, 1 legionary with krak
+             unit lord: bo, 1 legionary, {rules}
+             turn 1 ada
+             shoot gunner at lord with krak
+               hit: 3
+               wound: 2
+             turn 1 bo
+             turn 2 ada
+             turn 2 bo
+             turn 3 ada
+             turn 3 bo
+             turn 4 ada
+             turn 4 bo
+             {end}"
+        ));
+    }
+
+    #[test]
+    fn the_tally_pays_for_the_commander_the_first_kill_and_numbers() {
+        battle("High Command", "victory\n=> ada scores 6, bo scores 2\nresult ada 6 bo 2");
+        battle("Lord of War", "victory\n=> ada scores 6");
+        battle("-", "victory  # breach\n=> ada scores 6");
+    }
+
+    #[test]
+    fn an_expendable_unit_is_worth_at_least_one() {
+        battle("High Command, Expendable (3)", "victory\n=> ada scores 2");
+    }
+
+    #[test]
+    fn a_battle_ends_early_only_when_a_side_is_gone() {
+        check(
+            "meta mission: Take and Hold\nunit one: ada, 1 legionary\nturn 2 bo\nvictory  # breach",
+        );
+        check(
+            "meta mission: Take and Hold\nunit one: ada, 1 legionary\nstate one dead\nturn 1 ada\nturn 1 bo\nvictory\n=> bo scores 7",
+        );
+    }
+}

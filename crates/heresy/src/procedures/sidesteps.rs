@@ -1,0 +1,175 @@
+//! The core reactions that aren't a shooting attack.
+
+use provost_engine::{Bearing, Cx, Flow, Inches, RuleId, Scope, UnitId, say};
+
+use super::morale::roll_check;
+use super::movement::Way;
+use super::scene::{Progress, Scene, Shot};
+use super::turn::Phase;
+use crate::Heresy;
+use crate::action::{Fighter, Occasion};
+use crate::core_rules::{DEATH_OR_GLORY, EVADE, NULLIFY, REPOSITION, STATUSES};
+use crate::keys::{RANGE, SIGHT};
+use crate::model::Is;
+use crate::status::Status;
+
+impl Heresy {
+    fn begin_sidestep(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow {
+        cx.involve(Scope::Unit(unit), Bearing::MOVEMENT);
+        self.exposed(cx, unit, rule)?;
+        self.out_of_combat(cx, unit, rule)?;
+        self.spend_reaction(cx, unit, Occasion::Shooting)
+    }
+
+    fn step_aside(&self, cx: &mut Cx, unit: UnitId, inches: Option<Inches>, rule: RuleId) -> Flow {
+        if self.has(cx, unit, Status::Pinned) {
+            cx.breach(STATUSES.id, say!("{} is pinned and can't move", unit))?;
+        }
+        if self.any(cx, unit, Is::VEHICLE) {
+            cx.breach(rule, say!("{} has no Initiative to move by", unit))?;
+            return Err(cx.halt());
+        }
+        cx.declared()?;
+        // Reposition goes by the printed value, whatever has lowered it since.
+        let printed = self
+            .band(cx, unit)
+            .into_iter()
+            .flat_map(|it| self.living(cx, it))
+            .map(|it| it.1.initiative)
+            .max()
+            .flatten();
+        self.travel(cx, unit, Way { rule, inches, is_slowed: false }, |_| printed)
+    }
+
+    pub(crate) fn reposition(&self, cx: &mut Cx, unit: UnitId, inches: Option<Inches>) -> Flow {
+        self.begin_sidestep(cx, unit, REPOSITION.id)?;
+        let mover = UnitId::from_stored(cx.get(self.provoker))
+            .filter(|_| cx.phase() <= Phase::Move as usize);
+        let mover = mover.filter(|&it| cx.get(self[it].turn.arrived) != super::reserves::DROPPED);
+        match mover {
+            None if cx.opened_mid_turn() && !cx.has_begun() => cx.trust(),
+            None => cx.gap(
+                REPOSITION.id,
+                say!("{} can do this only when an enemy has just moved", unit),
+            )?,
+            Some(mover) => match self.distance(cx, RANGE.by(REPOSITION.id), unit, mover)? {
+                Some(range) if range.is_over(cx, 12) => {
+                    cx.gap(REPOSITION.id, say!("{} is over 12\" from {}", mover, unit))?
+                }
+                Some(_) => {}
+                None => cx.trust(),
+            },
+        }
+        if cx.number(SIGHT.by(REPOSITION.id)) == Some(0) {
+            cx.breach(REPOSITION.id, say!("{} can't see the enemy that moved", unit))?;
+        }
+        self.step_aside(cx, unit, inches, REPOSITION.id)
+    }
+
+    pub(crate) fn evade(&self, cx: &mut Cx, unit: UnitId, inches: Option<Inches>) -> Flow {
+        self.begin_sidestep(cx, unit, EVADE.id)?;
+        let charger = cx.get(self[unit].turn.attacked_by);
+        if charger == 0 || charger != cx.get(self.provoker) || cx.phase() != Phase::Charge as usize
+        {
+            cx.gap(EVADE.id, say!("{} can do this only when it is being charged", unit))?;
+        }
+        if !self.all(cx, unit, Is::LIGHT.or(Is::CAVALRY)) {
+            cx.breach(EVADE.id, say!("only Light models and Cavalry can Evade"))?;
+        }
+        self.step_aside(cx, unit, inches, EVADE.id)
+    }
+
+    pub(crate) fn death_or_glory(&self, cx: &mut Cx, hero: &Fighter, vehicle: UnitId) -> Flow {
+        let (model, rule) = (hero.model, DEATH_OR_GLORY.id);
+        self.begin_sidestep(cx, model.unit, rule)?;
+        self.on_the_table(cx, vehicle, rule)?;
+        let host = self.host(cx, model.unit);
+        if cx.get(self[host].turn.attacked_by) != vehicle.stored()
+            || cx.phase() != Phase::Move as usize
+        {
+            cx.gap(
+                rule,
+                say!("{} can do this only when {} has just driven through it", model.unit, vehicle),
+            )?;
+        }
+        let weapon = self.wielded(cx, hero, false)?;
+        let shot = match weapon.filter(|&weapon| !self[weapon].is_melee) {
+            Some(weapon) => Shot {
+                rules: self[weapon].rules.iter().copied().collect(),
+                ..Shot::plain(weapon, model.unit, vehicle, self[weapon].stats)
+            },
+            None => self.blow(cx, model, weapon, vehicle),
+        };
+        cx.declared()?;
+        cx.involve(Scope::Unit(vehicle), Bearing::BEING_SHOT | Bearing::MELEE);
+        let (progress, occasion) = (&mut Progress::default(), Occasion::DeathOrGlory);
+        let mut scene = Scene { game: self, cx, occasion, shot, victim: vehicle, progress };
+        scene.land_plain(vehicle, 1);
+        scene.resolve_batches()?;
+        self.finish_attack(cx, vehicle, occasion, progress)?;
+        if cx.alive(vehicle) > 0 && !self.has(cx, vehicle, Status::Pinned) {
+            cx.set(cx.wounds(model.unit).cell(model.index), 0);
+            cx.step(rule, say!("{} rolls on, over {}", vehicle, model));
+        }
+        Ok(())
+    }
+
+    /// Curses aren't implemented, so only the cost and the check are.
+    pub(crate) fn nullify(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        self.begin_sidestep(cx, unit, NULLIFY.id)?;
+        cx.trust();
+        cx.declared()?;
+        let willpower = self.living(cx, unit).iter().map(|group| group.1.willpower).max().flatten();
+        let willpower =
+            cx.require(willpower, NULLIFY.id, say!("{} has no WP that can be read", unit))?;
+        roll_check(cx, "Willpower", willpower, NULLIFY.id).map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::bench::check;
+
+    #[test]
+    fn a_unit_repositions_by_its_initiative_when_an_enemy_moves_near() {
+        let turn = "unit foe: ada, 5 legionary\nturn 1 ada";
+        check(&format!("{turn}\nmove foe 6\nreposition tactical 4\nrange: 12"));
+        check(&format!("{turn}\nmove foe 6\nreposition tactical 5  # breach: heresy.reposition"));
+        check(&format!("{turn}\nmove foe 6\nreposition tactical 4  # breach\nrange: 13"));
+        check(&format!("{turn}\nhold foe\nreposition tactical 4  # breach"));
+        check(&format!("{turn}\nmove foe 6\nreposition carrier 1  # breach"));
+    }
+
+    #[test]
+    fn only_light_troops_evade() {
+        let turn = "model scout: Infantry (Light), I 4, W 1\nunit scouts: bo, 5 scout\nunit foe: ada, 5 legionary\nturn 1 ada";
+        let failed = "resume\ngap: 7\nroll: 6 6\ncheck foe stunned\nroll: 2";
+        check(&format!("{turn}\ncharge foe at scouts\nrange: 6\nevade scouts 4\n{failed}"));
+        check(&format!(
+            "{turn}\ncharge foe at tactical\nrange: 6\nevade tactical 4  # breach: heresy.evade\n{failed}"
+        ));
+    }
+
+    #[test]
+    fn death_or_glory_stops_the_vehicle_or_costs_the_model() {
+        let stand = "weapon bomb: IM -3, AM 1, SM 9, AP 2, D 5
+                     unit tank: ada, 1 rhino
+                     unit brave: bo, 5 legionary with bomb
+                     turn 1 ada
+                     move tank 9
+                     drive tank through brave
+                       hits: 1
+                       wound: 1
+                     death-or-glory brave.2 at tank with bomb";
+        check(&format!("{stand}\npen: 4\n=> tank took 5, brave lost 0"));
+        check(&format!("{stand}\npen: 3\nglance: 3\n=> tank pinned, brave lost 0"));
+        check(&format!("{stand}\npen: 2\n=> tank took 0, brave.2 dead"));
+    }
+
+    #[test]
+    fn nullify_costs_the_units_reaction() {
+        check(
+            "turn 1 ada\nnullify tactical\nroll: 3 4\nnullify tactical  # breach: heresy.reactions\nroll: 3 4",
+        );
+    }
+}

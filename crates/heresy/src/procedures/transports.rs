@@ -1,0 +1,224 @@
+//! Embarking and disembarking, and what follows when a unit is destroyed.
+
+use provost_engine::{Arg, Bearing, Cx, Flow, Inches, Scope, UnitId, say};
+
+use super::movement::Way;
+use super::turn::Phase;
+use crate::Heresy;
+use crate::core_rules::{STATUSES, TRANSPORTS};
+use crate::hook::{Flag, Held, Hook};
+use crate::keys::RANGE;
+use crate::model::Is;
+use crate::squad::moved;
+use crate::status::Status;
+
+impl Heresy {
+    /// The transport that a unit, or the unit that it has joined, is in.
+    pub(crate) fn transport(&self, cx: &mut Cx, unit: UnitId) -> Option<UnitId> {
+        let host = self.host(cx, unit);
+        UnitId::from_stored(cx.get(self[host].aboard))
+            .filter(|&transport| cx.alive_before(transport) > 0)
+    }
+
+    pub(crate) fn passengers(&self, cx: &mut Cx, transport: UnitId) -> Option<UnitId> {
+        if !self[transport].can_be(Is::VEHICLE) {
+            return None;
+        }
+        cx.muster
+            .units()
+            .find(|&unit| cx.get(self[unit].aboard) == transport.stored() && cx.alive(unit) > 0)
+    }
+
+    /// The room that a unit and its leaders take up, and the rule that makes any model bulky.
+    pub(crate) fn bulk(&self, cx: &mut Cx, unit: UnitId) -> (i32, Option<Held>) {
+        let (mut total, mut bulky) = (0_i32, None);
+        for member in self.band(cx, unit) {
+            for (group, _, count) in self.living(cx, member) {
+                let sizes = self[member].rules[group].iter().flat_map(|held| {
+                    held.hooks.iter().filter_map(move |hook| {
+                        if let Hook::Size(size) = hook { Some((size(held), *held)) } else { None }
+                    })
+                });
+                let size = sizes.max_by_key(|size| size.0);
+                total = total.saturating_add(count.saturating_mul(size.map_or(1, |size| size.0)));
+                bulky = bulky.or(size.map(|size| size.1));
+            }
+        }
+        (total, bulky)
+    }
+
+    pub(crate) fn embark(&self, cx: &mut Cx, unit: UnitId, transport: UnitId) -> Flow {
+        self.begin_boarding(cx, unit)?;
+        cx.involve(Scope::Unit(transport), Bearing::MOVEMENT);
+        self.exposed(cx, unit, TRANSPORTS.id)?;
+        self.on_the_table(cx, transport, TRANSPORTS.id)?;
+        self.out_of_combat(cx, unit, TRANSPORTS.id)?;
+        if cx.muster[unit].player != cx.muster[transport].player {
+            cx.foul(TRANSPORTS.id, say!("{} is the enemy's", transport))?;
+        }
+        if !self.any(cx, transport, Is::TRANSPORT)
+            || !self.all(cx, unit, Is::INFANTRY.or(Is::PARAGON))
+        {
+            cx.breach(TRANSPORTS.id, say!("only infantry embark, and only in a Transport"))?;
+        }
+        if let Some(other) = self.passengers(cx, transport).filter(|&other| other != unit) {
+            cx.gap(TRANSPORTS.id, say!("{} already carries {}", transport, other))?;
+        }
+        match self.distance(cx, RANGE.by(TRANSPORTS.id), unit, transport)? {
+            Some(range) if range.is_over(cx, 2) => {
+                cx.breach(TRANSPORTS.id, say!("{} is over 2\" from {}", unit, transport))?
+            }
+            Some(_) => {}
+            None => cx.trust(),
+        }
+        self.check_room(cx, unit, transport)?;
+        let host = self.host(cx, unit);
+        cx.reset(self[host].aboard, transport.stored());
+        cx.set(self[host].turn.moved, moved::MOVED);
+        self.take_off_the_table(cx, unit);
+        cx.step(TRANSPORTS.id, say!("{} is aboard {}", unit, transport));
+        Ok(())
+    }
+
+    fn check_room(&self, cx: &mut Cx, unit: UnitId, transport: UnitId) -> Flow {
+        let (bulk, bulky) = self.bulk(cx, unit);
+        if let Some(held) = bulky {
+            cx.fired(
+                held.id,
+                say!("with {}, {} takes up {}", held.printed, unit, Arg::Count(bulk, "place")),
+            );
+            if let Some(light) = self.flag(cx, transport, Flag::CarriesNothingBulky, false) {
+                cx.gap(
+                    light.id,
+                    say!("{} is a {} and carries nothing Bulky", transport, light.printed),
+                )?;
+            }
+        }
+        match self.living(cx, transport).first().and_then(|group| group.1.capacity) {
+            Some(room) if bulk > room => cx.gap(
+                TRANSPORTS.id,
+                say!("{} needs {} places, and {} has {}", unit, bulk, transport, room),
+            )?,
+            Some(_) => {}
+            None => {
+                cx.unchecked(TRANSPORTS.id, say!("{} has no Capacity that can be read", transport))
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn disembark(&self, cx: &mut Cx, unit: UnitId, inches: Option<Inches>) -> Flow {
+        self.begin_boarding(cx, unit)?;
+        self.on_the_table(cx, unit, TRANSPORTS.id)?;
+        let (host, transport) = (self.host(cx, unit), self.transport(cx, unit));
+        if transport.is_none() {
+            cx.gap(TRANSPORTS.id, say!("{} isn't aboard a transport", unit))?;
+        } else if cx.get(self[host].turn.moved) > moved::HELD {
+            cx.breach(TRANSPORTS.id, say!("{} has already moved this turn", unit))?;
+        }
+        let ramp = transport.and_then(|it| self.flag(cx, it, Flag::PassengersCharge, false));
+        if let Some(held) = ramp {
+            cx.fired(held.id, say!("{} lets {} charge in good order", held.printed, unit));
+        }
+        cx.reset(self[host].aboard, 0);
+        cx.reset(
+            self[host].turn.disembarked,
+            if ramp.is_some() || transport.is_none() { 1 } else { 2 },
+        );
+        for member in self.band(cx, unit) {
+            cx.reset(self[member].turn.moved, moved::MOVED);
+        }
+        cx.reset(self.provoker, host.stored());
+        cx.declared()?;
+        self.travel(cx, unit, Way { rule: TRANSPORTS.id, inches, is_slowed: true }, |pace| {
+            pace.movement
+        })
+    }
+
+    fn begin_boarding(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        self.own_turn(cx, unit)?;
+        self.enter(cx, Phase::Move)?;
+        cx.involve(Scope::Unit(unit), Bearing::MOVEMENT);
+        for status in [Status::Pinned, Status::Routed] {
+            if self.has(cx, unit, status) {
+                cx.breach(STATUSES.id, say!("{} is {} and can't move", unit, status.name()))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn empty_wreck(&self, cx: &mut Cx, unit: UnitId) {
+        let is_wrecked = self[unit].can_be(Is::VEHICLE)
+            && cx.has_changed(cx.wounds(unit).whole())
+            && cx.alive(unit) == 0;
+        if let Some(passengers) = is_wrecked.then(|| self.passengers(cx, unit)).flatten() {
+            cx.reset(self[passengers].aboard, 0);
+            cx.step(TRANSPORTS.id, say!("{} climbs out of the wreck", passengers));
+            self.owe_at_once(cx, passengers, Status::Pinned, TRANSPORTS.id);
+        }
+    }
+
+    /// Whether a unit could embark in an empty transport.
+    pub(crate) fn fits_aboard(&self, cx: &mut Cx, unit: UnitId, transport: UnitId) -> bool {
+        let (bulk, bulky) = self.bulk(cx, unit);
+        self.all(cx, unit, Is::INFANTRY)
+            && self.living(cx, transport).iter().any(|group| group.1.capacity >= Some(bulk))
+            && (bulky.is_none()
+                || self.flag(cx, transport, Flag::CarriesNothingBulky, false).is_none())
+    }
+
+    /// Notes what follows if the action has destroyed a unit.
+    pub(super) fn settle_losses(&self, cx: &mut Cx, unit: UnitId, by: Option<UnitId>) {
+        if !cx.has_changed(cx.wounds(unit).whole()) {
+            return;
+        }
+        self.owe_explosion(cx, unit);
+        if cx.alive(unit) > 0 {
+            return;
+        }
+        self.empty_wreck(cx, unit);
+        self.hand_over_combat(cx, unit);
+        self.note_kill(cx, unit, by);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::bench::{check, shot};
+
+    #[test]
+    fn a_transport_takes_one_unit_of_infantry_that_fits() {
+        check(
+            "turn 1 bo\nmove tactical 4\nembark tactical in carrier\n=> tactical embarked carrier",
+        );
+        check("turn 1 bo\nembark tactical in carrier\nembark guard in carrier  # breach");
+        check("turn 1 bo\nembark tactical in carrier  # breach\nrange: 3");
+        check("unit many: bo, 13 legionary\nturn 1 bo\nembark many in carrier  # breach");
+        check("unit ancient: bo, 1 dreadnought\nturn 1 bo\nembark ancient in carrier  # breach");
+    }
+
+    #[test]
+    fn passengers_neither_shoot_nor_are_shot_until_they_disembark() {
+        let (aboard, volley) = (
+            "unit foe: ada, 5 legionary\nstate tactical embarked carrier",
+            "shoot tactical at foe with bolter",
+        );
+        check(&format!("{aboard}\nturn 1 bo\n{volley}  # breach\nhit: 0 of 20"));
+        check(&format!("{aboard}\nturn 1 bo\ndisembark tactical 7\n{volley}\nhit: 0 of 20"));
+        check(&format!("{aboard}\nturn 1 bo\ndisembark tactical 3\nmove tactical 3  # breach"));
+        shot("R 24, FP 1, RS 4, AP 5, D 1", aboard, "tactical # breach", "hit: 1 1");
+    }
+
+    #[test]
+    fn a_wreck_puts_its_passengers_out_to_check_their_cool() {
+        let (gun, aboard) = ("R 24, FP 1, RS 10, AP 2, D 5", "state tactical embarked carrier");
+        let wreck = "hit: 3 1\npen: 6\n=> carrier dead, tactical not embarked";
+        shot(
+            gun,
+            aboard,
+            "carrier",
+            &format!("{wreck}\ncheck tactical pinned\nroll: 8\n=> tactical pinned"),
+        );
+        shot(gun, aboard, "carrier", &format!("{wreck}\nturn 2 bo  # breach"));
+    }
+}
