@@ -15,6 +15,8 @@ pub(crate) struct Taken {
     pub opened: bool,
     /// Whether nothing more is to be said of its size.
     pub settled: bool,
+    /// Whether it was passed over, as belonging to a later roll.
+    pub deferred: bool,
     pub dice: i32,
     /// How many of those passed, for a count.
     pub passed: i32,
@@ -83,7 +85,9 @@ impl<'a> Cx<'a> {
                 continue;
             }
             // A simulation gives each group a line of its own.
-            if self.search.dealing && (detail.labels != ask.labels || taken.opened) {
+            if self.search.dealing && (detail.labels != ask.labels || taken.opened)
+                || taken.deferred && detail.labels != ask.labels
+            {
                 continue;
             }
             let rank = (detail.section == section, detail.labels.count_ones());
@@ -97,10 +101,23 @@ impl<'a> Cx<'a> {
 
     /// Takes a whole pool, whose size the caller answers for.
     pub(super) fn take(&mut self, ask: Ask) -> Option<usize> {
-        let found = self.find(ask, false);
+        let found = self.find(ask, false).filter(|&index| !self.defers(index));
         self.run.marks.last_pool = found;
         self.run.taken[found?] = Taken { opened: true, settled: true, ..Taken::default() };
         found
+    }
+
+    /// Where a key is repeated and a partial log has left one out, the next line is a later roll's.
+    pub(super) fn defers(&mut self, index: usize) -> bool {
+        let taken = self.run.taken[index];
+        if !self.search.careful || self.is_complete() || taken.opened {
+            return false;
+        }
+        self.search.wanted_drift |= self.run.marks.drifts >= self.search.most_drifts;
+        let defers = self.run.marks.drifts < self.search.most_drifts && self.option(2) == 1;
+        self.run.marks.drifts += u32::from(defers);
+        self.run.taken[index].deferred |= defers;
+        defers
     }
 
     pub(super) fn faces_of(&self, index: usize) -> &'a [Face] {
@@ -202,6 +219,9 @@ impl<'a> Cx<'a> {
     pub(crate) fn check_leftovers(&mut self) -> Flow {
         for (index, detail) in self.details.iter().enumerate() {
             let taken = self.run.taken[index];
+            if taken.deferred && !taken.opened {
+                return Err(self.impossible());
+            }
             let Some(given) = detail.size().filter(|_| !taken.settled) else { continue };
             let is_scatter = matches!(detail.key.shape, crate::Shape::Scatter)
                 && !matches!(detail.body, Body::NotRolled);

@@ -106,7 +106,7 @@ impl Cx<'_> {
     fn open(&mut self, stream: &mut Stream) -> Flow {
         let (ask, most) = (stream.ask, stream.most);
         self.within_pool_limit(ask.rule, most)?;
-        let Some(index) = self.find(ask, true) else {
+        let Some(index) = self.find(ask, true).filter(|&index| !self.defers(index)) else {
             self.absent(ask, most)?;
             stream.source = Source::Missing;
             return Ok(());

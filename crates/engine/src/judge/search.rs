@@ -8,30 +8,32 @@ use crate::cx::{Cx, FaultKey, Gravity, Note, NoteKind, Stop, Why};
 use crate::game::Game;
 use crate::script::Entry;
 
-/// Work is counted in forks, steps and cells, so that a verdict never depends on the machine.
+/// The work that a log has left, counted in forks, steps and cells so that a verdict never depends
+/// on the machine. Running out only ever makes things unknown.
 #[derive(Debug)]
 pub(crate) struct Budget {
-    left: u64,
+    left: [u64; 3],
 }
 
 impl Budget {
-    const LOG: u64 = 120_000_000;
-    /// For one search that has found no branch that fits.
-    const SEARCH: u64 = 12_000_000;
-    /// For one that has, and is only collecting what else may be on the table.
-    const ENOUGH: u64 = 1_500_000;
+    /// For a log and for one search: looking for any branch that fits; listing the other choices
+    /// behind a checked action; and listing what an unchecked one may have left.
+    const LIMITS: [(u64, u64); 3] =
+        [(30_000_000, 4_000_000), (30_000_000, 500_000), (3_000_000, 150_000)];
     /// For any search once the log's own budget is spent.
     const LEAST: u64 = 400;
 
     pub fn new() -> Budget {
-        Budget { left: Budget::LOG }
+        Budget { left: Budget::LIMITS.map(|(log, _)| log) }
     }
 
-    fn allows(&self, spent: u64, found: bool) -> bool {
-        let most = if found { Budget::ENOUGH } else { Budget::SEARCH };
-        // Mere collecting leaves half of the log's budget for the actions that need a search.
-        let left = if found { self.left.saturating_sub(Budget::LOG / 2) } else { self.left };
-        spent < most.min(left).max(Budget::LEAST)
+    /// Pays for one run, and says whether the search may go on.
+    fn spend(&mut self, spent: &mut [u64; 3], work: u64, best: Option<&Best>) -> bool {
+        let purpose = best.map_or(0, |best| if best.rank.proof == Proof::Lacking { 2 } else { 1 });
+        spent[purpose] += work;
+        self.left[purpose] = self.left[purpose].saturating_sub(work);
+        spent[purpose]
+            < if self.left[purpose] > 0 { Budget::LIMITS[purpose].1 } else { Budget::LEAST }
     }
 }
 
@@ -136,7 +138,7 @@ pub(super) fn search<G: Game>(
     cx: &mut Cx,
     budget: &mut Budget,
 ) -> Found {
-    let (mut found, mut spent, moment) = (Found::default(), 0, cx.table.moment());
+    let (mut found, mut spent, moment) = (Found::default(), [0; 3], cx.table.moment());
     cx.search.forks.clear();
     cx.search.joins.clear();
     cx.search.wanted_drift = false;
@@ -150,17 +152,18 @@ pub(super) fn search<G: Game>(
         let run = &cx.run;
         // Picking a model looks at the whole unit, so a large one makes each fork dearer.
         let forks = run.marks.forks * (1 + run.befores.len() / 64);
-        spent += (20 + forks + run.steps.len() + run.taken.len() + run.befores.len() / 4) as u64;
+        let work = 20 + forks + run.steps.len() + run.taken.len() + run.befores.len() / 4;
+        let may_go_on = budget.spend(&mut spent, work as u64, found.best.as_ref());
         let forks = &mut cx.search.forks;
         while forks.pop_if(|(pick, of)| *pick + 1 >= *of).is_some() {}
         let Some((pick, _)) = forks.last_mut() else { break };
         *pick += 1;
-        if cx.search.forgive || !budget.allows(spent, found.best.is_some()) {
+        if cx.search.forgive || !may_go_on {
             found.cut_short = true;
             break;
         }
     }
-    budget.left = budget.left.saturating_sub(spent);
+
     found
 }
 

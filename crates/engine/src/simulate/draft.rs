@@ -22,9 +22,17 @@ impl Draft {
         Draft { lines: lines.collect() }
     }
 
-    /// Adds a detail at the end of a section.
+    /// Adds a detail at the end of a section. `+key: faces` lengthens its last line with that key.
     pub fn add(&mut self, section: usize, line: String) {
         let at = self.lines.partition_point(|it| it.0 <= section);
+        if let Some((key, faces)) = line.strip_prefix('+').and_then(|it| it.split_once(':')) {
+            let keyed = |it: &&mut (usize, String)| it.1.split([' ', ':']).next() == Some(key);
+            return self.lines[..at]
+                .iter_mut()
+                .rfind(keyed)
+                .into_iter()
+                .for_each(|it| it.1 += faces);
+        }
         self.lines.insert(at, (section, line));
     }
 

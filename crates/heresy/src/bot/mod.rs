@@ -7,7 +7,7 @@ mod movement;
 mod shooting;
 
 use provost_engine::geometry::Point;
-use provost_engine::{Bot, Dice, PlayerId, Sim, UnitId};
+use provost_engine::{Bot, Cx, Dice, PlayerId, Sim, UnitId};
 
 use crate::Heresy;
 use crate::keys;
@@ -52,6 +52,24 @@ impl Bot for Heresy {
         sim.dice.shuffle(&mut order);
         let spots = vec![Point::new(0, 0); sim.muster.units().len()];
         Battle { sim, spots }.play(order);
+    }
+
+    fn claims(&self, cx: &mut Cx) -> Vec<String> {
+        let (muster, mut claims) = (cx.muster, Vec::new());
+        // A leader who takes over a fallen unit's combat does so after the outcome is stated.
+        if muster.units().any(|unit| cx.has_changed(cx.wounds(unit).whole())) {
+            return claims;
+        }
+        for unit in muster.units() {
+            let row = self[unit].engaged;
+            for other in muster.units().filter(|&other| unit < other) {
+                let cell = row.cell(other.index());
+                if cx.has_changed(cell) && cx.is(cell) && cx.before(cell) == 0 {
+                    claims.push(format!("{} engaged {}", muster[unit].name, muster[other].name));
+                }
+            }
+        }
+        claims
     }
 
     fn label_word(&self, bit: u32) -> String {

@@ -30,7 +30,10 @@ impl Heresy {
     }
 
     fn begin_aftermath(&self, cx: &mut Cx, unit: UnitId, choice: i32) -> Flow {
-        self.enter(cx, Phase::Resolution)?;
+        // A flight that is only supposed to be from a combat shows nothing about the phase.
+        if cx.is_complete() || choice != FELL_BACK || cx.phase() >= Phase::Charge as usize {
+            self.enter(cx, Phase::Resolution)?;
+        }
         cx.involve(Scope::Unit(unit), Bearing::MELEE | Bearing::MOVEMENT);
         self.on_the_table(cx, unit, AFTERMATH.id)?;
         let (host, turn) = (self.host(cx, unit), &self[unit].turn);
