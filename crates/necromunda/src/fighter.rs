@@ -76,6 +76,15 @@ pub fn mark(cx: &mut Cx, cell: Cell, bits: i32) {
     cx.set(cell, marks | bits);
 }
 
+/// Gives a status that the fighter may have already. In a partial log it is read first, as an
+/// unlogged action may be why the outcome shows no change.
+pub fn put_status(cx: &mut Cx, cell: Cell, value: bool) {
+    if !cx.is_complete() {
+        cx.get(cell);
+    }
+    cx.reset(cell, value);
+}
+
 impl Fighter {
     pub fn lay_out(muster: &Muster, layout: &mut Layout, id: UnitId, stats: Stats) -> Fighter {
         let unit = &muster[id];
@@ -260,6 +269,7 @@ impl Necromunda {
 
     pub fn remove(&self, cx: &mut Cx, fighter: &Fighter) {
         cx.reset(fighter.out, true);
+        cx.unplace(fighter.id);
         for cell in [fighter.pinned, fighter.down, fighter.burning, fighter.broken, fighter.webbed]
         {
             cx.reset(cell, false);

@@ -260,7 +260,7 @@ impl Game for Necromunda {
             _ => false,
         };
         if !spared {
-            nerve::note_casualties(self, cx);
+            nerve::note_casualties(self, cx, reach::displacement(self, action));
         }
     }
 

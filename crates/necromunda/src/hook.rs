@@ -70,6 +70,8 @@ pub enum Quality {
     Marker,
     /// Leaves a cloud and hits nobody.
     Cloud,
+    /// May move a fighter that it hits.
+    Shoves,
     OwnAmmo,
     Jams,
     /// Makes an Ammo check with every attack, and rolls no Firepower die.

@@ -1,6 +1,6 @@
 //! The details that actions take.
 
-use provost_engine::{Die, Key, Shape};
+use provost_engine::{Die, Key, Shape, TO};
 
 /// Its faces are the Ammo symbol, then 1, 1, 2, 2 and 3 bullet holes.
 static FIREPOWER_DIE: Die = Die { numerals: &[2, 4, 6], names: &[("ammo", 1)] };
@@ -47,6 +47,9 @@ pub static SPLIT: Key = Key { name: "split", shape: Shape::Shares };
 pub static APART: Key = Key { name: "apart", shape: Shape::Length };
 pub static MOVED: Key = Key { name: "moved", shape: Shape::Length };
 pub static RANGE: Key = Key { name: "range", shape: Shape::Length };
+pub static BEARING: Key = Key { name: "bearing", shape: Shape::Bearing };
+pub static FACES: Key = Key { name: "faces", shape: Shape::Bearing };
+pub static MARKER: Key = Key { name: "marker", shape: Shape::Points };
 pub static ARC: Key = Key { name: "arc", shape: Shape::YesNo };
 pub static BLOCKED: Key = Key { name: "blocked", shape: Shape::YesNo };
 pub static DROP: Key = Key { name: "drop", shape: Shape::YesNo };
@@ -69,6 +72,7 @@ pub const ALL: &[&Key] = &[
     &APART,
     &ARC,
     &ASSIST,
+    &BEARING,
     &BEHIND,
     &BLAZE,
     &BLOCKED,
@@ -80,6 +84,7 @@ pub const ALL: &[&Key] = &[
     &DOUSE,
     &DRAG,
     &DROP,
+    &FACES,
     &FACING,
     &FIRE,
     &FIREPOWER,
@@ -93,6 +98,7 @@ pub const ALL: &[&Key] = &[
     &INJURY,
     &KNOCKBACK,
     &LEADS,
+    &MARKER,
     &MISFIRE,
     &MOVED,
     &NEAR,
@@ -113,6 +119,7 @@ pub const ALL: &[&Key] = &[
     &SPLIT,
     &STRAY,
     &STRIKE,
+    &TO,
     &TOXIN,
     &TURNED,
     &UNSTABLE,

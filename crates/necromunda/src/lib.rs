@@ -15,6 +15,7 @@ mod fighter;
 mod game;
 mod hook;
 mod keys;
+mod measure;
 mod procedures;
 mod profile;
 mod reach;
@@ -33,10 +34,10 @@ mod prelude {
 
     #[cfg(test)]
     pub(crate) use crate::bench::*;
-    pub(crate) use crate::fighter::{Fighter, Gun};
+    pub(crate) use crate::fighter::{Fighter, Gun, put_status};
     pub(crate) use crate::game::Necromunda;
     pub(crate) use crate::hook::*;
     pub(crate) use crate::procedures::hits::{Blow, Delivery, Landed, Strike};
     pub(crate) use crate::profile::Arm;
-    pub(crate) use crate::{facts, keys};
+    pub(crate) use crate::{facts, keys, measure, survey};
 }

@@ -1,6 +1,6 @@
 //! What an action may have changed when its outcome can't be derived.
 
-use provost_engine::{Cell, WeaponId};
+use provost_engine::{Cell, TO, WeaponId};
 
 use crate::action::Action;
 use crate::prelude::*;
@@ -16,6 +16,7 @@ pub fn of(game: &Necromunda, cx: &Cx, action: &Action) -> Vec<Cell> {
             cells.extend(harm(game, cx, who));
         }
         Action::Move(who, Gait::Retreat | Gait::RunForCover, _) => {
+            cells.extend(cx.placed_cell(who));
             // Contacts stay as they were: an opponent that is wrongly kept only adds doubt.
             cells.push(game[who].engaged);
             cells.extend(game[who].contacts.iter().map(|it| game[it.0].engaged));
@@ -30,6 +31,9 @@ pub fn of(game: &Necromunda, cx: &Cx, action: &Action) -> Vec<Cell> {
             let lists = lists.map(|key| facts::listed(cx, key.by("").anywhere()));
             let mut victims: Vec<UnitId> = lists.into_iter().flatten().flatten().collect();
             victims.extend(volley.target.into_iter().chain(facts::rolled_for(cx)));
+            victims.extend(
+                game.fighters.iter().filter(|it| facts::is_said_hit(cx, it)).map(|it| it.id),
+            );
             for &(_, weapon) in &volley.weapons {
                 cells.extend(attack(game, cx, &game[volley.shooter], Some(weapon), &victims));
             }
@@ -43,6 +47,7 @@ pub fn of(game: &Necromunda, cx: &Cx, action: &Action) -> Vec<Cell> {
         }
         Action::Fight(ref bout) => {
             let attacker = &game[bout.attacker];
+            cells.extend(cx.placed_cell(attacker.id).filter(|_| displacement(game, action).0 > 0));
             cells.push(attacker.engaged);
             for group in &bout.groups {
                 cells.extend([game[group.target].engaged, game[group.target].combat]);
@@ -52,7 +57,10 @@ pub fn of(game: &Necromunda, cx: &Cx, action: &Action) -> Vec<Cell> {
         Action::Coup(_, who) | Action::Fall(who, _) | Action::Recover(who) => {
             cells.extend(harm(game, cx, who));
         }
-        Action::Nerve(who) => cells.extend([game[who].broken, game[who].activated]),
+        Action::Nerve(who) => {
+            cells.extend([game[who].broken, game[who].activated]);
+            cells.extend(cx.placed_cell(who));
+        }
         Action::Rally(who) => cells.push(game[who].broken),
         Action::Bottle(player, _) => cells.push(game.gangs[player.index()].bottled),
         Action::Flee(who) => cells.extend([game[who].out, game[who].fled]),
@@ -62,8 +70,21 @@ pub fn of(game: &Necromunda, cx: &Cx, action: &Action) -> Vec<Cell> {
     cells
 }
 
+/// The farthest that an action moves a fighter whom it hurts.
+pub fn displacement(game: &Necromunda, action: &Action) -> Inches {
+    let shoves = |weapon| game.arm(weapon).is(Quality::Shoves);
+    Inches::whole(match action {
+        Action::Shoot(volley) if volley.weapons.iter().any(|it| shoves(it.1)) => 3,
+        Action::Fight(bout) if bout.groups.iter().filter_map(|it| it.weapon).any(shoves) => 3,
+        Action::Fall(..) => 12,
+        _ => 0,
+    })
+}
+
 fn has_fire_dice(cx: &Cx) -> bool {
-    [&keys::DOUSE, &keys::WOUND, &keys::RUN].into_iter().any(|key| cx.mentions(key))
+    [&keys::DOUSE, &keys::WOUND, &keys::RUN, &keys::BEARING, &TO]
+        .into_iter()
+        .any(|key| cx.mentions(key))
 }
 
 fn guns<'a>(cx: &'a Cx, fighter: &'a Fighter, weapon: WeaponId) -> impl Iterator<Item = &'a Gun> {
@@ -73,7 +94,10 @@ fn guns<'a>(cx: &'a Cx, fighter: &'a Fighter, weapon: WeaponId) -> impl Iterator
 fn harm(game: &Necromunda, cx: &Cx, who: UnitId) -> Vec<Cell> {
     let it = &game[who];
     let own = [cx.wounds(who).whole(), it.pinned, it.down, it.out, it.flesh];
-    own.into_iter().chain(game.friends(it).map(|friend| friend.shaken)).collect()
+    own.into_iter()
+        .chain(cx.placed_cell(who))
+        .chain(game.friends(it).map(|friend| friend.shaken))
+        .collect()
 }
 
 fn attack(

@@ -94,7 +94,8 @@ pub fn under(
 ) -> Answer {
     match Answer::at_most(shape.gap(base), 0, muster.tolerance().0.saturating_add(slack)) {
         Answer::No => Answer::No,
-        touches if slack > 0 && walls(muster).any(|it| it.outline.gap(shape) <= slack) => {
+        // A marker that may lie well off may also lie on the other side of a wall.
+        touches if slack > INCH / 4 && walls(muster).any(|it| it.outline.gap(shape) <= slack) => {
             touches.min(Answer::Borderline)
         }
         touches => touches.min(reaches(muster, source, base)),
@@ -123,10 +124,12 @@ pub fn in_line(muster: &Muster, from: &Footprint, to: &Footprint, base: &Footpri
     let (length, gap) = (start.distance(end), base.gap_to_segment(start, end));
     let slack = radius(from).max(radius(to)) + muster.tolerance().0;
     let along = |point: Point| point.distance(base.point());
-    if along(start) >= length {
-        return Answer::Borderline;
+    if along(start) >= length && gap > INCH + slack {
+        let onward = end.moved(start.bearing_to(end), along(end));
+        let near = Answer::at_most(base.gap_to_segment(end, onward), INCH, 3 * slack);
+        return near.min(Answer::Borderline);
     }
-    let between = along(end) < length && base.gap(from) > INCH;
+    let between = along(start).max(along(end)) < length && base.gap(from) > INCH;
     match Answer::at_most(gap, INCH, slack) {
         Answer::Yes if between => reaches(muster, from, base).max(Answer::Borderline),
         near => near.min(Answer::Borderline),

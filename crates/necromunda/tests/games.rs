@@ -70,6 +70,11 @@ fn the_game_is_legal_and_every_claim_is_exact() {
 }
 
 #[test]
+fn the_measured_game_is_legal() {
+    BENCH.check(&for_bench(include_str!("../../../replays/necromunda-measured.game")));
+}
+
+#[test]
 fn every_clause_of_the_four_traits_fires() {
     let watch = Watch { explain: Lines::All, ..Watch::default() };
     let replay = BENCH.watch(&for_bench(PUMP_HOUSE), &watch).unwrap();

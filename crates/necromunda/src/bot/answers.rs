@@ -29,7 +29,7 @@ pub fn usual(
         ("injury", _) => {
             let faces = ["flesh", "flesh", "serious", "serious", "serious", "out"];
             let rolled: Vec<&str> = (0..clue).map(|_| faces[dice.below(6)]).collect();
-            return Some(format!("injury {}: {}", map.name(who), rolled.join(" ")));
+            return Some(format!("+injury: {}", rolled.join(" ")));
         }
         ("facing", _) => {
             let side = if dice.chance(75) { "front" } else { "rear" };

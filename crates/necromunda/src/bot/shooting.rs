@@ -88,6 +88,7 @@ impl Play<'_, '_> {
         } else if let Some(&farther) = targets.get(1)
             && let Some(cool) = self.game[who].stats.cool
             && arm.long != Some(Range::Template)
+            && !arm.is(Quality::Cloud)
             && !self.map[farther].down
             && self.map.gap(who, farther) <= reach
             && self.chance(15)

@@ -112,6 +112,7 @@ pub fn activate(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     if cx.is(fighter.out) {
         cx.breach(RULE.id, say!("{} is out of the battle", fighter.id))?;
     }
+    measure::face(cx, fighter, RULE.id);
     cx.declared()?;
     if cx.is(fighter.burning) {
         burn(game, cx, fighter)?;
@@ -160,6 +161,7 @@ fn begin(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     }
     cx.reset(fighter.activated, true);
     cx.set(game.turn.acting, fighter.id.stored());
+    measure::forget_facing(cx, fighter);
     cx.step(RULE.id, say!("{} activates", fighter.id));
     Ok(())
 }
@@ -228,9 +230,14 @@ pub fn spend(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, kind: Kind, cost
     if !game.is_acting(cx, fighter) {
         begin(game, cx, fighter)?;
         if cx.mentions(&keys::DOUSE) && cx.is(fighter.burning) {
+            // A `to:` line is then this action's, and says nothing of the run before it.
+            if cx.mentions(&keys::SCATTER) || cx.mentions(&keys::RUN) {
+                cx.unplace(fighter.id);
+            }
             burn(game, cx, fighter)?;
         }
     }
+    measure::face(cx, fighter, RULE.id);
     let turn = &game.turn;
     let (made, basics) = (cx.get(turn.actions), cx.get(turn.basics));
     let price = [0, 1, 1, 2][cost as usize];

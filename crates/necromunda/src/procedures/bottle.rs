@@ -83,7 +83,7 @@ pub fn flee(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
             None => {
                 cx.breach(RULE.id, say!("{} isn't {}'s Leader or Champion", fighter.id, friend.id))?
             }
-            Some((most, rule)) if facts::apart(cx, friend.id, rule).is_some_and(|it| it > most) => {
+            Some((most, rule)) if facts::are_beyond(cx, fighter, friend, most, rule)? => {
                 cx.breach(rule, say!("{} is more than {} from {}", friend.id, most, fighter.id))?;
             }
             Some((_, rule)) => cx.fired(rule, say!("{} stays with {}", friend.id, fighter.id)),

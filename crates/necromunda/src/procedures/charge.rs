@@ -1,7 +1,10 @@
 //! Charging into close combat.
 
+use provost_engine::Moved;
+use provost_engine::geometry::Answer;
+
 use super::activation::{self, Cost, Kind, Sequel};
-use super::targeting;
+use super::{paths, targeting};
 use crate::fighter::{Combat, mark};
 use crate::prelude::*;
 
@@ -33,30 +36,44 @@ pub fn charge(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, targets: &[Unit
         }
         targeting::check_present(cx, target, RULE.id)?;
     }
-    let whom = (targets[0], true);
-    let unseen = facts::is_denied(cx, &keys::SIGHT, whom, RULE.id);
+    let first = &game[targets[0]];
+    let unseen = facts::is_unseen(cx, fighter, (first, true), RULE.id);
     cx.set(game.turn.charged_unseen, unseen);
+    let range = facts::range(cx, fighter, (first, true), RULE.id)?;
+    let moved = paths::arrive(cx, fighter)?;
     cx.declared()?;
     let movement = fighter.stat(cx, fighter.stats.movement, "M", RULE.id)?;
     let most = Inches(movement.0 + Inches::whole(d3(cx, RULE.id)?).0);
     cx.step(RULE.id, say!("{} can charge {}", fighter.id, most));
-    let short_by = match facts::range(cx, whom, RULE.id) {
-        Some(range) => range.0 - most.0,
-        None => cx.option(2) as i32,
+    if moved.is_some() {
+        paths::check_distance(cx, fighter, (None, moved.as_ref()), Some(most), RULE.id)?;
+    }
+    let tolerance = cx.muster.tolerance().0;
+    let short_by = match (ends_from(cx, fighter, first, moved.as_ref())?, range) {
+        (Some(gap), _) => gap,
+        (_, Some(range)) if !range.measured => range.inches.0 - most.0,
+        (_, Some(range)) if range.exceeds(cx, most) => range.inches.0 - most.0 - tolerance,
+        // The way round an obstacle may be longer than the range.
+        _ => cx.option(2) as i32,
     };
     let mut sequel = Sequel::Closed;
     if short_by > 0 {
-        cx.step(RULE.id, say!("the charge stops short of {}", targets[0]));
+        cx.step(RULE.id, say!("the charge stops short of {}", first.id));
         let reaches = fighter.guns.iter().any(|gun| game.arm(gun.weapon).is(Quality::Reaches));
-        let finishes = short_by <= Inches::whole(1).0 && cx.is(game[targets[0]].down);
+        let finishes = short_by <= Inches::whole(1).0 && cx.is(first.down);
         sequel = if reaches || finishes { Sequel::Closed } else { Sequel::None };
     }
-    for target in targets.iter().map(|&it| &game[it]).filter(|_| short_by <= 0) {
-        if target.player == fighter.player || target.is_casualty(cx) {
+    for target in targets.iter().map(|&it| &game[it]) {
+        if target.player == fighter.player
+            || target.id == first.id && short_by > 0
+            || ends_from(cx, fighter, target, moved.as_ref())?.unwrap_or(short_by) > 0
+            || target.is_casualty(cx)
+        {
             continue;
         }
         if cx.is(target.pinned) {
             cx.set(target.pinned, false);
+            measure::forget_facing(cx, target);
             mark(cx, target.combat, Combat::StoodUp as i32);
             cx.step(RULE.id, say!("{} stands to meet the charge", target.id));
         }
@@ -66,6 +83,29 @@ pub fn charge(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, targets: &[Unit
     }
     cx.set(game.turn.sequel, sequel as i32);
     Ok(())
+}
+
+/// How far short of a target the positions end a charge, beyond the tolerance; 0 in contact.
+fn ends_from(
+    cx: &mut Cx,
+    fighter: &Fighter,
+    target: &Fighter,
+    moved: Option<&Moved>,
+) -> Flow<Option<i32>> {
+    let Some((end, base)) =
+        measure::now(cx, fighter).and_then(|it| Some((it, measure::now(cx, target)?)))
+    else {
+        return Ok(None);
+    };
+    let (gap, tolerance) = (end.gap(&base), cx.muster.tolerance().0);
+    let began = moved.and_then(|it| it.before.first()).map_or(survey::INCH, |it| it.1.gap(&base));
+    let crowds = cx.at_most(Inches(gap), Inches(began.min(survey::INCH))) == Answer::Yes;
+    if gap > tolerance && crowds && !target.is_casualty(cx) {
+        cx.breach(RULE.id, say!("{} has to touch {}, or stop 1\" short", fighter.id, target.id))?;
+        // As played, it is likelier to have been a fight.
+        return Ok(Some(cx.option(2) as i32));
+    }
+    Ok(Some((gap - tolerance).max(0)))
 }
 
 /// Faults an activation that ends between a charge and its Fight.

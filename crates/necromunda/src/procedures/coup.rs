@@ -18,13 +18,18 @@ pub fn finish(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, victim: &Fighte
     if free {
         cx.set(game.turn.sequel, Sequel::Finished as i32);
     }
-    let whom = (victim.id, true);
+    let whom = (victim, true);
     if victim.player == fighter.player {
         cx.foul(RULE.id, say!("{} isn't an enemy of {}", victim.id, fighter.id))?;
     } else if !cx.is(victim.down) {
         cx.breach(RULE.id, say!("{} isn't Seriously Injured", victim.id))?;
-    } else if facts::range(cx, whom, RULE.id).is_some_and(|it| it > Inches::whole(1))
-        || facts::is_denied(cx, &keys::ARC, whom, RULE.id)
+    } else if facts::range(cx, fighter, whom, RULE.id)?
+        .is_some_and(|it| it.exceeds(cx, Inches::whole(1)))
+        || match free {
+            // It may turn after the fight that felled the victim.
+            true => facts::is_denied(cx, &keys::ARC, (victim.id, true), RULE.id),
+            false => facts::is_out_of_arc(cx, fighter, whom, RULE.id),
+        }
     {
         cx.breach(RULE.id, say!("{} has to be within 1\" and in {}'s arc", victim.id, fighter.id))?;
     }

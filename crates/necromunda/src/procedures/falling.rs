@@ -27,6 +27,7 @@ fn chart(height: Inches) -> Option<(i32, i32, i32)> {
 pub fn fall(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, height: Inches) -> Flow {
     cx.involve(Scope::Unit(fighter.id), Bearing::MOVEMENT);
     super::targeting::check_present(cx, fighter, RULE.id)?;
+    super::paths::arrive(cx, fighter)?;
     cx.declared()?;
     let Some((strength, piercing, damage)) = chart(height) else {
         cx.step(RULE.id, say!("a fall of {} does no harm", height));
@@ -38,7 +39,7 @@ pub fn fall(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, height: Inches) -
     );
     game.disengage(cx, fighter);
     if !fighter.is_casualty(cx) {
-        cx.reset(fighter.pinned, true);
+        put_status(cx, fighter.pinned, true);
     }
     let arm = Arm::plain("the fall", Strength::Fixed(strength), piercing, damage);
     hits::resolve(game, cx, &Strike::hazard(fighter, &arm), &[0])

@@ -51,6 +51,7 @@ pub fn fight(game: &Necromunda, cx: &mut Cx, bout: &Bout) -> Flow {
         cx.involve(Scope::Unit(group.target), Bearing::MELEE);
         arm_of(game, group).involve(cx);
     }
+    measure::face(cx, attacker, RULE.id);
     let pursuing = bout.reaction && declare_reaction(game, cx, attacker, bout)?;
     let charged = !bout.reaction && declare_fight(game, cx, attacker, bout)?;
     for group in &bout.groups {
@@ -173,10 +174,11 @@ fn check_target(
     }
     if let Some(held) = arm.rule(Quality::Reaches).filter(|_| !reaction) {
         let reach = arm.inches(cx, true, attacker, held.id)?;
-        if let Some((range, reach)) = facts::range(cx, (target.id, true), held.id).zip(reach)
-            && range > reach
+        if let Some((range, reach)) =
+            facts::range(cx, attacker, (target, true), held.id)?.zip(reach)
+            && range.exceeds(cx, reach)
         {
-            cx.breach(held.id, say!("{} reaches {}, not {}", arm.name, reach, range))?;
+            cx.breach(held.id, say!("{} reaches {}, not {}", arm.name, reach, range.inches))?;
         }
         cx.fired(held.id, say!("{} strikes from beyond base contact", arm.name));
         return Ok(());
@@ -203,6 +205,9 @@ fn own_modifier(
 ) -> i32 {
     let stood = reaction && attacker.is_marked(cx, Combat::StoodUp);
     let turned = cx.number(keys::TURNED.by(RULE.id)) == Some(1);
+    if turned && !cx.mentions(&keys::FACES) {
+        measure::forget_facing(cx, attacker);
+    }
     let penalties = [
         (1, stood || turned, "turning to face"),
         (1, charged && cx.is(game.turn.charged_unseen), "charging an unseen enemy"),

@@ -174,7 +174,7 @@ pub fn resolve(game: &Necromunda, cx: &mut Cx, strike: &Strike, faces: &[u8]) ->
         }
     }
     if blows.iter().any(|blow| blow.pins) && !cx.is(victim.down) && !game.is_engaged(cx, victim) {
-        cx.reset(victim.pinned, true);
+        put_status(cx, victim.pinned, true);
         cx.step(PINNING.id, say!("{} is hit, and so Pinned", victim.id));
     }
     let any_unsaved = wounding::roll(game, cx, strike, &blows)?;

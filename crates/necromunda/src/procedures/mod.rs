@@ -12,6 +12,7 @@ pub mod hits;
 pub mod injury;
 pub mod movement;
 pub mod nerve;
+pub mod paths;
 pub mod recovery;
 pub mod round;
 pub mod saves;

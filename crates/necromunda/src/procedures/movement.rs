@@ -1,6 +1,9 @@
 //! The actions that move a fighter or change its stance.
 
+use provost_engine::TO;
+
 use super::activation::{self, Cost, Kind, Sequel};
+use super::paths;
 use crate::fighter::{Combat, mark};
 use crate::prelude::*;
 
@@ -45,13 +48,15 @@ pub fn go(
     }
     activation::spend(game, cx, fighter, kind, cost)?;
     if gait == Gait::TakeCover {
-        cx.reset(fighter.pinned, true);
+        put_status(cx, fighter.pinned, true);
     }
     let breaks_off =
         gait == Gait::Retreat || gait == Gait::RunForCover && game.is_engaged(cx, fighter);
     if breaks_off {
         expose(game, cx, fighter);
     }
+    let rolled = matches!(gait, Gait::Retreat | Gait::RunForCover);
+    let mut moved = if rolled { None } else { paths::arrive(cx, fighter)? };
     cx.declared()?;
     let held = breaks_off && !break_off(game, cx, fighter)?;
     let most = match gait {
@@ -61,14 +66,19 @@ pub fn go(
         Gait::RunForCover if !fighter.is_prone(cx) => {
             Some(Inches::whole(cx.total(keys::RUN.by(RULE.id), 2)?))
         }
-        _ if inches.is_none() => None,
+        _ if inches.is_none() && cx.placed_cell(fighter.id).is_none() => None,
+        _ if inches.is_none() && !rolled && moved.is_none() => None,
         _ => {
             let full = fighter.stat(cx, fighter.stats.movement, "M", RULE.id)?;
             Some(if gait == Gait::Move { full } else { Inches(full.0 / 2) })
         }
     };
-    check_distance(cx, fighter, inches, most, RULE.id)?;
-    if held { Ok(()) } else { keep_clear(game, cx, fighter, RULE.id) }
+    if rolled && (!held || cx.mentions(&TO)) {
+        paths::ask_where(cx, (fighter.id, true), most.map_or(0, |it| it.0))?;
+        moved = paths::arrive(cx, fighter)?;
+    }
+    paths::check_distance(cx, fighter, (inches, moved.as_ref()), most, RULE.id)?;
+    if held { Ok(()) } else { paths::keep_clear(game, cx, fighter, moved.as_ref(), RULE.id) }
 }
 
 /// Lets each opponent try for a reaction attack on a fighter who turns to leave.
@@ -90,38 +100,10 @@ pub fn break_off(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow<bool
     Ok(passed)
 }
 
-pub fn check_distance(
-    cx: &mut Cx,
-    fighter: &Fighter,
-    inches: Option<Inches>,
-    most: Option<Inches>,
-    rule: RuleId,
-) -> Flow {
-    match inches.zip(most) {
-        Some((inches, most)) if inches > most => {
-            cx.breach(rule, say!("{} can move {}, not {}", fighter.id, most, inches))?;
-        }
-        Some((inches, most)) => cx.step(rule, say!("{} moves {} of {}", fighter.id, inches, most)),
-        None => cx.trust(),
-    }
-    Ok(())
-}
-
-/// Faults a move that the log says ended too near an enemy.
-pub fn keep_clear(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, rule: RuleId) -> Flow {
-    for other in cx.each(&keys::APART).filter_map(|line| line.0).map(|it| &game[it]) {
-        let near = facts::apart(cx, other.id, rule).is_some_and(|it| it < Inches::whole(1));
-        if near && other.player != fighter.player && !other.is_casualty(cx) {
-            cx.breach(rule, say!("{} has to stop 1\" from {}", fighter.id, other.id))?;
-        }
-    }
-    Ok(())
-}
-
 pub fn stand(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     cx.involve(Scope::Unit(fighter.id), Bearing::MOVEMENT);
     activation::spend(game, cx, fighter, Kind::Stand, Cost::Basic)?;
-    cx.reset(fighter.pinned, false);
+    put_status(cx, fighter.pinned, false);
     cx.step(RULE.id, say!("{} stands up", fighter.id));
     cx.declared()
 }
@@ -129,6 +111,8 @@ pub fn stand(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
 /// An action on a door, terminal, duct or casket, of which only the cost is checked.
 pub fn operate(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, cost: Cost) -> Flow {
     activation::spend(game, cx, fighter, Kind::Operate, cost)?;
+    // A duct takes a fighter any distance.
+    paths::arrive(cx, fighter)?;
     cx.allow_section();
     cx.trust();
     cx.declared()

@@ -1,7 +1,9 @@
 //! Nerve tests, and rallying from them.
 
+use provost_engine::geometry::{Answer, Footprint};
+
 use super::round::{self, Step};
-use super::{movement, targeting};
+use super::{movement, paths, targeting};
 use crate::fighter::{Done, mark};
 use crate::prelude::*;
 
@@ -30,15 +32,22 @@ pub static RALLY: Rule<Hook> = core_rule(
     AS_PRINTED,
 );
 
-/// Notes who may have to test for the fighters that an action has just felled.
-pub fn note_casualties(game: &Necromunda, cx: &mut Cx) {
+/// Notes who may have to test for the fighters that an action has just felled. It may have moved
+/// them, so that one who has left the table fell `slack` from where it stood.
+pub fn note_casualties(game: &Necromunda, cx: &mut Cx, slack: Inches) {
     let felled = |cx: &mut Cx, cell| cx.has_changed(cell) && cx.is(cell);
     let fallen: Vec<&Fighter> =
         game.fighters.iter().filter(|it| felled(cx, it.out) || felled(cx, it.down)).collect();
     for casualty in &fallen {
         let ask = keys::NEAR.by(RULE.id).about(casualty.id, fallen.len() == 1).anywhere();
         let near = facts::listed(cx, ask);
-        if near.is_none() {
+        let (muster, spot) = (cx.muster, measure::now(cx, casualty));
+        let slack = muster.tolerance().0 + if spot.is_some() { 0 } else { slack.0 };
+        let crowd = spot.or_else(|| measure::start(cx, casualty)).map_or(Vec::new(), |spot| {
+            let near = |it: &Footprint| Answer::at_most(spot.gap(it), 3 * survey::INCH, slack);
+            measure::crowd(cx, game.friends(casualty), near)
+        });
+        if near.is_none() && crowd.is_empty() {
             cx.trust();
         }
         let green = giving(&casualty.rules, Quality::Green);
@@ -50,7 +59,11 @@ pub fn note_casualties(game: &Necromunda, cx: &mut Cx) {
         }
         for friend in game.friends(casualty) {
             let cares = green.is_none() || giving(&friend.rules, Quality::Green).is_some();
-            let is_near = near.as_ref().map(|near| near.contains(&friend.id));
+            let measured = crowd.iter().find(|it| it.0 == friend.id).and_then(|it| it.1);
+            let is_near = match measured.filter(|&it| it != Answer::Borderline) {
+                Some(answer) => Some(answer == Answer::Yes),
+                None => near.as_ref().map(|near| near.contains(&friend.id)),
+            };
             if cares && is_near != Some(false) {
                 // Nobody rolls for a fighter who is down, though it may be up by the round's end.
                 let owes = is_near.is_some() && !friend.is_casualty(cx);
@@ -62,7 +75,7 @@ pub fn note_casualties(game: &Necromunda, cx: &mut Cx) {
 
 fn keeps_cool(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, rule: RuleId) -> Flow<bool> {
     let steady = |cx: &mut Cx, it: &Fighter| !it.is_casualty(cx) && !cx.is(it.broken);
-    let friends = facts::helping(game, cx, (&keys::FRIENDS, rule), fighter, steady)?;
+    let friends = facts::helping(game, cx, (&keys::FRIENDS, rule), (fighter, 3), steady)?;
     fighter.passes_cool(cx, keys::ROLL.by(rule), friends, rule)
 }
 
@@ -82,7 +95,7 @@ pub fn test(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     if keeps_cool(game, cx, fighter, RULE.id)? {
         return Ok(());
     }
-    cx.reset(fighter.broken, true);
+    put_status(cx, fighter.broken, true);
     cx.reset(fighter.activated, true);
     cx.reset(fighter.grouped, false);
     cx.step(RULE.id, say!("{} is Broken, and runs for cover", fighter.id));
@@ -92,12 +105,14 @@ pub fn test(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
             return Ok(());
         }
     }
-    let moved = facts::moved(cx, fighter.id, RULE.id);
     let most = match fighter.is_prone(cx) {
         true => fighter.stats.movement.map(|full| Inches(full.0 / 2)),
         false => Some(Inches::whole(cx.total(keys::RUN.by(RULE.id), 2)?)),
     };
-    movement::check_distance(cx, fighter, moved, most, RULE.id)
+    paths::ask_where(cx, (fighter.id, true), most.map_or(0, |it| it.0))?;
+    let (declared, moved) = (facts::moved(cx, fighter.id, RULE.id), paths::arrive(cx, fighter)?);
+    paths::check_distance(cx, fighter, (declared, moved.as_ref()), most, RULE.id)?;
+    paths::keep_clear(game, cx, fighter, moved.as_ref(), RULE.id)
 }
 
 pub fn rally(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
@@ -111,7 +126,7 @@ pub fn rally(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     mark(cx, fighter.done, Done::Rally as i32);
     cx.declared()?;
     if keeps_cool(game, cx, fighter, RALLY.id)? {
-        cx.reset(fighter.broken, false);
+        put_status(cx, fighter.broken, false);
         cx.step(RALLY.id, say!("{} rallies", fighter.id));
     }
     Ok(())

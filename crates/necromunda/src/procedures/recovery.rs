@@ -62,7 +62,7 @@ fn assist(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, helper: &Fighter) -
         cx.breach(RULE.id, say!("{} isn't an Active friend of {}", helper.id, fighter.id))?;
     } else if helper.has_done(cx, Done::Assist) {
         cx.breach(RULE.id, say!("{} has already assisted in this round", helper.id))?;
-    } else if facts::apart(cx, helper.id, RULE.id).is_some_and(|it| it > Inches::whole(1)) {
+    } else if facts::are_beyond(cx, fighter, helper, Inches::whole(1), RULE.id)? {
         cx.breach(RULE.id, say!("{} has to be within 1\" to assist", helper.id))?;
     }
     mark(cx, helper.done, Done::Assist as i32);

@@ -38,7 +38,10 @@ pub fn worn(game: &Necromunda, cx: &mut Cx, strike: &Strike) -> Flow<Armour> {
     }
     let area = matches!(strike.delivery, Delivery::Template | Delivery::Blast);
     if area && !game.reads(Reading::CoverNeverSaves) {
-        let cover = facts::cover(cx, strike.whom(), RULE.id);
+        let cover = match strike.attacker.filter(|_| strike.delivery == Delivery::Template) {
+            Some(firer) => facts::cover(game, cx, firer, strike.whom(), RULE.id)?,
+            None => facts::shelter(cx, strike.victim, strike.whom(), RULE.id),
+        };
         if cover > 0 {
             cx.step(RULE.id, say!("cover adds {} to {}'s save", cover, strike.victim.id));
         }
@@ -65,7 +68,7 @@ impl Armour {
         if strike.attacker.is_none() {
             return Ok(self.wear(save));
         }
-        let front = facts::from_the_front(cx, strike.whom(), rule);
+        let front = facts::from_the_front(cx, strike, rule)?;
         if front.is_none() {
             cx.ask_the_table(strike.ask(&keys::FACING, rule), 0)?;
         }

@@ -4,6 +4,7 @@ use provost_engine::WeaponId;
 
 use super::activation::{self, Cost, Kind};
 use super::{ammo, hits, stray, targeting};
+use crate::measure::Length;
 use crate::prelude::*;
 
 pub static RULE: Rule<Hook> = core_rule(
@@ -45,7 +46,7 @@ pub struct Shot<'a> {
 /// How a fighter or a point looks to the shooter.
 #[derive(Clone, Copy)]
 pub struct Sighting {
-    pub range: Option<Inches>,
+    pub range: Option<Length>,
     pub in_range: bool,
     pub short: bool,
     pub cover: i32,
@@ -158,7 +159,9 @@ fn direct(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Vec<Share>> {
         return Ok(crate::rules::smoke::billow(game, cx, held.id));
     }
     let Some(victim) = shot.target else { return Ok(Vec::new()) };
-    let Some(face) = face else { return stray::shots(game, cx, shot, &game[victim], hits) };
+    let Some(face) = face else {
+        return stray::shots(game, cx, shot, (&game[victim], seen.in_range), hits);
+    };
     let (modifier, short) = (seen.modifier, seen.short);
     let all = Share { victim, hits, face, modifier, short, delivery: Delivery::Shot };
     match hooks!(shot.arm.rules, Hook::Burst).next() {
@@ -211,7 +214,14 @@ fn sight_point(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Sighting> {
         cx.breach(targeting::RULE.id, say!("{} has to be aimed at a fighter", shot.arm.name))?;
     }
     // A line that names nobody is about the point, whichever fighter it is asked of.
-    let mut seen = measure(cx, shot, (shot.shooter.id, true), None, false)?;
+    let marker = cx.point(keys::MARKER.by(RULE.id)).map(|it| it.0);
+    let line = marker.and_then(|it| Some((measure::start(cx, shot.shooter)?, it)));
+    let measured = line.as_ref().map(|(base, point)| Inches(base.gap_to_point(*point).max(0)));
+    let range = facts::length(cx, &keys::RANGE, (shot.shooter.id, true), measured, RULE.id)?;
+    if let Some((base, point)) = line {
+        targeting::check_point(cx, shot, &base, point)?;
+    }
+    let mut seen = band(cx, shot, range, None, false)?;
     if !cloud && !game.reads(Reading::PointsAreEasy) {
         cx.step(RULE.id, say!("-2 to hit for aiming at a point"));
         seen.modifier -= 2;
@@ -234,8 +244,9 @@ pub fn sight(
 ) -> Flow<Sighting> {
     let fighter = &game[whom.0];
     let prone = was_prone(cx, fighter);
-    let mut seen = measure(cx, shot, whom, short, prone)?;
-    seen.cover = facts::cover(cx, whom, RULE.id);
+    let range = facts::range(cx, shot.shooter, (fighter, whom.1), RULE.id)?;
+    let mut seen = band(cx, shot, range, short, prone)?;
+    seen.cover = facts::cover(game, cx, shot.shooter, whom, RULE.id)?;
     let parted = cx.has_changed(fighter.engaged) && cx.before(fighter.engaged) != 0;
     let penalties = [
         (seen.cover, "in cover"),
@@ -249,17 +260,17 @@ pub fn sight(
     Ok(seen)
 }
 
-fn measure(
+fn band(
     cx: &mut Cx,
     shot: &Shot,
-    whom: facts::Whom,
+    range: Option<Length>,
     usual: Option<bool>,
     prone: bool,
 ) -> Flow<Sighting> {
-    let (arm, range) = (shot.arm, facts::range(cx, whom, RULE.id));
+    let arm = shot.arm;
     let short = match (arm.inches(cx, false, shot.shooter, RULE.id)?, range, usual) {
         (None, ..) => false,
-        (Some(limit), Some(range), _) => range <= limit,
+        (Some(limit), Some(range), _) => range.is_within(cx, limit),
         (.., Some(short)) => short,
         _ => {
             let by_range = hooks!(arm.rules, Hook::InjuryRoll).next().is_some();
@@ -271,7 +282,8 @@ fn measure(
     let in_range = match range.filter(|_| !short) {
         Some(range) => {
             let long = arm.inches(cx, true, shot.shooter, RULE.id)?;
-            range <= arm.stat(cx, long, "Long", RULE.id)?
+            let long = arm.stat(cx, long, "Long", RULE.id)?;
+            range.is_within(cx, long)
         }
         None => true,
     };

@@ -1,9 +1,11 @@
 //! Shots that miss and hit someone else.
 
 use provost_engine::Stream;
+use provost_engine::geometry::Answer;
 
 use super::shoot::{Share, Shot};
 use super::targeting;
+use crate::measure::Crowd;
 use crate::prelude::*;
 
 pub static RULE: Rule<Hook> = core_rule(
@@ -20,10 +22,21 @@ pub fn shots(
     game: &Necromunda,
     cx: &mut Cx,
     shot: &Shot,
-    target: &Fighter,
+    (target, in_range): (&Fighter, bool),
     hits: i32,
 ) -> Flow<Vec<Share>> {
-    let mut at_risk = facts::listed(cx, keys::RISK.by(RULE.id)).unwrap_or_default();
+    let line = in_range.then(|| along_the_line(game, cx, shot, target)).flatten();
+    let mut at_risk = match facts::listed(cx, keys::RISK.by(RULE.id)) {
+        Some(stated) => {
+            let place = "within 1\" of the line of fire";
+            measure::check_list(cx, &stated, &line.unwrap_or_default(), place, RULE.id)?;
+            stated
+        }
+        None => match facts::unless_stale(cx, line, RULE.id) {
+            Some(line) => nearest_first(game, cx, shot, (target, line))?,
+            None => Vec::new(),
+        },
+    };
     let rolled = cx.mentions(&keys::STRAY);
     if rolled || !at_risk.is_empty() || cx.is_complete() && cx.is(game.turn.whole) {
         let mut engaging = game.opponents(cx, target);
@@ -79,6 +92,49 @@ pub fn shots(
     }
     cx.close(dice, 0);
     Ok(shares)
+}
+
+/// Who stands by the line of fire. Those engaging the target are at risk wherever they stand.
+fn along_the_line(game: &Necromunda, cx: &mut Cx, shot: &Shot, target: &Fighter) -> Option<Crowd> {
+    let (muster, (from, to)) = (cx.muster, measure::pair(cx, shot.shooter, target)?);
+    let others = game.fighters.iter().filter(|it| it.id != target.id && it.id != shot.shooter.id);
+    let mut line = measure::crowd(cx, others, |it| survey::in_line(muster, &from, &to, it));
+    let engaging = game.opponents(cx, target);
+    line.retain(|it| !engaging.contains(&it.0));
+    Some(line)
+}
+
+fn nearest_first(
+    game: &Necromunda,
+    cx: &mut Cx,
+    shot: &Shot,
+    (target, line): (&Fighter, Crowd),
+) -> Flow<Vec<UnitId>> {
+    let (rolled, hurt) = (cx.mentions(&keys::STRAY), facts::rolled_for(cx));
+    let mut at_risk = Vec::new();
+    for (who, answer) in line {
+        let named = hurt.contains(&who) || facts::is_said_hit(cx, &game[who]);
+        let stands = match answer {
+            Some(Answer::Borderline) => (rolled || named) && cx.decide(Answer::Borderline, named),
+            Some(answer) => answer == Answer::Yes,
+            None => rolled,
+        };
+        at_risk.extend(stands.then_some(who));
+    }
+    if !at_risk.is_empty() || rolled {
+        at_risk.extend(game.opponents(cx, target).into_iter().filter(|&it| it != shot.shooter.id));
+    }
+    let gaps = at_risk.iter().map(|&it| Some((measure::between(cx, shot.shooter, &game[it])?, it)));
+    let mut gaps: Option<Vec<(Inches, UnitId)>> = gaps.collect();
+    gaps.iter_mut().for_each(|it| it.sort());
+    let level = |it: &[(Inches, UnitId)]| cx.at_most(it[0].0, it[1].0) == Answer::Borderline;
+    match gaps.filter(|it| !it.windows(2).any(level)) {
+        Some(gaps) => Ok(gaps.into_iter().map(|it| it.1).collect()),
+        None => {
+            cx.hint("list them, nearest first, with `risk:`");
+            Err(cx.need(RULE.id, say!("the log doesn't say who is nearest to a stray shot")))
+        }
+    }
 }
 
 #[test]

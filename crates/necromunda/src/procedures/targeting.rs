@@ -1,5 +1,7 @@
 //! Who may be shot at.
 
+use provost_engine::geometry::{Answer, Footprint, Point};
+
 use super::shoot::{self, Shot, Sighting};
 use crate::prelude::*;
 
@@ -52,9 +54,9 @@ pub fn check_visible(
     rule: RuleId,
 ) -> Flow {
     let (shooter, target) = (shot.shooter.id, whom.0);
-    if facts::is_denied(cx, &keys::SIGHT, whom, rule) {
+    if facts::is_unseen(cx, shot.shooter, (&game[target], whom.1), rule) {
         cx.breach(rule, say!("{} can't see {}", shooter, target))
-    } else if !shot.blind && facts::is_denied(cx, &keys::ARC, whom, rule) {
+    } else if !shot.blind && facts::is_out_of_arc(cx, shot.shooter, (&game[target], whom.1), rule) {
         cx.breach(rule, say!("{} is outside {}'s vision arc", target, shooter))
     } else if is_hidden(game, cx, &game[target], cover) {
         cx.breach(rule, say!("{} is Prone in cover, and so hidden", target))
@@ -63,10 +65,45 @@ pub fn check_visible(
     }
 }
 
-/// Checks a shot past the nearer enemies that `closer:` names.
+/// Faults a shot at a point that the shooter, who stands on `base`, can't see.
+pub fn check_point(cx: &mut Cx, shot: &Shot, base: &Footprint, point: Point) -> Flow {
+    let (muster, mark) = (cx.muster, survey::dot(point));
+    let way = measure::facing(cx, shot.shooter).filter(|_| !shot.blind);
+    let in_arc = way.map_or(Answer::Yes, |way| survey::in_arc(muster, base, way, &mark));
+    if in_arc.min(survey::sight(muster, base, &mark)) == Answer::No {
+        cx.breach(RULE.id, say!("{} can't see the point that it aims at", shot.shooter.id))?;
+    }
+    Ok(())
+}
+
+/// The enemies that the positions show to be nearer than the target, in plain view. A wall that
+/// isn't drawn, smoke, or a turn that isn't logged could hide any of them.
+fn nearer(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Option<Vec<UnitId>> {
+    let (muster, shooter) = (cx.muster, shot.shooter);
+    shot.target.filter(|_| !muster.terrain().is_empty())?;
+    let (eye, mark) = measure::pair(cx, shooter, &game[shot.target?])?;
+    let way = if shot.blind { None } else { Some(measure::facing(cx, shooter)?) };
+    let in_view = |it: &Footprint| {
+        let plain = survey::within(muster, &eye, it, eye.gap(&mark)) == Answer::Yes
+            && way.is_none_or(|way| survey::in_arc(muster, &eye, way, it) == Answer::Yes)
+            && survey::cover(muster, &eye, it).1 == 0;
+        if plain { Answer::Yes } else { Answer::No }
+    };
+    let mut crowd = measure::crowd(cx, shooter.contacts.iter().map(|it| &game[it.0]), in_view);
+    crowd.retain(|&(who, answer)| {
+        answer == Some(Answer::Yes)
+            && !cx.is(game.turn.clouds)
+            && !facts::is_denied(cx, &keys::SIGHT, (who, false), RULE.id)
+            && measure::now(cx, &game[who])
+                .is_some_and(|it| !facts::is_screened(game, cx, [shooter.id, who], &eye, &it))
+    });
+    Some(crowd.into_iter().map(|it| it.0).collect())
+}
+
+/// Checks a shot past nearer enemies, which `closer:` names or the positions show.
 pub fn check_priority(game: &Necromunda, cx: &mut Cx, shot: &Shot, seen: &Sighting) -> Flow {
     let ask = keys::COOL.by(RULE.id).anywhere();
-    let closer = facts::listed(cx, keys::CLOSER.by(RULE.id));
+    let closer = facts::listed(cx, keys::CLOSER.by(RULE.id)).or_else(|| nearer(game, cx, shot));
     let Some(closer) = closer.filter(|_| !shot.arm.is(Quality::RandomTarget)) else {
         // A failed test leaves the fighter shooting at the nearest enemy after all.
         cx.allow(ask);

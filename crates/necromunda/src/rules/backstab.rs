@@ -11,7 +11,7 @@ pub static RULE: Rule<Hook> = Rule {
 
 fn stab(_: &Necromunda, cx: &mut Cx, strike: &Strike, blows: &mut [Blow]) -> Flow<Fires> {
     let why = say!("this fits only if {} was attacked from behind", strike.victim.id);
-    let front = facts::from_the_front(cx, strike.whom(), RULE.id);
+    let front = facts::from_the_front(cx, strike, RULE.id)?;
     if front.unwrap_or_else(|| cx.suppose_if_partial(2, RULE.id, why) == 0) {
         return Ok(Err(say!("{} is facing the attacker", strike.victim.id)));
     }

@@ -1,5 +1,7 @@
 use provost_engine::Muster;
+use provost_engine::geometry::{Answer, Outline, Point};
 
+use crate::measure::Crowd;
 use crate::prelude::*;
 use crate::procedures::shoot::{self, Share, Shot};
 use crate::procedures::{ammo, targeting};
@@ -38,9 +40,44 @@ pub fn width(muster: &Muster, arm: &Arm) -> Option<i32> {
     Inches::parse(text).map(|it| it.0).filter(|&it| it > 0)
 }
 
+/// Where the marker's centre was put, and how far from there it may really have been.
+fn placement(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Option<(Point, i32)>> {
+    let base = shot.target.and_then(|it| measure::start(cx, &game[it]));
+    let Some((point, _, place)) = cx.point(keys::MARKER.by(RULE.id)) else {
+        return Ok(base.map(|it| (it.point(), survey::radius(&it))));
+    };
+    if let Some((target, base)) = shot.target.zip(base) {
+        let off = Inches(base.gap_to_point(point));
+        if cx.at_most(off, Inches(0)) == Answer::No {
+            cx.hint("to put it anywhere else, shoot `at point`");
+            cx.breach_at(
+                place,
+                RULE.id,
+                say!("the marker's centre is {} off {}'s base", off, target),
+            )?;
+            return Ok(None);
+        }
+    }
+    Ok(Some((point, 0)))
+}
+
+fn beneath(
+    game: &Necromunda,
+    cx: &mut Cx,
+    arm: &Arm,
+    (point, slack): (Point, i32),
+) -> Option<Crowd> {
+    let (muster, centre) = (cx.muster, survey::dot(point));
+    let marker = Outline::Round { across: width(muster, arm)? }.at(point, 0);
+    Some(measure::crowd(cx, &game.fighters, |it| {
+        survey::under(muster, (&marker, &centre), slack, it)
+    }))
+}
+
 fn burst(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Vec<Share>> {
     let (seen, face) = shoot::take_aim(game, cx, shot)?;
     ammo::fire(game, cx, shot.shooter, shot.arm, shot.gun)?;
+    let mut spot = placement(game, cx, shot)?.filter(|_| seen.in_range);
     let mut centre = shot.target.filter(|_| face.is_some());
     let mut inches = Some(0);
     if face.is_none() {
@@ -53,6 +90,15 @@ fn burst(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Vec<Share>> {
             }
             cx.fired(RULE.id, say!("the shot goes off on {}", shot.shooter.id));
             (centre, inches) = (Some(shot.shooter.id), Some(0));
+            spot = measure::start(cx, shot.shooter).map(|it| (it.point(), 0));
+        } else {
+            let way = cx.number(keys::BEARING.by(RULE.id)).zip(inches.map(|it| it * survey::INCH));
+            spot = spot.zip(way).and_then(|((from, slack), (bearing, length))| {
+                let to = survey::scattered(cx.muster, from, bearing, length)?;
+                // Where the start is uncertain, so is the place at which an edge stops it.
+                let stopped = to != from.moved(bearing, length);
+                (slack == 0 || !stopped).then_some((to, slack + survey::sway(length)))
+            });
         }
     }
     if let Some(held) = shot.arm.rule(Quality::Cloud) {
@@ -62,7 +108,8 @@ fn burst(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Vec<Share>> {
     if face.is_none() && cx.each(key).next().is_none() {
         cx.ask_the_table(key.by(RULE.id), inches.unwrap_or(0))?;
     }
-    let mut victims = facts::under(cx, key, centre, RULE.id);
+    let crowd = spot.and_then(|it| beneath(game, cx, shot.arm, it));
+    let mut victims = facts::under(game, cx, (key, RULE.id), centre, (crowd, "under the marker"))?;
     victims.extend(centre.filter(|it| !victims.contains(it)));
     victims.iter().try_for_each(|&it| targeting::check_present(cx, &game[it], RULE.id))?;
     cx.fired(RULE.id, say!("the blast hits {}", Count(victims.len() as i32, "fighter")));

@@ -1,5 +1,5 @@
 use crate::prelude::*;
-use crate::procedures::{hits, movement};
+use crate::procedures::{hits, paths};
 use crate::profile::Strength;
 
 pub static RULE: Rule<Hook> = Rule {
@@ -109,7 +109,7 @@ fn catch(cx: &mut Cx, strike: &Strike, dice: i32) -> Flow<Fires> {
     if cx.test(ask, dice, 4, Cuts::NONE)?.at_least(4) == 0 {
         return Ok(Err(say!("{} doesn't catch fire", victim.id)));
     }
-    cx.reset(victim.burning, true);
+    put_status(cx, victim.burning, true);
     cx.reset(victim.lit, true);
     Ok(Ok(say!("{} catches fire", victim.id)))
 }
@@ -121,7 +121,7 @@ fn douse_first(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, doubt: Doubt) 
     }
     scorch(game, cx, fighter)?;
     if doubt == Doubt::BurnPins && game.is_active(cx, fighter) {
-        cx.reset(fighter.pinned, true);
+        put_status(cx, fighter.pinned, true);
     }
     if cx.is(fighter.out) || fighter.is_prone(cx) {
         return Ok(false);
@@ -142,7 +142,7 @@ fn burn_first(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow<bool> {
     if cx.is(fighter.down) {
         // Already Prone, so there is nothing to choose.
     } else if !game.is_engaged(cx, fighter) {
-        cx.reset(fighter.pinned, false);
+        put_status(cx, fighter.pinned, false);
         run(game, cx, fighter)?;
         drops(cx, fighter);
     } else if cx.number(keys::DROP.by(RULE.id).about(fighter.id, true)) == Some(1) {
@@ -155,7 +155,7 @@ fn burn_first(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow<bool> {
 fn drops(cx: &mut Cx, fighter: &Fighter) -> bool {
     let dropped = facts::is_so(cx, &keys::DROP, (fighter.id, true), RULE.id);
     if dropped && !cx.is(fighter.down) {
-        cx.reset(fighter.pinned, true);
+        put_status(cx, fighter.pinned, true);
         cx.fired(RULE.id, say!("{} drops to the ground, and is Pinned", fighter.id));
     }
     dropped
@@ -164,7 +164,7 @@ fn drops(cx: &mut Cx, fighter: &Fighter) -> bool {
 fn douse(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, prone: i32) -> Flow<bool> {
     cx.caused_by(RULE.id);
     let active = |cx: &mut Cx, friend: &Fighter| game.is_active(cx, friend);
-    let helpers = facts::helping(game, cx, (&keys::HELPERS, RULE.id), fighter, active)?;
+    let helpers = facts::helping(game, cx, (&keys::HELPERS, RULE.id), (fighter, 1), active)?;
     let (ask, need) =
         (keys::DOUSE.by(RULE.id).about(fighter.id, true), (6 - helpers - prone).max(1));
     let friends = Count(helpers, "helper");
@@ -175,7 +175,7 @@ fn douse(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, prone: i32) -> Flow<
     let certain = need == 1 && cx.pool_size(ask).is_none_or(|it| it == 0);
     let doused = certain || cx.passes(ask, need as u8)?;
     if doused {
-        cx.reset(fighter.burning, false);
+        put_status(cx, fighter.burning, false);
     }
     cx.fired(
         RULE.id,
@@ -201,9 +201,7 @@ fn run(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     let most = Inches::whole(inches.unwrap_or(12));
     cx.fired(RULE.id, say!("{} runs {} in a random direction", fighter.id, most));
     game.disengage(cx, fighter);
-    let moved = facts::moved(cx, fighter.id, RULE.id);
-    movement::check_distance(cx, fighter, moved, Some(most), RULE.id)?;
-    movement::keep_clear(game, cx, fighter, RULE.id)
+    paths::stumble(game, cx, fighter, inches, RULE.id)
 }
 
 #[test]

@@ -11,7 +11,7 @@ pub static RULE: Rule<Hook> = Rule {
 };
 
 fn daze(_: &Necromunda, cx: &mut Cx, strike: &Strike, _: Landed) -> Flow<Fires> {
-    cx.reset(strike.victim.concussed, true);
+    put_status(cx, strike.victim.concussed, true);
     Ok(Ok(say!("{} is concussed for the round", strike.victim.id)))
 }
 

@@ -28,7 +28,7 @@ fn for_the_combat(cx: &mut Cx, strike: &Strike, _: &mut Blow) -> Fires {
 }
 
 fn for_the_round(cx: &mut Cx, strike: &Strike, blow: &mut Blow) -> Fires {
-    cx.reset(strike.victim.disarmed, true);
+    put_status(cx, strike.victim.disarmed, true);
     for_the_combat(cx, strike, blow)
 }
 

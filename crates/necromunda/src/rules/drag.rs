@@ -1,5 +1,5 @@
 use crate::prelude::*;
-use crate::procedures::charge;
+use crate::procedures::{charge, paths};
 
 pub static RULE: Rule<Hook> = Rule {
     id: "necromunda.drag",
@@ -8,7 +8,7 @@ pub static RULE: Rule<Hook> = Rule {
     source: RULEBOOK,
     spellings: &[],
     takes: Takes::Nothing,
-    revisions: &[Revision::only("2023", &[Hook::After(pull)])],
+    revisions: &[Revision::only("2023", &[Hook::After(pull), Hook::Is(Quality::Shoves)])],
 };
 
 fn pull(_: &Necromunda, cx: &mut Cx, strike: &Strike, _: Landed) -> Flow<Fires> {
@@ -19,14 +19,19 @@ fn pull(_: &Necromunda, cx: &mut Cx, strike: &Strike, _: Landed) -> Flow<Fires> 
     if cx.pool_size(ask).is_none() {
         cx.ask_the_table(ask, 0)?;
     }
-    if !cx.mentions(&keys::D3) && cx.pool_size(ask).is_none_or(|it| it == 0) {
+    if !cx.mentions(&keys::D3)
+        && !paths::is_shoved(cx, victim)
+        && cx.pool_size(ask).is_none_or(|it| it == 0)
+    {
         return Ok(Err(say!("nobody tries to drag {}", victim.id)));
     }
     let need = victim.strength(cx, RULE.id)?.min(7) as u8;
     if !cx.passes(ask, need)? {
         return Ok(Err(say!("{} stands firm", victim.id)));
     }
-    Ok(Ok(say!("{} is dragged {}\"", victim.id, charge::d3(cx, RULE.id)?)))
+    let inches = charge::d3(cx, RULE.id)?;
+    paths::shove(cx, victim, -inches * survey::INCH, RULE.id)?;
+    Ok(Ok(say!("{} is dragged {}\"", victim.id, inches)))
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn dazzle(_: &Necromunda, cx: &mut Cx, strike: &Strike, _: Landed) -> Flow<Fires
     if victim.passes_initiative(cx, RULE.id, strike.is_target)? {
         return Ok(Err(say!("{} looks away in time", victim.id)));
     }
-    cx.reset(victim.blind, true);
+    put_status(cx, victim.blind, true);
     cx.reset(victim.activated, true);
     Ok(Ok(say!("{} is blinded, and no longer Ready", victim.id)))
 }

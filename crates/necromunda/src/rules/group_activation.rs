@@ -34,7 +34,7 @@ pub fn declare(game: &Necromunda, cx: &mut Cx, leader: &Fighter, led: &[UnitId])
             cx.foul(RULE.id, say!("{} isn't one of {}'s friends", friend.id, leader.id))?;
         } else if cx.is(friend.activated) || cx.is(friend.out) {
             cx.breach(RULE.id, say!("{} isn't Ready", friend.id))?;
-        } else if facts::apart(cx, friend.id, RULE.id).is_some_and(|it| it > Inches::whole(3)) {
+        } else if facts::are_beyond(cx, leader, friend, Inches::whole(3), RULE.id)? {
             cx.breach(RULE.id, say!("{} is more than 3\" from {}", friend.id, leader.id))?;
         }
         cx.set(friend.grouped, true);

@@ -1,4 +1,5 @@
 use crate::prelude::*;
+use crate::procedures::paths;
 
 pub static RULE: Rule<Hook> = Rule {
     id: "necromunda.knockback",
@@ -14,6 +15,7 @@ pub static RULE: Rule<Hook> = Rule {
             hooks: &[
                 Hook::Hits(|game, cx, strike, blows| push(game, cx, strike, blows, 0)),
                 Hook::Is(Quality::ReadsHitRoll),
+                Hook::Is(Quality::Shoves),
             ],
         },
         Revision {
@@ -24,6 +26,7 @@ pub static RULE: Rule<Hook> = Rule {
                     push(game, cx, strike, blows, strike.modifier)
                 }),
                 Hook::Is(Quality::ReadsHitRoll),
+                Hook::Is(Quality::Shoves),
             ],
         },
     ],
@@ -39,7 +42,8 @@ fn push(
     let (victim, ask) = (strike.victim, strike.ask(&keys::KNOCKBACK, RULE.id));
     let blocked = facts::is_so(cx, &keys::BLOCKED, strike.whom(), RULE.id);
     // A blast or template has no hit roll of the fighter's own, so a die stands in.
-    let stands_in = cx.pool_size(ask).is_some() || blocked && blows[0].face == 0;
+    let stands_in = cx.pool_size(ask).is_some()
+        || (blocked || paths::is_shoved(cx, victim)) && blows[0].face == 0;
     let die = if stands_in { Some(cx.die(ask, Cuts::EVERY_FACE)?) } else { None };
     let strength = victim.strength(cx, RULE.id)?;
     let roll = |blow: &Blow| {
@@ -48,15 +52,19 @@ fn push(
     let Some(blow) = blows.iter_mut().find(|blow| roll(blow) >= Some(strength)) else {
         return Ok(Err(say!("no hit roll reaches {}'s Strength of {}", victim.id, strength)));
     };
+    // A fighter who is stopped may still have gone part of the way.
+    paths::shove(cx, victim, survey::INCH, RULE.id)?;
     if blocked {
         blow.damage += 1;
         return Ok(Ok(say!("{} is slammed into something, for +1 Damage", victim.id)));
     }
-    if let Some(attacker) = strike.attacker.filter(|_| strike.delivery == Delivery::Melee)
-        && facts::is_denied(cx, &keys::FOLLOW, strike.whom(), RULE.id)
-    {
-        game.part(cx, attacker, victim);
-        cx.reset(victim.combat, 0);
+    if let Some(attacker) = strike.attacker.filter(|_| strike.delivery == Delivery::Melee) {
+        if facts::is_denied(cx, &keys::FOLLOW, strike.whom(), RULE.id) {
+            game.part(cx, attacker, victim);
+            cx.reset(victim.combat, 0);
+        } else {
+            paths::shove(cx, attacker, survey::INCH, RULE.id)?;
+        }
     }
     Ok(Ok(say!("{} is knocked back 1\"", victim.id)))
 }

@@ -91,18 +91,19 @@ fn check_neighbour(
 ) -> Flow<bool> {
     let (whom, spread) = ((other.id, false), Inches::whole(3));
     targeting::check_present(cx, other, RULE.id)?;
-    let apart = facts::apart(cx, other.id, RULE.id).unwrap_or(spread);
+    let apart = facts::apart(cx, &game[target], other, RULE.id)?;
+    let (too_far, apart) = apart.map_or((false, spread), |it| (it.exceeds(cx, spread), it.inches));
     let mut beside = shoot::sight(game, cx, shot, whom, Some(seen.short))?;
     if beside.modifier < seen.modifier && beside.range.is_none() {
         // Near the end of short range, the neighbour may stand on the other side of it.
         let edge = seen.range.zip(shot.arm.inches(cx, false, shot.shooter, RULE.id)?);
-        if edge.is_some_and(|(range, edge)| (range.0 - edge.0).abs() <= apart.0) {
+        if edge.is_some_and(|(range, edge)| (range.inches.0 - edge.0).abs() <= apart.0) {
             beside = shoot::sight(game, cx, shot, whom, Some(!seen.short))?;
         }
     }
     if other.id == shot.shooter.id {
         cx.breach(RULE.id, say!("{} can't take its own hits", other.id))?;
-    } else if apart > spread {
+    } else if too_far {
         cx.breach(
             RULE.id,
             say!("{} is {} from {}, and has to be within 3\"", other.id, apart, target),

@@ -1,3 +1,7 @@
+use provost_engine::FLAME_LENGTH;
+use provost_engine::geometry::{Answer, Footprint, Polygon};
+
+use crate::measure::Crowd;
 use crate::prelude::*;
 use crate::procedures::shoot::{Share, Shot};
 use crate::procedures::{ammo, targeting};
@@ -12,8 +16,46 @@ pub static RULE: Rule<Hook> = Rule {
     revisions: &[Revision::only("2017", &[Hook::Area(flame)])],
 };
 
+/// Checks how the template was laid, and gives who is under it.
+fn beneath(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Option<Crowd>> {
+    let (muster, firer) = (cx.muster, shot.shooter);
+    let Some(base) = measure::start(cx, firer) else { return Ok(None) };
+    let way = measure::facing(cx, firer).filter(|_| !shot.blind);
+    let others = game.fighters.iter().filter(|it| it.id != firer.id);
+    let length = muster.ruleset.setting(&FLAME_LENGTH).0;
+    let tip = cx.point(keys::MARKER.by(RULE.id));
+    let Some(bearing) = tip.and_then(|it| it.1).or(cx.number(keys::BEARING.by(RULE.id))) else {
+        // It could have been laid any way, so all that is known is whom it can't reach.
+        let could = |it: &Footprint| match survey::within(muster, &base, it, length) {
+            Answer::No => Answer::No,
+            _ => way
+                .map_or(Answer::Yes, |way| survey::in_arc(muster, &base, way, it))
+                .min(survey::sight(muster, &base, it)),
+        };
+        let mut crowd = measure::crowd(cx, others, could);
+        crowd.iter_mut().for_each(|it| it.1 = it.1.filter(|&it| it == Answer::No));
+        return Ok(Some(crowd));
+    };
+    let shape = match tip {
+        Some((point, ..)) => muster.flame().at(point, bearing),
+        None => survey::flame(muster, &base, bearing),
+    };
+    let (off, sway) = (base.gap_to_point(shape.point()).abs(), survey::sway(length));
+    let outside = way.map_or(0, |way| -Polygon::arc(base.point(), way, 45).inset(&shape) - sway);
+    if off > muster.tolerance().0 {
+        cx.breach(
+            RULE.id,
+            say!("the template's tip is {} from the edge of {}'s base", Inches(off), firer.id),
+        )?;
+    } else if outside > muster.tolerance().0 {
+        cx.breach(RULE.id, say!("the template has to lie in {}'s vision arc", firer.id))?;
+    }
+    Ok(Some(measure::crowd(cx, others, |it| survey::under(muster, (&shape, &base), sway, it))))
+}
+
 fn flame(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Vec<Share>> {
-    let covered = facts::under(cx, &keys::COVERED, shot.target, RULE.id);
+    let crowd = (beneath(game, cx, shot)?, "under the template");
+    let covered = facts::under(game, cx, (&keys::COVERED, RULE.id), shot.target, crowd)?;
     let mut shares = Vec::new();
     for victim in covered {
         let whom = (victim, Some(victim) == shot.target);

@@ -17,7 +17,7 @@ fn cling(_: &Necromunda, _: &mut Cx, _: &Strike, blows: &mut [Blow]) -> Flow<Fir
 
 fn bind(game: &Necromunda, cx: &mut Cx, strike: &Strike) -> Say {
     game.put_down(cx, strike.victim);
-    cx.reset(strike.victim.webbed, true);
+    put_status(cx, strike.victim.webbed, true);
     say!("{} is Webbed", strike.victim.id)
 }
 
