@@ -7,4 +7,5 @@ mod folders;
 mod inspect;
 mod rulesets;
 mod sealed;
+mod simulate;
 mod verify;

@@ -2,18 +2,29 @@
 
 use std::sync::LazyLock;
 
-use provost_engine::{GameDoc, Ruleset};
+use provost_engine::{Bot, GameDoc, Ruleset, Simulator};
 
-static GAMES: LazyLock<Vec<GameDoc>> = LazyLock::new(|| {
-    vec![
+static GAMES: LazyLock<(Vec<GameDoc>, Vec<Simulator>)> = LazyLock::new(|| {
+    let games = [
         // One line a game.
-        GameDoc::of::<provost_heresy::Heresy>(),
-        GameDoc::of::<provost_fantasy::Fantasy>(),
-    ]
+        game::<provost_heresy::Heresy>(),
+        game::<provost_necromunda::Necromunda>(),
+        game::<provost_fantasy::Fantasy>(),
+    ];
+    games.into_iter().unzip()
 });
 
+fn game<G: Bot>() -> (GameDoc, Simulator) {
+    (GameDoc::of::<G>(), Simulator::of::<G>())
+}
+
 pub fn games() -> &'static [GameDoc] {
-    &GAMES
+    &GAMES.0
+}
+
+/// `None` for a game that isn't listed here.
+pub(crate) fn simulator(game: &GameDoc) -> Option<Simulator> {
+    Some(GAMES.1[games().iter().position(|it| it.name == game.name)?])
 }
 
 /// The built-in ruleset of this name, in any letter case.

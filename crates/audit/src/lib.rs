@@ -24,6 +24,7 @@ mod refusal;
 mod ruleset_file;
 mod sealing;
 mod setup;
+mod simulate;
 mod source;
 mod verify;
 
@@ -36,5 +37,6 @@ pub use load::load;
 pub use refusal::{Diagnostic, Refusal};
 pub use ruleset_file::ruleset;
 pub use sealing::Sealing;
+pub use simulate::Simulation;
 pub use source::Source;
 pub use verify::{Audit, DRIFT, Finding, FindingKind, Verdict};

@@ -45,6 +45,17 @@ impl FromStr for Shard {
     }
 }
 
+/// The number of threads that `--jobs` stands for.
+pub fn threads(jobs: Option<NonZeroUsize>) -> usize {
+    let cores = || std::thread::available_parallelism().ok();
+    jobs.or_else(cores).map_or(1, NonZeroUsize::get).min(MOST_THREADS)
+}
+
+pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Failure> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|it| Diagnostic::new(format!("can't start {threads} threads: {it}")).into())
+}
+
 impl Corpus {
     /// Prints each log's page, and hands the rest of its result to `tally`. `work` is told
     /// whether there are several logs, and so is the caller.
@@ -60,13 +71,8 @@ impl Corpus {
         let many = first.len() > 1 || of > 1;
         let mut logs = first.into_iter().chain(logs);
 
-        let cores = || std::thread::available_parallelism().ok();
-        let jobs = if many { self.jobs.or_else(cores).map_or(1, NonZeroUsize::get) } else { 1 };
-        let jobs = jobs.min(MOST_THREADS);
-        let pool = (jobs > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(jobs).build());
-        let pool = pool.transpose();
-        let pool =
-            pool.map_err(|it| Diagnostic::new(format!("can't start {jobs} threads: {it}")))?;
+        let jobs = if many { threads(self.jobs) } else { 1 };
+        let pool = (jobs > 1).then(|| thread_pool(jobs)).transpose()?;
         let size = if pool.is_some() { jobs * LOGS_A_THREAD } else { 1 };
         while !terminal.is_closed() {
             let batch: Vec<Entry> = logs.by_ref().take(size).collect();

@@ -73,11 +73,13 @@ pub fn judged_by(game: Game, ruleset: Option<&Ruleset>) -> Result<Game, Refusal>
 /// Writes the whole file or none of it.
 pub fn write(path: &Path, bytes: &[u8], force: bool) -> Result<(), Refusal> {
     replace(path, bytes, force).map_err(|error| match error.kind() {
-        io::ErrorKind::AlreadyExists => {
-            Diagnostic::new("already exists").help("add --force to replace it").into()
-        }
+        io::ErrorKind::AlreadyExists => already_exists().into(),
         _ => Diagnostic::new(format!("can't be written: {error}")).into(),
     })
+}
+
+pub fn already_exists() -> Diagnostic {
+    Diagnostic::new("already exists").help("add --force to replace it")
 }
 
 fn replace(path: &Path, bytes: &[u8], force: bool) -> io::Result<()> {

@@ -7,6 +7,7 @@ mod import;
 mod rules;
 mod seal;
 mod show;
+mod simulate;
 mod state;
 mod verify;
 
@@ -23,6 +24,7 @@ pub enum Command {
     Compare(compare::Compare),
     Import(import::Import),
     Rules(rules::Rules),
+    Simulate(simulate::Simulate),
 }
 
 impl Command {
@@ -37,6 +39,7 @@ impl Command {
             Command::Compare(it) => it.run(terminal),
             Command::Import(it) => it.run(terminal),
             Command::Rules(it) => it.run(terminal),
+            Command::Simulate(it) => it.run(terminal),
         }
     }
 }

@@ -1,0 +1,106 @@
+//! Cheats with dice. The claimed outcome stays, so the rest of the game still follows from it.
+
+use super::{FANTASY, HERESY, NECROMUNDA, is_uniform, plain_shot, require};
+use crate::cheats::edit::Edit;
+use crate::cheats::transcript::Action;
+
+/// With Multiple Shots the player chooses the number of dice, and after a Necromunda 6 a second
+/// die may be an improbable shot's.
+pub fn one_too_many(action: Action) -> Option<Edit> {
+    plain_shot(action, &["multiple shots", "overload"])?;
+    let pool = action.only("hit")?;
+    let faces = pool.faces().filter(|it| !action.is_in(NECROMUNDA) || it[0] != 6)?;
+    Some(Edit::of(action).faces(pool, &[&faces[..], &[1]].concat()))
+}
+
+/// Leaves out a die that failed. A lone number could be a count, and dice may stop once the target
+/// is gone, so two dice and the target both remain.
+pub fn one_too_few(action: Action) -> Option<Edit> {
+    let pool = match action.is_in(NECROMUNDA) {
+        true => action.only("hit").filter(|_| action.is("fight") && action.weapon().is_some())?,
+        false => plain_shot(action, &[]).and(action.only("wound"))?,
+    };
+    let mut faces = pool.faces().filter(|it| it.len() > 2 && !action.destroys(action.target()))?;
+    faces.remove(faces.iter().position(|&face| face == 1)?);
+    Some(Edit::of(action).faces(pool, &faces))
+}
+
+/// A 6 hit and a 1 doesn't, so the wound dice are one hit too many, unless a 6 needed none.
+pub fn miss_counted(action: Action) -> Option<Edit> {
+    plain_shot(action, &["poison", "rending", "critical", "overload", "reckless", "shock"])?;
+    let (pool, target) = (action.only("hit")?, action.target());
+    let wounds =
+        action.only("wound").filter(|it| !it.heading.contains(' ') || it.heading.ends_with(target));
+    require(wounds.is_some() && !action.has("improbable") && !action.has("stray"))?;
+    let mut faces = pool.faces()?;
+    *faces.iter_mut().find(|face| **face == 6)? = 1;
+    Some(Edit::of(action).faces(pool, &faces))
+}
+
+/// A 6 saved and a 1 doesn't. The other losses show that no further roll stands in the way.
+pub fn failed_save(action: Action) -> Option<Edit> {
+    let target = action.target();
+    require(action.is("shoot") || action.is("fight"))?;
+    require(is_uniform(action, target) && !action.has("mitigate") && !action.has("ward"))?;
+    require(action.claimed(target, "left")? > 0 && action.weapon().is_some())?;
+    let pool = action.only("save").filter(|it| it.heading == "save")?;
+    let mut faces = pool.faces().filter(|it| it.contains(&1))?;
+    *faces.iter_mut().find(|face| **face == 6)? = 1;
+    Some(Edit::of(action).faces(pool, &faces))
+}
+
+/// Only fire against the flammable re-rolls a shot's wound dice.
+pub fn reroll(action: Action) -> Option<Edit> {
+    plain_shot(action, &["flaming"])?;
+    let pool = action.only("wound").filter(|it| it.faces().is_some_and(|faces| faces[0] > 3))?;
+    Some(Edit::of(action).values(pool, &format!("1>{}", pool.values)))
+}
+
+/// A 1 fails any Ammo check.
+pub fn failed_ammo_check(action: Action) -> Option<Edit> {
+    let (fighter, weapon) = (action.actor(), plain_shot(action, &["grenade", "limited"])?);
+    require(action.is_in(NECROMUNDA) && action.text.armies.carried(fighter, weapon) == 1)?;
+    let need = action.text.armies.weapon(weapon).number("Ammo")?;
+    let pool = action.only("ammo").filter(|_| !action.has("unstable"))?;
+    require(matches!(pool.faces()?[..], [face] if i32::from(face) >= need))?;
+    Edit::of(action).faces(pool, &[1]).add_claim(action, format!("{fighter} {weapon} not empty"))
+}
+
+pub fn lighter_injury(action: Action) -> Option<Edit> {
+    let target = action.target();
+    plain_shot(action, &["toxin", "gas", "web", "impale"])?;
+    let pool = action.only("injury").filter(|it| it.values == "serious")?;
+    require(action.says(target, "down") && !action.has("split") && !action.has("stray"))?;
+    Some(Edit::of(action).values(pool, "out"))
+}
+
+pub fn failed_breath(action: Action) -> Option<Edit> {
+    let pool = action.only("breath").filter(|_| action.has("wound"))?;
+    Some(Edit::of(action).faces(pool, &[1]))
+}
+
+/// A test that was passed gets the worst dice. A Battle Standard's re-roll could go unlogged, and
+/// friends add to a Nerve test, so those tests are left alone.
+pub fn status_denied(action: Action) -> Option<Edit> {
+    let (unit, armies) = (action.actor(), &action.text.armies);
+    let has_standard = || {
+        let mut friends = armies.units().filter(|&it| armies.player(it) == armies.player(unit));
+        friends.any(|it| armies.has(it, &["battle standard"]))
+    };
+    let (status, worst) = match (action.text.game, action.word(0), action.word(2)) {
+        (HERESY, "check", status) => (status, [6, 6]),
+        (FANTASY, "check", "panic") if !has_standard() => ("fleeing", [6, 6]),
+        (NECROMUNDA, "nerve", _) if !action.has("friends") && armies.most(unit, "Cl")? > 6 => {
+            ("broken", [1, 1])
+        }
+        _ => return None,
+    };
+    let claim = format!("{unit} not {status}");
+    require(action.claims().all(|it| it == claim))?;
+    // A unit that has the status already shows nothing when it fails.
+    let told = action
+        .earlier()
+        .find(|it| it.says(unit, status) || it.says(unit, &format!("not {status}")));
+    require(!told.is_some_and(|it| it.says(unit, status)))?;
+    Edit::of(action).faces(action.only("roll")?, &worst).add_claim(action, claim)
+}
