@@ -56,7 +56,8 @@ impl Cx<'_> {
         for &(place, claim) in &self.header.claims {
             if let Some(say) = self.mismatch(claim) {
                 all_hold = false;
-                if !quietly {
+                // One claim as written may set several cells.
+                if !quietly && self.run.faults.iter().all(|fault| fault.place != place) {
                     let invented = self.run.marks.invented.is_some();
                     let say = if invented { self.impossibility(claim) } else { say };
                     self.breach_at(place, self.blame(0, self.last_core_rule()), say)?;
@@ -124,7 +125,10 @@ impl Cx<'_> {
             Claim::Gains(cell, amount) => {
                 let gain = differ(self.get(cell) - self.before(cell), amount)?;
                 let (owner, name) = self.describe(cell.field);
-                Some(say!("{} should gain {} ({}), not {}", owner, gain, name, amount))
+                Some(match self.layout.common.scores.contains(&cell) {
+                    true => say!("{} should score {}, not {}", owner, gain, amount),
+                    false => say!("{} should gain {} ({}), not {}", owner, gain, name, amount),
+                })
             }
             Claim::Nothing => {
                 let changed = self.run.touches.iter().find(|touch| {

@@ -59,6 +59,14 @@ impl Say {
         Say { template, args }
     }
 
+    /// The units that it speaks of.
+    pub(crate) fn units(&self) -> impl Iterator<Item = UnitId> {
+        self.args.iter().filter_map(|arg| match *arg {
+            Arg::Unit(unit) | Arg::Model(ModelId { unit, .. }) => Some(unit),
+            _ => None,
+        })
+    }
+
     pub(crate) fn render(&self, muster: &Muster) -> String {
         let mut pieces = self.template.split("{}");
         let mut text = pieces.next().unwrap_or_default().to_owned();

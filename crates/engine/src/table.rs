@@ -153,6 +153,11 @@ impl Field {
         Field { holds: Holds::Player, ..self }
     }
 
+    /// The greatest value of a cell that has few enough to list.
+    pub(crate) fn listed_values(&self) -> Option<i32> {
+        self.most.filter(|&most| self.len == 1 && most < 16)
+    }
+
     pub(crate) fn span(&self) -> Range<usize> {
         self.start as usize..(self.start + self.len) as usize
     }
@@ -179,6 +184,8 @@ pub(crate) struct Common {
     pub scores: Vec<Cell>,
     pub penalties: Vec<Cell>,
     pub wounds: Vec<Row>,
+    /// For each unit, the line of the last unknown action that named it.
+    pub disturbed: Vec<Cell>,
 }
 
 /// Where everything is on the table, and how it starts.
@@ -224,6 +231,10 @@ impl Layout {
             from_the_start: layout.cell(Field::control("from the start")),
             ended: layout.cell(Field::control("ended")),
             scored: layout.cell(Field::control("scored")),
+            disturbed: muster
+                .units()
+                .map(|_| layout.cell(Field::control("unknown action")))
+                .collect(),
             scores,
             penalties,
             wounds,

@@ -136,6 +136,7 @@ impl Cx<'_> {
             self.set(common.from_the_start, from_the_start);
         }
         let leader = match round - last {
+            0 if active == player.stored() => self.get(common.leader),
             0 => active,
             1 if last > 0 && active != player.stored() => player.stored(),
             _ => 0,

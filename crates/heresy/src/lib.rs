@@ -154,3 +154,5 @@ impl Heresy {
 
 #[cfg(test)]
 mod bench;
+#[cfg(test)]
+mod log_tests;

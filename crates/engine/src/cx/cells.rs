@@ -6,7 +6,7 @@ use crate::muster::UnitId;
 use crate::rule::keeping;
 use crate::say;
 use crate::say::Arg;
-use crate::table::{Cell, Doubt, Drift, Grade, Owner, Role, Row};
+use crate::table::{Cell, Doubt, Drift, Field, Grade, Owner, Role, Row};
 
 /// A field that this run has read or written.
 #[derive(Clone, Copy, Debug)]
@@ -128,7 +128,12 @@ impl Cx<'_> {
     /// Says that unlogged losses in a unit could only make its pools smaller, which a partial log
     /// allows anyway. They are then not supposed, unless a claim speaks of them.
     pub fn take_as_logged(&mut self, unit: UnitId) {
-        if self.search.careful && self.header.claims.iter().all(|it| it.1.wounded() != Some(unit)) {
+        let is_known =
+            !matches!(self.table.doubt(self.wounds(unit).first.field), Some(Doubt::Unknown { .. }));
+        if self.search.careful
+            && is_known
+            && self.header.claims.iter().all(|it| it.1.wounded() != Some(unit))
+        {
             let (most, wanted) =
                 (std::mem::take(&mut self.search.most_drifts), self.search.wanted_drift);
             self.look_at(self.layout.wounds(unit).first.field);
@@ -179,8 +184,17 @@ impl Cx<'_> {
     #[inline(never)]
     fn resolve(&mut self, field: u32) {
         if let Some(&Doubt::Unknown { since, loud }) = self.table.doubt(field) {
-            self.run.marks.unknown = Some((field, since));
-            if loud {
+            let drifted = match self.layout.fields[field as usize] {
+                // Wounds can be listed, so being unknown excuses only what other wounds would explain.
+                Field { role: Role::Wounds, owner: Owner::Unit(unit), .. } => {
+                    self.suppose_any_wounds(unit)
+                }
+                _ => {
+                    self.run.marks.unknown = Some((field, since));
+                    false
+                }
+            };
+            if loud || drifted {
                 self.note_doubt(NoteKind::Assumed, field, since);
             }
             return self.begin_touch(field, Some(loud), false, false);
@@ -188,6 +202,25 @@ impl Cx<'_> {
         self.pick_alternative(field);
         let drifted = self.drift(field);
         self.begin_touch(field, None, false, drifted);
+    }
+
+    fn suppose_any_wounds(&mut self, unit: UnitId) -> bool {
+        if !self.may_drift() {
+            return false;
+        }
+        let field = &self.layout.fields[self.wounds(unit).first.field as usize];
+        self.table.put_all(field, &self.layout.initial[field.span()]);
+        self.suppose_casualties(unit);
+        true
+    }
+
+    /// Forks on whether to suppose one more thing that the log doesn't show, if the search allows it.
+    pub(super) fn may_drift(&mut self) -> bool {
+        let is_allowed = self.run.marks.drifts < self.search.most_drifts;
+        self.search.wanted_drift |= !is_allowed;
+        let drifts = is_allowed && self.option(2) == 1;
+        self.run.marks.drifts += u32::from(drifts);
+        drifts
     }
 
     fn pick_alternative(&mut self, field: u32) {

@@ -1,7 +1,7 @@
 //! Raising faults, and what excuses them.
 
 use super::{Cx, Flow, Scope, Stop, Why};
-use crate::muster::{NameId, Rules};
+use crate::muster::{NameId, Rules, UnitId};
 use crate::problem::Place;
 use crate::report::StepKind;
 use crate::rule::{Bearing, RuleId};
@@ -105,6 +105,12 @@ impl Cx<'_> {
         rule: RuleId,
         say: Say,
     ) -> Flow {
+        let disturbed = |unit: UnitId| self.peek(self.layout.common.disturbed[unit.index()]) != 0;
+        if self.is_complete() && say.units().any(disturbed) {
+            self.hint("an action that Provost doesn't know might explain it");
+            self.note(NoteKind::Assumed, rule, say, place);
+            return Ok(());
+        }
         if self.is_complete() {
             return self.fault(gravity, place, rule, say);
         }

@@ -243,6 +243,16 @@ impl Cx<'_> {
         self.trace(StepKind::Core, rule, say, Spot::Nowhere);
     }
 
+    /// Traces a core rule's reading of the last pool.
+    pub fn step_on_pool(&mut self, rule: RuleId, say: Say) {
+        self.trace(
+            StepKind::Core,
+            rule,
+            say,
+            self.run.marks.last_pool.map_or(Spot::Nowhere, Spot::Pool),
+        );
+    }
+
     /// Traces a step that `explain` shows, but that a finding can do without.
     pub fn aside(&mut self, rule: RuleId, say: Say) {
         self.trace(StepKind::Die, rule, say, Spot::Nowhere);

@@ -36,7 +36,7 @@ impl std::hash::Hash for Since {
 
 impl Detail {
     /// The number of dice written; `None` if it isn't a pool.
-    pub(super) fn size(&self) -> Option<i32> {
+    pub(crate) fn size(&self) -> Option<i32> {
         match &self.body {
             Body::Faces { faces, lone: Some(_) } if faces.is_empty() => Some(1),
             Body::Faces { faces, .. } => Some(faces.len() as i32),
@@ -113,9 +113,7 @@ impl<'a> Cx<'a> {
         if !self.search.careful || self.is_complete() || taken.opened {
             return false;
         }
-        self.search.wanted_drift |= self.run.marks.drifts >= self.search.most_drifts;
-        let defers = self.run.marks.drifts < self.search.most_drifts && self.option(2) == 1;
-        self.run.marks.drifts += u32::from(defers);
+        let defers = self.may_drift();
         self.run.taken[index].deferred |= defers;
         defers
     }

@@ -20,6 +20,8 @@ pub struct Stream {
     failed: i32,
     /// Whether the order of a count's passes and failures can change nothing.
     uniform: bool,
+    /// The score that the last die of a count needed.
+    need: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +38,7 @@ enum Source {
 
 impl Hash for Stream {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.source.hash(state);
+        (self.source, self.need).hash(state);
     }
 }
 
@@ -44,7 +46,7 @@ impl Stream {
     /// A stream of up to `most` dice. `uniform` says that every die will need the same score and
     /// have the same effect, so that a count is as good as the faces.
     pub fn new(ask: Ask, most: i32, uniform: bool) -> Stream {
-        Stream { ask, most, source: Source::Unopened, rolled: 0, failed: 0, uniform }
+        Stream { ask, most, source: Source::Unopened, rolled: 0, failed: 0, uniform, need: None }
     }
 }
 
@@ -173,19 +175,19 @@ impl Cx<'_> {
         if let Body::Count { passed, of } = detail.body {
             let (passes, failures) =
                 (passed - taken.passed, of - passed - (taken.dice - taken.passed));
-            // A count that is shared by two groups doesn't say which of them failed.
-            let ordered = stream.uniform && of <= stream.most;
+            // A count doesn't say which dice failed, if they needed different scores or two groups share it.
+            let is_mixed =
+                stream.need.replace(need).is_some_and(|last| last != need) || of > stream.most;
+            if is_mixed && passed > 0 && passed < of {
+                self.hint("write each face in the order rolled");
+                let why = say!("the order of `{}:` matters here, and it is a count", ask.key.name);
+                self.invent(ask.rule, why, detail.place);
+            }
             let passed = match (passes, failures) {
                 (0, _) => false,
                 (_, 0) => true,
                 // A short count stopped when the target died, so it ends in a failure.
-                _ if ordered => true,
-                _ => {
-                    let why =
-                        say!("the order of `{}:` matters here, and it is a count", ask.key.name);
-                    self.invent(ask.rule, why, detail.place);
-                    self.option(2) == 0
-                }
+                _ => stream.uniform && !is_mixed || self.option(2) == 0,
             };
             self.run.taken[index].passed += i32::from(passed);
             return Ok(passed);

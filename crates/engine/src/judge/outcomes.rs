@@ -94,7 +94,7 @@ impl Outcomes {
             let old = cx.table.doubt(index);
             let since = match old {
                 Some(&(Doubt::OneOf { since, .. } | Doubt::Unknown { since, .. }))
-                    if !seen.changed && seen.blurred.is_none() =>
+                    if !seen.changed && seen.blurred.is_none() || cx.run.notes.is_empty() =>
                 {
                     since
                 }
@@ -105,7 +105,7 @@ impl Outcomes {
             if old.is_none() || cx.touch_of(index).is_some() {
                 seen.note(&now, kept);
             }
-            let bound = field.most.filter(|&most| field.len == 1 && most < 16);
+            let bound = field.listed_values();
             if let (Some(loud), Some(most)) = (seen.blurred, bound) {
                 if loud {
                     seen.values.clear();

@@ -29,8 +29,9 @@ pub(super) fn run<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &mut Cx) -> F
         false
     } else {
         // Once a pool is wrong, a claim that follows from it is the same mistake.
-        let pool_is_wrong =
-            cx.run.faults.iter().any(|it| cx.details.iter().any(|d| d.place == it.place));
+        let pool_is_wrong = cx.run.faults.iter().any(|it| {
+            cx.details.iter().any(|pool| pool.size().is_some() && pool.place == it.place)
+        });
         cx.check_bounds()?;
         cx.check_claims(pool_is_wrong)?
     };
@@ -57,7 +58,10 @@ fn play<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &mut Cx) -> Flow {
             game.play(cx, action)
         }
         Act::Unknown(units) => {
-            units.iter().for_each(|&unit| cx.unplace(unit));
+            for &unit in units {
+                cx.unplace(unit);
+                cx.set(cx.layout.common.disturbed[unit.index()], cx.header.line as i32);
+            }
             Err(Stop(Why::Need))
         }
         Act::Place(unit) => cx.place(*unit),
@@ -87,7 +91,7 @@ fn play<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &mut Cx) -> Flow {
 fn blur<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &mut Cx, stopped: Option<Why>) -> bool {
     let excused = cx.run.faults.iter().any(|fault| fault.excuse.is_some());
     let unsure = stopped.is_some() || excused || cx.stranger_in_play().is_some();
-    if !unsure && !cx.run.marks.shaky && cx.run.marks.unknown.is_none() {
+    if !unsure && !cx.run.marks.shaky && cx.run.touches.iter().all(|it| it.unknown.is_none()) {
         return false;
     }
     let mut reach = reach(game, entry, cx);
@@ -111,7 +115,14 @@ pub(super) fn reach<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &Cx) -> Vec
     match &entry.act {
         Act::Play(action) => game.reach(cx, action),
         Act::Unknown(units) => {
-            let fields = units.iter().flat_map(|unit| &cx.layout.of_unit[unit.index()]);
+            // The rest, such as whom a unit is fighting, would make all that it does unchecked from
+            // now on. Instead, `Cx::gap` allows for an unknown action as it does for an unlogged one.
+            let is_plain = |field: &&u32| {
+                let field = &cx.layout.fields[**field as usize];
+                matches!(field.role, Role::Wounds | Role::Owed) || field.listed_values().is_some()
+            };
+            let fields =
+                units.iter().flat_map(|unit| &cx.layout.of_unit[unit.index()]).filter(is_plain);
             // Their positions are forgotten, which leaves nothing in doubt.
             let positions = || units.iter().filter_map(|&unit| cx.layout.position(unit));
             fields

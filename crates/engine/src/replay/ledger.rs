@@ -81,7 +81,8 @@ impl<'a, A> Ledger<'a, A> {
             Decision::Penalty(player, points) => {
                 let (all, after) = &mut self.penalties[player.index()];
                 (*all, *after) = (all.saturating_add(*points), after.saturating_add(*points));
-                format!("{} loses {points} victory points", self.muster[*player].name)
+                crate::say!("{} loses {}", *player, crate::Arg::Count(*points, "victory point"))
+                    .render(self.muster)
             }
             Decision::Stand(rule) => {
                 let target = self.target(index, ruling)?;

@@ -7,7 +7,7 @@ mod movement;
 mod shooting;
 
 use provost_engine::geometry::Point;
-use provost_engine::{Bot, Cx, Dice, PlayerId, Sim, UnitId};
+use provost_engine::{Bot, Cx, Dice, PlayerId, Sim, Takes, UnitId, key};
 
 use crate::Heresy;
 use crate::keys;
@@ -37,12 +37,15 @@ impl Bot for Heresy {
             let sized = [", base ", ", hull "].iter().find_map(|size| line.find(size));
             text.extend([&line[..sized.filter(|_| !positions).unwrap_or(line.len())], "\n"]);
         }
-        let swap = dice.below(2);
+        let (swap, armies) = (
+            dice.below(2),
+            [ARMIES[0].to_owned(), ARMIES[1].replacen("High Command", &newcomers(), 1)],
+        );
         text.extend(
             players
                 .iter()
                 .enumerate()
-                .map(|(at, player)| ARMIES[(at + swap) % 2].replace('@', player)),
+                .map(|(at, player)| armies[(at + swap) % 2].replace('@', player)),
         );
         text
     }
@@ -75,6 +78,18 @@ impl Bot for Heresy {
     fn label_word(&self, bit: u32) -> String {
         self.labels.word(bit)
     }
+}
+
+/// The second army's commander also carries any rule that the lists don't, so that a new one is
+/// played as soon as it is listed.
+fn newcomers() -> String {
+    let lists = key(&[include_str!("profiles.game"), ARMIES[0], ARMIES[1]].concat());
+    let missing = crate::rules::ALL.iter().filter(|rule| !lists.contains(&key(rule.spellings[0])));
+    missing.fold("High Command".to_owned(), |items, rule| match rule.takes {
+        Takes::Number | Takes::NumberOr(_) => format!("{items}, {} (4)", rule.spellings[0]),
+        Takes::Words([(first, _), ..]) => format!("{items}, {} ({first})", rule.spellings[0]),
+        _ => format!("{items}, {}", rule.spellings[0]),
+    })
 }
 
 struct Battle<'s, 'a> {

@@ -132,6 +132,13 @@ mod tests {
     }
 
     #[test]
+    fn a_count_of_saves_will_do_while_he_takes_none_of_them() {
+        let (bolter, dice) =
+            ("R 24, FP 2, RS 4, AP 5, D 1", "hit: 4 of 4\nwound: 3 of 4\nsave: 1 failed of 3");
+        shot(bolter, LED, "four", &format!("{dice}\n=> four lost 1"));
+    }
+
+    #[test]
     fn he_counts_towards_the_quarter_and_lends_his_leadership() {
         shot(KRAK, LED, "four", "hit: 3 1\nwound: 2\n=> four lost 1\nturn 2 bo");
         let check = "check four routed\nroll: 9\n=> four not routed";

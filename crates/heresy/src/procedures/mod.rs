@@ -19,6 +19,8 @@ pub mod measure;
 mod misfire;
 pub mod morale;
 mod movement;
+#[cfg(test)]
+mod position_tests;
 pub mod reactions;
 mod reserves;
 mod resolution;

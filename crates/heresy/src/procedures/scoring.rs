@@ -130,14 +130,19 @@ impl Heresy {
         (2 * having > self.band_size(cx, unit) || cx.alive(unit) == 0).then_some(any)
     }
 
-    pub(crate) fn can_hold(&self, cx: &mut Cx, unit: UnitId) -> bool {
-        cx.alive(unit) > 0
-            && !self.any(cx, unit, Is::VEHICLE.or(Is::CAVALRY).or(Is::AUTOMATA))
-            && !self.has_any_status(cx, unit)
-            && !cx.is(self[unit].in_reserve)
-            && self.locked_with(cx, unit).is_none()
-            && self.transport(cx, unit).is_none()
-            && self.scoring(cx, unit, Score::Heedless).is_none()
+    /// Why a unit can't hold or contest a marker, if it can't.
+    fn hindrance(&self, cx: &mut Cx, unit: UnitId) -> Option<&'static str> {
+        Some(match () {
+            () if cx.alive(unit) == 0 || cx.is(self[unit].in_reserve) => "isn't on the table",
+            () if self.any(cx, unit, Is::VEHICLE.or(Is::CAVALRY).or(Is::AUTOMATA)) => {
+                "is a vehicle, Cavalry or Automata"
+            }
+            () if self.has_any_status(cx, unit) => "has a status",
+            () if self.locked_with(cx, unit).is_some() => "is locked in combat",
+            () if self.transport(cx, unit).is_some() => "is aboard a transport",
+            () if self.scoring(cx, unit, Score::Heedless).is_some() => "is Heedless",
+            () => return None,
+        })
     }
 
     pub(crate) fn score_objective(&self, cx: &mut Cx, marker: i32) -> Flow {
@@ -152,8 +157,14 @@ impl Heresy {
         for (unit, models) in self.near_marker(cx, marker)? {
             cx.involve(Scope::Unit(unit), Bearing::SCORING);
             let is_own = cx.muster[unit].player == active;
-            if models == 0 || !self.can_hold(cx, unit) || is_own && cx.is(self[unit].turn.holds) {
-                cx.step(OBJECTIVES.id, say!("{} can't hold or contest this marker", unit));
+            let is_taken =
+                (is_own && cx.is(self[unit].turn.holds)).then_some("holds another marker");
+            let is_absent = (models == 0).then_some("has no model near");
+            if let Some(why) = is_absent.or_else(|| self.hindrance(cx, unit)).or(is_taken) {
+                cx.step(
+                    OBJECTIVES.id,
+                    say!("{} {}, so it can't hold or contest this marker", unit, why),
+                );
                 continue;
             }
             let each = 1 + self.scoring(cx, unit, Score::Line).map_or(0, |held| held.x);

@@ -158,7 +158,10 @@ impl Scene<'_, '_> {
             (batch.hits + batch.sure_hits, self.ask(&PEN, PENETRATION.id).labelled(batch.labels));
         let tally = match glance {
             // The dice are due, but nobody can be blamed for sparing them.
-            NEVER if self.cx.pool_size(ask).is_none_or(|size| size == 0) => Tally::default(),
+            NEVER if self.cx.pool_size(ask).is_none_or(|size| size == 0) => {
+                self.step(&PENETRATION, say!("Strength {} can't harm armour {}", strength, armour));
+                return Ok(());
+            }
             _ => self.cx.test(ask, hits, glance, Cuts::NONE.at(pierce))?,
         };
         let (penetrating, glancing) =
@@ -170,7 +173,7 @@ impl Scene<'_, '_> {
             penetrating,
             glancing
         );
-        self.step(&PENETRATION, say);
+        self.cx.step_on_pool(PENETRATION.id, say);
         let doubling = effects.iter().find_map(|it| it.1.doubles);
         for (held, effect) in effects.iter().filter(|it| it.1.never_glances) {
             let what = if effect.doubles.is_some() { ", for double Damage" } else { "" };
