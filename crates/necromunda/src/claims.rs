@@ -62,7 +62,8 @@ fn ammunition(fighter: &Fighter, words: &mut Phrase) -> Result<Vec<Claim>, Probl
 /// Draws out what the claims just made true imply.
 pub fn tidy(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) {
     let says = |cx: &Cx, cell| cx.is_claimed(cell, 1);
-    if says(cx, fighter.out) || cx.has_changed(fighter.out) && cx.is(fighter.out) {
+    let stays = [fighter.down, fighter.webbed, fighter.pinned].into_iter().any(|it| says(cx, it));
+    if says(cx, fighter.out) || !stays && cx.has_changed(fighter.out) && cx.is(fighter.out) {
         game.remove(cx, fighter);
     } else if says(cx, fighter.down) || says(cx, fighter.webbed) {
         cx.reset(fighter.out, false);
@@ -72,6 +73,14 @@ pub fn tidy(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) {
         cx.reset(fighter.down, false);
     } else if cx.is_claimed(fighter.engaged, 0) {
         game.disengage(cx, fighter);
+    }
+    // As played, the Nerve test was passed, and so cost no activation.
+    let unready = cx.has_changed(fighter.activated) && !game.is_acting(cx, fighter);
+    if cx.is_claimed(fighter.broken, 0) && unready && !cx.is(fighter.blind) {
+        for cell in [fighter.activated, fighter.grouped] {
+            let before = cx.before(cell);
+            cx.set(cell, before);
+        }
     }
     for &(enemy, contact) in &fighter.contacts {
         if cx.is_claimed(contact, 0) {
@@ -99,4 +108,14 @@ fn a_fighter_is_lost_by_going_out_and_not_by_losing_its_wounds() {
     let shot = "shoot kade at vex with it\nhit: 4\nfirepower: 1\nwound: 4";
     gun("", &format!("{shot}\ninjury: serious\n=> vex took 1, vex lost 0, vex left 1, vex down"));
     gun("", &format!("{shot}\ninjury: out\n=> vex dead, vex lost 1, vex left 0"));
+}
+
+#[test]
+fn play_goes_on_from_a_misstated_injury_or_test() {
+    let shot = "hit: 4\nfirepower: 1\nwound: 4\ninjury: out";
+    play(&format!("shoot kade at vex with it # breach\n{shot}\n=> vex down\ncrawl vex 1"));
+    play(&format!(
+        "shoot kade at vex with it\n{shot}
+         nerve grim # breach\nroll: 1 1\nrun: 7\n=> grim not broken\nmove grim 5"
+    ));
 }

@@ -140,9 +140,9 @@ fn unstated_cover(cx: &mut Cx, unit: UnitId, (least, most): (i32, i32), rule: Ru
         0 => say!("this fits only if {} was in cover", unit),
         _ => say!("this fits only if {} had other cover than the positions give", unit),
     };
-    match cx.suppose_if_partial(3, rule, why) as i32 {
+    match cx.suppose_if_partial((3 + least - most) as usize, rule, why) as i32 {
         0 => least + cx.option((most - least + 1) as usize) as i32,
-        other => (least + other) % 3,
+        other => (most + other) % 3,
     }
 }
 
@@ -221,7 +221,11 @@ pub fn helping(
     let (sure, borderline) = (count(Answer::Yes), count(Answer::Borderline));
     let Some(stated) = cx.number(key.by(rule).about(fighter.id, true)) else {
         let why = say!("this fits only with `{}:`, which the log doesn't give", key.name);
-        return Ok(match cx.suppose_if_partial(6, rule, why) as i32 {
+        // A log that relies on positions declares no friends, even after it has lost track of one.
+        let lost = cx.placed_cell(fighter.id).is_some()
+            && (crowd.is_empty() || crowd.iter().any(|it| it.1.is_none()));
+        let counts = if lost || !cx.is_complete() { cx.suppose(6, rule, why) } else { 0 };
+        return Ok(match counts as i32 {
             0 => sure + cx.option(borderline as usize + 1) as i32,
             other => other - i32::from(other <= sure),
         });

@@ -56,8 +56,10 @@ pub fn between(cx: &mut Cx, one: &Fighter, other: &Fighter) -> Option<Inches> {
 /// Where a bystander is. A partial log may have left out a move by any of them, so this supposes
 /// nothing there, and only a `gap` may rest on it.
 pub fn glance(cx: &mut Cx, fighter: &Fighter) -> Option<Footprint> {
-    let likeliest = cx.peek_footprints(fighter.id)?.pop()?.1;
-    if cx.is_complete() { now(cx, fighter) } else { Some(likeliest) }
+    if cx.is_complete() {
+        return now(cx, fighter);
+    }
+    Some(cx.peek_footprints(fighter.id)?.pop()?.1)
 }
 
 /// Tests each of these fighters who may be on the table, at a [`glance`].
@@ -68,8 +70,9 @@ pub fn crowd<'a>(
 ) -> Crowd {
     let mut crowd = Vec::new();
     for fighter in fighters {
-        if cx.peek(fighter.out) == 0 {
-            crowd.push((fighter.id, glance(cx, fighter).map(|it| test(&it))));
+        let base = glance(cx, fighter);
+        if base.is_some() || cx.peek(fighter.out) == 0 {
+            crowd.push((fighter.id, base.map(|it| test(&it))));
         }
     }
     crowd

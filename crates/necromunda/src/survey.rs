@@ -22,6 +22,12 @@ fn obstacles<'a>(terrain: impl IntoIterator<Item = &'a Terrain>) -> Vec<Obstacle
     terrain.into_iter().map(|it| Obstacle { outline: &it.outline, depth: 0 }).collect()
 }
 
+/// Whether a piece may touch some line between two bases. It spares most of the work of sight.
+fn is_near(muster: &Muster, piece: &Terrain, from: &Footprint, to: &Footprint) -> bool {
+    let width = radius(from).max(radius(to)) + 2 * muster.tolerance().0 + INCH / 10;
+    piece.outline.gap_to_path(&dot(from.point()), to.point()) <= width
+}
+
 pub fn dot(point: Point) -> Footprint {
     Outline::Round { across: 0 }.at(point, 0)
 }
@@ -41,7 +47,8 @@ pub fn within(muster: &Muster, one: &Footprint, other: &Footprint, limit: i32) -
 }
 
 pub fn sight(muster: &Muster, from: &Footprint, to: &Footprint) -> Answer {
-    geometry::sight(from, to, &obstacles(walls(muster)), muster.tolerance().0)
+    let walls = obstacles(walls(muster).filter(|it| is_near(muster, it, from, to)));
+    geometry::sight(from, to, &walls, muster.tolerance().0)
 }
 
 /// Whether any of a base is in the 90 degrees that a fighter faces.
@@ -57,8 +64,10 @@ pub fn cover(muster: &Muster, from: &Footprint, to: &Footprint) -> (i32, i32) {
         let (least, most) = geometry::hidden(from, to, it, tolerance);
         (grade(least), grade(most))
     };
-    let (mut least, mut most) = hides(&obstacles(walls(muster)));
-    for piece in muster.terrain().iter().filter(|it| !is_solid(it) && !it.is("open")) {
+    let near = muster.terrain().iter().filter(|it| is_near(muster, it, from, to));
+    let (solid, low): (Vec<_>, Vec<_>) = near.partition(|it| is_solid(it));
+    let (mut least, mut most) = if solid.is_empty() { (0, 0) } else { hides(&obstacles(solid)) };
+    for piece in low.into_iter().filter(|it| !it.is("open")) {
         let (surely, maybe) = hides(&obstacles([piece]));
         let height = if piece.is("full") { 2 } else { i32::from(piece.is("partial")) };
         // A fighter may shoot over what it stands at, and over a low thing far from the target.
@@ -72,7 +81,10 @@ pub fn cover(muster: &Muster, from: &Footprint, to: &Footprint) -> (i32, i32) {
 
 /// Whether something that starts at one shape reaches another, past the walls.
 fn reaches(muster: &Muster, from: &Footprint, to: &Footprint) -> Answer {
-    let walls = obstacles(walls(muster));
+    let walls = obstacles(walls(muster).filter(|it| is_near(muster, it, from, to)));
+    if walls.is_empty() {
+        return Answer::Yes;
+    }
     match geometry::hidden(from, to, &walls, muster.tolerance().0).1 {
         Hidden::None => Answer::Yes,
         _ => sight(muster, from, to).min(Answer::Borderline),
@@ -125,7 +137,11 @@ pub fn in_line(muster: &Muster, from: &Footprint, to: &Footprint, base: &Footpri
     let slack = radius(from).max(radius(to)) + muster.tolerance().0;
     let along = |point: Point| point.distance(base.point());
     if along(start) >= length && gap > INCH + slack {
-        let onward = end.moved(start.bearing_to(end), along(end));
+        let on = |from: i32, to: i32| {
+            let step = (i64::from(to) - i64::from(from)) * i64::from(along(end));
+            to.saturating_add((step / i64::from(length.max(1))) as i32)
+        };
+        let onward = Point::new(on(start.x, end.x), on(start.y, end.y));
         let near = Answer::at_most(base.gap_to_segment(end, onward), INCH, 3 * slack);
         return near.min(Answer::Borderline);
     }

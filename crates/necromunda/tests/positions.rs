@@ -260,3 +260,8 @@ fn friends_have_to_be_near_to_help() {
         check(&[("mog", far)], &log.replace("MARK", "# breach"));
     }
 }
+
+#[test]
+fn a_friend_whose_position_is_lost_may_be_near() {
+    check(&[], "state kade broken\nmove mog\nrally kade # unchecked\nroll: 6\n=> kade not broken");
+}

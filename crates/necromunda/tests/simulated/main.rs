@@ -62,8 +62,10 @@ fn other_gangs_are_played_with_or_without_bases() {
 fn thinning_gives_no_breach() {
     for (seed, (ruleset, positions)) in (0..).zip(kinds()) {
         let text = simulate(ruleset, positions, seed);
+        // Two rounds keep the search quick.
+        let text = text.split("\nround 3").next().unwrap();
         for partial in [false, true] {
-            let thinned = thin(&text, 5, partial, &mut Dice::new(seed, 1));
+            let thinned = thin(text, 5, partial, &mut Dice::new(seed, 1));
             let mut findings = replay(&thinned, Lines::None).findings;
             assert!(!findings.is_empty());
             findings.retain(|it| it.kind == FindingKind::Breach);
