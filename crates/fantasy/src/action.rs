@@ -5,6 +5,7 @@ use provost_engine::{Inches, ModelId, Phrase, Problem, UnitId, WeaponId};
 use crate::Fantasy;
 
 pub const VERBS: &[&str] = &[
+    "deploy",
     "move",
     "march",
     "reform",
@@ -25,6 +26,7 @@ pub const VERBS: &[&str] = &[
 ];
 
 pub enum Action {
+    Deploy(UnitId),
     Move(UnitId, Option<Inches>),
     March(UnitId, Option<Inches>),
     Reform(UnitId),
@@ -66,6 +68,7 @@ impl Fantasy {
     ) -> Result<Option<Action>, Problem> {
         let at = |words: &mut Phrase| words.expect("at").and_then(|()| words.unit());
         let action = match verb {
+            "deploy" => Action::Deploy(words.unit()?),
             "move" => Action::Move(words.unit()?, words.inches()?),
             "march" => Action::March(words.unit()?, words.inches()?),
             "reform" => Action::Reform(words.unit()?),

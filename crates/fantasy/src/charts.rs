@@ -30,8 +30,10 @@ pub fn shooting_to_hit(needed: i32, by_the_chart: bool) -> Score {
     }
 }
 
-pub fn to_wound(strength: i32, toughness: i32, second_rolls: bool) -> Score {
-    match toughness - strength {
+/// A `modifier` to the roll moves along the chart, so +1 turns a 6 and then a 2+ into a plain 6.
+pub fn to_wound(strength: i32, toughness: i32, modifier: i32, second_rolls: bool) -> Score {
+    let steps = (toughness - strength).max(-2);
+    match if second_rolls { steps } else { steps.min(2) } - modifier {
         gap @ 3..=7 if second_rolls => Score::SixThen((gap - 1) as u8),
         8.. if second_rolls => Score::Never,
         gap => Score::Plain((4 + gap).clamp(2, 6) as u8),
@@ -68,10 +70,18 @@ mod tests {
 
     #[test]
     fn the_printed_wound_charts() {
-        let row = |second| (2..=13).map(|it| to_wound(5, it, second)).collect::<Vec<_>>();
+        let row = |second| (2..=13).map(|it| to_wound(5, it, 0, second)).collect::<Vec<_>>();
         let plain = [2, 2, 3, 4, 5, 6].map(Plain);
         assert_eq!(row(true), [&plain[..], &[2, 3, 4, 5, 6].map(SixThen), &[Never]].concat());
         assert_eq!(row(false), [plain, [Plain(6); 6]].concat());
+    }
+
+    #[test]
+    fn the_printed_example_of_a_modifier_to_wound() {
+        assert_eq!(to_wound(2, 5, 0, true), SixThen(2));
+        assert_eq!(to_wound(2, 5, 1, true), Plain(6));
+        assert_eq!(to_wound(6, 3, 1, true), Plain(2));
+        assert_eq!(to_wound(6, 3, -1, true), Plain(3));
     }
 
     #[test]

@@ -8,7 +8,7 @@ pub const AGAIN: u32 = 1;
 macro_rules! keys {
     ($($name:ident = $key:literal $($shape:expr)?;)*) => {
         $(pub static $name: Key = keys!(@key $key $($shape)?);)*
-        pub const ALL: &[&Key] = &[$(&$name),*];
+        pub const ALL: &[&Key] = &[$(&$name,)* &provost_engine::TO];
     };
     (@key $key:literal) => { Key::dice($key) };
     (@key $key:literal $shape:expr) => { Key { name: $key, shape: $shape } };
@@ -30,6 +30,8 @@ keys! {
     LOOK_OUT = "look-out";
     RANGE = "range" Shape::Length;
     WHEEL = "wheel" Shape::Length;
+    FRONT = "front" Shape::Points;
+    TEMPLATE = "template" Shape::Points;
     ARC = "arc" Shape::YesNo;
     SIGHT = "sight" Shape::YesNo;
     EDGE = "edge" Shape::YesNo;

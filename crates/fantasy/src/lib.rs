@@ -123,7 +123,12 @@ impl Game for Fantasy {
     }
 
     fn timing(verb: &str) -> Timing {
-        if verb == "stand-and-shoot" { Timing::Reaction } else { Timing::Plain }
+        match verb {
+            "stand-and-shoot" => Timing::Reaction,
+            // Deployment isn't play, so `state` and `place` may still follow it.
+            "deploy" => Timing::Boundary,
+            _ => Timing::Plain,
+        }
     }
 }
 

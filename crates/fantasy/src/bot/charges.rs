@@ -5,7 +5,7 @@ use provost_engine::{PlayerId, Question, UnitId};
 
 use super::field::{Battle, Field, INCH, taped};
 use crate::core_rules::{CHARGE_RANGE, COUNTER_CHARGE, reading};
-use crate::keys::{COUNTER, EDGE};
+use crate::keys::{EDGE, FRONT};
 use crate::positions::block::Block;
 use crate::procedures::contact::{SIDES, side_index};
 
@@ -108,12 +108,12 @@ impl Battle<'_, '_> {
         {
             text += "reaction: counter-charge\n";
         }
-        let before = self.field[unit].block;
+        let is_asked = self.is_placed(unit);
         if !self.act_moving(self.field.clone(), &text, |field, it| field.charge(unit, openings, it))
         {
             return;
         }
-        if self.field[unit].block == before && !self.field[unit].is_logged {
+        if !is_asked {
             self.close_in(unit, openings);
         }
         if let Some(&weapon) = self.missiles(target).first().filter(|_| may_react && !is_sudden) {
@@ -139,10 +139,10 @@ impl Battle<'_, '_> {
             })
     }
 
-    /// Moves a charger on the map alone, as a log without positions doesn't ask where it ends.
+    /// Moves a charger on the map alone, as nobody asks where a unit with no position ends.
     fn close_in(&mut self, unit: UnitId, openings: &[Opening]) {
         let reached = self.sim.look(|game, cx| game.in_contact(cx, unit));
         let clue = reached.first().map_or(3, |it| -it.stored());
-        self.field.charge(unit, openings, Question { key: &COUNTER, unit: Some(unit), clue });
+        self.field.charge(unit, openings, Question { key: &FRONT, unit: Some(unit), clue });
     }
 }

@@ -3,6 +3,8 @@
 use provost_engine::{ModelId, UnitId, WeaponId};
 
 use super::field::{Battle, INCH};
+use crate::positions::block::Ranks;
+use crate::procedures::contact::{FRONT, REAR};
 use crate::procedures::fight::LAST_STEP;
 use crate::profile::Stat;
 use crate::rules::stomp;
@@ -80,8 +82,18 @@ impl Battle<'_, '_> {
         let mut enemies = self.sim.look(|game, cx| game.opponents(cx, blow.unit));
         enemies.retain(|&it| self.field[it].ranks.models > 0);
         let Some(target) = self.sim.dice.pick(&enemies) else { return };
+        // Only the models along a flank or the rear fight an enemy that is there.
+        let Ranks { files, models, .. } = self.field[blow.unit].ranks;
+        let contact = match self.sim.look(|game, cx| game.side(cx, target, blow.unit)) {
+            _ if self.muster[blow.unit].size() == 1 => String::new(),
+            FRONT => String::new(),
+            REAR => format!("contact: {}", files.min(models).max(1)),
+            _ => format!("contact: {}", (models / files.max(1)).max(1)),
+        };
+        let ranked = format!("fight {}", self.name(blow.unit));
         for (start, end) in &blow.ways {
-            self.act(&format!("{start} at {}{end}", self.name(target)));
+            let contact = if start == &ranked { &contact } else { "" };
+            self.act(&format!("{start} at {}{end}\n{contact}", self.name(target)));
         }
     }
 
@@ -115,7 +127,7 @@ impl Battle<'_, '_> {
             None => (format!("overrun {name}"), self.field[unit].block.at(0, 10 * INCH)),
         };
         let mut field = self.field.clone();
-        if !field[unit].is_logged {
+        if !self.is_placed(unit) {
             field.put(unit, field.follow(unit, mark, field[unit].pace + 3 * INCH), "");
         }
         self.act_moving(field, &text, |field, question| {

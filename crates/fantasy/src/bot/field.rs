@@ -7,6 +7,7 @@ use provost_engine::{Inches, ModelId, Muster, PlayerId, Question, Sim, UnitId};
 
 use crate::Fantasy;
 use crate::positions::block::{Block, Ranks};
+use crate::positions::footing;
 use crate::procedures::formation::narrowest;
 use crate::profile::Stat;
 
@@ -215,8 +216,14 @@ impl<'s, 'a> Battle<'s, 'a> {
         piece.ranks.models > 0 && !piece.is_fleeing && !piece.is_engaged
     }
 
+    pub fn is_placed(&mut self, unit: UnitId) -> bool {
+        self.sim.look(|_, cx| cx.is_placed(unit))
+    }
+
     pub fn distance(&mut self, one: UnitId, other: UnitId) -> i32 {
-        self.sim.look(|_, cx| cx.distance(one, other)).map_or(self.field.gap(one, other), |it| it.0)
+        self.sim
+            .look(|_, cx| Some(footing(cx, one)?.gap(&footing(cx, other)?)))
+            .map_or(self.field.gap(one, other), |it| it.0)
     }
 
     pub fn act(&mut self, text: &str) -> bool {
@@ -255,6 +262,7 @@ impl<'s, 'a> Battle<'s, 'a> {
                 piece.strength = game.unit_strength(cx, unit);
                 piece.ranks = Ranks { models, files, ..piece.ranks };
                 piece.block = piece.ranks.block(piece.block.front, piece.block.bearing);
+                piece.block = footing(cx, unit).and_then(|it| it.block).unwrap_or(piece.block);
             }
         });
     }

@@ -1,10 +1,12 @@
 //! The Shooting phase.
 
 use provost_engine::geometry::{Answer, Footprint};
-use provost_engine::{ModelId, PlayerId, UnitId, WeaponId};
+use provost_engine::{Cx, ModelId, PlayerId, UnitId, WeaponId};
 
 use super::field::{Battle, rounded, stance, taped, turn_between};
 use crate::procedures::movement::Moved;
+use crate::profile::has;
+use crate::rules::one_use;
 
 /// A flame aimed farther than this from straight ahead might leave the forward arc.
 const WIDEST_AIM: i32 = 30;
@@ -25,8 +27,17 @@ impl Battle<'_, '_> {
     /// One of a model's breaths, if it has any.
     pub fn breath(&mut self, model: ModelId) -> Option<WeaponId> {
         let mut all = self.game[model].weapons.clone();
-        all.retain(|&it| self.game[it].is_breath());
-        if all.is_empty() { None } else { self.sim.dice.pick(&all) }
+        if !all.iter().any(|&it| self.game[it].is_breath()) {
+            return None;
+        }
+        self.sim.look(|game, cx| {
+            let is_spent = |cx: &mut Cx, it: WeaponId| {
+                has(&game[it].rules, &one_use::RULE)
+                    && game[model.unit].used(model.index, it).is_some_and(|it| cx.is(it))
+            };
+            all.retain(|&it| game[it].is_breath() && !is_spent(cx, it));
+        });
+        self.sim.dice.pick(&all)
     }
 
     pub fn model_name(&self, model: ModelId) -> String {
@@ -94,7 +105,10 @@ impl Battle<'_, '_> {
         }
         for other in self.field.living().filter(|&it| it != unit) {
             let covered = self.covered(other, &flame);
-            if other == target && covered == 0 {
+            let is_spared = self.field.are_friends(unit, other) || self.field[other].is_engaged;
+            if other == target && covered == 0
+                || is_spared && flame.is_within(&self.field[other].block.footprint(), 0)
+            {
                 return false;
             } else if other == target {
                 text += &format!("covered: {covered}\n");

@@ -1,8 +1,9 @@
 //! Charges and their reactions.
 
+use provost_engine::geometry::Answer;
 use provost_engine::{Cell, Cuts, Cx, Field, Flow, Inches, Layout, UnitId, say};
 
-use super::contact::FRONT;
+use super::contact::{FLANK, FRONT, LEFT, RIGHT, SIDES, side_index};
 use super::movement::Moved;
 use super::turn::{must_be_enemies, on_the_table, repeated};
 use crate::Fantasy;
@@ -11,6 +12,7 @@ use crate::core_rules::{
 };
 use crate::hook::{Hook, hooks};
 use crate::keys::{self, ARC, COUNTER, FLEE, RANGE, REACTION, REDIRECT, ROLL, SIDE, SIGHT, TEST};
+use crate::positions::{Footing, Journey, footing, footings};
 
 /// The charge that may still be answered by shooting.
 pub struct LastCharge {
@@ -45,13 +47,40 @@ struct Charge {
     pace: i32,
     adds_dice: bool,
     distance: Option<Inches>,
+    /// How far out `distance` may be: the tolerance, where only the positions give it.
+    slack: i32,
     side: i32,
 }
 
 impl Charge {
     fn is_sudden(&self) -> bool {
-        self.distance
-            .is_some_and(|it| it <= Inches::whole(self.pace + 1 + i32::from(self.adds_dice)))
+        self.distance.is_some_and(|it| {
+            it.0 + self.slack <= Inches::whole(self.pace + 1 + i32::from(self.adds_dice)).0
+        })
+    }
+
+    /// Takes the distance and the side from the positions, or holds the log's to them.
+    fn measure(&mut self, cx: &mut Cx, ours: &Footing, theirs: &Footing) -> Flow {
+        let (rule, tolerance) = (CHARGE.id, cx.muster.tolerance().0);
+        ours.must_see(cx, theirs, [self.unit, self.target], rule)?;
+        match cx.length(RANGE.by(rule).about(self.target, self.is_first)) {
+            Some((declared, place)) => cx.agree(declared, ours.gap(theirs), place, rule)?,
+            None => (self.distance, self.slack) = (Some(ours.gap(theirs)), tolerance),
+        }
+        let Some((own, block)) = ours.block.zip(theirs.block) else { return Ok(()) };
+        let sides = block.sides_open_to(&own.front_rank(&ours.bases), tolerance);
+        let sides: Vec<i32> = sides.into_iter().map(side_index).collect();
+        let fits = |&it: &i32| it == self.side || self.side == FLANK && matches!(it, LEFT | RIGHT);
+        if cx.number(SIDE.by(rule).about(self.target, self.is_first)).is_none() {
+            self.side = sides.get(cx.option(sides.len())).copied().unwrap_or(FRONT);
+        } else if let Some(&due) = sides.first().filter(|_| !sides.iter().any(fits)) {
+            let (due, given) = (SIDES[due as usize], SIDES[self.side as usize]);
+            cx.breach(
+                rule,
+                say!("{} stands to the {} of {}, not the {}", self.unit, due, self.target, given),
+            )?;
+        }
+        Ok(())
     }
 
     fn widen(&mut self, inches: i32) {
@@ -96,11 +125,15 @@ impl Fantasy {
         let adds_dice = pace >= 6 && reading(cx, &CHARGE_RANGE);
         let distance = cx.length(RANGE.by(CHARGE.id).about(target, is_first)).map(|it| it.0);
         let side = cx.number(SIDE.by(CHARGE.id).about(target, is_first)).unwrap_or(FRONT);
+        let mut charge =
+            Charge { unit, target, is_first, pace, adds_dice, distance, slack: 0, side };
+        if let Some([ours, theirs]) = footings(cx, [unit, target], CHARGE.id) {
+            charge.measure(cx, &ours, &theirs)?;
+        }
         let most = Inches::whole(pace + if adds_dice { 12 } else { 6 });
-        if let Some(distance) = distance.filter(|&it| it > most) {
+        if let Some(distance) = charge.distance.filter(|it| it.0 - charge.slack > most.0) {
             cx.breach(CHARGE.id, say!("{} can charge {} at most, not {}", unit, most, distance))?;
         }
-        let charge = Charge { unit, target, is_first, pace, adds_dice, distance, side };
         cx.reset(self.last_charge.sudden, charge.is_sudden());
         Ok(charge)
     }
@@ -111,7 +144,8 @@ impl Fantasy {
         let flight = FLEE.by(REACTIONS.id).about(target, is_first);
         let stated = cx.number(REACTION.by(REACTIONS.id).about(target, is_first));
         let mut reaction = stated.unwrap_or(i32::from(cx.pools_left(flight) > 0));
-        if self.was_engaged(cx, target) {
+        let why = say!("this fits only if an unlogged action began or ended a combat");
+        if self.was_engaged(cx, target) != (cx.suppose_if_partial(2, REACTIONS.id, why) == 1) {
             if reaction == 0 {
                 return Ok(false);
             }
@@ -139,8 +173,12 @@ impl Fantasy {
             FLEES => {
                 cx.step(REACTIONS.id, say!("{} flees from the charge", target));
                 self.take_flight(cx, target);
-                let inches = self.run(cx, target, flight)?;
+                let inches = self.run(cx, target, flight, false)?;
                 charge.widen(inches);
+                if cx.fact(RANGE.by(CHARGE.id).about(target, is_first)).is_none() {
+                    // Turning to run changes the gap by an amount that the positions don't give.
+                    charge.distance = None;
+                }
             }
             COUNTERS => self.counter_charge(cx, charge)?,
             _ => {}
@@ -163,6 +201,7 @@ impl Fantasy {
             cx.step(rule, say!("{} advances {}\" and counts as charging", target, inches));
             cx.set(self[target].turn.charged, true);
             charge.widen(-inches);
+            self.displace(cx, target, false, inches)?;
         }
         Ok(())
     }
@@ -191,6 +230,7 @@ impl Fantasy {
         let range = Inches::whole(charge.pace + rolled);
         cx.step(CHARGE_RANGE.id, say!("{} has a charge range of {}", unit, range));
         let arrives = match charge.distance {
+            Some(distance) if charge.slack > 0 => cx.within(distance, range),
             Some(distance) => range >= distance,
             None => {
                 cx.trust();
@@ -202,17 +242,38 @@ impl Fantasy {
                 FAILED_CHARGE.id,
                 say!("the charge falls short, and {} moves {}\"", unit, short),
             );
-            let nearest = charge.distance.map_or(0, |it| it.0 - Inches::whole(short).0);
+            let nearest =
+                charge.distance.map_or(0, |it| it.0 - charge.slack - Inches::whole(short).0);
             cx.reset(self.last_charge.nearest, nearest);
             if !self.is_engaged(cx, target) && cx.is(self[target].turn.charged) {
                 cx.set(self[target].turn.charged, false);
             }
+            let start = footing(cx, unit);
+            self.displace(cx, unit, true, short)?;
+            if let Some(journey) = Journey::since(cx, unit, start).filter(|_| !arrives) {
+                journey.keep_to(cx, unit, short, FAILED_CHARGE.id)?;
+            }
         } else if fled {
             self.run_down(cx, unit, target, REACTIONS.id)?;
+            self.displace(cx, unit, true, charge.pace + rolled)?;
         } else {
             cx.step(CHARGE.id, say!("{} reaches {}", unit, target));
             self.engage(cx, unit, target, charge.side);
             cx.set(self[unit].turn.charged, true);
+            self.displace(cx, unit, true, -target.stored())?;
+            if self.is_sent(cx, target, false) && !cx.is(self[target].turn.charged) {
+                // Where the charger can't close the gap, its target does.
+                self.relocate(cx, target, false)?;
+            }
+            if let Some([ours, theirs]) = footings(cx, [unit, target], CHARGE.id)
+                && let gap = ours.hull_gap(&theirs)
+                && cx.at_most(gap, Inches(0)) == Answer::No
+            {
+                cx.breach(
+                    CHARGE.id,
+                    say!("{} reaches {}, but ends {} from it", unit, target, gap),
+                )?;
+            }
         }
         Ok(())
     }

@@ -10,6 +10,7 @@ pub const SIDES: &[&str] = &["front", "left", "right", "flank", "rear"];
 pub const FRONT: i32 = 0;
 pub const LEFT: i32 = 1;
 pub const RIGHT: i32 = 2;
+pub const FLANK: i32 = 3;
 pub const REAR: i32 = 4;
 
 /// A side's place in `SIDES`.

@@ -153,7 +153,7 @@ impl Fantasy {
         all.sort_unstable();
         let toughness = all.chunk_by(i32::eq).max_by_key(|it| it.len()).map_or(0, |it| it[0]);
         let strength = hits.strength;
-        let score = to_wound(strength, toughness, reading(cx, &TO_WOUND));
+        let score = to_wound(strength, toughness, 0, reading(cx, &TO_WOUND));
         let say = match score {
             Score::Plain(need) => say!("S {} wounds T {} on {}+", strength, toughness, need),
             Score::SixThen(need) => {

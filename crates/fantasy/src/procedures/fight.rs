@@ -136,6 +136,11 @@ impl Fantasy {
         }
         let fallen = cx.row(turn.fell).iter().enumerate().filter(|it| *it.1 >= step.max(1));
         all.extend(fallen.map(|(index, _)| ModelId { unit, index }));
+        let why = say!("this fits only if unlogged blows fell at the same Initiative");
+        if !cx.is_complete() && cx.is(turn.suffered) && cx.suppose(2, INITIATIVE.id, why) == 1 {
+            let untimed = cx.row(turn.fell).iter().enumerate().filter(|it| *it.1 == 0);
+            all.extend(untimed.map(|(index, _)| ModelId { unit, index }));
+        }
         all.sort_unstable();
         all.dedup();
         all

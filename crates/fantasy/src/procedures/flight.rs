@@ -23,15 +23,15 @@ impl Fantasy {
     pub(crate) fn bolt(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         self.take_flight(cx, unit);
         if self.in_full || cx.mentions(&FLEE) {
-            self.run(cx, unit, FLEE.by(FLIGHT.id))?;
+            self.run(cx, unit, FLEE.by(FLIGHT.id), true)?;
         } else {
-            self.run_past(cx, unit)?;
+            self.run_past(cx, unit, true)?;
         }
         Ok(())
     }
 
     /// Rolls a flight and gives its inches.
-    pub(crate) fn run(&self, cx: &mut Cx, unit: UnitId, ask: Ask) -> Flow<i32> {
+    pub(crate) fn run(&self, cx: &mut Cx, unit: UnitId, ask: Ask, is_actor: bool) -> Flow<i32> {
         let inches = self.pace(cx, unit, FLIGHT.id)? + cx.total(ask, 1)?;
         cx.step(FLIGHT.id, say!("{} flees {}\"", unit, inches));
         cx.reset(self[unit].turn.flight, inches);
@@ -39,12 +39,12 @@ impl Fantasy {
         if cx.number(edge).is_none() {
             cx.ask_the_table(edge, inches)?;
         }
-        self.run_past(cx, unit)?;
+        self.run_past(cx, unit, is_actor)?;
         Ok(inches)
     }
 
     /// Applies what the flight met: friends, or the table's edge.
-    fn run_past(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+    fn run_past(&self, cx: &mut Cx, unit: UnitId, is_actor: bool) -> Flow {
         if self.unit_strength(cx, unit) >= STRONG {
             let crossed = keys::listed(cx, THROUGH.by(FLIGHT.id).about(unit, true));
             for friend in cx.muster.units().filter(|&it| it != unit) {
@@ -57,8 +57,10 @@ impl Fantasy {
         if cx.number(EDGE.by(FLIGHT.id).about(unit, true)) == Some(1) {
             cx.step(FLIGHT.id, say!("{} reaches the table's edge and is lost", unit));
             (0..self[unit].size()).for_each(|index| cx.set(cx.wounds(unit).cell(index), 0));
+            cx.unplace(unit);
+            return Ok(());
         }
-        Ok(())
+        self.relocate(cx, unit, is_actor)
     }
 
     pub(crate) fn keep_fleeing(&self, cx: &mut Cx, unit: UnitId) -> Flow {
@@ -70,7 +72,7 @@ impl Fantasy {
         }
         cx.set(self[unit].turn.ran, true);
         cx.declared()?;
-        self.run(cx, unit, ROLL.by(FLIGHT.id)).map(drop)
+        self.run(cx, unit, ROLL.by(FLIGHT.id), true).map(drop)
     }
 
     pub(crate) fn rally(&self, cx: &mut Cx, unit: UnitId) -> Flow {
@@ -82,7 +84,7 @@ impl Fantasy {
             cx.breach(RALLY.id, say!("{} began to flee this turn", unit))?;
         } else if self.moved(cx, unit) == Moved::Rallied || cx.is(turn.ran) {
             repeated(cx, RALLY.id, say!("{} has had its chance to rally this turn", unit))?;
-        } else if let Some(enemy) = self.strong_enemy_near(cx, unit) {
+        } else if let (Some(enemy), _) = self.strong_enemy_near(cx, unit)? {
             cx.gap(RALLY.id, say!("{} can't rally within 6\" of {}", unit, enemy))?;
         }
         cx.set(turn.moved, Moved::Rallied as i32);
@@ -98,6 +100,7 @@ impl Fantasy {
             if let Some(files) = cx.number(FRONTAGE.by(RALLY.id)) {
                 self.set_frontage(cx, unit, files)?;
             }
+            self.displace(cx, unit, true, 0)?;
         }
         Ok(())
     }

@@ -30,6 +30,7 @@ use turn::Phase;
 impl Fantasy {
     pub(crate) fn play_action(&self, cx: &mut Cx, action: &Action) -> Flow {
         match *action {
+            Action::Deploy(unit) => self.deploy(cx, unit),
             Action::Move(unit, inches) => self.advance(cx, unit, inches),
             Action::March(unit, inches) => self.march(cx, unit, inches),
             Action::Reform(unit) => self.reform(cx, unit),

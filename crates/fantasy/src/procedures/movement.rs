@@ -1,5 +1,6 @@
 //! Moves, marches and reforms.
 
+use provost_engine::geometry::Answer;
 use provost_engine::{Bearing, Cx, Flow, Inches, RuleId, Scope, UnitId, say};
 
 use super::formation::STRONG;
@@ -7,6 +8,7 @@ use super::turn::{Phase, are_friends, repeated};
 use crate::Fantasy;
 use crate::core_rules::{MARCH, MOVEMENT};
 use crate::keys::{self, DIRECTION, FRONTAGE, MANOEUVRE, NEAR, TEST, WHEEL};
+use crate::positions::{Journey, NEARBY, footing, is_current, seems_placed};
 use crate::profile::Stat;
 
 /// How a unit has spent its Movement phase.
@@ -78,13 +80,15 @@ impl Fantasy {
             }
             self.set_frontage(cx, unit, files)?;
         }
+        let journey = self.travel(cx, unit, MOVEMENT.id)?;
         cx.declared()?;
         let quarters = match () {
             _ if files.is_some() => 2,
             _ if turns && cx.alive(unit) > 1 => 3,
             _ => 4,
         };
-        self.within_reach(cx, unit, inches, quarters, MOVEMENT.id)
+        self.within_reach(cx, unit, inches, quarters, MOVEMENT.id)?;
+        journey.map_or(Ok(()), |it| self.measure_move(cx, unit, &it, inches, quarters, MOVEMENT.id))
     }
 
     pub(crate) fn march(&self, cx: &mut Cx, unit: UnitId, inches: Option<Inches>) -> Flow {
@@ -95,13 +99,14 @@ impl Fantasy {
             cx.breach(MARCH.id, say!("a march goes forward, with no manoeuvre but a wheel"))?;
         }
         files.map_or(Ok(()), |files| self.set_frontage(cx, unit, files))?;
+        let (_, threat) = self.strong_enemy_near(cx, unit)?;
+        let journey = self.travel(cx, unit, MARCH.id)?;
         cx.declared()?;
-        let hindered = match cx.mentions(&NEAR) && cx.is_complete() {
-            true => self.strong_enemy_near(cx, unit).is_some(),
-            false => cx.mentions(&TEST) || self.strong_enemy_near(cx, unit).is_some(),
-        };
+        let hindered = threat == Answer::Yes || threat == Answer::Borderline && cx.mentions(&TEST);
         let free = !hindered || self.tests(cx, unit, TEST.by(MARCH.id), true)?;
-        self.within_reach(cx, unit, inches, if free { 8 } else { 4 }, MARCH.id)
+        let quarters = if free { 8 } else { 4 };
+        self.within_reach(cx, unit, inches, quarters, MARCH.id)?;
+        journey.map_or(Ok(()), |it| self.measure_move(cx, unit, &it, inches, quarters, MARCH.id))
     }
 
     pub(crate) fn reform(&self, cx: &mut Cx, unit: UnitId) -> Flow {
@@ -110,20 +115,97 @@ impl Fantasy {
         if let Some(files) = cx.number(FRONTAGE.by(MOVEMENT.id)) {
             self.set_frontage(cx, unit, files)?;
         }
+        if let Some(journey) = self.travel(cx, unit, MOVEMENT.id)? {
+            journey.stay(cx, unit, MOVEMENT.id)?;
+        }
         cx.declared()
     }
 
-    /// An enemy within 6" that is strong, steady and unengaged.
-    pub(crate) fn strong_enemy_near(&self, cx: &mut Cx, unit: UnitId) -> Option<UnitId> {
-        if !cx.mentions(&NEAR) {
+    /// Whether an enemy within 6" is strong, steady and unengaged, and which if one surely is.
+    /// Borderline also where the log doesn't say.
+    pub(crate) fn strong_enemy_near(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+    ) -> Flow<(Option<UnitId>, Answer)> {
+        let listed = keys::units(cx, &NEAR, MARCH.id);
+        let ours = footing(cx, unit).filter(|_| is_current(cx, MARCH.id));
+        let unlisted =
+            if cx.mentions(&NEAR) && cx.is_complete() { Answer::No } else { Answer::Borderline };
+        let (mut found, mut is_open) = (Answer::No, ours.is_none());
+        for enemy in cx.muster.units() {
+            let is_listed = listed.contains(&enemy);
+            if are_friends(cx, unit, enemy) || ours.is_none() && !is_listed {
+                continue;
+            }
+            let gap = ours.as_ref().and_then(|ours| Some(ours.gap(&footing(cx, enemy)?)));
+            let near = match gap.map(|it| (it, cx.at_most(it, NEARBY))) {
+                Some((gap, Answer::No)) if is_listed => {
+                    cx.breach(
+                        MARCH.id,
+                        say!("{} is {} from {}, not within 6\"", enemy, gap, unit),
+                    )?;
+                    Answer::Yes
+                }
+                _ if is_listed => Answer::Yes,
+                Some((_, near)) => near,
+                None => unlisted,
+            };
+            if near != Answer::No
+                && self.unit_strength(cx, enemy) >= STRONG
+                && !cx.is(self[enemy].fleeing)
+                && !self.is_engaged(cx, enemy)
+            {
+                if near == Answer::Yes {
+                    return Ok((Some(enemy), near));
+                }
+                found = near;
+                is_open |= !seems_placed(cx, enemy);
+            }
+        }
+        if is_open && !cx.mentions(&NEAR) {
             cx.trust();
         }
-        keys::units(cx, &NEAR, MARCH.id).into_iter().find(|&it| {
-            !are_friends(cx, unit, it)
-                && self.unit_strength(cx, it) >= STRONG
-                && !cx.is(self[it].fleeing)
-                && !self.is_engaged(cx, it)
-        })
+        Ok((None, if ours.is_none() || !cx.is_complete() { found.max(unlisted) } else { found }))
+    }
+
+    /// Holds a move between two positions to its allowance, and to the inches that the log gives.
+    fn measure_move(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+        journey: &Journey,
+        inches: Option<Inches>,
+        quarters: i32,
+        rule: RuleId,
+    ) -> Flow {
+        let (pace, in_ranks) = (self.pace(cx, unit, rule)?, cx.alive(unit) > 1);
+        if in_ranks && (cx.mentions(&MANOEUVRE) || cx.mentions(&FRONTAGE)) {
+            let (shift, most) = (journey.shift(), Inches::whole(2 * pace));
+            if cx.at_most(shift, most) == Answer::No {
+                cx.gap(
+                    rule,
+                    say!("{} goes {}, and in a manoeuvre no model goes over {}", unit, shift, most),
+                )?;
+            }
+            return Ok(());
+        }
+        let (length, most) = (journey.length(), Inches(pace * 250 * quarters));
+        let is_slow = in_ranks && (is_crabwise(cx) || journey.is_backward(cx.muster.tolerance()));
+        let most = if is_slow { Inches(most.0.min(pace * 1000) / 2) } else { most };
+        let wheel = cx.length(WHEEL.by(rule)).map_or(0, |it| it.0.0);
+        let stated = inches.map(|it| Inches(it.0.saturating_add(wheel)));
+        if let Some(stated) = stated.filter(|&it| cx.at_most(length, it) == Answer::No) {
+            cx.gap(rule, say!("the positions make this at least {}, not {}", length, stated))?;
+        } else if cx.at_most(length, most) == Answer::No
+            && (is_slow || stated.is_none_or(|it| it <= most))
+        {
+            cx.gap(
+                rule,
+                say!("{} may go {} this way, and the positions make it {}", unit, most, length),
+            )?;
+        }
+        Ok(())
     }
 
     /// Holds a move to so many quarters of M.

@@ -1,5 +1,6 @@
 //! Panic tests, and what calls for them.
 
+use provost_engine::geometry::Answer;
 use provost_engine::{Bearing, Cx, Flow, Scope, UnitId, say};
 
 use super::formation::STRONG;
@@ -89,7 +90,8 @@ impl Fantasy {
         cx.reset(turn.losses, losses);
         cx.reset(turn.loss_phase, phase);
         if now == 0 {
-            self.alarm_friends(cx, unit);
+            let in_place = !self.has_left(cx, unit);
+            self.alarm_friends(cx, unit, in_place);
         } else if 4 * losses >= now + losses && !in_combat_phase(cx) {
             self.alarm(cx, unit, true);
         }
@@ -100,15 +102,26 @@ impl Fantasy {
         if cx.get(turn.loss_phase) == whole_phase(cx) { cx.get(turn.losses) } else { 0 }
     }
 
-    /// Spreads panic from a strong unit that is destroyed or breaks. Only `near:` says to whom.
-    pub(crate) fn alarm_friends(&self, cx: &mut Cx, unit: UnitId) {
+    /// Spreads panic from a strong unit that is destroyed or breaks. `near:` says to whom, and so do
+    /// the positions if it fell `in_place`.
+    pub(crate) fn alarm_friends(&self, cx: &mut Cx, unit: UnitId, in_place: bool) {
         if self.unit_strength(cx, unit) + self.lost_this_phase(cx, unit) < STRONG {
             return;
         }
         let near = keys::units(cx, &NEAR, PANIC.id);
+        let fallen = if in_place { self.last_stand(cx, unit) } else { None };
+        let unlisted = if cx.mentions(&NEAR) { Answer::No } else { Answer::Borderline };
         for friend in cx.muster.units().filter(|&it| it != unit) {
-            if are_friends(cx, unit, friend) && (near.contains(&friend) || !cx.mentions(&NEAR)) {
-                self.alarm(cx, friend, near.contains(&friend));
+            if !are_friends(cx, unit, friend) {
+                continue;
+            }
+            let sees = match fallen.as_ref().and_then(|it| self.sees_fall(cx, friend, it)) {
+                Some(Answer::No) => Answer::No,
+                _ if near.contains(&friend) => Answer::Yes,
+                measured => measured.unwrap_or(unlisted),
+            };
+            if sees != Answer::No {
+                self.alarm(cx, friend, sees == Answer::Yes);
             }
         }
     }

@@ -7,6 +7,7 @@ use super::turn::{Phase, must_be_enemies, on_the_table, repeated};
 use crate::Fantasy;
 use crate::core_rules::PURSUIT;
 use crate::keys::{self, FLEE, INTO, ROLL, SIDE};
+use crate::positions::{Journey, footing};
 
 /// How far a winner has got with its pursuit.
 enum Chase {
@@ -35,12 +36,17 @@ impl Fantasy {
         cx.step(rule, say!("{} follows up {}\"", unit, inches));
         if let Some(quarry) = quarry.filter(|&it| cx.alive(it) > 0) {
             let flight = match cx.get(self[quarry].turn.flight) {
-                0 => self.run(cx, quarry, FLEE.by(rule))?,
+                0 => self.run(cx, quarry, FLEE.by(rule), false)?,
                 flight => flight,
             };
             if inches >= flight {
                 self.run_down(cx, unit, quarry, rule)?;
             }
+        }
+        let start = footing(cx, unit);
+        self.displace(cx, unit, true, inches)?;
+        if let Some(journey) = Journey::since(cx, unit, start).filter(|_| !cx.mentions(&INTO)) {
+            journey.keep_to(cx, unit, inches, rule)?;
         }
         for enemy in keys::units(cx, &INTO, rule) {
             must_be_enemies(cx, unit, enemy, rule)?;
@@ -61,6 +67,9 @@ impl Fantasy {
         );
         cx.set(turn.chase, if holds { Chase::Over } else { Chase::Unrestrained } as i32);
         cx.set(turn.owes_pursuit, !holds);
+        if self.is_sent(cx, unit, true) {
+            self.relocate(cx, unit, true)?;
+        }
         Ok(())
     }
 
@@ -82,7 +91,9 @@ impl Fantasy {
     }
 
     pub(crate) fn run_down(&self, cx: &mut Cx, unit: UnitId, quarry: UnitId, rule: RuleId) -> Flow {
-        let wounds = self.unit_strength(cx, unit);
+        let (strength, why) =
+            (self.unit_strength(cx, unit), say!("this fits only if {} had unlogged losses", unit));
+        let wounds = strength - cx.suppose_if_partial(strength as usize, rule, why) as i32;
         cx.step(rule, say!("{} catches {}, for {} in wounds and no saves", unit, quarry, wounds));
         self.cut_down(cx, quarry, wounds)
     }

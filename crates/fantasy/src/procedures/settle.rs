@@ -5,7 +5,10 @@ use provost_engine::{Cell, Cx, UnitId};
 use super::turn::in_combat_phase;
 use crate::Fantasy;
 use crate::action::Action;
+use crate::core_rules::FORMATION;
 use crate::keys::{self, COVERED, INTO, REDIRECT};
+use crate::positions::seems_placed;
+use crate::positions::template::Template;
 
 impl Fantasy {
     pub(crate) fn settle_action(&self, cx: &mut Cx, action: &Action) {
@@ -25,9 +28,16 @@ impl Fantasy {
                 cx.reset(regiment.turn.began_flight, true);
                 cx.reset(regiment.turn.owes_panic, 0);
                 if matches!(action, Action::Break(_)) {
-                    self.alarm_friends(cx, unit);
+                    self.alarm_friends(cx, unit, true);
                     self.owe_pursuits(cx, unit);
                 }
+                // The players ran it off, though the dice didn't.
+                if seems_placed(cx, unit) && !self.has_left(cx, unit) {
+                    cx.unplace(unit);
+                }
+            }
+            if cx.has_changed(wounds.whole()) {
+                self.close_ranks(cx, unit);
             }
         }
     }
@@ -58,8 +68,24 @@ impl Fantasy {
         };
         let listed = |key| keys::units(cx, key, crate::core_rules::CHARGE.id);
         let mut cells = Vec::new();
+        let movers = match *action {
+            Action::Charge(unit, target) => [listed(&REDIRECT), vec![unit, target]].concat(),
+            Action::Pursue(unit, quarry) => quarry.into_iter().chain([unit]).collect(),
+            Action::Break(unit)
+            | Action::Panic(unit)
+            | Action::Flee(unit)
+            | Action::Rally(unit)
+            | Action::Restrain(unit) => vec![unit],
+            Action::Cast(ref targets) => targets.clone(),
+            _ => Vec::new(),
+        };
+        cells.extend(movers.into_iter().filter_map(|it| cx.placed_cell(it)));
         match *action {
-            Action::Move(..) | Action::March(..) | Action::Reform(_) | Action::Flee(_) => {}
+            Action::Deploy(_)
+            | Action::Move(..)
+            | Action::March(..)
+            | Action::Reform(_)
+            | Action::Flee(_) => {}
             Action::Charge(unit, target) => {
                 cells.extend([self[unit].engaged.whole(), self[unit].turn.charged]);
                 for target in listed(&REDIRECT).into_iter().chain([target]) {
@@ -73,7 +99,11 @@ impl Fantasy {
             | Action::Fight(ref attack)
             | Action::Breathe(ref attack)
             | Action::Stomp(ref attack) => {
-                cells.extend(cx.units_under(&COVERED).chain([attack.target]).flat_map(hurt));
+                let under = Template::logged(cx, FORMATION.id).map_or(Vec::new(), |it| it.near(cx));
+                let under = under.into_iter().filter(|&it| it != attack.unit);
+                cells.extend(
+                    cx.units_under(&COVERED).chain(under).chain([attack.target]).flat_map(hurt),
+                );
             }
             Action::Resolve(unit) => {
                 let mut members: Vec<UnitId> =

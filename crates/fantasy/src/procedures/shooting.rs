@@ -1,5 +1,6 @@
 //! Missile fire, in the Shooting phase or at a charger.
 
+use provost_engine::geometry::Answer;
 use provost_engine::{Bearing, Cuts, Cx, Flow, Inches, ModelId, Scope, UnitId, WeaponId, say};
 
 use super::damage::Hits;
@@ -12,6 +13,7 @@ use crate::charts::{Score, shooting_to_hit};
 use crate::core_rules::{ALLOCATION, SHOOTING, SHOOTING_TO_HIT, STAND_AND_SHOOT, reading};
 use crate::hook::{Hook, hooks};
 use crate::keys::{self, AGAIN, ARC, COVER, HIT, LOOK_OUT, RANGE, SIGHT};
+use crate::positions::{Footing, footings};
 use crate::profile::Stat;
 use crate::regiment::Deed;
 use crate::rules::one_use;
@@ -164,16 +166,29 @@ impl Fantasy {
     fn penalties(&self, cx: &mut Cx, attack: &Attack, reach: Inches) -> Flow<i32> {
         let (unit, target, rule) = (attack.unit, attack.target, SHOOTING_TO_HIT.id);
         let (mut moved, mut long) = (false, false);
+        // A charger is shot at somewhere along its way, which the log doesn't show.
+        let placed = if attack.is_reaction || self.is_guesswork(cx, target) {
+            None
+        } else {
+            footings(cx, [unit, target], rule)
+        };
         if attack.is_reaction {
             cx.step(STAND_AND_SHOOT.id, say!("{} stands and shoots", unit));
         } else {
             let why = say!("this fits only if {} had moved", unit);
             moved = self.moved(cx, unit) != Moved::Not || cx.suppose_if_partial(2, rule, why) == 1;
-            long = self.is_long_range(cx, target, reach)?;
+            long = match &placed {
+                Some([ours, theirs]) => measure_range(cx, attack, [ours, theirs], reach)?,
+                None => self.is_long_range(cx, target, reach)?,
+            };
         }
         let why = say!("this fits only if {} was in cover", target);
-        let cover =
-            cx.number(COVER.by(rule)).unwrap_or_else(|| cx.suppose_if_partial(3, rule, why) as i32);
+        let cover = match &placed {
+            Some([ours, theirs]) => measure_cover(cx, attack, [ours, theirs])?,
+            None => cx
+                .number(COVER.by(rule))
+                .unwrap_or_else(|| cx.suppose_if_partial(3, rule, why) as i32),
+        };
         let small = cx.alive(target) == 1 && self.unit_strength(cx, target) <= 2;
         let all = [
             (i32::from(attack.is_reaction), "standing and shooting"),
@@ -188,6 +203,14 @@ impl Fantasy {
         Ok(all.iter().map(|it| it.0).sum())
     }
 
+    /// Whether a partial log leaves out dice. Measuring again for each guess at them would prove nothing.
+    fn is_guesswork(&self, cx: &mut Cx, target: UnitId) -> bool {
+        !cx.is_complete()
+            && [&HIT, &keys::WOUND]
+                .iter()
+                .any(|it| cx.pool_size(it.by(SHOOTING.id).about(target, true)).is_none())
+    }
+
     fn is_long_range(&self, cx: &mut Cx, target: UnitId, reach: Inches) -> Flow<bool> {
         let Some((distance, place)) = cx.length(RANGE.by(SHOOTING.id)) else {
             cx.trust();
@@ -199,4 +222,42 @@ impl Fantasy {
         }
         Ok(distance.0 > reach.0 / 2)
     }
+}
+
+/// Whether it is long range. Each model has its own range, so any between theirs may be meant.
+fn measure_range(
+    cx: &mut Cx,
+    attack: &Attack,
+    [ours, theirs]: [&Footing; 2],
+    reach: Inches,
+) -> Flow<bool> {
+    let (rule, target, half) = (SHOOTING.id, attack.target, Inches(reach.0 / 2));
+    ours.must_see(cx, theirs, [attack.unit, target], rule)?;
+    let (nearest, farthest) = ours.ranges(theirs).into_inner();
+    let declared = cx.length(RANGE.by(rule));
+    if let Some((declared, place)) = declared {
+        cx.agree(declared, declared.clamp(nearest, farthest), place, rule)?;
+    }
+    let distance = declared.map_or(nearest, |it| it.0);
+    if declared.map_or(cx.at_most(nearest, reach) == Answer::No, |_| distance > reach) {
+        cx.breach(rule, say!("{} is {} away, and the weapon reaches {}", target, distance, reach))?;
+    }
+    let (some, all) = (cx.at_most(nearest, half), cx.at_most(farthest, half));
+    let is_short = if some == all { some } else { Answer::Borderline };
+    Ok(if declared.is_some() { distance > half } else { !cx.decide(is_short, nearest <= half) })
+}
+
+fn measure_cover(cx: &mut Cx, attack: &Attack, [ours, theirs]: [&Footing; 2]) -> Flow<i32> {
+    let (rule, target) = (SHOOTING_TO_HIT.id, attack.target);
+    let cover = ours.cover(cx, theirs, [attack.unit, target]);
+    let (least, likely) = cover.by_terrain.into_inner();
+    let Some(stated) = cx.number(COVER.by(rule)) else {
+        return Ok(least + cx.option((likely - least) as usize + 1) as i32);
+    };
+    let name = |penalty: i32| ["no", "soft", "hard"][penalty as usize];
+    if stated < least || stated > cover.most {
+        let due = stated.clamp(least, cover.most);
+        cx.breach(rule, say!("the terrain gives {} {} cover", target, name(due)))?;
+    }
+    Ok(stated)
 }

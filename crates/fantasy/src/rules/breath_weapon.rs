@@ -1,7 +1,8 @@
 //! Breath Weapons.
 
+use provost_engine::geometry::Answer;
 use provost_engine::{
-    Arg::Count, Bearing, Cx, Flow, ModelId, Revision, Scope, Takes, UnitId, WeaponId, say,
+    Arg::Count, Bearing, Cx, Flow, Inches, ModelId, Revision, Scope, Takes, UnitId, WeaponId, say,
 };
 
 use super::one_use;
@@ -9,7 +10,9 @@ use crate::Fantasy;
 use crate::action::Attack;
 use crate::core_rules::{BREATH_BARS, BREATH_CAP, BREATH_ROUND, BREATH_TIMING, reading};
 use crate::hook::{Held, Hook, Rule};
-use crate::keys::{self, ARC, BREATH, COVERED, HITS, WOUND};
+use crate::keys::{self, ARC, BREATH, COVERED, HITS, TEMPLATE, WOUND};
+use crate::positions::template::{Covered, Template};
+use crate::positions::{block, footings, is_current};
 use crate::procedures::damage::Hits;
 use crate::procedures::movement::Moved;
 use crate::procedures::turn::{Phase, are_friends, dead_end, repeated};
@@ -87,10 +90,14 @@ fn breathe(game: &Fantasy, cx: &mut Cx, attack: &Attack, wording: Wording) -> Fl
     if in_combat { breath.engulf(cx) } else { breath.lay_template(cx) }
 }
 
+fn has_template(cx: &Cx) -> bool {
+    cx.mentions(&COVERED) || cx.mentions(&TEMPLATE)
+}
+
 impl Breath<'_> {
     /// The form of the attack: as its details show, or else as the table does.
     fn is_in_combat(&self, cx: &mut Cx) -> bool {
-        if cx.mentions(&HITS) != cx.mentions(&COVERED) {
+        if cx.mentions(&HITS) != has_template(cx) {
             return cx.mentions(&HITS);
         }
         let engaged = !self.game.opponents(cx, self.model.unit).is_empty();
@@ -140,7 +147,12 @@ impl Breath<'_> {
             cx.hint("the rule leaves this open; the revision `player-turn` allows it");
             cx.breach(BREATH_ROUND.id, say!("{} is out of breath for this round", model))?;
         }
-        if !game[model.unit].used(model.index, weapon).is_some_and(|it| cx.is(it)) {
+        // A breath that leaves no hits in a partial log may have failed for an unlogged first use.
+        let why = say!("this fits only if an unlogged action used {}", weapon);
+        let may_have_failed = cx.pools_left(ask) > 0 || cx.pools_left(HITS.by(ID)) + cx.pools_left(WOUND.by(ID)) == 0;
+        if !game[model.unit].used(model.index, weapon).is_some_and(|it| cx.is(it))
+            && !(may_have_failed && cx.suppose_if_partial(2, ID, why) == 1)
+        {
             cx.fired(ID, say!("the first use of {} needs no roll", weapon));
             return Ok(true);
         }
@@ -178,7 +190,7 @@ impl Breath<'_> {
 
     fn engulf(&self, cx: &mut Cx) -> Flow {
         let (game, target) = (self.game, self.target);
-        if cx.mentions(&COVERED) {
+        if has_template(cx) {
             cx.breach(ID, say!("no template is placed in close combat"))?;
         }
         if game.is_overkill(cx, target, ID)? {
@@ -203,13 +215,21 @@ impl Breath<'_> {
         if keys::denied(cx, &ARC, ID) {
             cx.breach(ID, say!("the template must lie wholly in the forward arc of {}", self.model))?;
         }
+        let template = Template::logged(cx, ID).filter(|_| is_current(cx, ID));
+        match &template {
+            Some(template) => self.check_mouth(cx, template)?,
+            None => self.check_reach(cx)?,
+        }
+        let mut near = template.as_ref().map_or(Vec::new(), |it| it.near(cx));
+        near.retain(|&it| it != self.model.unit);
         let mut units = vec![self.target];
-        for unit in cx.units_under(&COVERED) {
+        for unit in cx.units_under(&COVERED).chain(near) {
             units.extend((!units.contains(&unit)).then_some(unit));
         }
         for unit in units {
             cx.involve(Scope::Unit(unit), Bearing::BEING_SHOT);
-            let count = self.covered(cx, unit)?;
+            let measured = template.as_ref().and_then(|it| it.covers(cx, unit));
+            let count = self.covered(cx, unit, measured)?;
             cx.fired(ID, say!("the template gives {} {}", unit, Count(count, "hit")));
             let hits = self.hits(cx, unit, count)?;
             self.game.wound(cx, &Hits { is_template: true, ..hits })?;
@@ -217,18 +237,62 @@ impl Breath<'_> {
         Ok(())
     }
 
+    /// Holds a template to the base and the arc of the model that breathes.
+    fn check_mouth(&self, cx: &mut Cx, template: &Template) -> Flow {
+        let Some(mouth) = template.mouth(cx, self.model) else { return Ok(()) };
+        if cx.at_most(mouth.gap, Inches(0)) == Answer::No {
+            cx.breach(ID, say!("the template's narrow end is {} from the edge of {}'s base", mouth.gap, self.model))
+        } else if mouth.is_in_arc == Answer::No {
+            cx.breach(ID, say!("the template must lie wholly in the forward arc of {}", self.model))
+        } else if mouth.scorches_own {
+            cx.breach(ID, say!("the template may not touch {}, a friendly unit", self.model.unit))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Where the template isn't given, faults a target that no template could touch.
+    fn check_reach(&self, cx: &mut Cx) -> Flow {
+        let (unit, target) = (self.model.unit, self.target);
+        if cx.mentions(&TEMPLATE) && Template::logged(cx, ID).is_none() {
+            cx.hint("write its narrow end and its bearing, as in `template: (10, 5, 90)`");
+            cx.unchecked(ID, say!("the template has no bearing"));
+        }
+        if cx.number(COVERED.by(ID).about(target, true)) == Some(0) {
+            return Ok(());
+        }
+        let Some([ours, theirs]) = footings(cx, [unit, target], ID) else { return Ok(()) };
+        let (gap, length) = (ours.gap(&theirs), Inches(block::size(cx.muster.flame()).1));
+        if cx.at_most(gap, length) == Answer::No {
+            cx.breach(ID, say!("{} is {} away, and the template is {} long", target, gap, length))?;
+        } else if ours.block.is_some_and(|it| it.faces(&theirs.bases, cx.muster.tolerance().0) == Answer::No) {
+            cx.breach(ID, say!("{} is outside the forward arc of {}", target, self.model))?;
+        }
+        Ok(())
+    }
+
     /// The models of a unit that are under the template, even in part.
-    fn covered(&self, cx: &mut Cx, unit: UnitId) -> Flow<i32> {
+    fn covered(&self, cx: &mut Cx, unit: UnitId, measured: Option<Covered>) -> Flow<i32> {
         let alive = cx.alive(unit);
         let is_about = |named: Option<UnitId>| named.unwrap_or(self.target) == unit;
         let lines: Vec<_> = cx.each(&COVERED).filter(|it| is_about(it.0)).collect();
-        let count = match lines.is_empty() {
-            true => {
+        let count = match measured {
+            _ if !lines.is_empty() => lines.iter().flat_map(|it| it.1).map(|it| it.number()).fold(0, i32::saturating_add),
+            Some(Covered { surely, exactly, perhaps }) => {
+                // A unit that the players didn't name is likeliest to have been missed.
+                let (usual, choices) = (if unit == self.target { exactly } else { surely }, perhaps - surely + 1);
+                surely + (usual - surely + cx.option(choices as usize) as i32) % choices
+            }
+            None if unit != self.target => 0,
+            None => {
                 let why = say!("`covered:` isn't in the log");
                 (1 + cx.missing(alive as usize + 1, ID, why) as i32) % (alive + 1)
             }
-            false => lines.iter().flat_map(|it| it.1).map(|it| it.number()).fold(0, i32::saturating_add),
         };
+        if let Some(due) = measured.filter(|it| !(it.surely..=it.perhaps).contains(&count)) {
+            let say = say!("the template covers {} of {}, not {}", Count(due.exactly, "model"), unit, count);
+            cx.breach(ID, say)?;
+        }
         if count == 0 {
             return Ok(0);
         }

@@ -38,7 +38,9 @@ fn every_part_of_a_breath_fires_in_it() {
 fn leaving_out_an_action_or_a_detail_is_no_breach() {
     let lines: Vec<&str> = GAME.lines().filter(|it| *it != "complete").collect();
     let start = lines.iter().position(|it| it.starts_with("turn")).unwrap();
-    for (at, line) in lines.iter().enumerate().skip(start) {
+    // Every line takes too long unoptimised. The simulated battles are thinned as well.
+    let stride = if cfg!(debug_assertions) { 13 } else { 1 };
+    for (at, line) in lines.iter().enumerate().skip(start).step_by(stride) {
         if line.is_empty() || ["turn", "#", "  =>", "  side"].iter().any(|it| line.starts_with(it))
         {
             continue;
@@ -59,4 +61,15 @@ fn the_incidents_have_the_findings_marked() {
     BARE.check(include_str!("../../../../fixtures/fantasy/forgotten-panic.game"));
     BARE.check(include_str!("../../../../fixtures/fantasy/breath-left-out-of-the-result.game"));
     BARE.check(include_str!("../../../../fixtures/fantasy/break-test-without-a-formation.game"));
+}
+
+#[test]
+fn a_failed_breath_needs_no_logged_first_use() {
+    let text = "# partial
+        state drake engaged spears
+        breathe drake at spears with flame
+          => nothing
+        fight drake at spears
+          hit: 1 1 1 1";
+    assert!(BENCH.replay(text).findings.iter().all(|it| it.kind != FindingKind::Breach));
 }

@@ -2,4 +2,5 @@
 
 mod breath;
 mod logs;
+mod positions;
 mod turn;

@@ -1,0 +1,164 @@
+//! Putting a unit down in its ranks, and closing them after losses.
+
+use provost_engine::geometry::{Answer, Footprint, Outline, Point};
+use provost_engine::{Cx, Flow, Inches, ModelId, TO, UnitId, say};
+
+use super::block::{Block, Ranks};
+use super::{Footing, footing, seems_placed};
+use crate::Fantasy;
+use crate::core_rules::FORMATION;
+use crate::keys::FRONT;
+use crate::procedures::turn::{Phase, are_friends};
+
+impl Fantasy {
+    pub(crate) fn deploy(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        if cx.has_begun() && cx.is_placed(unit) {
+            cx.gap(FORMATION.id, say!("{} is already on the table, and play has started", unit))?;
+        }
+        self.relocate(cx, unit, true)?;
+        cx.declared()
+    }
+
+    /// Whether the action says where the unit ends.
+    pub(crate) fn is_sent(&self, cx: &Cx, unit: UnitId, is_actor: bool) -> bool {
+        [&FRONT, &TO]
+            .iter()
+            .any(|key| cx.fact(key.by(FORMATION.id).about(unit, is_actor)).is_some())
+    }
+
+    /// Moves a unit to its `front:` or its `to:`. With neither it has no position any more.
+    pub(crate) fn relocate(&self, cx: &mut Cx, unit: UnitId, is_actor: bool) -> Flow {
+        let Some((front, bearing, _)) = cx.point(FRONT.by(FORMATION.id).about(unit, is_actor))
+        else {
+            return if is_actor { cx.move_to(unit) } else { cx.move_other(unit) }.map(drop);
+        };
+        let bearing = bearing.or_else(|| Some(footing(cx, unit)?.block?.bearing));
+        let (models, files) = (self.living(cx, unit), self.frontage(cx, unit));
+        let ranks = ranks(cx, &models, files).filter(|_| cx.placed_cell(unit).is_some());
+        let Some((ranks, bearing)) = ranks.zip(bearing) else {
+            cx.hint("`front:` needs a bearing, a `Frontage` and rectangular bases of one size; `to:` places each model");
+            cx.unchecked(FORMATION.id, say!("{} can't be drawn up from one point", unit));
+            cx.unplace(unit);
+            return Ok(());
+        };
+        let bases = form_up(cx, &models, ranks, front, bearing);
+        check_room(cx, unit, ranks.block(front, bearing), &bases)
+    }
+
+    /// As [`Fantasy::relocate`], for a move that the dice decide. `clue` is for a simulation's bot.
+    pub(crate) fn displace(&self, cx: &mut Cx, unit: UnitId, is_actor: bool, clue: i32) -> Flow {
+        if seems_placed(cx, unit) && !self.is_sent(cx, unit, is_actor) {
+            cx.ask_the_table(FRONT.by(FORMATION.id).about(unit, is_actor), clue)?;
+        }
+        self.relocate(cx, unit, is_actor)
+    }
+
+    /// Whether this action has taken the unit from where it stood.
+    pub(crate) fn has_left(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        let Some((index, before)) = cx.footprints_before(unit).and_then(|it| it.into_iter().next())
+        else {
+            return true;
+        };
+        cx.footprint(ModelId { unit, index }) != Some(before)
+    }
+
+    /// Takes this action's casualties off the rear of a block, whichever models they were.
+    pub(crate) fn close_ranks(&self, cx: &mut Cx, unit: UnitId) {
+        // No fault rests on a partial log's positions, and its many branches make this dear.
+        if !cx.is_complete() || !seems_placed(cx, unit) || cx.alive(unit) == 0 {
+            return;
+        }
+        let stood = cx.row_before(cx.wounds(unit)).iter().enumerate().filter(|it| *it.1 > 0);
+        let stood: Vec<ModelId> = stood.map(|(index, _)| ModelId { unit, index }).collect();
+        let survivors = self.living(cx, unit);
+        if survivors.len() >= stood.len() {
+            return;
+        }
+        let bases =
+            stood.iter().map(|&it| Some((it.index, cx.footprint(it)?))).collect::<Option<_>>();
+        let before = bases.and_then(|bases| Footing::of(cx, unit, bases));
+        if let Some((ranks, block)) = before.and_then(|it| self.drawn_up(cx, unit, &it)) {
+            let (models, abreast) = (survivors.len() as i32, ranks.files.min(ranks.models));
+            // An odd loss from a single rank may come off either end.
+            if models >= abreast || (abreast - models) % 2 == 0 {
+                form_up(cx, &survivors, Ranks { models, ..ranks }, block.front, block.bearing);
+            }
+        }
+        // An enemy that the losses leave out of contact is nudged back in, and nobody logs that.
+        for enemy in self.in_contact(cx, unit) {
+            let both = footing(cx, unit).zip(footing(cx, enemy));
+            if both.is_some_and(|(ours, theirs)| ours.gap(&theirs) > cx.muster.tolerance()) {
+                cx.unplace(enemy);
+            }
+        }
+    }
+
+    /// The ranks that a unit stands in, if its bases fill the block that its frontage gives.
+    fn drawn_up(&self, cx: &mut Cx, unit: UnitId, footing: &Footing) -> Option<(Ranks, Block)> {
+        let (block, base) = (footing.block?, footing.bases[0].outline());
+        let ranks =
+            Ranks { base, files: self.frontage(cx, unit)?, models: footing.bases.len() as i32 };
+        let due = ranks.block(block.front, block.bearing);
+        let error = (due.width - block.width).abs().max((due.depth - block.depth).abs());
+        let is_even = footing.bases.iter().all(|it| it.outline() == base);
+        (is_even && error <= cx.muster.tolerance().0.max(10)).then_some((ranks, block))
+    }
+
+    /// Whether a unit has had losses that didn't all come off the rear of a block.
+    pub(super) fn is_ragged(&self, cx: &mut Cx, unit: UnitId, footing: &Footing) -> bool {
+        footing.bases.len() < self[unit].size()
+            && self.drawn_up(cx, unit, footing).is_none_or(|it| it.0.models < it.0.files)
+    }
+}
+
+fn ranks(cx: &Cx, models: &[ModelId], files: Option<i32>) -> Option<Ranks> {
+    let base = cx.muster.base(*models.first()?)?;
+    if models.len() == 1 {
+        return Some(Ranks { base, files: 1, models: 1 });
+    }
+    let is_even = models.iter().all(|&it| cx.muster.base(it) == Some(base));
+    let ranks = Ranks { base, files: files?, models: models.len() as i32 };
+    (is_even && matches!(base, Outline::Rectangle { .. })).then_some(ranks)
+}
+
+fn form_up(
+    cx: &mut Cx,
+    models: &[ModelId],
+    ranks: Ranks,
+    front: Point,
+    bearing: i32,
+) -> Vec<Footprint> {
+    let (unit, bases) = (models[0].unit, ranks.bases(front, bearing));
+    cx.unplace(unit);
+    if let Some(placed) = cx.placed_cell(unit) {
+        cx.reset(placed, true);
+    }
+    models.iter().zip(&bases).for_each(|(&model, base)| cx.put(model, base.point(), Some(bearing)));
+    bases
+}
+
+fn check_room(cx: &mut Cx, unit: UnitId, block: Block, bases: &[Footprint]) -> Flow {
+    let (tolerance, hull) = (cx.muster.tolerance().0, block.footprint());
+    let inset =
+        cx.muster.battlefield().and_then(|table| bases.iter().map(|it| table.inset(it)).min());
+    if let Some(inset) = inset.filter(|&it| Answer::at_most(0, it, tolerance) == Answer::No) {
+        return cx.gap(
+            FORMATION.id,
+            say!("{} is {} over the edge of the battlefield", unit, Inches(-inset)),
+        );
+    }
+    // Chargers move together, so a friend may be in the way only because its line comes later.
+    let is_charging = cx.has_begun() && cx.phase() == Phase::Charges as usize;
+    for other in cx.muster.units().filter(|&it| it != unit) {
+        let overlaps = |it: &(usize, Footprint)| {
+            hull.is_within(&it.1, 0) && bases.iter().any(|own| own.is_within(&it.1, -tolerance - 1))
+        };
+        if cx.peek_footprints(other).is_some_and(|it| it.iter().any(overlaps))
+            && !(is_charging && are_friends(cx, unit, other))
+            && cx.footprints(other).is_some_and(|it| it.iter().any(overlaps))
+        {
+            return cx.gap(FORMATION.id, say!("{} overlaps {}", unit, other));
+        }
+    }
+    Ok(())
+}
