@@ -17,6 +17,11 @@ fn text(desk: &Desk, name: &str) -> String {
     String::from_utf8(desk.read(name)).unwrap()
 }
 
+/// The number of details that give a point.
+fn points(game: &str) -> usize {
+    game.lines().filter(|line| line.starts_with(' ') && line.contains(": (")).count()
+}
+
 fn assert_every_ruleset_is_legal(options: &str) -> Vec<String> {
     let desk = Desk::new();
     for ruleset in RULESETS {
@@ -35,14 +40,14 @@ fn assert_every_ruleset_is_legal(options: &str) -> Vec<String> {
 fn every_ruleset_gives_a_sealed_legal_game() {
     for game in assert_every_ruleset_is_legal("") {
         assert!(game.contains("\nmeta title: Simulated game 1 of seed 0\n"), "{game}");
-        assert!(game.contains("\nresult ") && !game.contains("\nplace "), "{game}");
+        assert!(game.contains("\nresult ") && points(&game) == 0, "{game}");
     }
 }
 
 #[test]
 fn every_ruleset_can_log_positions() {
     for game in assert_every_ruleset_is_legal(" --positions") {
-        assert!(game.contains("\nplace ") && game.contains(" to: ("), "{game}");
+        assert!(points(&game) > 20, "{game}");
     }
 }
 

@@ -38,8 +38,11 @@ impl<'a> Armies<'a> {
         self.0.get(&(kind, name)).copied().unwrap_or_default()
     }
 
-    pub fn weapon(&self, name: &'a str) -> Items<'a> {
-        self.items("weapon", name)
+    /// A unit's weapon, which the set-up may name after its player, as in `red.knife`.
+    pub fn weapon(&self, unit: &'a str, name: &str) -> Option<Items<'a>> {
+        let own = format!("{}.{name}", self.player(unit));
+        let find = |name: &str| self.0.iter().find(|it| *it.0 == ("weapon", name)).map(|it| *it.1);
+        find(&own).or_else(|| find(name))
     }
 
     pub fn unit(&self, name: &'a str) -> Items<'a> {
@@ -85,7 +88,7 @@ impl<'a> Armies<'a> {
             weapons
                 .split(" and ")
                 .map(split)
-                .filter(|it| it.1 == family)
+                .filter(|it| it.1.rsplit('.').next() == Some(family))
                 .map(|it| it.0)
                 .sum::<i32>()
         };

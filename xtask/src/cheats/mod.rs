@@ -20,7 +20,7 @@ use tally::{Failure, Outcome, Tally};
 use thinning::{Cut, METHODS, Method, RATES};
 use transcript::Transcript;
 
-const QUICK_GAMES: u64 = 4;
+const QUICK_GAMES: u64 = 3;
 const FALSE_BREACH: &str = "false breach";
 
 /// Break one rule in simulated games, thin out legal ones, and count what is found
@@ -101,8 +101,14 @@ impl Cheats {
         KINDS.iter().try_for_each(|kind| trial.cheat(kind))?;
         let cuts = thinning::cuts(&trial.text, &replay.explanations);
         // Successive games give each method each rate.
-        let rates = RATES.into_iter().cycle().skip(number as usize % RATES.len());
-        METHODS.iter().zip(rates).try_for_each(|(method, rate)| trial.thin(&cuts, method, rate))
+        let turn = number as usize + usize::from(positions);
+        let ways = METHODS.iter().zip(RATES.into_iter().cycle().skip(turn % RATES.len()));
+        // Thinned logs take most of the time, so a quick run makes one of each game.
+        let (skipped, taken) =
+            if self.quick { (turn % METHODS.len(), 1) } else { (0, METHODS.len()) };
+        ways.skip(skipped)
+            .take(taken)
+            .try_for_each(|(method, rate)| trial.thin(&cuts, method, rate))
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::armies::Armies;
+use super::armies::{Armies, Items};
 
 const SET_UP: [&str; 11] = [
     "game", "meta", "complete", "player", "weapon", "model", "unit", "army", "alias", "terrain",
@@ -142,6 +142,11 @@ impl<'a> Action<'a> {
     pub fn weapon(self) -> Option<&'a str> {
         let mut all = self.weapons();
         all.next().filter(|_| all.next().is_none()).map(|it| it.1)
+    }
+
+    /// The profile of one of the actor's weapons.
+    pub fn profile(self, weapon: &str) -> Option<Items<'a>> {
+        self.text.armies.weapon(self.actor(), weapon)
     }
 
     /// The index of its outcome line.

@@ -21,6 +21,14 @@ pub fn skipped_check(action: Action) -> Option<Edit> {
     let unit = action.actor();
     require((action.is("check") || action.is("nerve")) && action.has("roll"))?;
     require(action.claims().all(|it| it.contains(" not ")))?;
+    // A Nerve test is owed only where the log says who was near the casualty.
+    let cause = action.earlier().find(|it| !it.is("nerve"))?;
+    let is_near = cause.details().any(|it| {
+        let casualty = it.heading.strip_prefix("near ").unwrap_or("");
+        it.values.split(' ').any(|it| it == unit)
+            && (cause.says(casualty, "down") || cause.destroys(casualty))
+    });
+    require(action.is("check") || is_near)?;
     let is_busy = |it: Action| match action.is_in(NECROMUNDA) {
         true => it.names(unit) && (it.actor() != unit || it.is("nerve") || it.has("wound")),
         false => it.names(unit),
@@ -101,15 +109,26 @@ fn unreloaded(reload: Action) -> Option<Edit> {
     )
 }
 
-/// A unit's only one-shot weapon is fired again in a later turn, in place of holding fire.
+/// The one-shot weapon that every living model of a unit fires in this action.
+fn emptied(action: Action<'_>) -> Option<&str> {
+    let (unit, armies) = (action.actor(), &action.text.armies);
+    let is_limited = |weapon| action.profile(weapon).is_some_and(|it| it.has(&["limited (1)"]));
+    let (line, weapon) = action.weapons().find(|it| is_limited(it.1))?;
+    let models: i32 = armies.groups(unit).map(|it| it.0).sum();
+    require(armies.carried(unit, weapon) == models)?;
+    let living = action.earlier().find_map(|it| it.claimed(unit, "left")).unwrap_or(models);
+    let group = action.details().filter(|it| it.line > line).take_while(|it| it.key() != "fire");
+    let dice = group.filter(|it| it.key() == "hit").map(|it| it.values.split(' ').count());
+    require(dice.sum::<usize>() as i32 == living * action.profile(weapon)?.number("FP")?)?;
+    Some(weapon)
+}
+
+/// A later shot gains a group with a weapon that the whole unit has used up.
 fn used_up(shot: Action) -> Option<Edit> {
-    let (unit, armies) = (shot.actor(), &shot.text.armies);
+    let unit = shot.actor();
     require(shot.is("shoot") && !shot.destroys(shot.target()))?;
-    let mut earlier = shot.earlier().filter(|it| it.actor() == unit).flat_map(Action::weapons);
-    let (_, weapon) = earlier.find(|&(_, it)| {
-        armies.weapon(it).has(&["limited (1)"]) && armies.carried(unit, it) == 1
-    })?;
-    let items = armies.weapon(weapon);
+    let weapon = shot.earlier().filter(|it| it.actor() == unit).find_map(emptied)?;
+    let items = shot.profile(weapon)?;
     require(!items.has(&["blast", "template", "overload"]) && !shot.heading().contains(" with "))?;
     let misses = vec!["1"; usize::try_from(items.number("FP")?).ok()?].join(" ");
     let first = shot.details().find(|it| it.key() == "fire")?;
@@ -123,8 +142,7 @@ pub fn weapon_not_carried(action: Action) -> Option<Edit> {
     require(!action.has("ammo") && !weapon.contains('/'))?;
     let (text, (line, _)) = (action.text, action.weapons().next()?);
     let defined = text.lines.iter().position(|it| it.starts_with("weapon "))?;
-    let twin =
-        format!("weapon borrowed: {}\n{}", text.armies.weapon(weapon).0, text.lines[defined]);
+    let twin = format!("weapon borrowed: {}\n{}", action.profile(weapon)?.0, text.lines[defined]);
     let words = text.lines[line].split(' ').map(|it| if it == weapon { "borrowed" } else { it });
     Some(Edit::of(action).line(defined, twin).line(line, words.collect::<Vec<_>>().join(" ")))
 }
@@ -140,6 +158,9 @@ pub fn enemys_turn(action: Action) -> Option<Edit> {
 
 pub fn move_after_shooting(action: Action) -> Option<Edit> {
     require(action.is("shoot") && !action.is_in(NECROMUNDA))?;
+    // A move with no `to:` loses a position that later actions may be measured from.
+    let is_placed = action.earlier().any(|it| it.is("place") && it.actor() == action.actor());
+    require(!is_placed)?;
     let next = action.later().next().filter(|it| it.is("shoot") || it.is_boundary())?;
     Some(Edit::before(next, format!("move {} 1", action.actor())))
 }

@@ -60,7 +60,7 @@ pub fn reroll(action: Action) -> Option<Edit> {
 pub fn failed_ammo_check(action: Action) -> Option<Edit> {
     let (fighter, weapon) = (action.actor(), plain_shot(action, &["grenade", "limited"])?);
     require(action.is_in(NECROMUNDA) && action.text.armies.carried(fighter, weapon) == 1)?;
-    let need = action.text.armies.weapon(weapon).number("Ammo")?;
+    let need = action.profile(weapon)?.number("Ammo")?;
     let pool = action.only("ammo").filter(|_| !action.has("unstable"))?;
     require(matches!(pool.faces()?[..], [face] if i32::from(face) >= need))?;
     Edit::of(action).faces(pool, &[1]).add_claim(action, format!("{fighter} {weapon} not empty"))

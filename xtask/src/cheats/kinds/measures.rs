@@ -42,7 +42,7 @@ pub fn set_down_too_far(action: Action) -> Option<Edit> {
     let (x, y) = *points(to.values).first()?;
     let x = if x > inches + 2.0 { x - inches } else { x + inches };
     // Among other models it would get in the way of their moves.
-    let others = action.text.actions().flat_map(Action::details).filter(|it| it.key() == "to");
+    let others = action.later().flat_map(Action::details).filter(|it| it.key() == "to");
     require(others.flat_map(|it| points(it.values)).all(|it| (it.0 - x).hypot(it.1 - y) > 3.0))?;
     Some(Edit::of(action).values(to, &with_first_point(to.values, (x, y))?))
 }
@@ -62,15 +62,20 @@ fn last_points(action: Action, unit: &str) -> Option<Vec<Point>> {
 pub fn charge_too_far(action: Action) -> Option<Edit> {
     let (unit, target) = (action.actor(), action.target());
     require(action.is("charge") && !action.is_in(HERESY) && !action.has("reaction"))?;
-    let engaged = format!("{unit} engaged {target}");
+    let engaged = format!("{unit} engaged");
     require(action.claims().any(|it| it.starts_with(&engaged)) && action.word(4).is_empty())?;
     let inches = action.text.armies.most(unit, "M")? + 13;
-    Some(Edit::of(action).fact(action, "range", &inches.to_string()))
+    // The claims keep the charge as it was played.
+    let side = action.only("side").map_or(String::new(), |it| format!(" in {}", it.values));
+    let others = action.claims().filter(|it| !it.starts_with(&engaged)).map(str::to_owned);
+    let charging = action.is_in(FANTASY).then(|| format!("{unit} charging"));
+    let claims = others.chain([format!("{engaged} {target}{side}")]).chain(charging);
+    Edit::of(action).fact(action, "range", &inches.to_string()).claims(action, claims)
 }
 
 /// A shot that hit. In Necromunda a shot out of range may be taken, but it misses.
 pub fn out_of_range(action: Action) -> Option<Edit> {
-    let weapon = action.text.armies.weapon(plain_shot(action, &["reckless"])?);
+    let weapon = action.profile(plain_shot(action, &["reckless"])?)?;
     let range = weapon.number(if action.is_in(NECROMUNDA) { "Long" } else { "R" })?;
     require(action.has("wound") && !action.has("stray"))?;
     Some(Edit::of(action).fact(action, "range", &(range + 1).to_string()))

@@ -67,14 +67,14 @@ fn require(condition: bool) -> Option<()> {
 /// The weapon of a shot that has one group of hit dice and no marker, and none of these rules.
 fn plain_shot<'a>(action: Action<'a>, barred: &[&str]) -> Option<&'a str> {
     let weapon = action.weapon().filter(|_| action.is("shoot") && action.only("hit").is_some())?;
-    let items = action.text.armies.weapon(weapon);
+    let items = action.profile(weapon)?;
     require(!items.has(&["blast", "template", "barrage", "smoke"]) && !items.has(barred))?;
     Some(weapon)
 }
 
 /// Whether a leader could be among the unit's models, or the unit among another's.
 fn is_ever_joined(action: Action, unit: &str) -> bool {
-    action.text.actions().any(|it| it.is("join") && it.names(unit))
+    action.text.actions().any(|it| (it.is("join") || it.word(2) == "joined") && it.names(unit))
 }
 
 /// Whether the target's models all have one wound and the same saves, so that the choice of who
