@@ -150,9 +150,9 @@ impl Breath<'_> {
         // A breath that leaves no hits in a partial log may have failed for an unlogged first use.
         let why = say!("this fits only if an unlogged action used {}", weapon);
         let may_have_failed = cx.pools_left(ask) > 0 || cx.pools_left(HITS.by(ID)) + cx.pools_left(WOUND.by(ID)) == 0;
-        if !game[model.unit].used(model.index, weapon).is_some_and(|it| cx.is(it))
-            && !(may_have_failed && cx.suppose_if_partial(2, ID, why) == 1)
-        {
+        let is_used = game[model.unit].used(model.index, weapon).is_some_and(|it| cx.is(it))
+            || may_have_failed && cx.suppose_if_partial(2, ID, why) == 1;
+        if !is_used {
             cx.fired(ID, say!("the first use of {} needs no roll", weapon));
             return Ok(true);
         }
