@@ -245,6 +245,11 @@ impl Fantasy {
             let nearest =
                 charge.distance.map_or(0, |it| it.0 - charge.slack - Inches::whole(short).0);
             cx.reset(self.last_charge.nearest, nearest);
+            // If the players moved it in all the same, the combat is fought on the side that it chose.
+            if cx.is_claimed(self[unit].engaged.cell(target.index()), 1) {
+                cx.set(self[unit].sides.cell(target.index()), charge.side);
+                cx.set(self[target].sides.cell(unit.index()), FRONT);
+            }
             if !self.is_engaged(cx, target) && cx.is(self[target].turn.charged) {
                 cx.set(self[target].turn.charged, false);
             }

@@ -73,3 +73,19 @@ fn a_failed_breath_needs_no_logged_first_use() {
           hit: 1 1 1 1";
     assert!(BENCH.replay(text).findings.iter().all(|it| it.kind != FindingKind::Breach));
 }
+
+#[test]
+fn a_short_charge_played_as_arriving_keeps_its_side() {
+    // The total is three extra ranks and the rear.
+    let text = "unit wedge: ada, 20 orc, Frontage (5)
+        charge wedge at spears
+          range: 9
+          side: rear
+          roll: 1 1
+          => wedge engaged spears
+        resolve wedge
+          => wedge total 5";
+    let findings = BENCH.replay(text).findings;
+    let breaches = findings.iter().filter(|it| it.kind == FindingKind::Breach);
+    assert_eq!(breaches.map(|it| it.action).collect::<Vec<_>>(), [2]);
+}
