@@ -21,6 +21,8 @@ use thinning::{Cut, METHODS, Method, RATES};
 use transcript::Transcript;
 
 const QUICK_GAMES: u64 = 3;
+/// A shorter run may have no place for the rarest cheats.
+const GAMES_FOR_EVERY_KIND: u64 = 20;
 const FALSE_BREACH: &str = "false breach";
 
 /// Break one rule in simulated games, thin out legal ones, and count what is found
@@ -72,7 +74,7 @@ impl Cheats {
         })?;
         let tally = tally.into_inner().map_err(|it| it.to_string())?;
         print!("{tally}");
-        tally.verdict(self.only.is_empty() && count >= QUICK_GAMES)
+        tally.verdict(self.only.is_empty() && count >= GAMES_FOR_EVERY_KIND)
     }
 
     fn try_game(

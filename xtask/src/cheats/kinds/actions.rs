@@ -159,7 +159,7 @@ pub fn enemys_turn(action: Action) -> Option<Edit> {
 pub fn move_after_shooting(action: Action) -> Option<Edit> {
     require(action.is("shoot") && !action.is_in(NECROMUNDA))?;
     // A move with no `to:` loses a position that later actions may be measured from.
-    let is_placed = action.earlier().any(|it| it.is("place") && it.actor() == action.actor());
+    let is_placed = action.earlier().any(|it| it.has("to") && it.actor() == action.actor());
     require(!is_placed)?;
     let next = action.later().next().filter(|it| it.is("shoot") || it.is_boundary())?;
     Some(Edit::before(next, format!("move {} 1", action.actor())))

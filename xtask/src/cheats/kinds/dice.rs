@@ -69,7 +69,8 @@ pub fn failed_ammo_check(action: Action) -> Option<Edit> {
 pub fn lighter_injury(action: Action) -> Option<Edit> {
     let target = action.target();
     plain_shot(action, &["toxin", "gas", "web", "impale"])?;
-    let pool = action.only("injury").filter(|it| it.values == "serious")?;
+    let pool =
+        action.only("injury").filter(|it| ["serious", "3", "4", "5"].contains(&it.values))?;
     require(action.says(target, "down") && !action.has("split") && !action.has("stray"))?;
     Some(Edit::of(action).values(pool, "out"))
 }

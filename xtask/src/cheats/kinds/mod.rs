@@ -93,7 +93,7 @@ fn is_uniform(action: Action, unit: &str) -> bool {
 fn every_edit_of_a_whole_game_changes_it_and_points_at_an_action() {
     let game = include_str!("../../../../replays/fantasy-ashen-ford.game");
     let text = super::transcript::Transcript::new(game, FANTASY);
-    let mut edits = 0;
+    let mut edited_by = Vec::new();
     for kind in KINDS {
         for edit in text.actions().filter_map(kind.edit) {
             let (edited, due) = edit.apply(&text, kind.name);
@@ -101,8 +101,12 @@ fn every_edit_of_a_whole_game_changes_it_and_points_at_an_action() {
             assert_ne!(bare.trim(), game.trim(), "{}", kind.name);
             let after = super::transcript::Transcript::new(&edited, FANTASY);
             assert!(after.actions().any(|it| it.line() as u32 + 1 == due[0]), "{}", kind.name);
-            edits += 1;
+            edited_by.push(kind.name);
         }
     }
-    assert!(edits > 100, "{edits}");
+    // Two passed breath rolls led to wounds, and this game has no positions.
+    let sites = |name| edited_by.iter().filter(|&&it| it == name).count();
+    assert_eq!(sites("a failed breath roll ignored"), 2);
+    assert_eq!(sites("playing on after the result"), 1);
+    assert_eq!(sites("a marker nudged off its model"), 0);
 }
