@@ -65,8 +65,11 @@ impl Heresy {
 
     /// The log's pool says how many models were in it.
     pub(super) fn brave_dangerous_ground(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        self.suppose_joined(cx, unit);
         let (ask, most) = (DANGEROUS.by(TERRAIN.id), self.band_size(cx, unit));
-        let models = cx.pool_size(ask).map_or(most, |size| size.clamp(1, most.max(1)));
+        // A partial log may leave out that a leader has joined it.
+        let unlogged = if cx.is_complete() { 0 } else { self.joiners.len() as i32 };
+        let models = cx.pool_size(ask).map_or(most, |size| size.clamp(1, most.max(1) + unlogged));
         let wounds = cx.test(ask, models, 2, Cuts::NONE)?.showing(1);
         if self.any(cx, unit, Is::VEHICLE) {
             if let Some(index) = cx.pick_model(unit, |_| wounds > 0) {

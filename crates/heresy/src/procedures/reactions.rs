@@ -48,6 +48,12 @@ impl Heresy {
                 )?;
             }
         }
+        // If a leader's joining is left out, so is which of the fallen fell in this attack.
+        if occasion == Occasion::ReturnFire
+            && self.joiners.iter().any(|&it| cx.peek(self[it].turn.shot) != 0)
+        {
+            cx.unless_unlogged(rule)?;
+        }
         let standing = self.firing_models(cx, attack);
         if standing == cx.wounds(unit) {
             cx.take_as_logged(unit);

@@ -17,6 +17,12 @@ use crate::status::Status;
 impl Heresy {
     pub(crate) fn shoot(&self, cx: &mut Cx, attack: &Attack) -> Flow {
         let (attack, occasion) = (&self.aimed_at_hosts(cx, attack), attack.occasion);
+        // Asked at once, so that declaring the target's reaction excuses nothing of the firer's.
+        for held in self[attack.target].rules.iter().flatten() {
+            if held.hooks.iter().any(|hook| matches!(hook, Hook::Targeted(_))) {
+                cx.uses(held.id);
+            }
+        }
         match occasion {
             Occasion::Shooting => self.begin_attack(cx, attack.unit, attack.target)?,
             Occasion::Volley => self.begin_volley(cx, attack)?,

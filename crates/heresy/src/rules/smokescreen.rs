@@ -60,4 +60,16 @@ mod tests {
         let reply = "return-fire smoky at firers with bolter  # breach: heresy.reactions\nhit: 1 1";
         shot(gun, unit, "smoky", &format!("hit: 3 1\npen: 6\nmitigate: 5\n=> nothing\n{reply}"));
     }
+
+    #[test]
+    fn declaring_it_excuses_nothing_of_the_firers() {
+        let (gun, unit) =
+            ("R 48, FP 1, RS 9, AP 2, D 2", "unit smoky: bo, 1 rhino with bolter, Smokescreen");
+        shot(
+            gun,
+            unit,
+            "smoky  # breach: heresy.shooting",
+            "using: Smokescreen\nrange: 49\nhit: 1 1",
+        );
+    }
 }
