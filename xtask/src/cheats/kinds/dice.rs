@@ -31,6 +31,8 @@ pub fn miss_counted(action: Action) -> Option<Edit> {
     let (pool, target) = (action.only("hit")?, action.target());
     let wounds =
         action.only("wound").filter(|it| !it.heading.contains(' ') || it.heading.ends_with(target));
+    // Once the target is gone, a group of hits needs no wound dice.
+    require(!action.destroys(target))?;
     require(wounds.is_some() && !action.has("improbable") && !action.has("stray"))?;
     let mut faces = pool.faces()?;
     *faces.iter_mut().find(|face| **face == 6)? = 1;
