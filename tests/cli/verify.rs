@@ -75,6 +75,28 @@ fn an_unknown_rule_is_named() {
 }
 
 #[test]
+fn a_reading_that_faults_an_earlier_action_clears_nothing() {
+    // The charge arrives only on the range of 2.3.
+    let desk = Desk::with(
+        "game fantasy-2.3\ncomplete\nplayer kit\nplayer noor
+         model man: M 4, WS 3, BS 3, S 3, T 3, W 1, I 3, A 1, Ld 7
+         model knight: Cavalry, M 8, WS 4, BS 3, S 4, T 3, W 1, I 3, A 1, Ld 8
+         unit foot: noor, 5 man, Frontage (5)
+         unit horse: kit, 5 knight, Frontage (5)
+         turn 2 kit
+         charge horse at foot
+         range: 15
+         roll: 2 5
+         => horse engaged foot
+         fight horse at foot
+         hit: 1 1 1 1 1
+         => foot lost 1",
+    );
+    let ran = desk.run("verify a.game");
+    assert!(ran.out.contains("(1 breach)") && !ran.out.contains("no breach under"), "{}", ran.out);
+}
+
+#[test]
 fn a_breach_that_hangs_on_a_reading_says_so() {
     // 12 and a roll of 1 beat armour 11, unless a natural 1 always fails.
     let desk = Desk::with(

@@ -144,14 +144,20 @@ impl Game {
 
     /// Says so on each breach that another revision of one rule would remove.
     fn note_other_readings(&self, findings: &mut [Finding]) {
+        let breaches = findings.iter().filter(|it| it.kind == FindingKind::Breach);
+        let own_faults: BTreeSet<u32> = breaches.map(|it| it.action).collect();
         for rule in &self.ruleset.game().rules {
             let Some(own) = self.ruleset.revision_name(rule.id) else { continue };
             for &(name, note) in rule.revisions.iter().filter(|(name, _)| *name != own) {
                 let Some(faulted) = self.faulted_under(rule.id, name) else { continue };
                 let how = if note.is_empty() { String::new() } else { format!(": {note}") };
-                let cleared = findings
-                    .iter_mut()
-                    .filter(|it| it.kind == FindingKind::Breach && !faulted.contains(&it.action));
+                // After a breach of its own, the revision is judging another game.
+                let until = faulted.difference(&own_faults).next().copied().unwrap_or(u32::MAX);
+                let cleared = findings.iter_mut().filter(|it| {
+                    it.kind == FindingKind::Breach
+                        && it.action < until
+                        && !faulted.contains(&it.action)
+                });
                 for finding in cleared {
                     let id = rule.id;
                     finding.notes.push(format!("no breach under revision `{name}` of {id}{how}"));

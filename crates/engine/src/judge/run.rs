@@ -154,6 +154,8 @@ fn go_on_as_played<G: Game>(
         cx.keep_claimed();
         return Ok(());
     }
+    // The known rules gave the claims already, so any other way to them rests on the unknown one.
+    cx.run.marks.slip |= all_hold && cx.stranger_in_play().is_some();
     cx.impose_claims(exact)?.into_iter().for_each(|unit| game.imposed(cx, unit));
     Ok(())
 }

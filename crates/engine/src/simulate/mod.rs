@@ -210,7 +210,7 @@ impl<G: Bot> Sim<'_, G> {
             clean = judge::quickly(game, entry, cx);
         }
         if clean && want.is_none() {
-            let mut claims = outcome::claims(cx, muster, G::REMOVED_AT_ZERO);
+            let mut claims = outcome::claims(cx, G::REMOVED_AT_ZERO, self.positions);
             claims.extend(game.claims(cx));
             return Tried::Played(if entry.is_boundary || entry.act.is_agreed() {
                 Vec::new()

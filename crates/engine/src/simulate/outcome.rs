@@ -1,11 +1,12 @@
 //! Stating what an action did, as a player would.
 
 use crate::cx::Cx;
-use crate::muster::Muster;
+
 use crate::table::{Owner, Role};
 
 /// The claims that the engine itself can read back: losses, statuses and scores.
-pub(super) fn claims(cx: &Cx, muster: &Muster, removed_at_zero: bool) -> Vec<String> {
+pub(super) fn claims(cx: &Cx, removed_at_zero: bool, positions: bool) -> Vec<String> {
+    let muster = cx.muster;
     let mut touches: Vec<_> = cx.run.touches.iter().filter(|touch| cx.differs(touch)).collect();
     touches.sort_by_key(|touch| touch.field);
     let mut claims = Vec::new();
@@ -31,10 +32,8 @@ pub(super) fn claims(cx: &Cx, muster: &Muster, removed_at_zero: bool) -> Vec<Str
                     format!("{name} lost {lost}"),
                     format!("{name} left {}", living(now)),
                 ]);
-                // Where a unit has positions, it matters which models fell.
-                if cx.placed_cell(unit).is_some_and(|placed| cx.peek(placed) != 0)
-                    && living(now) > 0
-                {
+                // Which models fell matters even off the table, as the rest may be placed again.
+                if positions && cx.placed_cell(unit).is_some() && living(now) > 0 {
                     let fallen =
                         (0..now.len()).filter(|&index| before[index] > 0 && now[index] == 0);
                     claims.extend(fallen.map(|index| format!("{name}.{} dead", index + 1)));

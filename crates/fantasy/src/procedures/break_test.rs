@@ -29,9 +29,8 @@ impl Fantasy {
         cx.set(turn.tested_break, true);
         cx.reset(turn.owes_break, false);
         cx.declared()?;
-        if let Some(rule) = self.nerve(cx, unit, Nerve::Crumbles) {
-            cx.fired(rule.id, say!("{}: {} takes {} more in wounds", rule.printed, unit, margin));
-            return self.cut_down(cx, unit, margin);
+        if self.nerve(cx, unit, Nerve::Crumbles).is_some() {
+            return self.crumble(cx, unit, margin);
         }
         if let Some(rule) = self.nerve(cx, unit, Nerve::Holds) {
             cx.fired(rule.id, say!("{}: {} holds", rule.printed, unit));
@@ -55,6 +54,13 @@ impl Fantasy {
         }
         cx.step(BREAK.id, say!("{} breaks", unit));
         self.bolt(cx, unit)
+    }
+
+    /// What an Unstable unit suffers in place of its test.
+    pub(crate) fn crumble(&self, cx: &mut Cx, unit: UnitId, margin: i32) -> Flow {
+        let Some(rule) = self.nerve(cx, unit, Nerve::Crumbles) else { return Ok(()) };
+        cx.fired(rule.id, say!("{}: {} takes {} more in wounds", rule.printed, unit, margin));
+        self.cut_down(cx, unit, margin)
     }
 
     /// The margin that a unit lost by, and whether it is steadfast.

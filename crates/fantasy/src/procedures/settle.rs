@@ -112,6 +112,8 @@ impl Fantasy {
                 for turn in members.iter().map(|&it| &self[it].turn) {
                     cells.extend([turn.total, turn.beaten, turn.steadfast, turn.owes_break]);
                 }
+                members.retain(|&it| self[it].model(0).has(&crate::rules::unstable::RULE));
+                cells.extend(members.into_iter().map(|it| cx.wounds(it).whole()));
             }
             Action::Break(unit) | Action::Panic(unit) => {
                 cells.extend(shaken(unit));

@@ -1,6 +1,6 @@
 //! Armour Piercing (X).
 
-use provost_engine::{Takes};
+use provost_engine::Takes;
 
 use crate::core_rules::RULEBOOK;
 use crate::hook::{Blow, Effect, Fires, Held, Hook, Rule, as_printed};
@@ -15,15 +15,15 @@ pub static RULE: Rule = Rule {
 };
 
 fn pierce(rule: &Held, _: &Blow) -> Fires<Effect> {
-Ok(Effect::Pierce(rule.x))
+    Ok(Effect::Pierce(rule.x))
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::bench::{breath};
+    use crate::bench::breath;
 
     #[test]
     fn it_adds_to_the_strength_modifier() {
-breath("S 4, Armour Piercing (2)", "Sv 2+", "wound: 3 3 3\nsave: 5 4 3\n=> them lost 2");
+        breath("S 4, Armour Piercing (2)", "Sv 2+", "wound: 3 3 3\nsave: 5 4 3\n=> them lost 2");
     }
 }

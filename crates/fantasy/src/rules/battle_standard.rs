@@ -1,6 +1,6 @@
 //! Battle Standard.
 
-use provost_engine::{Takes};
+use provost_engine::Takes;
 
 use crate::core_rules::RULEBOOK;
 use crate::hook::{Bonus, Clash, Fires, Held, Hook, Rule, as_printed};
@@ -15,18 +15,20 @@ pub static RULE: Rule = Rule {
 };
 
 fn fly(_: &Held, _: &Clash) -> Fires<Bonus> {
-Ok(Bonus { name: "the battle standard", points: 1 })
+    Ok(Bonus { name: "the battle standard", points: 1 })
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::bench::{check};
+    use crate::bench::check;
 
     #[test]
     fn it_adds_to_a_standard() {
-check("unit one: ada, 1 orc, Standard, Battle Standard
+        check(
+            "unit one: ada, 1 orc, Standard, Battle Standard
              state one engaged bulls
              resolve one
-               => one total 2");
+               => one total 2",
+        );
     }
 }

@@ -32,14 +32,24 @@ pub static RULE: Rule = Rule {
             name: "3.11",
             note: "Every hit in combat counts, and a temporary breath never needs the 4+.",
             hooks: &[Hook::SpecialAttack(|game, cx, _: &Held, attack| {
-                breathe(game, cx, attack, Wording { one_hit_a_model: false, temporary_is_free: true })
+                breathe(
+                    game,
+                    cx,
+                    attack,
+                    Wording { one_hit_a_model: false, temporary_is_free: true },
+                )
             })],
         },
         Revision {
             name: "2.3",
             note: "In combat no model is hit twice, and the surplus is lost.",
             hooks: &[Hook::SpecialAttack(|game, cx, _: &Held, attack| {
-                breathe(game, cx, attack, Wording { one_hit_a_model: true, temporary_is_free: false })
+                breathe(
+                    game,
+                    cx,
+                    attack,
+                    Wording { one_hit_a_model: true, temporary_is_free: false },
+                )
             })],
         },
     ],
@@ -69,7 +79,11 @@ fn breathe(game: &Fantasy, cx: &mut Cx, attack: &Attack, wording: Wording) -> Fl
         cx.breach(ID, say!("{} has no {}", model, weapon))?;
     }
     let in_combat = breath.is_in_combat(cx);
-    if in_combat { breath.declare_in_combat(cx)? } else { breath.declare_as_shooting(cx)? }
+    if in_combat {
+        breath.declare_in_combat(cx)?
+    } else {
+        breath.declare_as_shooting(cx)?
+    }
     if game.has_done(cx, model, Deed::TriedBreath) {
         repeated(cx, ID, say!("{} has already tried to breathe this turn", model))?;
         // Whether a second attempt in one turn called for the 4+ is beside the point.
@@ -112,12 +126,18 @@ impl Breath<'_> {
         if cx.wounds_of(model) == 0 {
             return dead_end(cx, ID, say!("{} is dead", model));
         } else if game.is_engaged(cx, unit) {
-            cx.gap(ID, say!("{} is in close combat, where a breath is 2D6 hits and no template", model))?;
+            cx.gap(
+                ID,
+                say!("{} is in close combat, where a breath is 2D6 hits and no template", model),
+            )?;
         } else if cx.is(game[unit].fleeing) {
             cx.breach(ID, say!("{} is fleeing", unit))?;
         } else if matches!(moved, Moved::Charged | Moved::Rallied) && reading(cx, &BREATH_BARS) {
             cx.hint("the rule leaves this open; the revision `none` allows it");
-            cx.breach(BREATH_BARS.id, say!("{} has {} this turn, so it can't breathe", unit, moved.words()))?;
+            cx.breach(
+                BREATH_BARS.id,
+                say!("{} has {} this turn, so it can't breathe", unit, moved.words()),
+            )?;
         } else if matches!(moved, Moved::Marched | Moved::Reformed) {
             cx.fired(ID, say!("{} may breathe though it has {}", model, moved.words()));
         }
@@ -149,7 +169,8 @@ impl Breath<'_> {
         }
         // A breath that leaves no hits in a partial log may have failed for an unlogged first use.
         let why = say!("this fits only if an unlogged action used {}", weapon);
-        let may_have_failed = cx.pools_left(ask) > 0 || cx.pools_left(HITS.by(ID)) + cx.pools_left(WOUND.by(ID)) == 0;
+        let may_have_failed =
+            cx.pools_left(ask) > 0 || cx.pools_left(HITS.by(ID)) + cx.pools_left(WOUND.by(ID)) == 0;
         let is_used = game[model.unit].used(model.index, weapon).is_some_and(|it| cx.is(it))
             || may_have_failed && cx.suppose_if_partial(2, ID, why) == 1;
         if !is_used {
@@ -163,7 +184,10 @@ impl Breath<'_> {
         cx.fired(ID, say!("{} has been used before, so it needs a 4+", weapon));
         if cx.is_declined(ask) {
             cx.allow(ask);
-            cx.breach(ID, say!("{} has been used before, and the 4+ for it wasn't rolled", weapon))?;
+            cx.breach(
+                ID,
+                say!("{} has been used before, and the 4+ for it wasn't rolled", weapon),
+            )?;
             return Ok(true);
         }
         if cx.passes(ask, 4)? {
@@ -203,7 +227,10 @@ impl Breath<'_> {
         };
         if self.wording.one_hit_a_model && count > models {
             count = models;
-            cx.fired(ID, say!("no model is hit twice, so {} takes {}", target, Count(count, "hit")));
+            cx.fired(
+                ID,
+                say!("no model is hit twice, so {} takes {}", target, Count(count, "hit")),
+            );
         } else {
             cx.fired(ID, say!("{} takes {}", target, Count(count, "hit")));
         }
@@ -213,7 +240,10 @@ impl Breath<'_> {
 
     fn lay_template(&self, cx: &mut Cx) -> Flow {
         if keys::denied(cx, &ARC, ID) {
-            cx.breach(ID, say!("the template must lie wholly in the forward arc of {}", self.model))?;
+            cx.breach(
+                ID,
+                say!("the template must lie wholly in the forward arc of {}", self.model),
+            )?;
         }
         let template = Template::logged(cx, ID).filter(|_| is_current(cx, ID));
         match &template {
@@ -241,7 +271,14 @@ impl Breath<'_> {
     fn check_mouth(&self, cx: &mut Cx, template: &Template) -> Flow {
         let Some(mouth) = template.mouth(cx, self.model) else { return Ok(()) };
         if cx.at_most(mouth.gap, Inches(0)) == Answer::No {
-            cx.breach(ID, say!("the template's narrow end is {} from the edge of {}'s base", mouth.gap, self.model))
+            cx.breach(
+                ID,
+                say!(
+                    "the template's narrow end is {} from the edge of {}'s base",
+                    mouth.gap,
+                    self.model
+                ),
+            )
         } else if mouth.is_in_arc == Answer::No {
             cx.breach(ID, say!("the template must lie wholly in the forward arc of {}", self.model))
         } else if mouth.scorches_own {
@@ -265,7 +302,10 @@ impl Breath<'_> {
         let (gap, length) = (ours.gap(&theirs), Inches(block::size(cx.muster.flame()).1));
         if cx.at_most(gap, length) == Answer::No {
             cx.breach(ID, say!("{} is {} away, and the template is {} long", target, gap, length))?;
-        } else if ours.block.is_some_and(|it| it.faces(&theirs.bases, cx.muster.tolerance().0) == Answer::No) {
+        } else if ours
+            .block
+            .is_some_and(|it| it.faces(&theirs.bases, cx.muster.tolerance().0) == Answer::No)
+        {
             cx.breach(ID, say!("{} is outside the forward arc of {}", target, self.model))?;
         }
         Ok(())
@@ -277,10 +317,13 @@ impl Breath<'_> {
         let is_about = |named: Option<UnitId>| named.unwrap_or(self.target) == unit;
         let lines: Vec<_> = cx.each(&COVERED).filter(|it| is_about(it.0)).collect();
         let count = match measured {
-            _ if !lines.is_empty() => lines.iter().flat_map(|it| it.1).map(|it| it.number()).fold(0, i32::saturating_add),
+            _ if !lines.is_empty() => {
+                lines.iter().flat_map(|it| it.1).map(|it| it.number()).fold(0, i32::saturating_add)
+            }
             Some(Covered { surely, exactly, perhaps }) => {
                 // A unit that the players didn't name is likeliest to have been missed.
-                let (usual, choices) = (if unit == self.target { exactly } else { surely }, perhaps - surely + 1);
+                let (usual, choices) =
+                    (if unit == self.target { exactly } else { surely }, perhaps - surely + 1);
                 surely + (usual - surely + cx.option(choices as usize) as i32) % choices
             }
             None if unit != self.target => 0,
@@ -290,7 +333,12 @@ impl Breath<'_> {
             }
         };
         if let Some(due) = measured.filter(|it| !(it.surely..=it.perhaps).contains(&count)) {
-            let say = say!("the template covers {} of {}, not {}", Count(due.exactly, "model"), unit, count);
+            let say = say!(
+                "the template covers {} of {}, not {}",
+                Count(due.exactly, "model"),
+                unit,
+                count
+            );
             cx.breach(ID, say)?;
         }
         if count == 0 {
@@ -302,7 +350,10 @@ impl Breath<'_> {
             cx.gap(ID, say!("the template may not touch {}, which is in close combat", unit))?;
         }
         if count > alive {
-            cx.breach(ID, say!("{} has {}, so {} can't be covered", unit, Count(alive, "model"), count))?;
+            cx.breach(
+                ID,
+                say!("{} has {}, so {} can't be covered", unit, Count(alive, "model"), count),
+            )?;
         }
         Ok(count)
     }

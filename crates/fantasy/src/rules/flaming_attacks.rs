@@ -1,9 +1,9 @@
 //! Flaming Attacks.
 
-use provost_engine::{Takes};
+use provost_engine::Takes;
 
-use crate::core_rules::RULEBOOK;
 use super::{fear, flammable};
+use crate::core_rules::RULEBOOK;
 use crate::hook::{Blow, Bonus, Clash, Effect, Fires, Held, Hook, Rule, as_printed};
 use crate::profile::Model;
 use crate::troop::Troop;
@@ -18,24 +18,25 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn frightens(model: &Model) -> bool {
-matches!(model.troop, Troop::WarBeast | Troop::Cavalry) || model.has(&flammable::RULE)
+    matches!(model.troop, Troop::WarBeast | Troop::Cavalry) || model.has(&flammable::RULE)
 }
 
 fn frighten(_: &Held, blow: &Blow) -> Fires<Effect> {
-if frightens(blow.victim) { Ok(Effect::Frighten) } else { Err("the target doesn't fear fire") }
+    if frightens(blow.victim) { Ok(Effect::Frighten) } else { Err("the target doesn't fear fire") }
 }
 
 fn cause_fear(_: &Held, clash: &Clash) -> Fires<Bonus> {
-fear::bonus(clash, |enemy| frightens(enemy) && !fear::is_fearless(enemy))
+    fear::bonus(clash, |enemy| frightens(enemy) && !fear::is_fearless(enemy))
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::bench::{check};
+    use crate::bench::check;
 
     #[test]
     fn horses_panic_at_minus_one() {
-check("weapon fire: S 4, Breath Weapon, Flaming Attacks
+        check(
+            "weapon fire: S 4, Breath Weapon, Flaming Attacks
              model rider: Cavalry, M 8, T 3, W 1, Ld 7
              unit worm: ada, 1 dragon with fire
              unit horse: bo, 4 rider
@@ -44,6 +45,7 @@ check("weapon fire: S 4, Breath Weapon, Flaming Attacks
                wound: 3
              check horse panic
                roll: 3 4
-               => horse fleeing");
+               => horse fleeing",
+        );
     }
 }

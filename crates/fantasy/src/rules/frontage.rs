@@ -1,6 +1,6 @@
 //! Frontage (X).
 
-use provost_engine::{Takes};
+use provost_engine::Takes;
 
 use crate::hook::{Rule, as_printed};
 
@@ -13,16 +13,16 @@ pub static RULE: Rule = Rule {
     revisions: &[as_printed(&[])],
 };
 
-
-
 #[cfg(test)]
 mod tests {
-    use crate::bench::{check};
+    use crate::bench::check;
 
     #[test]
     fn only_two_ranks_shoot() {
-check("unit line: bo, 9 spearman with bow, Frontage (3)
+        check(
+            "unit line: bo, 9 spearman with bow, Frontage (3)
              shoot line at mob with bow  # breach
-               hit: 1 1 1 1 1 1 1");
+               hit: 1 1 1 1 1 1 1",
+        );
     }
 }

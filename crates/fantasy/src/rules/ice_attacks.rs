@@ -1,6 +1,6 @@
 //! Ice Attacks.
 
-use provost_engine::{Takes};
+use provost_engine::Takes;
 
 use crate::hook::{Blow, Effect, Fires, Held, Hook, Rule, as_printed};
 
@@ -14,15 +14,15 @@ pub static RULE: Rule = Rule {
 };
 
 fn chill(_: &Held, blow: &Blow) -> Fires<Effect> {
-if blow.is_physical { Ok(Effect::Unknown) } else { Err("it only matters to the immune") }
+    if blow.is_physical { Ok(Effect::Unknown) } else { Err("it only matters to the immune") }
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::bench::{breath};
+    use crate::bench::breath;
 
     #[test]
     fn the_immune_ignore_an_icy_breath() {
-breath("S 4, Ice Attacks", "Immunity (Ice Attacks)", "=> them lost 0");
+        breath("S 4, Ice Attacks", "Immunity (Ice Attacks)", "=> them lost 0");
     }
 }

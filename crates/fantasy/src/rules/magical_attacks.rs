@@ -1,6 +1,6 @@
 //! Magical Attacks.
 
-use provost_engine::{Takes};
+use provost_engine::Takes;
 
 use crate::hook::{Rule, as_printed};
 
@@ -13,14 +13,12 @@ pub static RULE: Rule = Rule {
     revisions: &[as_printed(&[])],
 };
 
-
-
 #[cfg(test)]
 mod tests {
-    use crate::bench::{breath};
+    use crate::bench::breath;
 
     #[test]
     fn the_immune_ignore_a_magical_breath() {
-breath("S 4, Magical Attacks", "Immunity (Magical Attacks)", "=> them lost 0");
+        breath("S 4, Magical Attacks", "Immunity (Magical Attacks)", "=> them lost 0");
     }
 }

@@ -1,6 +1,6 @@
 //! Multiple Shots (X).
 
-use provost_engine::{Takes};
+use provost_engine::Takes;
 
 use crate::core_rules::RULEBOOK;
 use crate::hook::{Held, Hook, Rule, as_printed};
@@ -15,21 +15,23 @@ pub static RULE: Rule = Rule {
 };
 
 fn shots(rule: &Held) -> i32 {
-rule.x
+    rule.x
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::bench::{check};
+    use crate::bench::check;
 
     #[test]
     fn more_shots_hit_less_often() {
-check("weapon repeater: R 24, S 3, Multiple Shots (2)
+        check(
+            "weapon repeater: R 24, S 3, Multiple Shots (2)
              unit guard: bo, 2 spearman with repeater
              shoot guard at mob with 2 repeater
                range: 10
                hit: 5 4 4 6
                wound: 5 4
-               => mob lost 1");
+               => mob lost 1",
+        );
     }
 }

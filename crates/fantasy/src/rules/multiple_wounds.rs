@@ -13,21 +13,23 @@ pub static RULE: Rule = Rule {
 };
 
 fn multiply(rule: &Held, _: &Blow) -> Fires<Effect> {
-Ok(Effect::Multiply(Amount(rule.x)))
+    Ok(Effect::Multiply(Amount(rule.x)))
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::bench::{check};
+    use crate::bench::check;
 
     #[test]
     fn it_is_capped_at_one_model() {
-check("weapon bile: S 4, Breath Weapon, Multiple Wounds (D6)
+        check(
+            "weapon bile: S 4, Breath Weapon, Multiple Wounds (D6)
              unit worm: ada, 1 dragon with bile
              breathe worm at bulls with bile
                covered: 2
                wound: 4 4
                damage: 6 1
-               => bulls took 4, bulls lost 1");
+               => bulls took 4, bulls lost 1",
+        );
     }
 }

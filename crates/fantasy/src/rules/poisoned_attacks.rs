@@ -1,6 +1,6 @@
 //! Poisoned Attacks.
 
-use provost_engine::{Takes};
+use provost_engine::Takes;
 
 use crate::hook::{Blow, Effect, Fires, Held, Hook, Rule, as_printed};
 
@@ -14,15 +14,15 @@ pub static RULE: Rule = Rule {
 };
 
 fn poison(_: &Held, blow: &Blow) -> Fires<Effect> {
-if blow.is_physical { Ok(Effect::SixesWound) } else { Err("there is no roll to hit") }
+    if blow.is_physical { Ok(Effect::SixesWound) } else { Err("there is no roll to hit") }
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::bench::{melee};
+    use crate::bench::melee;
 
     #[test]
     fn a_six_wounds() {
-melee("Poisoned Attacks", "Sv -", "hit: 6 4 1\nwound: 1\n=> them lost 1");
+        melee("Poisoned Attacks", "Sv -", "hit: 6 4 1\nwound: 1\n=> them lost 1");
     }
 }

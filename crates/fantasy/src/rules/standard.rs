@@ -1,6 +1,6 @@
 //! Standard.
 
-use provost_engine::{Takes};
+use provost_engine::Takes;
 
 use crate::core_rules::RULEBOOK;
 use crate::hook::{Bonus, Clash, Fires, Held, Hook, Rule, as_printed};
@@ -15,19 +15,21 @@ pub static RULE: Rule = Rule {
 };
 
 fn fly(_: &Held, _: &Clash) -> Fires<Bonus> {
-Ok(Bonus { name: "a standard", points: 1 })
+    Ok(Bonus { name: "a standard", points: 1 })
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::bench::{check};
+    use crate::bench::check;
 
     #[test]
     fn two_standards_count_once() {
-check("unit one: ada, 1 orc, Standard
+        check(
+            "unit one: ada, 1 orc, Standard
              unit two: ada, 1 orc, Standard
              state one engaged bulls, two engaged bulls
              resolve one
-               => one total 1");
+               => one total 1",
+        );
     }
 }

@@ -2,9 +2,9 @@
 
 use provost_engine::{Arg, Bearing, Cx, Flow, Scope, say};
 
-use crate::core_rules::RULEBOOK;
 use crate::Fantasy;
 use crate::action::Attack;
+use crate::core_rules::RULEBOOK;
 use crate::hook::{Amount, Held, Hook, Rule, as_printed};
 use crate::keys::HITS;
 use crate::procedures::damage::Hits;
@@ -22,31 +22,34 @@ pub static RULE: Rule = Rule {
 };
 
 fn stomp(game: &Fantasy, cx: &mut Cx, rule: &Held, attack: &Attack) -> Flow {
-let model = cx.require(attack.model, rule.id, say!("the model isn't named"))?;
-cx.involve(Scope::Unit(attack.target), Bearing::MELEE);
-game.join_combat(cx, attack.unit, attack.target, Some(LAST_STEP), rule.id)?;
-if !game.standing(cx, attack.unit).contains(&model) {
-return dead_end(cx, rule.id, say!("{} fell before its turn to strike", model));
-}
-if game.has_done(cx, model, Deed::Stomped) {
-repeated(cx, rule.id, say!("{} has already stomped this turn", model))?;
-}
-game.mark(cx, model, Deed::Stomped);
-cx.declared()?;
-if game.is_overkill(cx, attack.target, rule.id)? { return Ok(()); }
-let count = Amount(rule.x).roll(cx, HITS.by(rule.id), 1, i32::MAX)?;
-cx.fired(rule.id, say!("{}: {}", rule.printed, Arg::Count(count, "hit")));
-let strength = game.strength(cx, model, None, rule.id)?;
-game.wound(cx, &Hits { count, ..Hits::physical(attack.target, strength, &[]) })
+    let model = cx.require(attack.model, rule.id, say!("the model isn't named"))?;
+    cx.involve(Scope::Unit(attack.target), Bearing::MELEE);
+    game.join_combat(cx, attack.unit, attack.target, Some(LAST_STEP), rule.id)?;
+    if !game.standing(cx, attack.unit).contains(&model) {
+        return dead_end(cx, rule.id, say!("{} fell before its turn to strike", model));
+    }
+    if game.has_done(cx, model, Deed::Stomped) {
+        repeated(cx, rule.id, say!("{} has already stomped this turn", model))?;
+    }
+    game.mark(cx, model, Deed::Stomped);
+    cx.declared()?;
+    if game.is_overkill(cx, attack.target, rule.id)? {
+        return Ok(());
+    }
+    let count = Amount(rule.x).roll(cx, HITS.by(rule.id), 1, i32::MAX)?;
+    cx.fired(rule.id, say!("{}: {}", rule.printed, Arg::Count(count, "hit")));
+    let strength = game.strength(cx, model, None, rule.id)?;
+    game.wound(cx, &Hits { count, ..Hits::physical(attack.target, strength, &[]) })
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::bench::{check};
+    use crate::bench::check;
 
     #[test]
     fn it_adds_to_a_breath_and_comes_last() {
-check("unit beast: ada, 1 dragon with flame, Stomp (D3)
+        check(
+            "unit beast: ada, 1 dragon with flame, Stomp (D3)
              state beast engaged spears
              breathe beast at spears with flame
                hits: 1 1
@@ -56,6 +59,7 @@ check("unit beast: ada, 1 dragon with flame, Stomp (D3)
                wound: 2 1
                => spears lost 1
              fight spears at beast  # breach: fantasy.initiative
-               hit: 1 1 1");
+               hit: 1 1 1",
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! Stubborn.
 
-use provost_engine::{Takes};
+use provost_engine::Takes;
 
 use crate::core_rules::RULEBOOK;
 use crate::hook::{Hook, Nerve, Rule, as_printed};
@@ -14,19 +14,19 @@ pub static RULE: Rule = Rule {
     revisions: &[as_printed(&[Hook::Nerve(Nerve::Steadfast)])],
 };
 
-
-
 #[cfg(test)]
 mod tests {
-    use crate::bench::{check};
+    use crate::bench::check;
 
     #[test]
     fn it_ignores_the_margin() {
-check("unit few: ada, 3 orc, Stubborn
+        check(
+            "unit few: ada, 3 orc, Stubborn
              state few engaged bulls
              turn 2 ada
              check few break
                roll: 3 4
-               => few not fleeing");
+               => few not fleeing",
+        );
     }
 }

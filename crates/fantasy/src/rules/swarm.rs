@@ -1,6 +1,6 @@
 //! Swarms under templates.
 
-use provost_engine::{Takes};
+use provost_engine::Takes;
 
 use crate::core_rules::RULEBOOK;
 use crate::hook::{Amount, Blow, Effect, Fires, Held, Hook, Rule, as_printed};
@@ -15,21 +15,27 @@ pub static RULE: Rule = Rule {
 };
 
 fn engulf(_: &Held, blow: &Blow) -> Fires<Effect> {
-if blow.is_template { Ok(Effect::Multiply(Amount::D6)) } else { Err("the attack is no template") }
+    if blow.is_template {
+        Ok(Effect::Multiply(Amount::D6))
+    } else {
+        Err("the attack is no template")
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::bench::{check};
+    use crate::bench::check;
 
     #[test]
     fn a_template_engulfs_a_base() {
-check("model rats: Swarm, T 2, W 5
+        check(
+            "model rats: Swarm, T 2, W 5
              unit tide: bo, 3 rats
              breathe drake at tide with flame
                covered: 2
                wound: 2 2
                damage: 6 2
-               => tide took 7, tide lost 1");
+               => tide took 7, tide lost 1",
+        );
     }
 }

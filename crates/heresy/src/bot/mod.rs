@@ -175,6 +175,7 @@ impl<'a> Battle<'_, 'a> {
     }
 
     fn act_alone(&mut self, text: &str) -> bool {
+        let muster = self.sim.muster;
         self.sim.act_answering(text, |question, dice| {
             let is = |key: &provost_engine::Key| std::ptr::eq(question.key, key);
             Some(match () {
@@ -189,6 +190,7 @@ impl<'a> Battle<'_, 'a> {
                     format!("force: {} {}", dice.d6(), dice.d6())
                 }
                 () if is(&keys::FORCE) => "force: none".to_owned(),
+                () if is(&keys::FACING) => format!("facing {}: side", muster[question.unit?].name),
                 () if is(&keys::CAUGHT) => "caught: none".to_owned(),
                 () => return None,
             })

@@ -313,6 +313,7 @@ impl Heresy {
             cx.reset(self[foe.unit].turn.to_strike, 0);
         }
         self.settle_losses(cx, foe.unit, Some(model.unit));
+        self.settle_losses(cx, model.unit, None);
     }
 
     /// The combat resolution points that a unit's duellist has won, on each reading of them.

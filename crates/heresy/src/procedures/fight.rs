@@ -373,8 +373,10 @@ impl Heresy {
     }
 
     pub(crate) fn settle_fight(&self, cx: &mut Cx, fight: &Fight) {
-        for unit in self.victims(cx, fight.targets()) {
-            if cx.has_changed(cx.wounds(unit).whole()) {
+        for unit in self.victims(cx, fight.targets().chain([fight.unit])) {
+            let is_own = cx.muster[unit].player == cx.muster[fight.unit].player;
+            // The sources don't say whether a loss to a unit's own weapon scores for the enemy.
+            if cx.has_changed(cx.wounds(unit).whole()) && (!is_own || cx.option(2) == 0) {
                 let mut slain = 0;
                 for model in (0..cx.muster[unit].size()).map(|index| ModelId { unit, index }) {
                     if cx.wounds_of(model) == 0 && cx.before(cx.wounds(unit).cell(model.index)) > 0
@@ -385,7 +387,7 @@ impl Heresy {
                 let host = self.host_before(cx, unit);
                 cx.add(self[host].turn.slain, slain);
             }
-            self.settle_losses(cx, unit, Some(fight.unit));
+            self.settle_losses(cx, unit, Some(fight.unit).filter(|_| !is_own));
         }
     }
 }

@@ -116,3 +116,24 @@ fn each_model_strikes_once_and_only_in_its_own_combat() {
     );
     melee("fight swords at tactical with sword  # breach\nhit: 1 1 1");
 }
+
+#[test]
+fn an_unknown_rule_never_makes_a_dead_models_blow_legal() {
+    check(
+        "weapon sword: IM I, AM A, SM S, AP 3, D 1
+         weapon axe: IM -1, AM A, SM +1, AP 3, D 1
+         unit one: ada, 1 legionary with sword
+         unit three: bo, 1 legionary with axe, 2 legionary with sword, Sword of the Order
+         state one engaged three
+         turn 2 ada
+         fight one at three
+           hit: 4
+           wound: 4
+           allocate: three.1
+           => three lost 1
+         fight three at one with axe  # unchecked
+           hit: 4
+           wound: 3
+           => one dead",
+    );
+}

@@ -98,10 +98,14 @@ impl Scene<'_, '_> {
         let value = |face: u8| i32::from(if firepower.halved { face.div_ceil(2) } else { face });
         let rolled = dice.into_iter().map(value).sum::<i32>().saturating_mul(firepower.times);
         let attacks = rolled.saturating_add(firepower.plus.saturating_mul(count));
-        self.step(
-            &HIT_TEST,
-            say!("{} from {} × {}", Arg::Count(attacks, "attack"), count, self.shot.weapon),
-        );
+        let (total, weapon) = (Arg::Count(attacks, "attack"), self.shot.weapon);
+        // Strikers with different Attacks are pooled, and no longer counted.
+        let made = if self.occasion.is_melee() {
+            say!("{} with {}", total, weapon)
+        } else {
+            say!("{} from {} × {}", total, count, weapon)
+        };
+        self.step(&HIT_TEST, made);
         self.join(attacks)?;
         Ok(attacks)
     }

@@ -172,6 +172,7 @@ impl Heresy {
             let host = self[joiner].joined.and_then(|cell| UnitId::from_stored(cx.peek(cell)));
             if host.is_some_and(|host| units.contains(&host) || units.contains(&joiner))
                 || cx.claims_wounds_of(joiner)
+                || cx.has_changed(cx.wounds(joiner).whole())
             {
                 units.extend(host.into_iter().chain([joiner]));
             }

@@ -287,6 +287,7 @@ impl Scene<'_, '_> {
                 facing
             }
             None => {
+                self.cx.ask_the_table(self.ask(&FACING, PENETRATION.id), 0)?;
                 self.cx.hint("add `facing: front`, `side` or `rear`");
                 let why = say!("this hangs on which facing of {} was hit", unit);
                 let facing = given[self.cx.unstated(given.len(), PENETRATION.id, why)];

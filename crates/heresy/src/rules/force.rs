@@ -93,4 +93,26 @@ mod tests {
         staff("force: 3 3\nhit: 1\n=> seer stunned");
         staff("force: 6 6\nhit: 1\nsave force seer: 5 5 6 4 1\n=> seer took 2");
     }
+
+    #[test]
+    fn a_death_by_perils_may_count_for_the_enemy_whether_or_not_it_is_claimed() {
+        for (claim, points) in [("", 2), ("=> seer dead", 2), ("", 1), ("=> seer dead", 1)] {
+            check(&format!(
+                "weapon staff: IM I, AM 1, SM S, AP 2, D 1, Force (D)
+                 unit seer: ada, 1 centurion with staff
+                 unit two: ada, 2 legionary
+                 state seer joined two
+                 state two engaged tactical
+                 turn 1 ada
+                 fight seer at tactical with staff
+                   force: 6 6
+                   hit: 1
+                   save force seer: 1 1 1
+                   {claim}
+                 resolve two
+                   points bo: {points}
+                   roll: 1 1"
+            ));
+        }
+    }
 }

@@ -79,8 +79,10 @@ pub fn fight(game: &Necromunda, cx: &mut Cx, bout: &Bout) -> Flow {
     );
     let dice = share_dice(game, cx, bout, total)?;
     let own = own_modifier(game, cx, attacker, bout.reaction, charged);
-    let modifiers: Vec<i32> =
-        bout.groups.iter().map(|it| own + support(game, cx, attacker, &game[it.target])).collect();
+    let mut modifier = |it: &Attacks| {
+        own + support(game, cx, attacker, &game[it.target]) + accuracy(game, cx, attacker, it)
+    };
+    let modifiers: Vec<i32> = bout.groups.iter().map(&mut modifier).collect();
     let parries = share_parries(game, cx, bout);
     let rest = hits::digest((&dice, &modifiers, &parries));
     for (index, group) in bout.groups.iter().enumerate() {
@@ -224,6 +226,26 @@ fn own_modifier(
     modifier + others[cx.suppose_if_partial(others.len(), RULE.id, why)]
 }
 
+/// Books print a Melee weapon's Accuracy in either column; one that reaches has a use for both.
+fn accuracy(game: &Necromunda, cx: &mut Cx, attacker: &Fighter, group: &Attacks) -> i32 {
+    let arm = arm_of(game, group);
+    let (short, long) = (arm.short_accuracy.unwrap_or(0), arm.long_accuracy.unwrap_or(0));
+    let accuracy = if arm.is(Quality::Sidearm) || short == 0 && long == 0 {
+        0
+    } else if arm.is(Quality::Reaches) || arm.is(Quality::Shoots) {
+        if attacker.contact(group.target).is_some_and(|it| cx.is(it)) { short } else { long }
+    } else if long == 0 {
+        short
+    } else {
+        long
+    };
+    if accuracy != 0 {
+        let sign = if accuracy > 0 { "+" } else { "" };
+        cx.step(RULE.id, say!("{}{} to hit for the Accuracy of {}", sign, accuracy, arm.name));
+    }
+    accuracy
+}
+
 /// Assists less interference.
 fn support(game: &Necromunda, cx: &mut Cx, attacker: &Fighter, target: &Fighter) -> i32 {
     let mut devoted = |to: &Fighter, but: &Fighter| {
@@ -287,6 +309,22 @@ fn a_broken_fighter_who_turns_reacts_at_minus_three() {
            hit: 5 6
            wound: 1",
     );
+}
+
+#[test]
+fn a_melee_weapon_keeps_its_accuracy_from_either_column() {
+    // WS 4+ hits on 3+ with +1, and on 5+ with -1.
+    for (ranges, dice) in [
+        ("Short -, Long E, AccS -, AccL +1", "hit: 3\nwound: 1"),
+        ("Short -, Long E, AccS +1, AccL -", "hit: 3\nwound: 1"),
+        ("Short -, Long E, AccS -, AccL -1", "hit: 4\nwound: none"),
+        ("Short E, Long 2, AccS -1, AccL +1, Versatile", "hit: 4\nwound: none"),
+    ] {
+        crate::bench::weapon(
+            &format!("{ranges}, Str S, AP -, D 1, Melee"),
+            &format!("state kade engaged vex\nfight kade at vex with it\n{dice}"),
+        );
+    }
 }
 
 #[test]
