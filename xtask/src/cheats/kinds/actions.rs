@@ -28,7 +28,9 @@ pub fn skipped_check(action: Action) -> Option<Edit> {
         it.values.split(' ').any(|it| it == unit)
             && (cause.says(casualty, "down") || cause.destroys(casualty))
     });
-    require(action.is("check") || is_near)?;
+    // Of two tests, the other may be the one that is owed.
+    let is_second = action.earlier().take_while(|it| it.is("nerve")).any(|it| it.actor() == unit);
+    require(action.is("check") || is_near && !is_second)?;
     let is_busy = |it: Action| match action.is_in(NECROMUNDA) {
         true => it.names(unit) && (it.actor() != unit || it.is("nerve") || it.has("wound")),
         false => it.names(unit),

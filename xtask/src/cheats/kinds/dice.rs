@@ -4,12 +4,13 @@ use super::{FANTASY, HERESY, NECROMUNDA, is_uniform, plain_shot, require};
 use crate::cheats::edit::Edit;
 use crate::cheats::transcript::Action;
 
-/// With Multiple Shots the player chooses the number of dice, and after a Necromunda 6 a second
-/// die may be an improbable shot's.
+/// With Multiple Shots the player chooses the number of dice, and in Necromunda a second die may
+/// be an improbable shot's, unless the first hit without a 6.
 pub fn one_too_many(action: Action) -> Option<Edit> {
     plain_shot(action, &["multiple shots", "overload"])?;
     let pool = action.only("hit")?;
-    let faces = pool.faces().filter(|it| !action.is_in(NECROMUNDA) || it[0] != 6)?;
+    let has_hit = action.has("wound") && !action.has("stray") && !action.has("scatter");
+    let faces = pool.faces().filter(|it| !action.is_in(NECROMUNDA) || has_hit && it[0] != 6)?;
     Some(Edit::of(action).faces(pool, &[&faces[..], &[1]].concat()))
 }
 
