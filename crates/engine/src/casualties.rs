@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::claim::Claim;
 use crate::cx::{Cx, Flow};
 use crate::muster::{ModelId, UnitId};
-use crate::table::{Cell, Role, Row};
+use crate::table::{Cell, Doubt, Role, Row};
 
 /// What an action's claims say of one unit's wounds.
 #[derive(Default)]
@@ -38,6 +38,14 @@ impl Cx<'_> {
     /// The number of models that have wounds left.
     pub fn alive(&mut self, unit: UnitId) -> i32 {
         living(self.row(self.wounds(unit)))
+    }
+
+    /// Whether a unit has any model left. It doesn't fork over which, so many units can be asked.
+    pub fn survives(&mut self, unit: UnitId) -> bool {
+        let field = self.wounds(unit).first.field;
+        let is_unread = self.is_complete() && self.touch_of(field).is_none();
+        let whichever = matches!(self.table.doubt(field), Some(Doubt::OneOf { alternatives, .. }) if alternatives.iter().all(|it| living(&it.values) > 0));
+        is_unread && whichever || self.alive(unit) > 0
     }
 
     pub fn alive_before(&mut self, unit: UnitId) -> i32 {

@@ -108,12 +108,15 @@ impl<'a> Cx<'a> {
     }
 
     /// Where a key is repeated and a partial log has left one out, the next line is a later roll's.
+    /// In any log, a line under a later heading may be that heading's own.
     pub(super) fn defers(&mut self, index: usize) -> bool {
         let taken = self.run.taken[index];
-        if !self.search.careful || self.is_complete() || taken.opened {
+        if !self.search.careful || taken.opened {
             return false;
         }
-        let defers = self.may_drift();
+        let is_later = self.details[index].section > self.run.marks.section;
+        let defers =
+            if is_later { self.option(2) == 1 } else { !self.is_complete() && self.may_drift() };
         self.run.taken[index].deferred |= defers;
         defers
     }

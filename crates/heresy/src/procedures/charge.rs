@@ -202,7 +202,7 @@ impl Heresy {
 
     pub(crate) fn settle_charge(&self, cx: &mut Cx, unit: UnitId, target: UnitId) {
         let (unit, target) = (self.host_before(cx, unit), self.host_before(cx, target));
-        if cx.part() == Part::Opening || cx.alive(unit) == 0 || cx.alive(target) == 0 {
+        if cx.part() == Part::Opening || !cx.survives(unit) || !cx.survives(target) {
             return;
         }
         if cx.is(self[unit].engaged.cell(target.index())) {

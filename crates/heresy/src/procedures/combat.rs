@@ -22,7 +22,7 @@ impl Heresy {
         }
         self.opponents(cx, unit)
             .into_iter()
-            .find(|&other| !self[other].can_be(Is::VEHICLE) && cx.alive(other) > 0)
+            .find(|&other| !self[other].can_be(Is::VEHICLE) && cx.survives(other))
     }
 
     pub(crate) fn out_of_combat(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow {
@@ -82,7 +82,7 @@ impl Heresy {
         if cx.muster.units().all(|other| cx.peek(row.cell(other.index())) == 0) {
             return;
         }
-        if self[unit].can_be(Is::VEHICLE) || cx.alive(unit) == 0 {
+        if self[unit].can_be(Is::VEHICLE) || !cx.survives(unit) {
             cx.muster
                 .units()
                 .filter(|it| cx.peek(row.cell(it.index())) != 0)

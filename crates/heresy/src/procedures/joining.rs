@@ -14,7 +14,7 @@ pub type Band = SmallVec<[UnitId; 3]>;
 impl Heresy {
     /// The unit that this one has joined, while that has models; otherwise this one.
     pub(crate) fn host(&self, cx: &mut Cx, unit: UnitId) -> UnitId {
-        self.joined_to(cx, unit).filter(|&host| cx.alive(host) > 0).unwrap_or(unit)
+        self.joined_to(cx, unit).filter(|&host| cx.survives(host)).unwrap_or(unit)
     }
 
     /// As [`Heresy::host`], when the action began.
@@ -48,7 +48,7 @@ impl Heresy {
 
     /// The part of a unit's band that is still alive to take a check.
     pub(crate) fn survivor(&self, cx: &mut Cx, unit: UnitId) -> UnitId {
-        self.band(cx, unit).into_iter().find(|&member| cx.alive(member) > 0).unwrap_or(unit)
+        self.band(cx, unit).into_iter().find(|&member| cx.survives(member)).unwrap_or(unit)
     }
 
     /// In a partial log, a leader who is said to be hurt by an attack on a unit may have joined it.

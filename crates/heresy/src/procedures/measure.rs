@@ -144,7 +144,7 @@ impl Heresy {
         for other in
             muster.units().filter(|&it| it != unit && it != target && self[it].can_be(Is::VEHICLE))
         {
-            let is_about = cx.alive(other) > 0 && !cx.is(self[other].in_reserve);
+            let is_about = cx.survives(other) && !cx.is(self[other].in_reserve);
             let Some(placed) = cx.footprints(other).or((!is_about).then(Vec::new)) else {
                 return false;
             };

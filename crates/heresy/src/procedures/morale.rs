@@ -126,9 +126,7 @@ impl Heresy {
         cause: RuleId,
     ) -> bool {
         let unit = self.survivor(cx, unit);
-        if cx.alive(unit) == 0
-            || self.any(cx, unit, Is::VEHICLE)
-            || self.is_immune(cx, unit, status)
+        if !cx.survives(unit) || self.any(cx, unit, Is::VEHICLE) || self.is_immune(cx, unit, status)
         {
             return false;
         }
@@ -167,7 +165,7 @@ impl Heresy {
     pub(super) fn fault_owed_checks(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         for status in Status::ALL {
             let owed = Owed(cx.get(self[unit].checks[status as usize]));
-            if owed.is_due() && cx.alive(unit) > 0 {
+            if owed.is_due() && cx.survives(unit) {
                 self.involve_cause(cx, unit, status, owed);
                 let say = say!(
                     "{} never took its {} check against being {}",

@@ -288,7 +288,7 @@ impl Heresy {
     }
 
     fn is_free_to_flee(&self, cx: &mut Cx, unit: UnitId) -> bool {
-        cx.alive(unit) > 0
+        cx.survives(unit)
             && self.host(cx, unit) == unit
             && self.locked_with(cx, unit).is_none()
             && self.transport(cx, unit).is_none()

@@ -130,7 +130,7 @@ impl Heresy {
     /// A flyer whose sorties the log follows leaves at the end of its turn.
     pub(super) fn recall_flyer(&self, cx: &mut Cx, unit: UnitId) {
         let squad = &self[unit];
-        if cx.peek(squad.sorties) > 0 && cx.is(squad.turn.arrived) && cx.alive(unit) > 0 {
+        if cx.peek(squad.sorties) > 0 && cx.is(squad.turn.arrived) && cx.survives(unit) {
             cx.step(FLYERS.id, say!("{} returns to reserve", unit));
             cx.reset(squad.in_reserve, true);
             cx.unplace(unit);

@@ -106,7 +106,7 @@ impl Heresy {
                 continue;
             }
             // A leader who outlived his unit is in the combat by himself.
-            let band = if cx.alive(unit) > 0 {
+            let band = if cx.survives(unit) {
                 self.band_of_host(cx, unit)
             } else {
                 SmallVec::from_elem(unit, 1)
@@ -132,7 +132,7 @@ impl Heresy {
                 cx.fired(held.id, say!("{} adds {} for {}", held.printed, points, unit));
                 side.points += points;
             }
-            side.units.extend((cx.alive(unit) > 0).then_some(unit));
+            side.units.extend((cx.survives(unit)).then_some(unit));
         }
         side
     }
@@ -174,7 +174,7 @@ impl Heresy {
     /// A combat in which blows were struck has to be resolved, and the routed have to leave it.
     pub(super) fn fault_unfinished_combat(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         let turn = &self[unit].turn;
-        if cx.peek(turn.step) == 0 && cx.peek(turn.outcome) == 0 || cx.alive(unit) == 0 {
+        if cx.peek(turn.step) == 0 && cx.peek(turn.outcome) == 0 || !cx.survives(unit) {
             return Ok(());
         }
         let Some(enemy) = self.locked_with(cx, unit) else { return Ok(()) };

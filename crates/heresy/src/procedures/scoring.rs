@@ -127,13 +127,13 @@ impl Heresy {
         let any = (0..self[unit].rules.len()).find_map(of)?;
         let having: i32 =
             self.living(cx, unit).iter().filter(|it| of(it.0).is_some()).map(|it| it.2).sum();
-        (2 * having > self.band_size(cx, unit) || cx.alive(unit) == 0).then_some(any)
+        (2 * having > self.band_size(cx, unit) || !cx.survives(unit)).then_some(any)
     }
 
     /// Why a unit can't hold or contest a marker, if it can't.
     fn hindrance(&self, cx: &mut Cx, unit: UnitId) -> Option<&'static str> {
         Some(match () {
-            () if cx.alive(unit) == 0 || cx.is(self[unit].in_reserve) => "isn't on the table",
+            () if !cx.survives(unit) || cx.is(self[unit].in_reserve) => "isn't on the table",
             () if self.any(cx, unit, Is::VEHICLE.or(Is::CAVALRY).or(Is::AUTOMATA)) => {
                 "is a vehicle, Cavalry or Automata"
             }

@@ -89,7 +89,7 @@ impl Heresy {
         let (mut steady, mut present) = (0, false);
         for unit in cx.muster.units() {
             if cx.muster[unit].player == player
-                && cx.alive(unit) > 0
+                && cx.survives(unit)
                 && !cx.is(self[unit].in_reserve)
             {
                 present = true;
@@ -118,7 +118,7 @@ impl Heresy {
             if any_marked { marked(unit).is_some() } else { self[unit].can_be(likely) }
         };
         let slain: Vec<UnitId> =
-            enemies.iter().copied().filter(|&unit| is_prize(unit) && cx.alive(unit) == 0).collect();
+            enemies.iter().copied().filter(|&unit| is_prize(unit) && !cx.survives(unit)).collect();
         if slain.is_empty() || !any_marked && cx.option(2) == 0 {
             return 0;
         }
@@ -159,6 +159,28 @@ mod tests {
         battle("High Command", "victory\n=> ada scores 6, bo scores 2\nresult ada 6 bo 2");
         battle("Lord of War", "victory\n=> ada scores 6");
         battle("-", "victory  # breach\n=> ada scores 6");
+    }
+
+    #[test]
+    fn the_tally_is_checked_however_many_units_have_unnamed_casualties() {
+        // Each squad loses one of three different models. Bo has the more units, which is worth 2.
+        let squads = (1..=14).map(|it| {
+            format!(
+                "unit gun-{it}: ada, 1 legionary with krak
+                 unit mixed-{it}: bo, 1 sergeant, 1 legionary, 1 legionary with krak
+                 shoot gun-{it} at mixed-{it} with krak
+                   hit: 3
+                   wound: 2
+                   => mixed-{it} lost 1\n"
+            )
+        });
+        let checks = (1..=14).map(|it| format!("check mixed-{it} routed\nroll: 1 1\n"));
+        let squads: String = squads.chain(checks).collect();
+        for end in ["victory\n=> bo scores 2", "victory  # breach\n=> bo scores 1"] {
+            check(&format!(
+                "meta mission: The Crucible of War\nturn 4 ada\n{squads}turn 4 bo\n{end}"
+            ));
+        }
     }
 
     #[test]

@@ -84,7 +84,7 @@ impl Heresy {
         cx.reset(self[unit].turn.shot, target.stored());
         for member in self.band(cx, unit) {
             if let Some(other) = UnitId::from_stored(cx.get(self[member].turn.shot))
-                .filter(|&it| it != target && cx.alive(it) > 0)
+                .filter(|&it| it != target && cx.survives(it))
             {
                 cx.gap(
                     SHOOTING.id,
@@ -137,7 +137,7 @@ impl Heresy {
             self.roll_glances(cx, unit, unit == target, count, occasion)?;
         }
         for &(unit, statuses) in &progress.shocks {
-            if cx.alive(unit) > 0 {
+            if cx.survives(unit) {
                 let gained = Status::ALL.into_iter().filter(|status| statuses & status.bit() != 0);
                 gained.for_each(|status| self.gain(cx, unit, status));
             }

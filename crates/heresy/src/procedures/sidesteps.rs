@@ -107,7 +107,7 @@ impl Heresy {
         scene.land_plain(vehicle, 1);
         scene.resolve_batches()?;
         self.finish_attack(cx, vehicle, occasion, progress)?;
-        if cx.alive(vehicle) > 0 && !self.has(cx, vehicle, Status::Pinned) {
+        if cx.survives(vehicle) && !self.has(cx, vehicle, Status::Pinned) {
             cx.set(cx.wounds(model.unit).cell(model.index), 0);
             cx.step(rule, say!("{} rolls on, over {}", vehicle, model));
         }

@@ -26,7 +26,7 @@ impl Heresy {
         }
         cx.muster
             .units()
-            .find(|&unit| cx.get(self[unit].aboard) == transport.stored() && cx.alive(unit) > 0)
+            .find(|&unit| cx.get(self[unit].aboard) == transport.stored() && cx.survives(unit))
     }
 
     /// The room that a unit and its leaders take up, and the rule that makes any model bulky.
@@ -150,7 +150,7 @@ impl Heresy {
     pub(super) fn empty_wreck(&self, cx: &mut Cx, unit: UnitId) {
         let is_wrecked = self[unit].can_be(Is::VEHICLE)
             && cx.has_changed(cx.wounds(unit).whole())
-            && cx.alive(unit) == 0;
+            && !cx.survives(unit);
         if let Some(passengers) = is_wrecked.then(|| self.passengers(cx, unit)).flatten() {
             cx.reset(self[passengers].aboard, 0);
             cx.step(TRANSPORTS.id, say!("{} climbs out of the wreck", passengers));
@@ -173,7 +173,7 @@ impl Heresy {
             return;
         }
         self.owe_explosion(cx, unit);
-        if cx.alive(unit) > 0 {
+        if cx.survives(unit) {
             return;
         }
         self.empty_wreck(cx, unit);

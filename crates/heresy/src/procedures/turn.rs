@@ -51,7 +51,7 @@ impl Heresy {
 
     /// Requires a unit that acts, or is attacked, to be on the table.
     pub(crate) fn on_the_table(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow {
-        if cx.alive(unit) == 0 {
+        if !cx.survives(unit) {
             cx.breach(rule, say!("{} has been destroyed", unit))?;
             return Err(cx.halt());
         }

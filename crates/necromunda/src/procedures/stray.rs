@@ -150,3 +150,26 @@ fn each_hit_tries_the_nearest_first() {
            => vex pinned, mog not pinned, grim not pinned",
     );
 }
+
+#[test]
+fn a_missing_wound_die_does_not_borrow_the_second_pistols() {
+    armed(
+        "2 stub",
+        "model clad: T 3, W 1, Sv 5+
+         unit tin: ada, 1 clad
+         shoot kade at grim # unchecked
+           range: 4
+           risk: tin
+           fire: stub
+           hit: 1
+           firepower: 1
+           stray: 1
+           save tin: 5
+           fire: stub
+           hit: 1
+           firepower: 1
+           stray: 1
+           wound tin: 1
+           => tin pinned",
+    );
+}

@@ -23,6 +23,12 @@ pub fn one_too_few(action: Action) -> Option<Edit> {
     };
     let mut faces = pool.faces().filter(|it| it.len() > 2 && !action.destroys(action.target()))?;
     faces.remove(faces.iter().position(|&face| face == 1)?);
+    if action.is_in(FANTASY) {
+        // Borderline cover or range lets the players need one more to hit, or a second roll for a 7.
+        let hits = action.only("hit")?.faces()?;
+        let passing = |need| hits.iter().filter(|&&face| face >= need).count();
+        require(passing(6) < faces.len() && (2..6).all(|need| passing(need) != faces.len()))?;
+    }
     Some(Edit::of(action).faces(pool, &faces))
 }
 

@@ -77,7 +77,8 @@ pub fn charge_too_far(action: Action) -> Option<Edit> {
 pub fn out_of_range(action: Action) -> Option<Edit> {
     let weapon = action.profile(plain_shot(action, &["reckless"])?)?;
     let range = weapon.number(if action.is_in(NECROMUNDA) { "Long" } else { "R" })?;
-    require(action.has("wound") && !action.has("stray"))?;
+    // A miss past fighters at risk would need stray dice, and is unchecked without them.
+    require(action.has("wound") && !action.has("stray") && !action.has("risk"))?;
     Some(Edit::of(action).fact(action, "range", &(range + 1).to_string()))
 }
 
@@ -99,6 +100,8 @@ fn reach(size: &str) -> Option<f64> {
 pub fn marker_nudged(action: Action) -> Option<Edit> {
     let (target, armies) = (action.target(), &action.text.armies);
     require(action.is("shoot") && !action.is_in(FANTASY) && !is_ever_joined(action, target))?;
+    // The marker of a group that comes after the last casualty is never placed.
+    require(!action.destroys(target))?;
     let marker = action.details().find(|it| it.heading == "marker")?;
     let models = last_points(action, target)?;
     let sizes = armies.groups(target).map(|it| reach(it.1.value("base").or(it.1.value("hull"))?));
