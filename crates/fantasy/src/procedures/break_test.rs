@@ -9,7 +9,7 @@ use super::leadership::passes;
 use super::turn::{Phase, on_the_table, repeated};
 use crate::Fantasy;
 use crate::core_rules::{BREAK, STEADFAST, reading};
-use crate::hook::Nerve;
+use crate::hook::{Hook, Nerve, hooks};
 use crate::keys::ROLL;
 
 /// No Leadership survives a defeat by this much.
@@ -54,6 +54,11 @@ impl Fantasy {
         }
         cx.step(BREAK.id, say!("{} breaks", unit));
         self.bolt(cx, unit)
+    }
+
+    /// Whether a rule may give the unit wounds in place of a break test.
+    pub(crate) fn may_crumble(&self, unit: UnitId) -> bool {
+        hooks(&self[unit].model(0).rules).any(|it| matches!(it.1, Hook::Nerve(Nerve::Crumbles)))
     }
 
     /// What an Unstable unit suffers in place of its test.

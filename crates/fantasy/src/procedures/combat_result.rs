@@ -45,7 +45,7 @@ impl Fantasy {
         let sides = self.decide(cx, unit);
         // With no die to roll, players log an Unstable unit's losses here as often as in a test.
         for &(loser, _) in sides.own.iter().chain(&sides.enemy) {
-            let crumbles = self[loser].model(0).has(&crate::rules::unstable::RULE);
+            let crumbles = self.may_crumble(loser);
             if crumbles && cx.is(self[loser].turn.owes_break) && cx.option(2) == 1 {
                 let margin = cx.get(self[loser].turn.beaten);
                 cx.reset(self[loser].turn.owes_break, false);

@@ -112,13 +112,13 @@ impl Fantasy {
                 for turn in members.iter().map(|&it| &self[it].turn) {
                     cells.extend([turn.total, turn.beaten, turn.steadfast, turn.owes_break]);
                 }
-                members.retain(|&it| self[it].model(0).has(&crate::rules::unstable::RULE));
+                members.retain(|&it| self.may_crumble(it));
                 cells.extend(members.into_iter().map(|it| cx.wounds(it).whole()));
             }
             Action::Break(unit) | Action::Panic(unit) => {
                 cells.extend(shaken(unit));
                 cells.extend(combat(unit).map(|it| self[it].engaged.whole()));
-                if self[unit].model(0).has(&crate::rules::unstable::RULE) {
+                if self.may_crumble(unit) {
                     cells.push(cx.wounds(unit).whole());
                 }
             }

@@ -77,8 +77,7 @@ pub fn charge_too_far(action: Action) -> Option<Edit> {
 pub fn out_of_range(action: Action) -> Option<Edit> {
     let weapon = action.profile(plain_shot(action, &["reckless"])?)?;
     let range = weapon.number(if action.is_in(NECROMUNDA) { "Long" } else { "R" })?;
-    // A miss past fighters at risk would need stray dice, and is unchecked without them.
-    require(action.has("wound") && !action.has("stray") && !action.has("risk"))?;
+    require(action.has("wound") && !action.has("stray"))?;
     Some(Edit::of(action).fact(action, "range", &(range + 1).to_string()))
 }
 
