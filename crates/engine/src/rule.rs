@@ -37,6 +37,32 @@ impl<H> Revision<H> {
     }
 }
 
+/// Declares a game's core rules, and `ALL` of them. After the type of the rules, their usual source
+/// and their usual revisions, each is `NAME "id" "summary";`. It may go on with its own source, and
+/// then with `"revision" HOOKS "note"` for each reading.
+#[macro_export]
+macro_rules! core_rules {
+    (@or $given:expr $(, $usual:expr)?) => { $given };
+    ($rule:ty, $rulebook:expr, $printed:expr;
+        $($name:ident $id:literal $summary:literal
+            $(, $source:expr $(, $revision:literal $hooks:ident $note:literal)*)?;)*) => {
+        $(pub static $name: $rule = $crate::Rule {
+            id: $id,
+            summary: $summary,
+            source: $crate::core_rules!(@or $($source,)? $rulebook),
+            spellings: &[],
+            takes: $crate::Takes::Nothing,
+            revisions: match &[
+                $($($crate::Revision { name: $revision, note: $note, hooks: $hooks }),*)?
+            ] as &[_] {
+                [] => $printed,
+                readings => readings,
+            },
+        };)*
+        pub const ALL: &[&$rule] = &[$(&$name),*];
+    };
+}
+
 /// What a special rule has in brackets.
 #[derive(Clone, Copy, Debug)]
 pub enum Takes {

@@ -1,6 +1,6 @@
 //! The core rules. Their procedures are in `procedures/`.
 
-use provost_engine::{Cx, Revision, Takes};
+use provost_engine::{Cx, Revision, core_rules};
 
 use crate::hook::{Hook, Rule, as_printed};
 
@@ -11,24 +11,9 @@ const NO: &[Hook] = &[Hook::Reading(false)];
 const BREATH_IS_SILENT: &str =
     "Warhammer Armies Project, Breath Weapons, leaves it open (inferred)";
 
-macro_rules! core_rules {
-    ($($name:ident $id:literal $summary:literal
-        $(, $source:expr, $($revision:literal $hooks:ident $note:literal),+)?;)*) => {
-        $(pub static $name: Rule = Rule {
-            id: $id,
-            summary: $summary,
-            source: core_rules!(@or $($source,)? RULEBOOK),
-            spellings: &[],
-            takes: Takes::Nothing,
-            revisions: core_rules!(@or
-                $(&[$(Revision { name: $revision, note: $note, hooks: $hooks }),+],)? PRINTED),
-        };)*
-        pub const ALL: &[&Rule] = &[$(&$name),*];
-    };
-    (@or $given:expr $(, $default:expr)?) => { $given };
-}
-
 core_rules! {
+    Rule, RULEBOOK, PRINTED;
+
     FORMATION "fantasy.formation" "A unit stands in a block with no more ranks than files.";
     MOVEMENT "fantasy.movement" "A free unit moves once a turn, up to M less its manoeuvres, or reforms.";
     MARCH "fantasy.march" "A march is up to twice M with no manoeuvre, and needs a Leadership test near a strong enemy.";

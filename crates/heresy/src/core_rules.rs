@@ -1,6 +1,6 @@
 //! The core rules. Their procedures are in `procedures/`.
 
-use provost_engine::{Cx, Revision, Takes};
+use provost_engine::{Cx, Revision, core_rules};
 
 use crate::hook::{Hook, Rule, as_printed};
 
@@ -9,22 +9,9 @@ const PRINTED: &[Revision<Hook>] = &[as_printed(&[])];
 const YES: &[Hook] = &[Hook::Reading(true)];
 const NO: &[Hook] = &[Hook::Reading(false)];
 
-macro_rules! core_rules {
-    ($($name:ident $id:literal $summary:literal $(, $source:literal, $revisions:expr)?;)*) => {
-        $(pub static $name: Rule = Rule {
-            id: $id,
-            summary: $summary,
-            source: core_rules!(@or $($source,)? RULEBOOK),
-            spellings: &[],
-            takes: Takes::Nothing,
-            revisions: core_rules!(@or $($revisions,)? PRINTED),
-        };)*
-        pub const ALL: &[&Rule] = &[$(&$name),*];
-    };
-    (@or $given:expr $(, $default:expr)?) => { $given };
-}
-
 core_rules! {
+    Rule, RULEBOOK, PRINTED;
+
     MOVEMENT "heresy.movement" "A unit moves once a turn, up to M; a Rush adds I and gives up shooting.";
     RESERVES "heresy.reserves" "A unit in reserve arrives on a 3+ and counts as having moved.";
     SHOOTING "heresy.shooting" "A unit shoots once a phase, at one enemy unit that it can see and reach.";
@@ -36,22 +23,16 @@ core_rules! {
     SAVES "heresy.saves" "A wound meets one save, armour only if the AP is worse, and then one mitigation test.";
     PENETRATION "heresy.penetration" "A die plus Strength glances a vehicle if it equals the armour and penetrates above it.",
         "Horus Heresy, 3rd edition, core rules and FAQ (fan transcription)",
-        &[
-            Revision { name: "faq", note: "A natural 1 fails whatever the total.", hooks: YES },
-            Revision { name: "2025", note: "Only the total counts.", hooks: NO },
-        ];
+        "faq" YES "A natural 1 fails whatever the total.",
+        "2025" NO "Only the total counts.";
     GLANCING "heresy.glancing" "A glancing hit does no Damage, but rolls for a status; a repeated one costs a hull point.",
         "Horus Heresy, 3rd edition, core rules (two fan transcriptions; the change is inferred from them)",
-        &[
-            Revision { name: "errata", note: "It can be saved and mitigated.", hooks: YES },
-            Revision { name: "2025", note: "It can't be saved or mitigated.", hooks: NO },
-        ];
+        "errata" YES "It can be saved and mitigated.",
+        "2025" NO "It can't be saved or mitigated.";
     REACTION_GLANCING "heresy.reaction-glancing" "A glancing hit from a reaction gives no status.",
         "Horus Heresy, 3rd edition, FAQ (fan transcription); it doesn't speak of hull points",
-        &[
-            Revision { name: "harmless", note: "It never costs a hull point.", hooks: NO },
-            Revision { name: "repeats-cost", note: "It costs a hull point where any other would.", hooks: YES },
-        ];
+        "harmless" NO "It never costs a hull point.",
+        "repeats-cost" YES "It costs a hull point where any other would.";
     MORALE "heresy.morale" "After the shooting, a unit checks once against each status that threatens it, Routed first. Losing a quarter of its models to one attack threatens Routed.";
     STATUSES "heresy.statuses" "Pinned units don't move, Stunned ones don't react, Suppressed ones fire Snap Shots, and Routed ones fall back.";
     RALLY "heresy.rally" "In its End phase a unit checks once to lose each status; a vehicle repairs one on a 6.";
@@ -72,7 +53,7 @@ core_rules! {
     FIGHT "heresy.fight" "Models strike once each, by Weapon Skill, from the highest Initiative down. Those of one step strike together.";
     CHALLENGES "heresy.challenges" "Two leaders fight apart. The better Focus strikes first with an extra attack, and the winner earns combat points.";
     GAMBITS "heresy.gambits" "In each round of a challenge, each duellist may pick one of nine gambits, and not the same one.",
-        "Horus Heresy, 3rd edition, core rules (fan digest)", PRINTED;
+        "Horus Heresy, 3rd edition, core rules (fan digest)";
     RESOLUTION "heresy.resolution" "Kills, numbers and glory decide a combat. The loser checks Leadership, less the difference, or is Routed.";
     AFTERMATH "heresy.aftermath" "After a combat, units hold, disengage or fall back. If every enemy has gone, they pursue, gun down or consolidate.";
     OBJECTIVES "heresy.objectives" "In the Victory sub-phase a player scores each marker at which one of their units is the strongest.";

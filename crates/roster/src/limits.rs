@@ -1,5 +1,7 @@
 //! Bounds on a file, and on the lines made from it.
 
+use provost_log::limits as log;
+
 use crate::Error;
 
 #[derive(Clone, Copy)]
@@ -9,6 +11,10 @@ pub struct Limit {
 }
 
 impl Limit {
+    const fn of_logs(log::Limit { most, what }: log::Limit) -> Limit {
+        Limit { most, what }
+    }
+
     pub fn check(self, count: usize, place: impl FnOnce() -> String) -> Result<(), Error> {
         if count <= self.most {
             return Ok(());
@@ -22,11 +28,12 @@ pub const BYTES: Limit = Limit { most: 32 << 20, what: "bytes (32 MiB) in an arm
 pub const DEPTH: Limit = Limit { most: 64, what: "levels of nesting" };
 /// An empty element takes far more room in memory than in the file.
 pub const ELEMENTS: Limit = Limit { most: 1_000_000, what: "elements in an army list" };
-pub const UNITS: Limit = Limit { most: 1_000, what: "units" };
-pub const MODELS: Limit = Limit { most: 5_000, what: "models" };
-pub const NUMBER: Limit = Limit { most: 1_000_000, what: "for a number" };
-pub const NAME: Limit = Limit { most: 128, what: "bytes in a name" };
-pub const LINE: Limit = Limit { most: 4 << 10, what: "bytes in a line" };
+// The lines have to fit in a log.
+pub const UNITS: Limit = Limit::of_logs(log::UNITS);
+pub const MODELS: Limit = Limit::of_logs(log::MODELS);
+pub const NUMBER: Limit = Limit::of_logs(log::NUMBER);
+pub const NAME: Limit = Limit::of_logs(log::NAME_BYTES);
+pub const LINE: Limit = Limit::of_logs(log::LINE_BYTES);
 
 /// A count as a file writes it. The caller bounds it.
 pub fn count(text: &str, place: impl FnOnce() -> String) -> Result<usize, Error> {
