@@ -38,16 +38,18 @@ impl<'a> Lexicon<'a> {
 
     /// The unit or model that a word names. The model may be past the unit's size.
     pub fn piece(&self, word: Word, muster: &Muster) -> Option<Piece> {
-        *self.pieces[word.index()].get_or_init(|| {
-            let names = &muster.names;
-            let name = names.unalias(self.folded(word));
+        let (names, text) = (&muster.names, self.folded(word));
+        let find = |name: &str| {
+            let name = names.unalias(name);
             if let Some(&unit) = names.units.get(name) {
                 return Some((unit, None));
             }
             let (unit, index) = name.rsplit_once('.')?;
             let index = (number::count(index)? as usize).wrapping_sub(1);
             Some((*names.units.get(names.unalias(unit))?, Some(index)))
-        })
+        };
+        *self.pieces[word.index()]
+            .get_or_init(|| find(text).or_else(|| find(text.strip_suffix('.')?)))
     }
 }
 
@@ -74,6 +76,8 @@ pub struct Phrase<'a> {
     words: &'a [Word],
     at: usize,
     line: u32,
+    /// Whether the last word ends in a full stop that is no part of it.
+    has_full_stop: bool,
 }
 
 impl<'a> Phrase<'a> {
@@ -82,12 +86,21 @@ impl<'a> Phrase<'a> {
         muster: Option<&'a Muster>,
         event: Event<'a>,
     ) -> Phrase<'a> {
-        Phrase { lexicon, muster, words: event.words, at: 0, line: event.line }
+        Phrase {
+            lexicon,
+            muster,
+            words: event.words,
+            at: 0,
+            line: event.line,
+            has_full_stop: false,
+        }
     }
 
     /// The next word in lower case, without taking it.
     pub fn peek(&self) -> Option<&'a str> {
-        self.words.get(self.at).map(|&word| self.lexicon.folded(word))
+        let word = self.lexicon.folded(*self.words.get(self.at)?);
+        let is_stopped = self.has_full_stop && self.at + 1 == self.words.len();
+        Some(word.strip_suffix('.').filter(|_| is_stopped).unwrap_or(word))
     }
 
     /// Takes the next word, in lower case.
@@ -168,8 +181,19 @@ impl<'a> Phrase<'a> {
             let mut item = rest.clone();
             while rest.word_before(",").is_some() {}
             item.words = &item.words[..rest.at];
+            item.has_full_stop &= rest.is_done();
             (!item.is_done()).then_some(item)
         })
+    }
+
+    /// Passes over a full stop at the end, unless it belongs to a name.
+    pub(crate) fn without_full_stop(mut self) -> Phrase<'a> {
+        let Some((&last, front)) = self.words.split_last() else { return self };
+        match self.lexicon.folded(last) {
+            "." => self.words = front,
+            last => self.has_full_stop = self.muster.is_some_and(|it| !it.names.knows(last)),
+        }
+        self
     }
 
     /// Takes a closing `@label` off the end, unless it is all that is left.

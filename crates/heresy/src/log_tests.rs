@@ -209,3 +209,34 @@ fn the_state_hash_is_as_specified() {
     let hex: String = replay.state_hash.iter().map(|byte| format!("{byte:02x}")).collect();
     assert_eq!(hex, "c3c99af3de1838747e466a5f285b7a6cbbd152815bd138e0219148a150834653");
 }
+
+#[test]
+fn a_line_of_claims_may_end_in_a_full_stop() {
+    for claims in ["tactical lost 1.", "tactical left 9 .", "tactical lost 1, tactical not pinned."]
+    {
+        log(&format!("{FIRST}\n{ONE_DEAD}\n=> {claims}"));
+    }
+    log(&format!("{FIRST}  # breach\n{ONE_DEAD}\n=> tactical lost 2."));
+    log(&format!("state pair engaged guard.\n{FIRST}  # breach\nhit: 1 1 2 2\n=> nothing."));
+}
+
+#[test]
+fn an_excuse_that_looks_misspelt_gets_a_hint() {
+    let hint = |item: &str| {
+        let findings = BENCH
+            .replay(&format!(
+                "model scout: Infantry, T 4, W 1, {item}
+                 unit scouts: bo, 10 scout
+                 {PAIRS}
+                 shoot pair at scouts with bolter
+                   hit: 2 2 1 1 1"
+            ))
+            .findings;
+        assert!(findings[0].message.starts_with("would be a breach but for"), "{findings:?}");
+        findings[0].notes.iter().find_map(|it| Some(it.split_once("did you mean ")?.1.to_owned()))
+    };
+    assert_eq!(hint("Sv 4+").as_deref(), Some("`SAV`?"));
+    assert_eq!(hint("Shruoded (5+)").as_deref(), Some("`shrouded`?"));
+    assert_eq!(hint("Void Shields (2)"), None);
+    assert_eq!(hint("Oath of Moment"), None);
+}

@@ -2,9 +2,10 @@
 
 use crate::cx::{Cx, Excuse, Fault, Gravity, NoteKind, Spot, Step};
 use crate::evidence::{Body, slice};
-use crate::problem::{Place, Problem};
+use crate::problem::{Place, Problem, nearest};
 use crate::report::{Explanation, Finding, FindingKind, Remark, StepKind};
-use crate::rule::{RuleId, keeping};
+use crate::rule::{RuleId, keeping, key};
+use crate::ruleset::Changed;
 use crate::say;
 
 /// The action's findings, or the problem that makes it unreadable.
@@ -42,7 +43,8 @@ pub(crate) fn findings(cx: &Cx) -> Result<Vec<Finding>, Problem> {
                 (FindingKind::Unchecked, format!("would be a breach but for {but_for}: {message}"))
             }
         };
-        let (working, notes) = (working(cx, fault), help.into_iter().collect());
+        let meant = fault.excuse.and_then(|excuse| misspelling(cx, excuse));
+        let (working, notes) = (working(cx, fault), meant.into_iter().chain(help).collect());
         all.push(Finding { working, notes, ..finding(kind, fault.place, fault.rule, message) });
     }
     // What is missing says more than which of its values a branch happened to take.
@@ -138,4 +140,21 @@ fn excuse_name(cx: &Cx, excuse: Excuse) -> String {
             say!("{} ({}) being unknown since line {}", owner, name, since as i32).render(cx.muster)
         }
     }
+}
+
+/// A hint, if a rule that excuses a fault looks like a slip for a name that the game knows.
+fn misspelling(cx: &Cx, excuse: Excuse) -> Option<String> {
+    let Excuse::Rule(printed) = excuse else { return None };
+    let (game, name) = (cx.muster.ruleset.game, cx.muster.name(printed).split(" (").next()?);
+    let written = key(name);
+    let stats = [Changed::Model, Changed::Weapon].into_iter().flat_map(|of| game.stats(of));
+    let rules = game.rules.iter().filter(|it| it.special).filter_map(|it| it.id.split_once('.'));
+    let mut known: Vec<(String, &str)> =
+        stats.copied().chain(rules.map(|it| it.1)).map(|name| (key(name), name)).collect();
+    // `Sv` is as near to `S` as to `SAV`, but people shorten names more often than they add to them.
+    known.sort_by_key(|it| std::cmp::Reverse(it.0.len()));
+    let near = nearest(&written, known.iter().map(|it| it.0.as_str()))?;
+    let is_slip = near != written && !game.unimplemented_keys.contains(&written);
+    let (_, meant) = known.iter().find(|it| is_slip && it.0 == near)?;
+    Some(format!("`{name}` isn't known; did you mean `{meant}`?"))
 }

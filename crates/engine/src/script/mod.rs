@@ -221,7 +221,7 @@ impl<'a, G: Game> Reader<'a, G> {
     }
 
     fn read_claims(&mut self, words: Phrase, header: &mut Header) {
-        for item in words.items() {
+        for item in words.without_full_stop().items() {
             let place = item.rest_place();
             match claims::read(self.game, self.muster, self.layout, item.clone()) {
                 Ok(Some(claims)) => header.claims.extend(claims.into_iter().map(|it| (place, it))),
