@@ -16,6 +16,9 @@ struct Stated {
     models: Vec<(usize, i32)>,
 }
 
+/// For each model of a unit, a number that its like share, and whether it is claimed to be dead.
+type Kin = SmallVec<[(usize, bool); 32]>;
+
 fn living(wounds: &[i32]) -> i32 {
     wounds.iter().filter(|&&left| left > 0).count() as i32
 }
@@ -72,35 +75,42 @@ impl Cx<'_> {
         field.role == Role::Wounds && untouched() && living(&self.table.values[field.span()]) == 0
     }
 
-    /// What a model has in common with those that the log doesn't tell it from. Identical models
+    /// What each model has in common with those that the log doesn't tell it from. Identical models
     /// are numbered by the default allocation, so in a complete log, saying only that one of them
     /// is unhurt doesn't move a wound to another: the log has to name that other.
     ///
     /// Where the claims name every casualty, the order in which those fell makes no difference.
-    fn kin(&self, model: ModelId) -> (usize, bool) {
+    fn kin(&self, unit: UnitId) -> Kin {
+        let (groups, is_complete) = (&self.muster[unit].models, self.is_complete());
+        let full = |index: usize| self.full_wounds(ModelId { unit, index });
         let claims = || self.header.claims.iter().map(|it| it.1);
-        let (group, full) = (self.muster[model.unit].models[model.index], self.full_wounds(model));
-        let dead =
-            claims().filter(|it| matches!(it, Claim::Wounds(of, 0) if of.unit == model.unit));
-        let all_named =
-            claims().any(|it| it == Claim::Lost(model.unit, dead.clone().count() as i32));
-        if claims().any(|it| it == Claim::Wounds(model, 0)) {
-            (group, true)
-        } else if all_named && full == 1
-            || self.is_complete() && claims().any(|it| it == Claim::Wounds(model, full))
-        {
-            (group, false)
-        } else {
-            (self.cast.kin(model.unit)[model.index], false)
+        let named = claims().filter_map(|claim| match claim {
+            Claim::Wounds(model, left) if model.unit == unit => Some((model.index, left)),
+            _ => None,
+        });
+        let dead = named.clone().filter(|it| it.1 == 0);
+        let mut kin: Kin = self.cast.kin(unit).iter().map(|&it| (it, false)).collect();
+        let count = dead.clone().count() as i32;
+        if claims().any(|it| it == Claim::Lost(unit, count)) {
+            (0..kin.len()).filter(|&it| full(it) == 1).for_each(|it| kin[it].0 = groups[it]);
         }
+        for (index, _) in named.filter(|&(index, left)| is_complete && left == full(index)) {
+            kin[index].0 = groups[index];
+        }
+        dead.for_each(|(index, _)| kin[index] = (groups[index], true));
+        kin
     }
 
     /// Whether nothing in the log or on the table tells two models of a unit apart.
     pub fn alike(&mut self, unit: UnitId, one: usize, other: usize) -> bool {
+        let kin = self.kin(unit);
+        kin[one] == kin[other] && self.look_alike(unit, one, other)
+    }
+
+    fn look_alike(&mut self, unit: UnitId, one: usize, other: usize) -> bool {
         let (wounds, layout) = (self.wounds(unit), self.layout);
         let mut rows = [&wounds].into_iter().chain(&layout.telling[unit.index()]);
-        self.kin(ModelId { unit, index: one }) == self.kin(ModelId { unit, index: other })
-            && rows.all(|row| self.get(row.cell(one)) == self.get(row.cell(other)))
+        rows.all(|row| self.get(row.cell(one)) == self.get(row.cell(other)))
     }
 
     /// A player's unlogged choice of a living model among those that `may` be picked. The default
@@ -119,8 +129,10 @@ impl Cx<'_> {
             return in_order.next();
         }
         let mut unlike: SmallVec<[usize; 8]> = SmallVec::new();
-        for index in in_order.collect::<SmallVec<[usize; 32]>>() {
-            if !unlike.iter().any(|&other| self.alike(unit, index, other)) {
+        let (in_order, kin) = (in_order.collect::<SmallVec<[usize; 32]>>(), self.kin(unit));
+        for index in in_order {
+            let is_like = |&it: &usize| kin[index] == kin[it] && self.look_alike(unit, index, it);
+            if !unlike.iter().any(is_like) {
                 unlike.push(index);
             }
         }

@@ -8,6 +8,7 @@
 mod casualties;
 mod claim;
 mod cx;
+mod digest;
 mod evidence;
 mod game;
 mod judge;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use crate::digest::mix;
 use crate::muster::{Muster, PlayerId, UnitId};
 use crate::positions::Position;
 use crate::say::Arg;
@@ -329,12 +330,13 @@ pub(crate) struct Table {
     pub values: Vec<i32>,
     doubts: Vec<Option<Doubt>>,
     journal: Vec<Undo>,
+    digest: u64,
 }
 
 impl Table {
     pub fn new(layout: &Layout) -> Table {
         let doubts = vec![None; layout.fields.len()];
-        Table { values: layout.initial.clone(), doubts, journal: Vec::new() }
+        Table { values: layout.initial.clone(), doubts, journal: Vec::new(), digest: 0 }
     }
 
     #[inline]
@@ -342,7 +344,13 @@ impl Table {
         let old = std::mem::replace(&mut self.values[at as usize], value);
         if old != value {
             self.journal.push(Undo::Value(at, old));
+            self.digest ^= change_digest(at, old, value);
         }
+    }
+
+    /// Equal values give equal digests, however they came about.
+    pub fn digest(&self) -> u64 {
+        self.digest
     }
 
     pub fn put_all(&mut self, field: &Field, values: &[i32]) {
@@ -368,9 +376,17 @@ impl Table {
     pub fn undo_to(&mut self, moment: usize) {
         for undo in self.journal.drain(moment.min(self.journal.len())..).rev() {
             match undo {
-                Undo::Value(at, old) => self.values[at as usize] = old,
+                Undo::Value(at, old) => {
+                    let undone = std::mem::replace(&mut self.values[at as usize], old);
+                    self.digest ^= change_digest(at, old, undone);
+                }
                 Undo::Doubt(field, old) => self.doubts[field as usize] = *old,
             }
         }
     }
+}
+
+fn change_digest(at: u32, one: i32, other: i32) -> u64 {
+    let holding = |value: i32| mix(u64::from(at) << 32, value.cast_unsigned().into());
+    holding(one) ^ holding(other)
 }

@@ -1,11 +1,13 @@
 //! Bases, hulls and templates, and the gaps between them.
 
+use std::hash::{Hash, Hasher};
+
 use crate::Point;
 use crate::convex::{self, Ring, hull};
 use crate::vector::{Vector, narrow};
 
 /// A convex shape that isn't yet anywhere. Width is side to side and depth is front to back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outline {
     /// A round base or a blast marker. With `across` 0 it is a point.
     Round {
@@ -92,7 +94,20 @@ pub struct Footprint {
     pub(crate) reach: i64,
 }
 
+impl Hash for Footprint {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.outline, self.point, self.bearing).hash(state);
+    }
+}
+
 impl Footprint {
+    /// The same shape with the same bearing, at another point. It is quicker than [`Outline::at`].
+    pub fn shifted_to(&self, point: Point) -> Footprint {
+        let step = Vector::from(point) - self.point.into();
+        let core = self.core.iter().map(|&corner| corner + step).collect();
+        Footprint { point, core, middle: self.middle + step, ..*self }
+    }
+
     pub fn outline(&self) -> Outline {
         self.outline
     }

@@ -20,6 +20,7 @@ mod point;
 mod polygon;
 mod sight;
 mod vector;
+mod vicinity;
 
 pub use answer::Answer;
 pub use arcs::{Corners, Side};
@@ -27,3 +28,4 @@ pub use footprint::{Footprint, Outline, connected};
 pub use point::{Battlefield, Point};
 pub use polygon::Polygon;
 pub use sight::{Hidden, Obstacle, hidden, sight};
+pub use vicinity::Vicinity;

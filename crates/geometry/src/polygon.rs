@@ -1,5 +1,7 @@
 //! Areas of the table: terrain outlines and arcs.
 
+use smallvec::SmallVec;
+
 use crate::vector::{Vector, divide, edges, narrow};
 use crate::{Footprint, Point, convex};
 
@@ -39,11 +41,7 @@ impl Polygon {
     }
 
     pub(crate) fn holds(&self, point: Vector) -> bool {
-        let passes = |&(from, to): &(Vector, Vector)| {
-            (from.y > point.y) != (to.y > point.y)
-                && ((to - from).cross(point - from) > 0) == (to.y > from.y)
-        };
-        edges(&self.corners).filter(passes).count() % 2 == 1
+        encloses(&self.corners, point)
     }
 
     /// The distance to a shape outside it. It is negative if any of the shape is inside, by no
@@ -103,7 +101,7 @@ impl Polygon {
         let seen = |&corner: &Vector| {
             Vector::new(per_length(way.dot(corner - from)), per_length(way.cross(corner - from)))
         };
-        let turned = Polygon::of(self.corners.iter().map(seen).collect());
+        let turned: SmallVec<[Vector; 8]> = self.corners.iter().map(seen).collect();
         let entered = |(one, other): (Vector, Vector)| {
             let (low, high) = if one.y <= other.y { (one, other) } else { (other, one) };
             let (run, rise) = (i128::from(high.x - low.x), i128::from(high.y - low.y));
@@ -114,13 +112,13 @@ impl Polygon {
                 (start.min(end), start.max(end))
             })
         };
-        let mut mixed: Vec<(i64, i64)> = edges(&turned.corners).filter_map(entered).collect();
+        let mut mixed: SmallVec<[(i64, i64); 8]> = edges(&turned).filter_map(entered).collect();
         mixed.sort_unstable();
         let within =
             |start: i64, end: i64, trim: i64| (end.min(length - trim) - start.max(trim)).max(0);
         let (mut all, mut any, mut reached) = (0, 0, mixed.first().map_or(0, |it| it.0));
         for (start, end) in mixed {
-            if start > reached && turned.holds(Vector::new(reached.midpoint(start), 0)) {
+            if start > reached && encloses(&turned, Vector::new(reached.midpoint(start), 0)) {
                 all += within(reached, start, slack);
                 any += within(reached, start, -slack);
             }
@@ -129,6 +127,14 @@ impl Polygon {
         }
         (all, any)
     }
+}
+
+fn encloses(corners: &[Vector], point: Vector) -> bool {
+    let passes = |&(from, to): &(Vector, Vector)| {
+        (from.y > point.y) != (to.y > point.y)
+            && ((to - from).cross(point - from) > 0) == (to.y > from.y)
+    };
+    edges(corners).filter(passes).count() % 2 == 1
 }
 
 impl From<&Footprint> for Polygon {

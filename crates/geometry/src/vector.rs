@@ -38,7 +38,11 @@ pub(crate) fn root(square: i128) -> i64 {
 
 /// The nearest whole number to the quotient; 0 if `by` is 0.
 pub(crate) fn divide(number: i128, by: i128) -> i64 {
-    (number + number.signum() * (by.abs() / 2)).checked_div(by).unwrap_or(0) as i64
+    let number = number + number.signum() * (by.abs() / 2);
+    // Wide division is several times slower, and seldom needed.
+    let narrow = i64::try_from(number).ok().zip(i64::try_from(by).ok());
+    let quotient = narrow.and_then(|(number, by)| number.checked_div(by));
+    quotient.unwrap_or_else(|| number.checked_div(by).unwrap_or(0) as i64)
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,7 +105,7 @@ impl Vector {
 
 /// Each corner with the next, and the last with the first.
 pub(crate) fn edges(ring: &[Vector]) -> impl Iterator<Item = (Vector, Vector)> {
-    ring.iter().copied().zip(ring.iter().copied().cycle().skip(1))
+    (0..ring.len()).map(|at| (ring[at], *ring.get(at + 1).unwrap_or(&ring[0])))
 }
 
 impl Add for Vector {

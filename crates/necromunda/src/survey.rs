@@ -47,8 +47,10 @@ pub fn within(muster: &Muster, one: &Footprint, other: &Footprint, limit: i32) -
 }
 
 pub fn sight(muster: &Muster, from: &Footprint, to: &Footprint) -> Answer {
-    let walls = obstacles(walls(muster).filter(|it| is_near(muster, it, from, to)));
-    geometry::sight(from, to, &walls, muster.tolerance().0)
+    muster.measure_once(("sight", from, to), || {
+        let walls = obstacles(walls(muster).filter(|it| is_near(muster, it, from, to)));
+        geometry::sight(from, to, &walls, muster.tolerance().0)
+    })
 }
 
 /// Whether any of a base is in the 90 degrees that a fighter faces.
@@ -58,6 +60,10 @@ pub fn in_arc(muster: &Muster, from: &Footprint, bearing: i32, to: &Footprint) -
 
 /// The least and the most cover that terrain could give: 0 for none, 1 partial and 2 full.
 pub fn cover(muster: &Muster, from: &Footprint, to: &Footprint) -> (i32, i32) {
+    muster.measure_once(("cover", from, to), || measure_cover(muster, from, to))
+}
+
+fn measure_cover(muster: &Muster, from: &Footprint, to: &Footprint) -> (i32, i32) {
     let tolerance = muster.tolerance().0;
     let hides = |it: &[Obstacle]| {
         let grade = |share| i32::from(share > Hidden::None) + i32::from(share > Hidden::UnderHalf);
@@ -81,6 +87,10 @@ pub fn cover(muster: &Muster, from: &Footprint, to: &Footprint) -> (i32, i32) {
 
 /// Whether something that starts at one shape reaches another, past the walls.
 fn reaches(muster: &Muster, from: &Footprint, to: &Footprint) -> Answer {
+    muster.measure_once(("reach", from, to), || measure_reach(muster, from, to))
+}
+
+fn measure_reach(muster: &Muster, from: &Footprint, to: &Footprint) -> Answer {
     let walls = obstacles(walls(muster).filter(|it| is_near(muster, it, from, to)));
     if walls.is_empty() {
         return Answer::Yes;

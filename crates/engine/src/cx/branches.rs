@@ -1,8 +1,9 @@
 //! Forks: the places where the log leaves something open.
 
-use std::hash::{Hash, Hasher};
+use std::hash::Hash;
 
 use super::{Cx, Flow, NoteKind, Stop, Why};
+use crate::digest::{digest, mix};
 use crate::problem::Place;
 use crate::rule::RuleId;
 use crate::say::Say;
@@ -91,44 +92,18 @@ impl Cx<'_> {
         if self.run.marks.forks == 0 || self.run.marks.forks < self.search.forks.len() {
             return Ok(());
         }
-        let mut digest = Digest(0);
-        locals.hash(&mut digest);
         let (run, marks) = (&self.run, &self.run.marks);
-        for touch in &run.touches {
-            let field = &self.layout.fields[touch.field as usize];
-            (touch.field, touch.fixed, &self.table.values[field.span()]).hash(&mut digest);
-        }
-        (&run.befores, &run.taken, run.notes.len(), run.faults.len()).hash(&mut digest);
-        (marks.section, marks.supposed, marks.open, marks.drifts, marks.shaky).hash(&mut digest);
-        if self.search.joins.insert(digest.0) { Ok(()) } else { Err(Stop(Why::Pruned)) }
+        // The order in which fields were first read makes no difference.
+        let touches = run.touches.iter().map(|it| mix(it.fixed.into(), u64::from(it.field) << 1));
+        let table = (self.table.digest(), marks.befores, touches.fold(0, u64::wrapping_add));
+        let evidence = (&run.taken, run.notes.len(), run.faults.len());
+        let supposed = (marks.section, marks.supposed, marks.open, marks.drifts, marks.shaky);
+        let state = digest((locals, table, evidence, supposed));
+        if self.search.joins.insert(state) { Ok(()) } else { Err(Stop(Why::Pruned)) }
     }
 
     /// Drops a branch that can't be what happened.
     pub fn impossible(&self) -> Stop {
         Stop(Why::Pruned)
-    }
-}
-
-/// SplitMix64's finaliser. The digests are only compared within one action.
-pub(crate) fn mix(digest: u64, value: u64) -> u64 {
-    let mut bits = (digest ^ value).wrapping_add(0x9e37_79b9_7f4a_7c15);
-    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ bits >> 31
-}
-
-struct Digest(u64);
-
-impl Hasher for Digest {
-    fn write(&mut self, bytes: &[u8]) {
-        for chunk in bytes.chunks(8) {
-            let mut word = [0; 8];
-            word[..chunk.len()].copy_from_slice(chunk);
-            self.0 = mix(self.0, u64::from_le_bytes(word));
-        }
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
     }
 }

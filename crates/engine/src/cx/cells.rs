@@ -1,7 +1,7 @@
 //! Reading and writing the table. The first read of a field that is in doubt is a fork.
 
-use super::branches::mix;
 use super::{Cx, NoteKind};
+use crate::digest::{digest, mix};
 use crate::muster::UnitId;
 use crate::rule::keeping;
 use crate::say;
@@ -168,6 +168,10 @@ impl Cx<'_> {
         if self.run.touched[field as usize] == 0 {
             let before = self.run.befores.len();
             let values = &self.table.values[self.layout.fields[field as usize].span()];
+            if drifted || self.table.doubt(field).is_some() {
+                self.run.marks.befores =
+                    self.run.marks.befores.wrapping_add(digest((field, values)));
+            }
             self.run.befores.extend_from_slice(values);
             self.run.touches.push(Touch { field, before, unknown, fixed, drifted });
             self.run.touched[field as usize] = self.run.touches.len() as u32;

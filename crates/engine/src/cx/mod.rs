@@ -139,6 +139,8 @@ pub(crate) struct Marks {
     pub trusted: usize,
     /// How much of the evidence has fitted so far.
     pub progress: u32,
+    /// A digest of the values taken for fields that could have held others before the action.
+    pub befores: u64,
     /// A digest of the table facts supposed.
     pub supposed: u64,
     /// A digest of the branches taken where the log allows several and none is the usual one.

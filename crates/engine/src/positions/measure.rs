@@ -1,6 +1,6 @@
 //! Reading positions, and judging measurements with the tolerance.
 
-use provost_geometry::{Answer, Footprint, Point};
+use provost_geometry::{Answer, Footprint, Point, Vicinity};
 
 use super::{Footprints, Stance};
 use crate::cx::{Ask, Cx, Flow};
@@ -48,10 +48,20 @@ impl Cx<'_> {
         self.drawn(unit, &standing, self.peek_row(stances))
     }
 
+    /// As [`Cx::peek_footprints`], but also `None` for most units that are outside the vicinity.
+    pub fn peek_near(&self, unit: UnitId, vicinity: Option<Vicinity>) -> Option<Footprints> {
+        let (row, vicinity) = (self.peek_row(self.layout.position(unit)?.stances), vicinity?);
+        let is_near = |index: usize| {
+            let standing = Stance::of(row, index).zip(self.muster.base(ModelId { unit, index }));
+            standing.is_some_and(|(stance, base)| vicinity.may_touch(base, stance.point))
+        };
+        (0..self.muster[unit].size()).any(is_near).then(|| self.peek_footprints(unit))?
+    }
+
     /// Where one model stands, or stood when it fell.
     pub fn footprint(&mut self, model: ModelId) -> Option<Footprint> {
         let Stance { point, bearing } = self.stance(model)?;
-        Some(self.muster.base(model)?.at(point, bearing.unwrap_or(0)))
+        Some(self.muster.draw(self.muster.base(model)?, point, bearing.unwrap_or(0)))
     }
 
     /// The model's bearing, if the log gives one. Without one its footprint faces 0, which is good
@@ -131,13 +141,12 @@ impl Cx<'_> {
     }
 
     pub(super) fn drawn(&self, unit: UnitId, models: &[usize], row: &[i32]) -> Option<Footprints> {
-        let draw = |&index: &usize| {
+        let mut drawn = Vec::with_capacity(models.len());
+        for &index in models {
             let Stance { point, bearing } = Stance::of(row, index)?;
-            Some((
-                index,
-                self.muster.base(ModelId { unit, index })?.at(point, bearing.unwrap_or(0)),
-            ))
-        };
-        models.iter().map(draw).collect()
+            let base = self.muster.base(ModelId { unit, index })?;
+            drawn.push((index, self.muster.draw(base, point, bearing.unwrap_or(0))));
+        }
+        Some(drawn)
     }
 }

@@ -4,6 +4,7 @@
 //! then falls back on what the log declares.
 
 mod measure;
+mod memo;
 mod moves;
 pub(crate) mod read;
 
@@ -71,6 +72,7 @@ pub(crate) struct Ground {
     battlefield: Option<Battlefield>,
     terrain: Vec<Terrain>,
     tolerance: Inches,
+    memo: memo::Memo,
 }
 
 impl Muster {

@@ -1,6 +1,6 @@
 //! Putting models on the table, moving them, and losing track of them.
 
-use provost_geometry::{Footprint, Outline, Point};
+use provost_geometry::{Footprint, Outline, Point, Vicinity};
 
 use super::{Footprints, Stance, TO};
 use crate::claim::Claim;
@@ -125,6 +125,7 @@ impl Cx<'_> {
             let say = say!("{} is {} over the edge of the battlefield", model, Inches(-inset));
             return self.breach_at(place, POSITIONS, say);
         }
+        let vicinity = Vicinity::of(ours.iter().map(|it| &it.1), 0);
         for other in self.muster.units() {
             let overlap = |theirs: Footprints| {
                 let mut pairs = ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b)));
@@ -135,7 +136,8 @@ impl Cx<'_> {
                     (ModelId { unit, index: a.0 }, ModelId { unit: other, index: b.0 });
                 Some(say!("{} overlaps {} by {}", one, two, Inches(-a.1.gap(&b.1))))
             };
-            if self.peek_footprints(other).and_then(overlap).is_none() || self.is_yet_to_move(other)
+            if self.peek_near(other, vicinity).and_then(overlap).is_none()
+                || self.is_yet_to_move(other)
             {
                 continue;
             }

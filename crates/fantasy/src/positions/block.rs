@@ -5,7 +5,7 @@ use provost_engine::geometry::{Answer, Corners, Footprint, Outline, Point, Side}
 /// The length of a direction when it is used as a unit.
 const SCALE: i32 = 1 << 28;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Block {
     /// The middle of its front edge.
     pub front: Point,

@@ -18,6 +18,7 @@ pub use travel::Journey;
 pub const NEARBY: Inches = Inches::whole(6);
 
 /// Where a unit stands.
+#[derive(Hash)]
 pub struct Footing {
     /// Never empty.
     pub bases: Vec<Footprint>,

@@ -1,6 +1,6 @@
 //! Putting a unit down in its ranks, and closing them after losses.
 
-use provost_engine::geometry::{Answer, Footprint, Outline, Point};
+use provost_engine::geometry::{Answer, Footprint, Outline, Point, Vicinity};
 use provost_engine::{Cx, Flow, Inches, ModelId, TO, UnitId, say};
 
 use super::block::{Block, Ranks};
@@ -149,11 +149,12 @@ fn check_room(cx: &mut Cx, unit: UnitId, block: Block, bases: &[Footprint]) -> F
     }
     // Chargers move together, so a friend may be in the way only because its line comes later.
     let is_charging = cx.has_begun() && cx.phase() == Phase::Charges as usize;
+    let vicinity = Vicinity::of([&hull], 0);
     for other in cx.muster.units().filter(|&it| it != unit) {
         let overlaps = |it: &(usize, Footprint)| {
             hull.is_within(&it.1, 0) && bases.iter().any(|own| own.is_within(&it.1, -tolerance - 1))
         };
-        if cx.peek_footprints(other).is_some_and(|it| it.iter().any(overlaps))
+        if cx.peek_near(other, vicinity).is_some_and(|it| it.iter().any(overlaps))
             && !(is_charging && are_friends(cx, unit, other))
             && cx.footprints(other).is_some_and(|it| it.iter().any(overlaps))
         {

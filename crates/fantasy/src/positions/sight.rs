@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use provost_engine::geometry::{Answer, Footprint, Hidden, Obstacle, Polygon, hidden, sight};
-use provost_engine::{Cx, Flow, Inches, RuleId, Terrain, UnitId, say};
+use provost_engine::{Cx, Flow, Inches, Muster, RuleId, Terrain, UnitId, say};
 
 use super::Footing;
 
@@ -48,7 +48,8 @@ impl Footing {
         let is_blind = |eye: &Footprint| {
             marks.iter().all(|it| sight(eye, it, &walls, tolerance) == Answer::No)
         };
-        if !walls.is_empty() && self.hulls().iter().all(is_blind) {
+        let is_hidden = || self.hulls().iter().all(is_blind);
+        if !walls.is_empty() && cx.muster.measure_once(("hidden", self, theirs), is_hidden) {
             cx.breach(rule, say!("terrain hides {} from {}", target, unit))?;
         }
         Ok(())
@@ -65,20 +66,47 @@ impl Footing {
             ..=each.iter().copied().max().unwrap_or_default()
     }
 
-    /// A unit is surely in cover if most of its models are half hidden from every shooter.
     pub fn cover(&self, cx: &mut Cx, theirs: &Footing, units: [UnitId; 2]) -> Cover {
         let (muster, tolerance) = (cx.muster, cx.muster.tolerance().0);
-        let (ours, marks) = (self.hulls(), theirs.hulls());
-        // Every line of fire stays within the target's own size of a path to its centre.
-        let is_between = |outline: &Polygon| {
-            let pairs = ours.iter().flat_map(|eye| marks.iter().map(move |mark| (eye, mark)));
-            pairs.into_iter().any(|(eye, mark)| {
-                let (width, depth) = super::block::size(mark.outline());
-                outline.gap_to_path(eye, mark.point()) <= width.midpoint(depth) + tolerance
-            })
+        let (least, likely, mut most) =
+            muster.measure_once(("cover", self, theirs), || self.cover_by_terrain(muster, theirs));
+        let is_between = |outline: &Polygon| self.is_screened(theirs, outline, tolerance);
+        let screens = |other: UnitId| {
+            let stands = (0..muster[other].size()).any(|it| cx.peek(cx.wounds(other).cell(it)) > 0);
+            stands
+                && cx
+                    .peek_footprints(other)
+                    .is_none_or(|all| all.iter().any(|it| is_between(&Polygon::from(&it.1))))
         };
+        let is_declared = cx.mentions(&crate::keys::COVER);
+        if is_declared
+            && (muster.terrain().is_empty()
+                || muster.units().filter(|it| !units.contains(it)).any(screens))
+        {
+            most = HARD;
+        }
+        Cover { by_terrain: least..=likely, most }
+    }
+
+    /// Whether an outline may touch a line of fire. Each of those stays within the target's own
+    /// size of a path to its centre.
+    fn is_screened(&self, theirs: &Footing, outline: &Polygon, tolerance: i32) -> bool {
+        let (ours, marks) = (self.hulls(), theirs.hulls());
+        let mut pairs = ours.iter().flat_map(|eye| marks.iter().map(move |mark| (eye, mark)));
+        pairs.any(|(eye, mark)| {
+            let (width, depth) = super::block::size(mark.outline());
+            outline.gap_to_path(eye, mark.point()) <= width.midpoint(depth) + tolerance
+        })
+    }
+
+    /// The least, the likely and the most penalty. A unit is surely in cover if most of its models
+    /// are half hidden from every shooter.
+    fn cover_by_terrain(&self, muster: &Muster, theirs: &Footing) -> (i32, i32, i32) {
+        let tolerance = muster.tolerance().0;
         let (mut least, mut likely, mut most) = (0, 0, 0);
-        for piece in muster.terrain().iter().filter(|it| is_between(&it.outline)) {
+        for piece in
+            muster.terrain().iter().filter(|it| self.is_screened(theirs, &it.outline, tolerance))
+        {
             // The players know what a piece of an unknown kind gives.
             most = most.max(if penalty(piece) == 0 { HARD } else { penalty(piece) });
             if self.holds(&piece.outline, tolerance) {
@@ -107,21 +135,7 @@ impl Footing {
                 least = least.max(penalty(piece));
             }
         }
-        let screens = |other: UnitId| {
-            let stands = (0..muster[other].size()).any(|it| cx.peek(cx.wounds(other).cell(it)) > 0);
-            stands
-                && cx
-                    .peek_footprints(other)
-                    .is_none_or(|all| all.iter().any(|it| is_between(&Polygon::from(&it.1))))
-        };
-        let is_declared = cx.mentions(&crate::keys::COVER);
-        if is_declared
-            && (muster.terrain().is_empty()
-                || muster.units().filter(|it| !units.contains(it)).any(screens))
-        {
-            most = HARD;
-        }
-        Cover { by_terrain: least..=likely, most }
+        (least, likely, most)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The least that a move between two positions can have cost.
 
-use provost_engine::geometry::{Answer, Point};
+use provost_engine::geometry::{Answer, Point, Vicinity};
 use provost_engine::{Cx, Flow, Inches, RuleId, UnitId, say};
 
 use super::block::size;
@@ -92,10 +92,13 @@ impl Fantasy {
         self.relocate(cx, unit, true)?;
         let Some(end) = footing(cx, unit) else { return Ok(None) };
         let hulls = end.hulls();
+        let vicinity = Vicinity::of(&hulls, CLEARANCE.0);
         for other in cx.muster.units().filter(|&it| it != unit) {
             let is_near = |base: &_| hulls.iter().any(|it| it.is_within(base, CLEARANCE.0));
             if !seems_placed(cx, other)
-                || !cx.peek_footprints(other).is_some_and(|all| all.iter().any(|it| is_near(&it.1)))
+                || !cx
+                    .peek_near(other, vicinity)
+                    .is_some_and(|all| all.iter().any(|it| is_near(&it.1)))
             {
                 continue;
             }

@@ -1,6 +1,6 @@
 //! What positions show of a move, an explosion or an objective.
 
-use provost_engine::geometry::{Answer, Footprint, Point, connected};
+use provost_engine::geometry::{Answer, Footprint, Point, Vicinity, connected};
 use provost_engine::{Cx, Flow, Inches, ModelId, Moved, Muster, RuleId, UnitId, say};
 
 use super::measure::is_difficult;
@@ -86,6 +86,7 @@ impl Heresy {
         if let Some(&(index, _)) = own.iter().find(|it| is_stuck(&it.1)) {
             cx.breach(TERRAIN.id, say!("{} ends in impassable terrain", ModelId { unit, index }))?;
         }
+        let vicinity = Vicinity::of(own.iter().map(|it| &it.1), Inches::whole(keep).0);
         let too_near = |theirs: provost_engine::Footprints| {
             own.iter().any(|ours| {
                 theirs
@@ -97,7 +98,7 @@ impl Heresy {
             .units()
             .filter(|&it| muster[it].player != muster[unit].player && !self[it].can_be(Is::FLYER))
         {
-            if cx.peek_footprints(enemy).is_some_and(too_near)
+            if cx.peek_near(enemy, vicinity).is_some_and(too_near)
                 && cx.footprints(enemy).is_some_and(too_near)
             {
                 return cx.breach(rule, say!("{} ends within {}\" of {}", unit, keep, enemy));

@@ -92,7 +92,8 @@ impl Heresy {
 
     pub(crate) fn measured(&self, cx: &mut Cx, one: UnitId, other: UnitId) -> Option<Gap> {
         let (ours, theirs) = (self.whereabouts(cx, one)?, self.whereabouts(cx, other)?);
-        let nearest = ours.iter().filter_map(|model| model.nearest(&theirs)).min()?;
+        let nearest = || ours.iter().filter_map(|model| model.nearest(&theirs)).min();
+        let nearest = cx.muster.measure_once(("nearest", &ours, &theirs), nearest)?;
         Some(Gap { inches: Inches(nearest.max(0)), is_measured: true })
     }
 
@@ -131,7 +132,8 @@ impl Heresy {
         let looks = |from: &Footprint| {
             any_of(&theirs, Answer::Borderline, |to| sees(muster, from, to, &[]))
         };
-        any_of(&ours, Answer::Borderline, looks) == Answer::No
+        let is_hidden = || any_of(&ours, Answer::Borderline, looks) == Answer::No;
+        muster.measure_once(("hidden", &ours, &theirs), is_hidden)
     }
 
     /// Whether some model has a clear line even past every other vehicle's hull.
@@ -148,11 +150,17 @@ impl Heresy {
             let Some(placed) = cx.footprints(other).or((!is_about).then(Vec::new)) else {
                 return false;
             };
-            hulls.extend(placed.iter().map(|it| Polygon::from(&it.1)));
+            hulls.extend(placed.into_iter().map(|it| it.1));
         }
-        let looks =
-            |from: &Footprint| any_of(&theirs, Answer::Yes, |to| sees(muster, from, to, &hulls));
-        !muster.terrain().is_empty() && any_of(&ours, Answer::Yes, looks) == Answer::Yes
+        let is_seen = || {
+            let hulls: Vec<Polygon> = hulls.iter().map(Polygon::from).collect();
+            let looks = |from: &Footprint| {
+                any_of(&theirs, Answer::Yes, |to| sees(muster, from, to, &hulls))
+            };
+            any_of(&ours, Answer::Yes, looks) == Answer::Yes
+        };
+        !muster.terrain().is_empty()
+            && muster.measure_once(("seen", &ours, &theirs, &hulls), is_seen)
     }
 
     /// Forgets where a unit and its leaders are.

@@ -1,6 +1,8 @@
 //! What positions show of a shot: range, arcs, facings, cover, and who is under a marker.
 
-use provost_engine::geometry::{Answer, Corners, Footprint, Outline, Point, Polygon, Side};
+use provost_engine::geometry::{
+    Answer, Corners, Footprint, Outline, Point, Polygon, Side, Vicinity,
+};
 use provost_engine::{
     Cx, Flow, Inches, ModelId, Place, RuleId, Scatter, UnitId, Value, WeaponId, say,
 };
@@ -45,7 +47,8 @@ impl Heresy {
             true => sees(muster, &from, to, &[]),
             false => Answer::No,
         };
-        any_of(targets, Answer::Borderline, reaches) == Answer::No
+        let question = ("out of reach", &from, targets, most, is_blind);
+        muster.measure_once(question, || any_of(targets, Answer::Borderline, reaches) == Answer::No)
     }
 }
 
@@ -81,7 +84,7 @@ impl Scene<'_, '_> {
         let (ours, theirs) = self.both_ends()?;
         let gaps =
             || ours.iter().filter_map(|model| model.nearest(&theirs)).map(|gap| Inches(gap.max(0)));
-        gaps().min().zip(gaps().max())
+        self.cx.muster.measure_once(("ranges", &ours, &theirs), || gaps().min().zip(gaps().max()))
     }
 
     /// The distance to the unit being hit: as declared, or else from the nearest firer.
@@ -304,17 +307,16 @@ impl Scene<'_, '_> {
     ) -> Flow {
         let (game, tolerance) = (self.game, self.cx.muster.tolerance().0);
         let is_flame = shapes.iter().any(|it| matches!(it.outline(), Outline::Flame { .. }));
-        let target = self.shot.target;
+        let (target, near) = (self.shot.target, 40 * tolerance + 4000);
+        let vicinity = Vicinity::of(shapes, near);
         for unit in self.cx.muster.units().filter(|&it| !game[it].can_be(Is::FLYER) || it == target)
         {
             let is_near = |models: provost_engine::Footprints| {
-                models.iter().any(|it| {
-                    shapes.iter().any(|shape| shape.is_within(&it.1, 40 * tolerance + 4000))
-                })
+                models.iter().any(|it| shapes.iter().any(|shape| shape.is_within(&it.1, near)))
             };
             let is_named =
                 unit == self.shot.target || counts.iter().any(|under| under.unit == unit);
-            if !is_named && !self.cx.peek_footprints(unit).is_some_and(is_near)
+            if !is_named && !self.cx.peek_near(unit, vicinity).is_some_and(is_near)
                 || game.host_before(self.cx, unit) != unit
             {
                 continue;
