@@ -46,6 +46,20 @@ pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// The first fenced block of a page under `docs/` that holds this text.
+pub fn documented(page: &str, holding: &str) -> String {
+    let page = fs::read_to_string(in_repository("docs").join(page)).unwrap();
+    let block = page.split("```").skip(1).step_by(2).find(|it| it.contains(holding)).unwrap();
+    block.split_once('\n').unwrap().1.to_owned()
+}
+
+/// Whether the tools that check our work are installed. `.ci/run` insists on them.
+pub fn has_tools(tools: &[&str]) -> bool {
+    let found = tools.iter().all(|it| Command::new(it).arg("-?").output().is_ok());
+    assert!(found || std::env::var_os("PROVOST_ALL_TOOLS").is_none(), "install {tools:?}");
+    found
+}
+
 pub struct Desk(tempfile::TempDir);
 
 impl Desk {
@@ -85,6 +99,35 @@ impl Desk {
         command
     }
 
+    /// Runs a script that stops at its first failure, with the binary on its path.
+    pub fn shell(&self, script: &str) -> Run {
+        let binary = Path::new(env!("CARGO_BIN_EXE_provost")).parent().unwrap();
+        let path = format!("{}:{}", binary.display(), std::env::var("PATH").unwrap());
+        let mut shell = Command::new("sh");
+        shell.args(["-ec", script]).current_dir(self.0.path()).env("PATH", path);
+        Run::of(shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), b"")
+    }
+
+    /// Makes a key for each name, and gives an allowed-signers file that lists them.
+    pub fn keys(&self, names: &[&str]) -> String {
+        let line = |name: &&str| {
+            self.run(&format!("keygen {name}")).exits(0);
+            format!("{name} {}", self.text(&format!("{name}.pub")))
+        };
+        names.iter().map(line).collect()
+    }
+
+    /// Signs as each name, with the key of that name.
+    pub fn sign(&self, file: &str, names: &[&str]) {
+        for name in names {
+            self.run(&format!("sign {file} --key {name} --as {name}")).exits(0);
+        }
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
     /// `args` is split at spaces.
     pub fn run(&self, args: &str) -> Run {
         self.feed(args, b"")
@@ -105,7 +148,8 @@ pub struct Run {
 impl Run {
     pub fn of(command: &mut Command, input: &[u8]) -> Run {
         let mut child = command.spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input).unwrap();
+        // A command that refuses to start reads nothing.
+        let _ = child.stdin.take().unwrap().write_all(input);
         let done = child.wait_with_output().unwrap();
         let [out, err] = [done.stdout, done.stderr].map(|it| String::from_utf8(it).unwrap());
         Run { code: done.status.code().unwrap(), out, err }

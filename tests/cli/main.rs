@@ -7,5 +7,6 @@ mod folders;
 mod inspect;
 mod rulesets;
 mod sealed;
+mod signing;
 mod simulate;
 mod verify;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use provost_engine::{Replay, Ruleset, Watch};
-use provost_log::{Log, StateMark};
+use provost_log::{Log, Signature, StateMark};
 
 use crate::fallout::{Lost, diagnose};
 use crate::{Diagnostic, Refusal, Source};
@@ -46,6 +46,9 @@ pub struct Game {
     pub(crate) origin: Origin,
     pub(crate) warnings: Vec<String>,
     pub(crate) rules_replaced: bool,
+    pub(crate) signatures: Vec<Signature>,
+    /// For each signature, whether its key is listed for its name, once signers are given.
+    pub(crate) listed: Option<Vec<bool>>,
 }
 
 impl Game {

@@ -24,6 +24,7 @@ mod refusal;
 mod ruleset_file;
 mod sealing;
 mod setup;
+mod signing;
 mod simulate;
 mod source;
 mod verify;

@@ -23,9 +23,13 @@ pub fn load(bytes: &[u8], path: &Path, files: &dyn Files) -> Result<Game, Refusa
     let emptied = bytes.is_empty() && path.extension().is_some_and(|it| it == "replay");
     if is_sealed(bytes) || emptied {
         let sealed = provost_log::open(bytes)?;
-        let head = Head(sealed.head);
+        let (head, signatures) = (Head(sealed.head), sealed.signatures()?);
+        let newer = sealed.newer_signatures();
         let origin = Origin::Sealed { head, length: sealed.length, marks: sealed.marks };
-        return finish(sealed.log, origin, Vec::new(), path, &NoFiles);
+        let mut game = finish(sealed.log, origin, Vec::new(), path, &NoFiles)?;
+        let unread = || format!("{newer} of its signatures can only be checked by a newer Provost");
+        game.warnings.extend((newer > 0).then(unread));
+        return Ok(Game { signatures, ..game });
     }
     let text = provost_notation::decode(bytes).map_err(|it| syntax(it, ""))?;
     let (log, errors) = provost_notation::parse(&text);
@@ -71,7 +75,8 @@ fn finish(
     let Loader { edits, mut errors, warnings, lost, .. } = loader;
     let log = if edits.is_empty() { log } else { edits.apply(&log)? };
     let Some(ruleset) = ruleset else { return Err(Refusal::in_order(errors)) };
-    let game = Game { log, ruleset, origin, warnings, rules_replaced: false };
+    let (signatures, listed) = (Vec::new(), None);
+    let game = Game { log, ruleset, origin, warnings, rules_replaced: false, signatures, listed };
     if errors.is_empty() {
         return Ok(game);
     }

@@ -37,6 +37,11 @@ impl Diagnostic {
         Diagnostic { help: Some(help.into()), ..self }
     }
 
+    /// On a line whose text isn't shown.
+    pub fn on_line(self, line: u32) -> Diagnostic {
+        Diagnostic { line, order: line, ..self }
+    }
+
     pub(crate) fn at(self, line: u32, text: &str, span: Range<usize>) -> Diagnostic {
         let text = &text[..text.floor_char_boundary(limits::LINE_BYTES.most)];
         let span = text.floor_char_boundary(span.start)..text.floor_char_boundary(span.end);
@@ -79,6 +84,12 @@ impl From<Diagnostic> for Refusal {
     }
 }
 
+impl From<Box<Diagnostic>> for Refusal {
+    fn from(error: Box<Diagnostic>) -> Refusal {
+        (*error).into()
+    }
+}
+
 impl From<provost_log::Limit> for Refusal {
     fn from(limit: provost_log::Limit) -> Refusal {
         Diagnostic::new(limit).into()
@@ -88,7 +99,9 @@ impl From<provost_log::Limit> for Refusal {
 impl From<OpenError> for Refusal {
     fn from(error: OpenError) -> Refusal {
         match error {
-            OpenError::Altered { .. } => Refusal::Altered(error.to_string()),
+            OpenError::Altered { .. } | OpenError::Forged { .. } => {
+                Refusal::Altered(error.to_string())
+            }
             OpenError::Truncated { .. } => Refusal::Truncated(error.to_string()),
             _ => Diagnostic::new(error).into(),
         }

@@ -83,6 +83,7 @@ pub struct Audit {
     pub findings: Vec<Finding>,
     /// Its findings have moved to `findings`, and its warnings include the army lists'.
     pub replay: Replay,
+    unsigned_rulings: usize,
 }
 
 impl Audit {
@@ -92,7 +93,7 @@ impl Audit {
 
     /// The rulings that no judge's signature backs.
     pub fn unsigned_rulings(&self) -> usize {
-        self.replay.interventions.iter().filter(|it| it.judge.is_some()).count()
+        self.unsigned_rulings
     }
 
     /// Whether the game is legal with no drift and no unsigned ruling.
@@ -127,7 +128,9 @@ impl Game {
             let before = findings.partition_point(|it| it.place.line <= drift.place.line);
             findings.insert(before, drift);
         }
-        Ok(Audit { verdict, findings, replay })
+        let rulings = replay.interventions.iter().filter(|it| it.judge.is_some());
+        let unsigned_rulings = rulings.filter(|it| !self.is_signed(it)).count();
+        Ok(Audit { verdict, findings, replay, unsigned_rulings })
     }
 
     fn finding(&self, found: engine::Finding) -> Finding {

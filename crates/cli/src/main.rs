@@ -4,6 +4,8 @@ mod batch;
 mod commands;
 mod disk;
 mod json;
+mod keys;
+mod lock;
 mod render;
 mod summary;
 mod terminal;
@@ -38,7 +40,7 @@ Exit codes:
   0  no breach, no difference
   1  a breach or a difference
   2  wrong usage, or input that can't be read
-  3  a sealed file is changed or cut short, or isn't the one that --head names";
+  3  a file is changed or cut short, or a hash, signature or seeded die is wrong";
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();

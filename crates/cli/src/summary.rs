@@ -2,6 +2,7 @@
 
 use provost_audit::{Audit, FindingKind, Game};
 use provost_engine::{Bearing, UnknownRule};
+use provost_log::Signature;
 
 use crate::terminal::Page;
 
@@ -38,9 +39,11 @@ pub struct Grounds<'a> {
 }
 
 impl Grounds<'_> {
-    /// `text`, `hash` or `head`.
+    /// `text`, `hash`, `head` or `signers`.
     pub fn integrity(&self) -> &'static str {
+        let is_listed = |it| self.game.is_listed(it) == Some(true);
         match (self.matched, self.game.head()) {
+            _ if self.game.signatures().iter().any(is_listed) => "signers",
             (true, _) => "head",
             (false, Some(_)) => "hash",
             (false, None) => "text",
@@ -74,14 +77,17 @@ impl Grounds<'_> {
     /// All of it in one line.
     pub fn brief(&self) -> String {
         let (replay, ruleset) = (&self.audit.replay, self.game.ruleset());
+        let signed = self.game.signed().join(", ");
         let file = match self.integrity() {
-            "head" => "matches --head",
-            "hash" => "sealed, hash only",
-            _ => "text",
+            "signers" => format!("signed by {signed}, with listed keys"),
+            "head" => "matches --head".to_owned(),
+            "hash" if signed.is_empty() => "sealed, hash only".to_owned(),
+            "hash" => format!("signed by {signed}, keys unchecked"),
+            _ => "text".to_owned(),
         };
         let checked = format!("{} checked", self.checked());
-        let mut parts = vec![file.into(), self.extent().into(), checked, ruleset.base().into()];
-        let rulings = self.audit.unsigned_rulings();
+        let mut parts = vec![file, self.extent().into(), checked, ruleset.base().into()];
+        let rulings = replay.interventions.iter().filter(|it| it.judge.is_some()).count();
         let counts = [
             (ruleset.differences().len(), "rule change", ""),
             (replay.trusted, "fact", " on trust"),
@@ -95,11 +101,31 @@ impl Grounds<'_> {
         parts.join("; ")
     }
 
+    fn signature(&self, signature: &Signature) -> String {
+        let Signature { name, role, key, line, is_final, .. } = signature;
+        let mut text = format!("{name} ({role}), {}", key.fingerprint());
+        match (self.game.doubt(signature), self.game.is_listed(signature)) {
+            (Some(why), _) => text += &format!("; doesn't count: {why}"),
+            (None, Some(true)) => text += ", a listed key",
+            (None, _) => {}
+        }
+        if !is_final {
+            text += &format!("; signed through line {line}, and more was added");
+        }
+        text
+    }
+
     /// A line for each ground.
     pub fn write(&self, page: &mut Page) {
         let (replay, ruleset) = (&self.audit.replay, self.game.ruleset());
         let mut row = |label: &str, text: &str| page.line(format!("  {label:<11} {text}"));
         let file = match (self.matched, self.game.head()) {
+            (false, _) if self.integrity() == "signers" => {
+                "sealed, and signed by every player with a listed key"
+            }
+            (false, _) if !self.game.signed().is_empty() => {
+                "sealed and signed, but anyone can make a key: --signers checks whose they are"
+            }
             (true, Some(_)) => "sealed, and its head matches --head",
             (true, None) => "text that seals to the head given with --head",
             (false, Some(_)) => "sealed, with a hash only: anyone could have sealed it afresh",
@@ -109,6 +135,7 @@ impl Grounds<'_> {
         if let Some((head, _)) = self.game.head() {
             row("head", &head.to_string());
         }
+        self.game.signatures().iter().for_each(|it| row("signed", &self.signature(it)));
         row("log", &format!("{}; {DICE}", self.extent()));
         let trusted = count(replay.trusted, "table fact");
         row("checked", &format!("{}; {trusted} taken on trust", self.checked()));
@@ -125,7 +152,8 @@ impl Grounds<'_> {
         for it in &replay.interventions {
             match &it.judge {
                 Some(judge) => {
-                    row("ruling", &format!("line {}, by {judge}, unsigned: {}", it.line, it.text))
+                    let signed = if self.game.is_signed(it) { "signed" } else { "unsigned" };
+                    row("ruling", &format!("line {}, by {judge}, {signed}: {}", it.line, it.text))
                 }
                 None => row("correction", &format!("line {}: {}", it.line, it.text)),
             }

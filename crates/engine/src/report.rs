@@ -162,6 +162,8 @@ pub struct Replay {
     pub meta: Vec<(String, String)>,
     /// The stated result, less the penalties that came after it.
     pub result: Vec<(String, i32)>,
+    /// The player whose concession stands.
+    pub conceded: Option<String>,
     pub interventions: Vec<Intervention>,
     pub unknown_rules: Vec<UnknownRule>,
     /// Things worth saying that aren't findings, such as a changed profile that matches nothing.

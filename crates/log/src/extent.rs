@@ -14,7 +14,7 @@ const EVENT_BYTES: usize = 5;
 /// Room for the comment above the embedded events.
 const HEADING_BYTES: usize = 64;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Extent {
     events: usize,
     last_line: u32,
@@ -22,6 +22,10 @@ pub struct Extent {
 }
 
 impl Extent {
+    pub fn last_line(&self) -> u32 {
+        self.last_line
+    }
+
     /// Counts in an event whose words come to `bytes` in all.
     #[inline]
     pub fn add(&mut self, kind: Kind, line: u32, words: usize, bytes: usize) -> Result<(), Limit> {

@@ -15,6 +15,7 @@ pub const EVENTS: u8 = 0x04;
 pub const SKIPPABLE: u8 = 0x80;
 pub const STATE: u8 = 0x81;
 pub const SIGNATURE: u8 = 0x82;
+pub const WITHDRAWAL: u8 = 0x83;
 
 /// Whether these bytes are a sealed file, even one cut inside its magic number or with one byte
 /// of it changed. An empty file is not.
@@ -34,17 +35,41 @@ fn header_check(kind: u8, length: [u8; 4]) -> u8 {
     length.iter().fold(!kind, |check, byte| check ^ byte)
 }
 
+/// Whether a whole checkpoint is anywhere in these bytes, even with one byte of its header changed.
+pub fn holds_a_checkpoint(bytes: &[u8]) -> bool {
+    let length = (blake3::OUT_LEN as u32).to_le_bytes();
+    let headers = [CHECKPOINT, CLOSING]
+        .map(|kind| [&[kind][..], &length, &[header_check(kind, length)]].concat());
+    bytes.windows(HEADER_BYTES + blake3::OUT_LEN).any(|found| {
+        headers.iter().any(|due| due.iter().zip(found).filter(|(a, b)| a != b).count() <= 1)
+    })
+}
+
 /// A file being written.
+#[derive(Clone)]
 pub struct Writer {
     bytes: Vec<u8>,
     hasher: blake3::Hasher,
     hashed: usize,
 }
 
+impl Default for Writer {
+    fn default() -> Writer {
+        Writer::after(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())
+    }
+}
+
 impl Writer {
-    pub fn new() -> Writer {
-        let bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
-        Writer { bytes, hasher: blake3::Hasher::new(), hashed: 0 }
+    pub fn after(start: &[u8]) -> Writer {
+        Writer { bytes: start.to_vec(), hasher: blake3::Hasher::new(), hashed: 0 }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
     }
 
     pub fn record(&mut self, kind: u8, body: &[u8]) -> Result<(), Limit> {

@@ -17,13 +17,19 @@
 mod event;
 mod extent;
 mod frame;
+mod keys;
 pub mod limits;
 mod open;
 mod seal;
+mod signature;
+mod signers;
 mod wire;
 
 pub use event::{Event, Kind, Log, Word};
 pub use frame::is_sealed;
+pub use keys::{KeyError, PublicKey, SigningKey};
 pub use limits::Limit;
 pub use open::{OpenError, Sealed, open};
-pub use seal::{StateMark, seal};
+pub use seal::{Appender, StateMark, seal};
+pub use signature::{Role, Signature, sign};
+pub use signers::{Signers, SignersError};

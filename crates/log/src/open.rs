@@ -3,6 +3,7 @@
 use crate::extent::{Extent, LINE_ORDER};
 use crate::frame::{self, Chain, Damage, Record};
 use crate::limits::{self, Limit};
+use crate::signature::Unchecked;
 use crate::{Kind, Log, StateMark, is_sealed, wire};
 
 /// A sealed file whose checkpoints all hold.
@@ -14,10 +15,12 @@ pub struct Sealed {
     /// The BLAKE3 hash of the file's first `length` bytes.
     pub head: [u8; 32],
     pub length: usize,
+    pub(crate) signed: Vec<Unchecked>,
 }
 
 /// Why a sealed file can't be trusted or read. A line of 0 means that none is intact.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum OpenError {
     #[error("this is not a sealed log")]
     NotSealed,
@@ -27,6 +30,11 @@ pub enum OpenError {
     /// `intact_bytes` runs to the end of the last checkpoint.
     #[error("cut short: it doesn't end in a closing checkpoint; {}", reach(*after_line))]
     Truncated { intact_bytes: usize, after_line: u32 },
+    /// `signature` is counted from 1.
+    #[error(
+        "signature {signature} is wrong: it wasn't made over this game through line {after_line}"
+    )]
+    Forged { signature: usize, after_line: u32 },
     #[error("needs a newer Provost: it uses {what} {number}")]
     Newer { what: &'static str, number: u16 },
     #[error(transparent)]
@@ -43,7 +51,7 @@ fn reach(line: u32) -> String {
     }
 }
 
-/// Checks a sealed file's hashes and reads it. Signatures are not checked.
+/// Checks a sealed file's hashes and reads it. [`Sealed::signatures`] checks its signatures.
 pub fn open(bytes: &[u8]) -> Result<Sealed, OpenError> {
     limits::FILE_BYTES.check(bytes.len())?;
     if !bytes.is_empty() && !is_sealed(bytes) {
@@ -62,7 +70,7 @@ pub fn open(bytes: &[u8]) -> Result<Sealed, OpenError> {
     }
     content?;
     let (head, length) = chain.head;
-    Ok(Sealed { log: reader.log, marks: reader.marks, head, length })
+    Ok(Sealed { log: reader.log, marks: reader.marks, head, length, signed: reader.signed })
 }
 
 #[derive(Default)]
@@ -70,7 +78,9 @@ struct Reader {
     log: Log,
     marks: Vec<StateMark>,
     extent: Extent,
-    signatures: usize,
+    signed: Vec<Unchecked>,
+    /// The head and its length, unless the records since have moved it.
+    head: Option<([u8; 32], usize)>,
 }
 
 impl Reader {
@@ -86,6 +96,13 @@ impl Reader {
 
     fn record(&mut self, record: &Record<'_>) -> Result<(), OpenError> {
         let mut body = Body { rest: record.body, offset: record.offset };
+        self.head = match record.kind {
+            frame::CHECKPOINT | frame::CLOSING => {
+                self.head.or(record.body.try_into().ok().map(|hash| (hash, record.offset)))
+            }
+            frame::SIGNATURE => self.head,
+            _ => None,
+        };
         match record.kind {
             frame::WORDS => self.words(&mut body)?,
             frame::EVENTS => self.events(&mut body)?,
@@ -94,9 +111,12 @@ impl Reader {
                 self.marks.push(StateMark { events: self.log.events().len(), scheme, hash });
             }
             frame::SIGNATURE => {
-                self.signatures += 1;
-                return Ok(limits::SIGNATURES.check(self.signatures)?);
+                let (body, line) = (record.body.to_vec(), self.extent.last_line());
+                let events = self.log.events().len();
+                self.signed.push(Unchecked { body, head: self.head, line, events });
+                return Ok(limits::SIGNATURES.check(self.signed.len())?);
             }
+            frame::WITHDRAWAL => self.marks.clear(),
             frame::CHECKPOINT | frame::CLOSING | frame::SKIPPABLE.. => return Ok(()),
             kind => return Err(OpenError::Newer { what: "record kind", number: kind.into() }),
         }

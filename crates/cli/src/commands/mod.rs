@@ -4,9 +4,11 @@ mod compare;
 mod explain;
 mod hash;
 mod import;
+mod keygen;
 mod rules;
 mod seal;
 mod show;
+mod sign;
 mod simulate;
 mod state;
 mod verify;
@@ -21,6 +23,8 @@ pub enum Command {
     Hash(hash::Hash),
     Seal(seal::Seal),
     Show(show::Show),
+    Keygen(keygen::Keygen),
+    Sign(sign::Sign),
     Compare(compare::Compare),
     Import(import::Import),
     Rules(rules::Rules),
@@ -36,6 +40,8 @@ impl Command {
             Command::Hash(it) => it.run(terminal),
             Command::Seal(it) => it.run(terminal),
             Command::Show(it) => it.run(terminal),
+            Command::Keygen(it) => it.run(terminal),
+            Command::Sign(it) => it.run(terminal),
             Command::Compare(it) => it.run(terminal),
             Command::Import(it) => it.run(terminal),
             Command::Rules(it) => it.run(terminal),

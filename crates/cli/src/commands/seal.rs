@@ -32,6 +32,9 @@ impl Seal {
         disk::write(&self.output, &sealing.bytes, self.force).in_file(&self.output)?;
         let mut page = Page::default();
         page.warnings(game.warnings());
+        if !game.signatures().is_empty() {
+            page.remark("warning: sealing afresh leaves the signatures behind");
+        }
         page.line(format!("sealed  {}", self.output.display()));
         page.line(format!("head    {}", sealing.head));
         terminal.print(&page);

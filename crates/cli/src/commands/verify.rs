@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use provost_audit::{Audit, Game, Head, Refusal, Verdict};
 use provost_engine::{Ruleset, Watch};
+use provost_log::Signers;
 use serde::Serialize;
 
 use crate::batch::Corpus;
@@ -10,7 +11,7 @@ use crate::render::{Style, Subject};
 use crate::summary::{DICE, Grounds, count};
 use crate::terminal::{Exit, Failure, Page, Styles, Terminal, name};
 use crate::walk::Entry;
-use crate::{disk, json};
+use crate::{disk, json, keys};
 
 /// Say whether games were played by the rules
 #[derive(clap::Args)]
@@ -18,33 +19,45 @@ use crate::{disk, json};
 Examples:
   provost verify round2.game
   provost verify games/ --json --shard 1/4
-  provost verify round2.replay --rules house.toml")]
+  provost verify round2.replay --rules house.toml
+  provost verify round2.replay --signers allowed_signers")]
 pub struct Verify {
     #[command(flatten)]
     corpus: Corpus,
     /// Judge by this built-in ruleset or ruleset file, in place of each log's own
     #[arg(long, value_name = "R")]
     rules: Option<String>,
-    /// Also fail on anything unchecked, on drift, and on a ruling that isn't signed
+    /// Also fail on anything unchecked, on drift, and on a ruling that its judge didn't sign
     #[arg(long)]
     strict: bool,
     /// The head that the log must have, as written on the score slip
     #[arg(long, value_name = "HEX")]
     head: Option<Head>,
+    /// Require each player's signature, by a key that this allowed-signers file lists for them
+    #[arg(long, value_name = "FILE")]
+    signers: Option<PathBuf>,
     /// Print one JSON object a game
     #[arg(long)]
     json: bool,
 }
 
+/// What the options name, read once for all the logs.
+struct Given {
+    ruleset: Option<Ruleset>,
+    signers: Option<Signers>,
+}
+
 impl Verify {
     pub fn run(&self, terminal: &mut Terminal) -> Result<(), Failure> {
         let ruleset = disk::ruleset(self.rules.as_deref())?;
+        let given =
+            Given { ruleset, signers: self.signers.as_deref().map(keys::signers).transpose()? };
         let styles = terminal.styles;
         let (mut verdicts, mut too_loose) = (BTreeMap::<Verdict, usize>::new(), 0);
         let many = self.corpus.run(
             terminal,
             |entry, many| {
-                let (page, verdict) = self.page(entry, ruleset.as_ref(), styles, many);
+                let (page, verdict) = self.page(entry, &given, styles, many);
                 let fails_strictly = page.exit > verdict.into();
                 (page, (verdict, fails_strictly))
             },
@@ -68,31 +81,29 @@ impl Verify {
         Ok(())
     }
 
-    fn judge(&self, entry: &Entry, ruleset: Option<&Ruleset>) -> Result<(Game, Audit), Refusal> {
-        let game = entry.load()?;
+    fn judge(&self, entry: &Entry, given: &Given) -> Result<(Game, Audit), Refusal> {
+        let mut game = entry.load()?;
         if let Some(head) = self.head {
             game.match_head(head)?;
         }
-        let game = disk::judged_by(game, ruleset)?;
+        if let Some(signers) = &given.signers {
+            game = game.with_signers(signers);
+            game.require_signatures()?;
+        }
+        let game = disk::judged_by(game, given.ruleset.as_ref())?;
         let audit = game.verify(&Watch::default())?;
         Ok((game, audit))
     }
 
-    fn page(
-        &self,
-        entry: &Entry,
-        ruleset: Option<&Ruleset>,
-        styles: Styles,
-        many: bool,
-    ) -> (Page, Verdict) {
-        let (game, audit) = match self.judge(entry, ruleset) {
+    fn page(&self, entry: &Entry, given: &Given, styles: Styles, many: bool) -> (Page, Verdict) {
+        let (game, audit) = match self.judge(entry, given) {
             Ok(judged) => judged,
             Err(refusal) => return self.refused(&entry.path, refusal, styles),
         };
         let mut page = Page::default();
         let fails = self.strict && !audit.passes_strictly();
         page.exit = if fails { Exit::Found } else { audit.verdict.into() };
-        let (matched, replaced) = (self.head.is_some(), ruleset.is_some());
+        let (matched, replaced) = (self.head.is_some(), given.ruleset.is_some());
         let grounds = Grounds { game: &game, audit: &audit, matched, replaced };
         if self.json {
             json::print(&mut page, &Report::of(&entry.path, &grounds));
@@ -163,7 +174,8 @@ struct Report<'a> {
     trusted: usize,
     complete: bool,
     head: Option<String>,
-    signed: [String; 0],
+    signed: Vec<&'a str>,
+    signatures: Vec<Signature<'a>>,
     integrity: Option<&'a str>,
     ruleset: Option<&'a str>,
     changes: Vec<String>,
@@ -190,7 +202,21 @@ struct Finding<'a> {
 struct Intervention<'a> {
     line: u32,
     judge: Option<&'a str>,
+    signed: bool,
     text: &'a str,
+}
+
+#[derive(Serialize)]
+struct Signature<'a> {
+    name: &'a str,
+    role: String,
+    key: String,
+    fingerprint: String,
+    head: String,
+    line: u32,
+    r#final: bool,
+    listed: Option<bool>,
+    doubt: Option<String>,
 }
 
 impl<'a> Report<'a> {
@@ -210,7 +236,19 @@ impl<'a> Report<'a> {
         let interventions = replay.interventions.iter().map(|it| Intervention {
             line: it.line,
             judge: it.judge.as_deref(),
+            signed: game.is_signed(it),
             text: &it.text,
+        });
+        let signatures = game.signatures().iter().map(|it| Signature {
+            name: &it.name,
+            role: it.role.to_string(),
+            key: it.key.to_string(),
+            fingerprint: it.key.fingerprint(),
+            head: Head(it.head).to_string(),
+            line: it.line,
+            r#final: it.is_final,
+            listed: game.is_listed(it),
+            doubt: game.doubt(it),
         });
         Report {
             file: path.to_string_lossy().into(),
@@ -221,7 +259,8 @@ impl<'a> Report<'a> {
             trusted: replay.trusted,
             complete: replay.complete,
             head: game.head().map(|(head, _)| head.to_string()),
-            signed: [],
+            signed: game.signed(),
+            signatures: signatures.collect(),
             integrity: Some(grounds.integrity()),
             ruleset: Some(game.ruleset().base()),
             changes: game.ruleset().differences(),

@@ -165,6 +165,9 @@ impl<'a, A> Ledger<'a, A> {
         for &index in &self.standing {
             let (entry, page) = (&self.script.entries[index], &self.pages[index]);
             replay.trusted += page.trusted;
+            if let Act::End(Some(player)) = entry.act {
+                replay.conceded.get_or_insert_with(|| self.muster[player].name.clone());
+            }
             let is_play = matches!(entry.act, Act::Play(_) | Act::Unknown(_));
             if is_play && !entry.is_boundary && entry.header.part != Part::Rest {
                 let parts = [&index].into_iter().chain(&page.resumed_by);

@@ -1,0 +1,1 @@
+//! Events: scoring, standings and signed publications.
