@@ -3,6 +3,7 @@
 mod corpus;
 mod desk;
 mod errors;
+mod events;
 mod folders;
 mod inspect;
 mod rulesets;

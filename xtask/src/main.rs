@@ -1,6 +1,7 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
 mod cheats;
+mod event;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -15,6 +16,7 @@ enum Task {
     /// Check formatting and lints, build, and run every test
     Ci,
     Cheats(cheats::Cheats),
+    Event(event::Event),
 }
 
 /// The quickest to fail come first.
@@ -30,11 +32,12 @@ fn main() -> ExitCode {
     let done = match Task::parse() {
         Task::Ci => CI.into_iter().try_for_each(|step| run(&mut cargo(step))),
         // The alias builds without optimising, which is too slow for this.
-        Task::Cheats(_) if cfg!(debug_assertions) => {
+        Task::Cheats(_) | Task::Event(_) if cfg!(debug_assertions) => {
             let mut optimised = cargo("run --quiet --profile quick --package xtask --");
             run(optimised.args(std::env::args_os().skip(1)).current_dir("."))
         }
         Task::Cheats(cheats) => cheats.run(),
+        Task::Event(event) => event.run().map_err(|it| it.to_string()),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

@@ -42,7 +42,8 @@ impl Diagnostic {
         Diagnostic { line, order: line, ..self }
     }
 
-    pub(crate) fn at(self, line: u32, text: &str, span: Range<usize>) -> Diagnostic {
+    /// On these bytes of a line.
+    pub fn at(self, line: u32, text: &str, span: Range<usize>) -> Diagnostic {
         let text = &text[..text.floor_char_boundary(limits::LINE_BYTES.most)];
         let span = text.floor_char_boundary(span.start)..text.floor_char_boundary(span.end);
         Diagnostic { line, text: text.to_owned(), span, order: line, ..self }

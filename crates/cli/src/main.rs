@@ -62,8 +62,12 @@ fn main() -> ExitCode {
 fn every_help_has_an_example() {
     let root = <Arguments as clap::CommandFactory>::command();
     root.clone().debug_assert();
-    for command in root.get_subcommands() {
+    let has_example = |command: &clap::Command, name: String| {
         let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-        assert!(help.contains(&format!("  provost {}", command.get_name())), "{command}");
+        assert!(help.contains(&format!("  provost {name}")), "{name}");
+    };
+    for command in root.get_subcommands() {
+        has_example(command, command.to_string());
+        command.get_subcommands().for_each(|it| has_example(it, format!("{command} {it}")));
     }
 }

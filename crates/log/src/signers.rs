@@ -36,6 +36,13 @@ impl Signers {
     }
 }
 
+/// Each name may be a pattern, as in the file.
+impl FromIterator<(String, PublicKey)> for Signers {
+    fn from_iter<I: IntoIterator<Item = (String, PublicKey)>>(all: I) -> Signers {
+        Signers(all.into_iter().map(|(name, key)| (name.to_lowercase(), key)).collect())
+    }
+}
+
 fn entry(text: &str, now: &str) -> Result<Option<(String, PublicKey)>, String> {
     let is_kind = |word: &str| ["ssh-", "ecdsa-", "sk-"].iter().any(|it| word.starts_with(it));
     let fields: Vec<&str> = outside_quotes(text, char::is_whitespace).collect();

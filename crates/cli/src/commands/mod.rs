@@ -1,6 +1,7 @@
 //! One file a command.
 
 mod compare;
+mod event;
 mod explain;
 mod hash;
 mod import;
@@ -25,6 +26,7 @@ pub enum Command {
     Show(show::Show),
     Keygen(keygen::Keygen),
     Sign(sign::Sign),
+    Event(event::EventCommand),
     Compare(compare::Compare),
     Import(import::Import),
     Rules(rules::Rules),
@@ -42,6 +44,7 @@ impl Command {
             Command::Show(it) => it.run(terminal),
             Command::Keygen(it) => it.run(terminal),
             Command::Sign(it) => it.run(terminal),
+            Command::Event(it) => it.run(terminal),
             Command::Compare(it) => it.run(terminal),
             Command::Import(it) => it.run(terminal),
             Command::Rules(it) => it.run(terminal),

@@ -1,0 +1,51 @@
+//! What is odd or wrong about an event.
+
+use serde::Serialize;
+
+/// How much a finding matters; the greatest decides the exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Gravity {
+    /// Worth knowing, such as an exception that the organiser recorded.
+    Note,
+    Warning,
+    /// The results can't all be true, or aren't this event's.
+    Conflict,
+    Unreadable,
+    /// A hash or a signature is wrong or missing.
+    Tampered,
+}
+
+/// One thing that an organiser or a reader should know.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    pub gravity: Gravity,
+    /// A permanent name, such as `rematch`.
+    pub kind: &'static str,
+    pub round: Option<u32>,
+    pub players: Vec<String>,
+    /// The file that it is in, and perhaps the line.
+    pub place: Option<String>,
+    pub message: String,
+}
+
+impl Finding {
+    pub fn new(gravity: Gravity, kind: &'static str, message: impl Into<String>) -> Finding {
+        let message = message.into();
+        Finding { gravity, kind, round: None, players: Vec::new(), place: None, message }
+    }
+
+    pub fn at(self, place: impl Into<String>) -> Finding {
+        Finding { place: Some(place.into()), ..self }
+    }
+
+    pub(crate) fn about<'a>(
+        self,
+        round: u32,
+        players: impl IntoIterator<Item = &'a str>,
+    ) -> Finding {
+        let players = players.into_iter().map(str::to_owned).collect();
+        Finding { round: Some(round), players, ..self }
+    }
+}

@@ -1,0 +1,180 @@
+//! Publishing, and each way of tampering with a site.
+
+use std::fs;
+
+use provost_log::SigningKey;
+use serde_json::json;
+
+use super::{HEADINGS, cup, game, signed_cup};
+use crate::desk::{Desk, each, has_tools};
+
+const VERIFY: &str = "event verify site --signer host.pub";
+
+fn published() -> Desk {
+    let desk = signed_cup();
+    desk.run("event publish cup -o site --key host").exits(0);
+    desk
+}
+
+fn listed(desk: &Desk) -> Vec<String> {
+    desk.text("site/manifest.b3").lines().map(|line| line[66..].to_owned()).collect()
+}
+
+/// As a dishonest organiser would: changes a file, then hashes and signs the site afresh.
+fn doctor(desk: &Desk, file: &str, from: &str, to: &str) {
+    let text = desk.text(&format!("site/{file}"));
+    assert!(text.contains(from), "no `{from}` in {text}");
+    desk.write(&format!("site/{file}"), text.replacen(from, to, 1));
+    sign_afresh(desk);
+}
+
+fn sign_afresh(desk: &Desk) {
+    let line =
+        |name: &String| format!("{}  {name}\n", blake3::hash(&desk.read(&format!("site/{name}"))));
+    let manifest: String = listed(desk).iter().map(line).collect();
+    let key = SigningKey::read(&desk.read("host"), None).unwrap();
+    desk.write("site/manifest.b3.sig", key.sign(manifest.as_bytes()));
+    desk.write("site/manifest.b3", manifest);
+}
+
+#[test]
+fn a_site_verifies_with_nothing_but_the_key() {
+    let desk = published();
+    for own in ["kit.pub", "noor.pub", "cup/event.toml"] {
+        fs::remove_file(desk.path(own)).unwrap();
+    }
+    desk.run(&format!("{VERIFY} --strict")).exits(0).says("1 signed by both players");
+    let report = desk.run(&format!("{VERIFY} --json")).exits(0).json();
+    assert_eq!(report["digest"], blake3::hash(&desk.read("site/manifest.b3")).to_string());
+    assert_eq!(each(&report["standings"], "points"), json!([3, 1, 1, 0]));
+    desk.run("verify site --signers site/allowed_signers").exits(0);
+    desk.run("event verify site --signer jo.pub").exits(3).complains("signed with the key");
+    desk.run("event verify site --signer host").exits(2).complains("this is a private key");
+    desk.run("event verify site --signer site/organiser.pub").exits(0).says("came with the site");
+}
+
+#[test]
+fn a_changed_missing_or_extra_file_is_caught() {
+    let desk = published();
+    for name in listed(&desk).into_iter().chain(["manifest.b3".into(), "manifest.b3.sig".into()]) {
+        let (path, bytes) = (format!("site/{name}"), desk.read(&format!("site/{name}")));
+        let mut changed = bytes.clone();
+        changed[bytes.len() / 2] ^= 1;
+        desk.write(&path, changed);
+        desk.run(VERIFY).exits(3).complains(&name);
+        fs::remove_file(desk.path(&path)).unwrap();
+        desk.run(VERIFY).exits(3).complains(&format!("{name} is missing"));
+        desk.write(&path, bytes);
+    }
+    desk.write("site/games/.more", "");
+    assert_eq!(desk.run(&format!("{VERIFY} --json")).exits(3).json()["verdict"], "altered");
+    desk.run(VERIFY).complains("games/.more is extra");
+}
+
+#[test]
+fn a_signed_table_that_does_not_follow_is_refused() {
+    for (file, from, to) in [
+        ("publication.json", "\"points\": \"3\"", "\"points\": \"4\""),
+        ("publication.json", "\"score\": 9", "\"score\": 19"),
+        ("publication.json", "\"legal\"", "\"unproven\""),
+        ("standings.csv", "1,kit", "1,ash"),
+        ("results.csv", "ash,3", "ash,30"),
+        ("event.toml", "ruleset", "scoring.win = 5\nruleset"),
+        ("rules.txt", "ruleset closed", "ruleset ignore: Stubborn"),
+        ("index.html", "data-signed>kit<", "data-signed>ash<"),
+        ("round-1.html", "data-signed>9<", "data-signed>19<"),
+    ] {
+        let desk = published();
+        doctor(&desk, file, from, to);
+        desk.run(VERIFY).exits(1).says("site: refused");
+    }
+}
+
+#[test]
+fn a_game_swapped_before_signing_the_site_is_caught() {
+    let desk = published();
+    desk.enter("one.replay", &game(1).replace("hit: 5 4", "hit: 6 4"), &[]);
+    let path = listed(&desk).into_iter().find(|it| it.ends_with(".replay")).unwrap();
+    desk.write(&format!("site/{path}"), desk.read("cup/one.replay"));
+    sign_afresh(&desk);
+    desk.run(VERIFY).exits(3).says("kit hasn't signed");
+}
+
+#[test]
+fn pages_drawn_otherwise_pass_with_a_warning_and_a_later_format_is_named() {
+    let desk = published();
+    doctor(&desk, "index.html", "<main>", "<main><p>Thanks for coming</p>");
+    desk.run(VERIFY).exits(0).says("another build drew index.html");
+    desk.run(&format!("{VERIFY} --strict")).exits(1);
+    doctor(&desk, "publication.json", "\"scoring-version\": 1", "\"scoring-version\": 2");
+    desk.run(VERIFY).exits(2).complains("needs a newer Provost");
+}
+
+#[test]
+fn publications_link_up_and_changes_to_old_rounds_are_listed() {
+    let desk = published();
+    let digest = blake3::hash(&desk.read("site/manifest.b3")).to_string();
+    desk.run("event publish cup -o cup/old --key host").exits(0).says(&digest);
+    assert_eq!(desk.read("cup/old/manifest.b3"), desk.read("site/manifest.b3"));
+
+    let round_two = "2,ash,1,kit,2\n2,bay,5,noor,0\n";
+    let since = |rows: &str| {
+        desk.write("cup/results.csv", format!("{HEADINGS}{rows}{round_two}"));
+        desk.run("event publish cup -o site --key host --force").exits(0);
+        desk.run(&format!("{VERIFY} --since cup/old"))
+    };
+    since("1,bay,3,ash,3\n").exits(0).says(&format!("previous    {digest}")).says("0 changes");
+    since("1,ash,4,bay,3\n").exits(1).says("was ash 3 v bay 3, and is now ash 4 v bay 3");
+    since("1,ash,,,\n").exits(1).says("ash 3 v bay 3 was removed").says("a bye for ash was added");
+    desk.enter("one.replay", &game(1).replace("hit: 5 4", "hit: 6 4"), &["kit", "noor"]);
+    desk.write("cup/event.toml", desk.text("cup/event.toml") + "scoring.draw = 2");
+    fs::remove_file(desk.path("cup/published.txt")).unwrap();
+    since("1,ash,3,bay,3\n").exits(1).says("another sealed game").says("the scoring has changed");
+
+    desk.run("event publish cup -o next --key host --previous cup/old").exits(0).says(&digest);
+    desk.run("event verify next --signer host.pub --since site").exits(0).says("not-linked");
+}
+
+#[test]
+fn publishing_replaces_only_a_site_and_only_when_told_to() {
+    let desk = published();
+    desk.run("event publish cup -o site --key host").exits(2).complains("--force");
+    desk.run("event publish cup -o cup --key host --force").exits(2).complains("didn't publish");
+    desk.write("site/CNAME", "");
+    desk.run("event publish cup -o site --key host --force").exits(2).complains("holds CNAME");
+}
+
+#[test]
+fn names_are_escaped_and_other_columns_stay_private() {
+    let desk = cup("", "");
+    desk.keys(&["host"]);
+    let rows = "1,<script>x</script>,2,=1+1,1,a@example.org\n1,'quote,2, data-signed>,1\n";
+    desk.write("cup/results.csv", format!("{}, email\n{rows}", HEADINGS.trim()));
+    desk.run("event publish cup -o site --key host").exits(0);
+    desk.run(&format!("{VERIFY} --strict")).exits(0);
+    for name in listed(&desk) {
+        let text = desk.text(&format!("site/{name}"));
+        assert!(!text.contains("a@example.org"), "{name}");
+        assert!(!(name.ends_with(".html") && text.contains("<script")), "{name}");
+        assert!(!(name.ends_with(".csv") && text.contains(",=1+1")), "{name}");
+        for link in text.split("href=\"").skip(1).map(|it| it.split(['"', '#']).next().unwrap()) {
+            assert!(link == "data:," || desk.path("site").join(link).is_file(), "{name}: {link}");
+        }
+    }
+}
+
+#[test]
+fn the_site_says_how_to_check_it_without_provost() {
+    if !has_tools(&["ssh-keygen", "b3sum"]) {
+        return;
+    }
+    let desk = published();
+    let page = desk.text("site/recheck.html");
+    let script = page.split("without-provost\">").nth(1).unwrap().split("</pre>").next().unwrap();
+    let escapes = [("&quot;", "\""), ("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&")];
+    let script = escapes.iter().fold(script.to_owned(), |text, (from, to)| text.replace(from, to));
+    desk.write("organiser.pub", desk.read("host.pub"));
+    desk.shell(&script).exits(0).says("Good \"provost\" signature").says("index.html: OK");
+    desk.write("site/index.html", "");
+    desk.shell(&script).exits(1);
+}
