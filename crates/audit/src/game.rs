@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use provost_engine::{Replay, Ruleset, Watch};
+use provost_engine::{Problem, Replay, Ruleset, Watch};
 use provost_log::{Log, Signature, StateMark};
 
 use crate::fallout::{Lost, diagnose};
@@ -91,16 +91,30 @@ impl Game {
 
     /// The same log under another ruleset of its game.
     pub fn judged_by(self, ruleset: &Ruleset) -> Result<Game, Refusal> {
+        self.check_is_of(ruleset)?;
+        Ok(Game { ruleset: ruleset.clone(), rules_replaced: true, ..self })
+    }
+
+    /// Fails unless the ruleset is of this log's game.
+    pub fn check_is_of(&self, ruleset: &Ruleset) -> Result<(), Refusal> {
         let (own, other) = (self.ruleset.game().name, ruleset.game().name);
         if own != other {
             let message = format!("this is a {own} game, and {} is for {other}", ruleset.base());
             return Err(Diagnostic::new(message).into());
         }
-        Ok(Game { ruleset: ruleset.clone(), rules_replaced: true, ..self })
+        Ok(())
     }
 
     pub fn replay(&self, watch: &Watch) -> Result<Replay, Refusal> {
-        provost_engine::replay(&self.log, &self.ruleset, watch)
+        self.study(|log| provost_engine::replay(log, &self.ruleset, watch))
+    }
+
+    /// Puts a question to the engine, and any problems with the log in their places.
+    pub(crate) fn study<T>(
+        &self,
+        ask: impl FnOnce(&Log) -> Result<T, Vec<Problem>>,
+    ) -> Result<T, Refusal> {
+        ask(&self.log)
             .map_err(|problems| Refusal::in_order(diagnose(self, problems, Lost::default())))
     }
 }

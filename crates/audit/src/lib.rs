@@ -14,12 +14,17 @@
 
 mod army;
 mod compare;
+mod coverage;
+mod diff;
 mod fallout;
 mod files;
 mod game;
 mod games;
 mod import;
 mod load;
+mod luck;
+mod minimise;
+mod odds;
 mod refusal;
 mod ruleset_file;
 mod sealing;
@@ -30,11 +35,16 @@ mod source;
 mod verify;
 
 pub use compare::{Comparison, Line, Play, compare};
+pub use coverage::{Coverage, Covered, Exercise};
+pub use diff::{Baseline, Blame, Difference, Differing, Listing, Parting, Recorded, Side};
 pub use files::{ARMY_BYTES, Files, NoFiles};
 pub use game::{Game, Head};
 pub use games::games;
 pub use import::{Import, import};
 pub use load::load;
+pub use luck::{Fortune, Luck, PlayerLuck};
+pub use minimise::Incident;
+pub use odds::{Distribution, Figure, Forecast};
 pub use refusal::{Diagnostic, Refusal};
 pub use ruleset_file::ruleset;
 pub use sealing::Sealing;

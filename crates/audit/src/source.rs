@@ -28,7 +28,10 @@ impl Source {
         for event in log.events() {
             match event.kind {
                 Kind::Embedded => _ = borrowed.insert(event.line),
-                Kind::Action => action = event.line,
+                Kind::Action => {
+                    action = event.line;
+                    ends.insert(action, action);
+                }
                 Kind::Detail | Kind::Outcome => _ = ends.insert(action, event.line),
                 Kind::Setup | Kind::Note => {}
             }
@@ -42,9 +45,19 @@ impl Source {
         index.map_or("", |index| &self.lines[index].1)
     }
 
+    /// A line without its indent, its arrow or its comment.
+    pub fn words(&self, number: u32) -> &str {
+        &self.line(number)[self.span(Place::line(number))]
+    }
+
     /// The lines of an action with its details and outcomes.
     pub fn action(&self, line: u32) -> RangeInclusive<u32> {
         line..=self.ends.get(&line).copied().unwrap_or(line)
+    }
+
+    /// The first line of the action that a line belongs to.
+    pub fn action_at(&self, line: u32) -> Option<u32> {
+        self.ends.range(..=line).next_back().filter(|it| line <= *it.1).map(|it| *it.0)
     }
 
     /// The bytes of its line that a place covers.

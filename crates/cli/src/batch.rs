@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use provost_audit::Diagnostic;
+use provost_audit::{Diagnostic, Game, Refusal};
 use rayon::prelude::*;
 
 use crate::terminal::{Failure, Page, Terminal};
@@ -57,6 +57,27 @@ pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Failure> {
 }
 
 impl Corpus {
+    pub fn is_sharded(&self) -> bool {
+        self.shard.is_some_and(|it| it.of > 1)
+    }
+
+    /// Hands what `work` makes of each game to `tally`, and gives the number that could be read.
+    pub fn gather<T: Send>(
+        &self,
+        terminal: &mut Terminal,
+        work: impl Fn(Game) -> Result<T, Refusal> + Sync,
+        mut tally: impl FnMut(T),
+    ) -> Result<usize, Failure> {
+        let (styles, mut read) = (terminal.styles, 0);
+        let work = |entry: &Entry, _| {
+            let mut page = Page::default();
+            let made = entry.load().and_then(&work);
+            let made = made.map_err(|refusal| page.refuse(&entry.path, refusal, false, styles));
+            (page, made)
+        };
+        self.run(terminal, work, |made| read += usize::from(made.map(&mut tally).is_ok()))?;
+        Ok(read)
+    }
     /// Prints each log's page, and hands the rest of its result to `tally`. `work` is told
     /// whether there are several logs, and so is the caller.
     pub fn run<T: Send>(

@@ -1,7 +1,7 @@
 //! Reading and writing files.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use provost_audit::{Diagnostic, Files, Game, Refusal};
@@ -15,16 +15,19 @@ pub struct Disk;
 
 impl Files for Disk {
     fn read(&self, path: &Path, limit: Limit) -> io::Result<Vec<u8>> {
-        // Merely opening a pipe can wait for ever.
-        if !fs::metadata(path)?.is_file() {
-            return Err(io::Error::other("it isn't a regular file"));
-        }
-        read_file(path, limit)
+        read_file(open(path)?, limit)
     }
 }
 
-fn read_file(path: &Path, limit: Limit) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
+/// Opens a regular file. Merely opening a pipe can wait for ever.
+pub fn open(path: &Path) -> io::Result<File> {
+    match fs::metadata(path)?.is_file() {
+        true => File::open(path),
+        false => Err(io::Error::other("it isn't a regular file")),
+    }
+}
+
+fn read_file(file: File, limit: Limit) -> io::Result<Vec<u8>> {
     let size = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX);
     limit.check(size).map_err(io::Error::other)?;
     read_all(file, size, limit)
@@ -48,7 +51,7 @@ pub fn read(path: &Path, limit: Limit) -> Result<Vec<u8>, Refusal> {
     } else if path.is_dir() {
         Err(io::Error::other("it is a folder, and this command takes one file"))
     } else {
-        read_file(path, limit)
+        File::open(path).and_then(|file| read_file(file, limit))
     };
     bytes.map_err(unreadable)
 }
@@ -78,6 +81,11 @@ pub fn judged_by(game: Game, ruleset: Option<&Ruleset>) -> Result<Game, Refusal>
 
 /// Writes the whole file or none of it.
 pub fn write(path: &Path, bytes: &[u8], force: bool) -> Result<(), Refusal> {
+    write_from(path, bytes, force)
+}
+
+/// As [`write`], for more than memory should hold.
+pub fn write_from(path: &Path, bytes: impl Read, force: bool) -> Result<(), Refusal> {
     let _lock = lock_old(path, force)?;
     replace(path, bytes, force, Access::Usual).map_err(unwritable)
 }
@@ -146,7 +154,7 @@ pub fn sync_name(path: &Path) {
     let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
 }
 
-fn replace(path: &Path, bytes: &[u8], force: bool, access: Access) -> io::Result<()> {
+fn replace(path: &Path, mut bytes: impl Read, force: bool, access: Access) -> io::Result<()> {
     // Renaming over a device or a pipe would destroy it.
     if fs::metadata(path).is_ok_and(|it| !it.is_file()) {
         return Err(io::Error::other("it isn't a regular file"));
@@ -163,7 +171,7 @@ fn replace(path: &Path, bytes: &[u8], force: bool, access: Access) -> io::Result
     if let Access::As(permissions) = access {
         file.as_file().set_permissions(permissions)?;
     }
-    file.as_file_mut().write_all(bytes)?;
+    io::copy(&mut bytes, file.as_file_mut())?;
     file.as_file().sync_all()?;
     if force { file.persist(path) } else { file.persist_noclobber(path) }?;
     Ok(())

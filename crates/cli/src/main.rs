@@ -1,12 +1,16 @@
 //! The `provost` command: arguments, files, threads and terminal output.
 
 mod batch;
+mod columns;
 mod commands;
+mod differences;
 mod disk;
+mod histogram;
 mod json;
 mod keys;
 mod lock;
 mod render;
+mod spool;
 mod summary;
 mod terminal;
 mod walk;

@@ -47,7 +47,30 @@ impl Style {
             Verdict::Unproven => 33,
             _ => 31,
         };
-        if self.colour { format!("\x1b[1;{colour}m{verdict}\x1b[0m") } else { verdict.to_string() }
+        self.bold(colour, &verdict.to_string())
+    }
+
+    /// A game's class in a diff.
+    pub fn class(self, class: &str) -> String {
+        let colour = match class {
+            "same" | "skipped" => 32,
+            "route" | "undetermined" | "new" => 33,
+            _ => 31,
+        };
+        self.bold(colour, class)
+    }
+
+    fn bold(self, colour: u8, word: &str) -> String {
+        if self.colour { format!("\x1b[1;{colour}m{word}\x1b[0m") } else { word.to_owned() }
+    }
+
+    /// Any text, made harmless, in one of the terminal's colours.
+    pub fn painted(self, colour: u8, text: &str) -> String {
+        if self.colour {
+            format!("\x1b[{colour}m{}\x1b[0m", harmless(text))
+        } else {
+            harmless(text)
+        }
     }
 
     /// `log` is the name of the file that was being read, if any.

@@ -105,6 +105,19 @@ impl Page {
         warnings.iter().for_each(|warning| self.remark(format!("warning: {warning}")));
     }
 
+    /// All that it has for standard output.
+    pub fn text(&self) -> &str {
+        &self.out
+    }
+
+    /// Says that a file gave no result, with its line of JSON if that is wanted.
+    pub fn refuse(&mut self, path: &Path, refusal: Refusal, as_json: bool, styles: Styles) {
+        if as_json {
+            crate::json::refused(self, path, &refusal);
+        }
+        self.fail(&Failure { file: name(path), refusal }, styles);
+    }
+
     pub fn fail(&mut self, Failure { file, refusal }: &Failure, styles: Styles) {
         self.exit = self.exit.max(refusal.verdict().into());
         let whole;

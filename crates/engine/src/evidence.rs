@@ -59,6 +59,9 @@ pub struct Die {
 
 pub static D6: Die = Die { numerals: &[1, 2, 3, 4, 5, 6], names: &[] };
 
+/// The key of a detail that has been set aside. No rule asks for it.
+pub(crate) static UNREAD: Key = Key { name: "", shape: Shape::Numbers };
+
 /// One value of a detail that isn't dice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Value {

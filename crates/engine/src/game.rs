@@ -9,14 +9,15 @@ use crate::muster::{Muster, UnitId};
 use crate::phrase::Phrase;
 use crate::problem::Problem;
 use crate::report::{Replay, Watch};
-use crate::rule::{Rule, RuleDoc, Unimplemented, keeping};
+use crate::rule::{Rule, RuleDoc, RuleId, Unimplemented, hook_name, keeping};
 use crate::ruleset::{BuiltIn, Changed, Ruleset, Setting};
+use crate::study::Studies;
 use crate::table::{Cell, Layout};
 
 /// A game's rules and both armies, resolved once a log. What changes in play lives in the table,
 /// in the cells that [`Game::set_up`] lays out.
 pub trait Game: Sized + 'static {
-    type Hook: 'static;
+    type Hook: std::fmt::Debug + 'static;
     type Action;
 
     /// The start of its rule ids.
@@ -39,6 +40,10 @@ pub trait Game: Sized + 'static {
     const VERBS: &'static [&'static str];
     /// Whether a model with no wounds left is off the table.
     const REMOVED_AT_ZERO: bool = true;
+    /// The keys of the tests that an attacker rolls, and hopes to pass.
+    const ATTACK_DICE: &'static [&'static str] = &["hit", "wound"];
+    /// Those that the owner of the unit attacked rolls, and hopes to pass.
+    const DEFENCE_DICE: &'static [&'static str] = &["save"];
 
     fn set_up(muster: &mut Muster, layout: &mut Layout) -> Result<Self, Vec<Problem>>;
 
@@ -82,6 +87,11 @@ pub trait Game: Sized + 'static {
     /// Tidies the table after claims were made true, where one fact implies another.
     fn imposed(&self, _cx: &mut Cx, _unit: UnitId) {}
 
+    /// The models that a unit has lost in this action.
+    fn lost(&self, cx: &mut Cx, unit: UnitId) -> i32 {
+        cx.alive_before(unit) - cx.alive(unit)
+    }
+
     fn timing(_verb: &str) -> Timing {
         Timing::Plain
     }
@@ -117,6 +127,8 @@ pub struct GameDoc {
     weapon_stats: &'static [&'static str],
     model_stats: &'static [&'static str],
     pub(crate) replay: Replayer,
+    pub(crate) studies: Studies,
+    hooks: fn(RuleId, &str) -> Vec<String>,
 }
 
 impl GameDoc {
@@ -135,7 +147,18 @@ impl GameDoc {
             weapon_stats: G::WEAPON_STATS,
             model_stats: G::MODEL_STATS,
             replay: crate::replay::run::<G>,
+            studies: Studies::of::<G>(),
+            hooks: |id, revision| {
+                let rules = G::SPECIAL_RULES.iter().chain(G::CORE_RULES).filter(|it| it.id == id);
+                let revisions = rules.flat_map(|it| it.revisions).filter(|it| it.name == revision);
+                revisions.flat_map(|it| it.hooks).map(|hook| hook_name(hook)).collect()
+            },
         }
+    }
+
+    /// The names of the hooks that one revision of a rule has.
+    pub fn hooks(&self, rule: RuleId, revision: &str) -> Vec<String> {
+        (self.hooks)(rule, revision)
     }
 
     pub(crate) fn stats(&self, of: Changed) -> &'static [&'static str] {

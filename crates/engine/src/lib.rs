@@ -25,6 +25,7 @@ mod say;
 mod script;
 mod simulate;
 mod state_hash;
+pub mod study;
 mod table;
 mod turns;
 mod view;

@@ -31,6 +31,14 @@ pub struct Problem {
     pub help: Option<String>,
 }
 
+/// As many of the problems as are reported, by their places.
+pub(crate) fn in_order(mut problems: Vec<Problem>) -> Vec<Problem> {
+    problems.sort_by_key(|problem| problem.place);
+    problems.dedup();
+    problems.truncate(MOST_PROBLEMS);
+    problems
+}
+
 impl Problem {
     pub fn new(place: Place, message: impl Into<String>) -> Problem {
         Problem { place, message: message.into(), help: None }

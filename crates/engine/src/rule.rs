@@ -148,6 +148,16 @@ impl<H> Rule<H> {
     }
 }
 
+/// A hook's kind, with any plain values that it holds: `WoundTest`, `Is(Melee)`.
+pub(crate) fn hook_name(hook: &dyn std::fmt::Debug) -> String {
+    let text = format!("{hook:?}");
+    // A function shows as its address.
+    match text.split_once('(') {
+        Some((kind, values)) if values.contains("0x") => kind.to_owned(),
+        _ => text,
+    }
+}
+
 /// A name reduced to its lower-case letters and digits, so that spellings compare equal.
 pub fn key(name: &str) -> String {
     name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()

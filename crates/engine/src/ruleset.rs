@@ -49,13 +49,21 @@ pub(crate) struct Change {
     pub value: String,
 }
 
+impl Change {
+    /// Whether both are to one characteristic of one profile.
+    pub fn is_of(&self, other: &Change) -> bool {
+        (self.of, &self.stat) == (other.of, &other.stat)
+            && key(&self.printed) == key(&other.printed)
+    }
+}
+
 /// A resolved ruleset. A rule that it doesn't list is unknown to it.
 #[derive(Clone, Debug)]
 pub struct Ruleset {
     pub(crate) game: &'static GameDoc,
     base: &'static BuiltIn,
-    revisions: BTreeMap<RuleId, &'static str>,
-    settings: BTreeMap<&'static str, String>,
+    pub(crate) revisions: BTreeMap<RuleId, &'static str>,
+    pub(crate) settings: BTreeMap<&'static str, String>,
     pub(crate) changes: Vec<Change>,
     pub(crate) ignored: Vec<String>,
 }
@@ -150,9 +158,10 @@ impl Ruleset {
             let help = format!("it has {}", stats.join(", "));
             return Err(Problem::new(Place::default(), message).help(help));
         };
-        self.changes.retain(|it| (it.of, key(&it.printed), &*it.stat) != (of, key(printed), stat));
         let [printed, stat, value] = [printed, stat, value].map(quotable);
-        self.changes.push(Change { of, printed, stat, value });
+        let change = Change { of, printed, stat, value };
+        self.changes.retain(|it| !it.is_of(&change));
+        self.changes.push(change);
         Ok(())
     }
 

@@ -67,6 +67,11 @@ impl Say {
         })
     }
 
+    /// Whether it speaks of a number of dice.
+    pub(crate) fn counts_dice(&self) -> bool {
+        self.args.iter().any(|arg| matches!(arg, Arg::Count(_, noun) if noun.ends_with("die")))
+    }
+
     pub(crate) fn render(&self, muster: &Muster) -> String {
         let mut pieces = self.template.split("{}");
         let mut text = pieces.next().unwrap_or_default().to_owned();

@@ -79,6 +79,7 @@ pub struct Field {
     pub(crate) drift: Drift,
     pub(crate) most: Option<i32>,
     pub(crate) holds: Holds,
+    pub(crate) claimed_as: Option<&'static str>,
     pub(crate) start: u32,
     pub(crate) len: u32,
 }
@@ -98,7 +99,18 @@ pub(crate) enum Holds {
 impl Field {
     fn new(name: &'static str, role: Role) -> Field {
         let (item, owner, drift, holds) = (None, Owner::Game, Drift::Never, Holds::Number);
-        Field { name, item, owner, role, drift, most: None, holds, start: 0, len: 1 }
+        Field {
+            name,
+            item,
+            owner,
+            role,
+            drift,
+            most: None,
+            holds,
+            claimed_as: None,
+            start: 0,
+            len: 1,
+        }
     }
 
     /// Yes or no. `UNIT NAME` and `UNIT not NAME` claim it, and an unlogged action may flip it.
@@ -152,6 +164,11 @@ impl Field {
     /// It holds [`PlayerId::stored`], which is shown and hashed as the player's name.
     pub fn holds_player(self) -> Field {
         Field { holds: Holds::Player, ..self }
+    }
+
+    /// The words that claim it, where they aren't its name.
+    pub fn claimed_as(self, words: &'static str) -> Field {
+        Field { claimed_as: Some(words), ..self }
     }
 
     /// The greatest value of a cell that has few enough to list.
@@ -321,6 +338,7 @@ pub(crate) enum Doubt {
     Unknown { since: u32, loud: bool },
 }
 
+#[derive(Clone)]
 enum Undo {
     Value(u32, i32),
     Doubt(u32, Box<Option<Doubt>>),
@@ -371,6 +389,20 @@ impl Table {
     /// A moment that [`Table::undo_to`] can return to.
     pub fn moment(&self) -> usize {
         self.journal.len()
+    }
+
+    /// A copy as it was at a moment, with nothing left to undo.
+    pub fn at(&self, moment: usize) -> Table {
+        let journal = self.journal[moment.min(self.journal.len())..].to_vec();
+        let (values, doubts) = (self.values.clone(), self.doubts.clone());
+        let mut copy = Table { values, doubts, journal, digest: self.digest };
+        copy.undo_to(0);
+        copy
+    }
+
+    /// Drops the journal, and with it every moment so far.
+    pub fn forget_the_past(&mut self) {
+        self.journal.clear();
     }
 
     pub fn undo_to(&mut self, moment: usize) {

@@ -12,6 +12,7 @@ pub type Held = provost_engine::Held<Hook>;
 /// An effect, or the reason why there is none.
 pub type Fires<T> = Result<T, &'static str>;
 
+#[derive(Debug)]
 pub enum Hook {
     /// A core rule's answer to a question that editions or readers differ on.
     Reading(bool),

@@ -64,6 +64,8 @@ impl Game for Fantasy {
     const KEYS: &'static [&'static Key] = keys::ALL;
     const VERBS: &'static [&'static str] = action::VERBS;
 
+    const DEFENCE_DICE: &'static [&'static str] = &["save", "ward"];
+
     fn set_up(muster: &mut Muster, layout: &mut Layout) -> Result<Fantasy, Vec<Problem>> {
         let weapons: Vec<Weapon> = muster.weapons().map(|id| Weapon::read(muster, id)).collect();
         let (mut regiments, mut problems) = (Vec::new(), Vec::new());

@@ -76,6 +76,9 @@ impl Game for Heresy {
     const KEYS: &'static [&'static Key] = keys::ALL;
     const VERBS: &'static [&'static str] = action::VERBS;
 
+    const ATTACK_DICE: &'static [&'static str] = &["hit", "wound", "pen"];
+    const DEFENCE_DICE: &'static [&'static str] = &["save", "mitigate"];
+
     fn set_up(muster: &mut Muster, layout: &mut Layout) -> Result<Heresy, Vec<Problem>> {
         let in_force = hook::in_force(muster);
         let weapons: Vec<Weapon> =

@@ -128,7 +128,7 @@ impl Fighter {
             concussed: cell(Field::status("concussed")),
             disarmed: cell(Field::status("disarmed")),
             flesh: cell(Field::table("flesh").up_to(most_flesh).drifts(Drift::Up)),
-            activated: cell(Field::table("activated").up_to(1)),
+            activated: cell(Field::table("activated").claimed_as("not ready").up_to(1)),
             grouped: cell(Field::control("group activation").up_to(1)),
             lit: cell(Field::control("fire").up_to(1)),
             done: cell(Field::control("End phase")),

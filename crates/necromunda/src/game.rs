@@ -133,7 +133,9 @@ fn muster_fighters(
         };
         let mut fighter = Fighter::lay_out(muster, layout, id, stats);
         for enemy in fighters.iter_mut().filter(|it| it.player != unit.player) {
-            let cell = layout.cell(Field::table("in contact").of(id).about(enemy.id).up_to(1));
+            let cell = layout.cell(
+                Field::table("in contact").claimed_as("engaged").of(id).about(enemy.id).up_to(1),
+            );
             enemy.contacts.push((id, cell));
             fighter.contacts.push((enemy.id, cell));
         }
@@ -277,6 +279,10 @@ impl Game for Necromunda {
 
     fn imposed(&self, cx: &mut Cx, unit: UnitId) {
         claims::tidy(self, cx, &self[unit]);
+    }
+
+    fn lost(&self, cx: &mut Cx, unit: UnitId) -> i32 {
+        cx.get(self[unit].out) - cx.before(self[unit].out)
     }
 
     fn timing(verb: &str) -> Timing {

@@ -15,6 +15,7 @@ pub type Fires = Result<Say, Say>;
 
 type Burst = fn(&Necromunda, &mut Cx, &Shot, &Sighting, Share) -> Flow<Vec<Share>>;
 
+#[derive(Debug)]
 pub enum Hook {
     /// A standing property of the weapon or fighter.
     Is(Quality),

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::batch::Corpus;
 use crate::json;
-use crate::terminal::{Failure, Page, Terminal, name};
+use crate::terminal::{Failure, Page, Terminal};
 use crate::walk::Entry;
 
 /// Print a log's head and the hash of its final state
@@ -51,12 +51,7 @@ impl Hash {
             match self.hashes(entry) {
                 Ok(hashes) if self.json => json::print(&mut page, &hashes),
                 Ok(hashes) => write(&mut page, &hashes, many),
-                Err(refusal) => {
-                    if self.json {
-                        json::refused(&mut page, &entry.path, &refusal);
-                    }
-                    page.fail(&Failure { file: name(&entry.path), refusal }, styles);
-                }
+                Err(refusal) => page.refuse(&entry.path, refusal, self.json, styles),
             }
             (page, ())
         };

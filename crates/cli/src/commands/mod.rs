@@ -1,11 +1,17 @@
 //! One file a command.
 
+mod baseline;
 mod compare;
 mod event;
+mod coverage;
+mod diff;
 mod explain;
 mod hash;
 mod import;
 mod keygen;
+mod luck;
+mod minimise;
+mod odds;
 mod rules;
 mod seal;
 mod show;
@@ -30,6 +36,12 @@ pub enum Command {
     Compare(compare::Compare),
     Import(import::Import),
     Rules(rules::Rules),
+    Diff(diff::Diff),
+    Baseline(baseline::Baseline),
+    Coverage(coverage::Coverage),
+    Minimise(minimise::Minimise),
+    Odds(odds::Odds),
+    Luck(luck::Luck),
     Simulate(simulate::Simulate),
 }
 
@@ -48,6 +60,12 @@ impl Command {
             Command::Compare(it) => it.run(terminal),
             Command::Import(it) => it.run(terminal),
             Command::Rules(it) => it.run(terminal),
+            Command::Diff(it) => it.run(terminal),
+            Command::Baseline(it) => it.run(terminal),
+            Command::Coverage(it) => it.run(terminal),
+            Command::Minimise(it) => it.run(terminal),
+            Command::Odds(it) => it.run(terminal),
+            Command::Luck(it) => it.run(terminal),
             Command::Simulate(it) => it.run(terminal),
         }
     }

@@ -18,11 +18,16 @@ impl Cx<'_> {
     /// A player's choice among `n` that the log doesn't record; 0 is the default. Any is legal.
     #[inline]
     pub fn option(&mut self, n: usize) -> usize {
-        if n < 2 || !self.search.careful {
-            return 0;
-        }
+        if n < 2 || !self.search.careful || self.search.scales.is_some() { 0 } else { self.fork(n) }
+    }
+
+    pub(super) fn fork(&mut self, n: usize) -> usize {
         let at = self.run.marks.forks;
         self.run.marks.forks += 1;
+        // Other rules follow a replay's choices for as long as they offer the same ones.
+        if self.search.deriving && self.search.forks.get(at).is_some_and(|it| it.1 != n) {
+            self.search.forks.truncate(at);
+        }
         if at == self.search.forks.len() {
             self.search.forks.push((0, n));
         }
@@ -63,6 +68,7 @@ impl Cx<'_> {
         if n < 2 {
             return 0;
         }
+        self.cant_weigh(rule, why);
         let pick = self.option(n);
         self.run.marks.open = mix(self.run.marks.open, pick as u64);
         self.note(NoteKind::Unstated, rule, why, self.here());
@@ -72,6 +78,7 @@ impl Cx<'_> {
     /// A number below `n` that the log should have given. The action is unchecked, and any value
     /// may be the one that makes its claims possible.
     pub fn missing(&mut self, n: usize, rule: RuleId, why: Say) -> usize {
+        self.cant_weigh(rule, why);
         self.invent(rule, why, self.here());
         self.option(n)
     }
@@ -99,7 +106,11 @@ impl Cx<'_> {
         let evidence = (&run.taken, run.notes.len(), run.faults.len());
         let supposed = (marks.section, marks.supposed, marks.open, marks.drifts, marks.shaky);
         let state = digest((locals, table, evidence, supposed));
-        if self.search.joins.insert(state) { Ok(()) } else { Err(Stop(Why::Pruned)) }
+        if let Some(scales) = &mut self.search.scales {
+            return scales.join(state, &self.search.forks);
+        }
+        let is_new = self.search.deriving || self.search.joins.insert(state);
+        if is_new { Ok(()) } else { Err(Stop(Why::Pruned)) }
     }
 
     /// Drops a branch that can't be what happened.

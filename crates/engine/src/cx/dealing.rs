@@ -31,6 +31,11 @@ impl Cx<'_> {
     }
 
     pub(super) fn deal(&mut self, ask: Ask, what: Wanted) -> Flow {
+        if let (Some(scales), Wanted::Fact(_)) = (&mut self.search.scales, what)
+            && !scales.defaults.contains(&ask.key.name)
+        {
+            scales.defaults.push(ask.key.name);
+        }
         if !self.search.dealing {
             return Ok(());
         }

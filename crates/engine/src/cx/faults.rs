@@ -43,6 +43,8 @@ pub(crate) struct Fault {
     pub hint: Option<&'static str>,
     /// The number of steps before it.
     pub steps: usize,
+    /// Whether it comes after dice that nobody wrote down.
+    pub is_invented: bool,
 }
 
 /// Why a branch proves less than it seems to.
@@ -106,6 +108,9 @@ impl Cx<'_> {
         say: Say,
     ) -> Flow {
         let disturbed = |unit: UnitId| self.peek(self.layout.common.disturbed[unit.index()]) != 0;
+        if self.search.deriving {
+            return self.fault(gravity, place, rule, say);
+        }
         if self.is_complete() && say.units().any(disturbed) {
             self.hint("an action that Provost doesn't know might explain it");
             self.note(NoteKind::Assumed, rule, say, place);
@@ -154,12 +159,13 @@ impl Cx<'_> {
     pub(crate) fn fault(&mut self, gravity: Gravity, place: Place, rule: RuleId, say: Say) -> Flow {
         // A pool or a claim can be wrong in only one way, whatever the branch says of it.
         let key = FaultKey(place, (place.line == self.header.line).then_some((rule, say.template)));
-        let established = self.search.established.contains(&key);
+        let established = self.search.deriving || self.search.established.contains(&key);
         let hint = self.run.marks.hint.take();
         if established || !self.search.forgive {
             let excuse = if gravity == Gravity::Mismatch { self.excuse() } else { None };
-            let steps = self.run.steps.len();
-            self.run.faults.push(Fault { key, gravity, excuse, rule, say, place, hint, steps });
+            let (steps, is_invented) = (self.run.steps.len(), self.run.marks.invented.is_some());
+            let fault = Fault { key, gravity, excuse, rule, say, place, hint, steps, is_invented };
+            self.run.faults.push(fault);
         }
         if established || self.search.forgive { Ok(()) } else { Err(Stop(Why::Fault)) }
     }
@@ -189,6 +195,13 @@ impl Cx<'_> {
                 strangers.find(|it| it.bears.overlaps(on)).map(|it| Excuse::Rule(it.printed))
             })
         })
+    }
+
+    /// The implemented special rules of everyone that the action has involved.
+    pub(crate) fn rules_in_play(&self) -> impl Iterator<Item = RuleId> {
+        let docs = &self.muster.ruleset.game.rules;
+        let scopes = self.run.scopes.iter().flat_map(|&(scope, _)| self.rules_of(scope));
+        scopes.flat_map(|rules| &rules.known).map(|known| docs[known.index].id)
     }
 
     pub(crate) fn rules_of(&self, scope: Scope) -> impl Iterator<Item = &Rules> {

@@ -2,12 +2,15 @@
 
 mod branches;
 mod cells;
+mod chance;
 mod dealing;
 mod facts;
 mod faults;
 mod pools;
 mod rolls;
+mod scales;
 mod streams;
+mod watching;
 
 use std::collections::BTreeSet;
 
@@ -21,11 +24,14 @@ use crate::script::{Cast, Header};
 use crate::table::{Layout, Table};
 
 pub(crate) use cells::Touch;
+pub(crate) use chance::COMMON;
 pub(crate) use dealing::{Want, Wanted};
 pub use facts::Ask;
 pub(crate) use faults::{Excuse, Fault, FaultKey, Gravity, Note, NoteKind};
 pub use rolls::{Cuts, Scatter, Tally};
+pub(crate) use scales::{Afresh, Scales};
 pub use streams::Stream;
+pub(crate) use watching::Tested;
 
 /// The result of a procedure: `?` passes a [`Stop`] up to the engine.
 pub type Flow<T = ()> = Result<T, Stop>;
@@ -44,6 +50,8 @@ pub(crate) enum Why {
     Fault,
     /// This branch is impossible, or has joined one that was already followed.
     Pruned,
+    /// While odds are weighed, this branch has joined one that was already followed.
+    Joined,
 }
 
 /// Which part of an interrupted action is being played.
@@ -96,6 +104,12 @@ pub(crate) struct Search {
     pub careful: bool,
     /// Whether a missing pool is to be rolled, as in a simulation.
     pub dealing: bool,
+    /// Whether to play through every fault, to see what the rules derive from the dice.
+    pub deriving: bool,
+    /// Whether to record the hooks that fire and how each test goes.
+    pub watching: bool,
+    /// If given, the action's odds are being weighed.
+    pub scales: Option<Box<Scales>>,
     /// How many fields an unlogged action may be supposed to have changed.
     pub most_drifts: u32,
     /// Whether a run would have let one more field drift.
@@ -128,6 +142,7 @@ pub(crate) struct Run {
     pub causes: Vec<RuleId>,
     /// The implemented rules named by `using:` that the game asked about.
     pub used: Vec<RuleId>,
+    pub watched: watching::Watched,
 }
 
 /// The plain values of a run.
@@ -180,6 +195,12 @@ impl Run {
         self.scopes.clear();
         self.causes.clear();
         self.used.clear();
+        self.watched.clear();
+    }
+
+    /// The number of faults before the first that rests on dice that nobody wrote down.
+    pub fn faults_known(&self) -> usize {
+        self.faults.partition_point(|fault| !fault.is_invented)
     }
 
     pub fn forget_touches(&mut self, keep: usize) {

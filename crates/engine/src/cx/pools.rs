@@ -24,6 +24,8 @@ pub(crate) struct Taken {
     pub spare: i32,
     /// The number of steps when the pool before it was read.
     pub since: Since,
+    /// The number of steps before its first die, if they are used one by one.
+    pub first_used: Since,
 }
 
 /// Left out of digests, as it only serves a message.
@@ -50,7 +52,7 @@ impl Detail {
 impl<'a> Cx<'a> {
     /// The number of dice in the pool that would be read next, where a player chooses how many.
     pub fn pool_size(&self, ask: Ask) -> Option<i32> {
-        self.details[self.find(ask, false)?].size()
+        self.details[self.find(ask, false).filter(|&it| !self.has_lost_its_size(it))?].size()
     }
 
     /// The number of unread pools that fit.

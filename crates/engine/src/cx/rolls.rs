@@ -1,7 +1,10 @@
 //! Rolling a pool at once. Dice that the log lacks fork over the bands of faces that matter.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
+use super::chance::Chance;
 use super::{Ask, Cx, Flow, Spot, Wanted};
 use crate::evidence::Body;
 use crate::report::StepKind;
@@ -72,22 +75,23 @@ impl Cx<'_> {
         self.within_pool_limit(ask.rule, due)?;
         let (need, mut tally) = (need.clamp(1, 7), Tally::default());
         let cuts = cuts.at(need);
-        let found = self.take(ask);
+        let found = self.take(ask).filter(|&index| self.keeps(index, due, Some(need)));
         match found.map(|index| (index, &self.details[index])) {
             None => {
                 self.absent(ask, due)?;
-                self.spread(&mut tally, due, &cuts.bands(1, 7));
+                self.spread(&mut tally, due, cuts, 1..7);
             }
             Some((index, detail)) => match detail.body {
                 Body::Faces { lone: Some(lone), .. } if due > 1 && lone <= due => {
                     self.ambiguous(ask, lone, due, detail.place);
-                    self.spread(&mut tally, due, &cuts.bands(1, 7));
+                    self.spread(&mut tally, due, cuts, 1..7);
                 }
                 Body::Faces { ref faces, lone: Some(lone) } if faces.is_empty() => {
                     return Err(self.no_such_face(ask, lone, detail.place));
                 }
                 Body::Count { passed, of } => {
                     self.check_size(ask, index, due)?;
+                    self.tested(ask, index, need, (passed, of));
                     self.spread_count(ask, &mut tally, (passed, of), need, cuts)?;
                 }
                 _ => {
@@ -98,8 +102,9 @@ impl Cx<'_> {
                     let forgotten = std::mem::take(&mut tally.0[0]);
                     if forgotten > 0 {
                         self.invent(ask.rule, say!("a die was forgotten"), detail.place);
-                        self.spread(&mut tally, forgotten, &cuts.bands(1, 7));
+                        self.spread(&mut tally, forgotten, cuts, 1..7);
                     }
+                    self.tested(ask, index, need, (tally.at_least(need), tally.at_least(1)));
                 }
             },
         }
@@ -128,7 +133,8 @@ impl Cx<'_> {
         }
         self.within_pool_limit(ask.rule, due)?;
         let mut faces: SmallVec<[u8; 8]> = SmallVec::from_elem(0, due as usize);
-        match self.take(ask).map(|index| (index, &self.details[index])) {
+        let found = self.take(ask).filter(|&index| self.keeps(index, due, None));
+        match found.map(|index| (index, &self.details[index])) {
             None => self.absent(ask, due)?,
             Some((index, detail)) => {
                 if let Body::Faces { ref faces, lone: Some(lone) } = detail.body
@@ -152,7 +158,7 @@ impl Cx<'_> {
         if faces.contains(&0) {
             let bands = cuts.bands(1, 7);
             for face in faces.iter_mut().filter(|face| **face == 0) {
-                *face = bands[self.option(bands.len())];
+                *face = bands[self.by_chance(bands.len(), Chance::band(&bands))];
             }
         }
         self.rolled(ask, say!("{} for `{}`", Count(due, "die"), ask.key.name));
@@ -167,11 +173,11 @@ impl Cx<'_> {
     /// Rolls `due` dice and adds them up. The log may give only the total.
     pub fn total(&mut self, ask: Ask, due: i32) -> Flow<i32> {
         self.within_pool_limit(ask.rule, due)?;
-        let total = match self.take(ask) {
+        let total = match self.take(ask).filter(|&index| self.keeps_total(index, due)) {
             Some(index) => self.total_of(ask, index, due)?,
             None => {
                 self.absent(ask, due)?;
-                due + self.option(5 * due as usize + 1) as i32
+                self.any_total(due)
             }
         };
         self.rolled(ask, say!("{} for `{}`, totalling {}", Count(due, "die"), ask.key.name, total));
@@ -180,10 +186,14 @@ impl Cx<'_> {
 
     /// Rolls a scatter die and `due` distance dice. With `stays_on_hit`, a hit needs no distance.
     pub fn scatter(&mut self, ask: Ask, due: i32, stays_on_hit: bool) -> Flow<Scatter> {
-        let Some(index) = self.take(ask) else {
+        let Some(index) = self.take(ask).filter(|&index| !self.is_set_aside(index)) else {
             self.deal(ask, Wanted::Dice(due))?;
             self.invent(ask.rule, say!("`{}:` isn't in the log", ask.key.name), self.here());
-            return Ok(Scatter { on_target: self.option(2) == 1, inches: None, line: None });
+            // Two of the scatter die's faces show a hit.
+            let on_target = self.by_chance(2, Chance::band(&[1, 5])) == 1;
+            let dice = if on_target && stays_on_hit { 0 } else { due };
+            let inches = self.search.scales.is_some().then(|| self.any_total(dice));
+            return Ok(Scatter { on_target, inches, line: None });
         };
         let detail = &self.details[index];
         let (on_target, line) = (detail.on_target, Some(detail.place.line));
@@ -235,7 +245,17 @@ impl Cx<'_> {
         if count < due {
             self.invent(ask.rule, say!("the log doesn't give every face"), detail.place);
         }
-        Ok(sum + (due - count) + self.option(5 * (due - count) as usize + 1) as i32)
+        Ok(sum + self.any_total(due - count))
+    }
+
+    fn any_total(&mut self, dice: i32) -> i32 {
+        dice + self.by_chance(5 * dice as usize + 1, Chance::Total(dice as u32)) as i32
+    }
+
+    fn keeps_total(&self, index: usize, due: i32) -> bool {
+        let is_total = |lone: i32| (due..=6 * due).contains(&lone) && !self.is_set_aside(index);
+        matches!(self.details[index].body, Body::Faces { lone: Some(lone), .. } if is_total(lone))
+            || self.keeps(index, due, None)
     }
 
     fn spread_count(
@@ -247,7 +267,8 @@ impl Cx<'_> {
         cuts: Cuts,
     ) -> Flow {
         let place = self.run.marks.last_pool.map_or(self.here(), |it| self.details[it].place);
-        for (count, bands) in [(of - passed, cuts.bands(1, need)), (passed, cuts.bands(need, 7))] {
+        for (count, faces) in [(of - passed, 1..need), (passed, need..7)] {
+            let bands = cuts.bands(faces.start, faces.end);
             if count > 0 && bands.is_empty() {
                 self.breach_at(place, ask.rule, say!("no faces could give this count"))?;
                 return Err(self.halt());
@@ -256,16 +277,21 @@ impl Cx<'_> {
                 let why = say!("a rule needs the faces of `{}:`, and it is a count", ask.key.name);
                 self.invent(ask.rule, why, place);
             }
-            self.spread(tally, count, &bands);
+            self.spread(tally, count, cuts, faces);
         }
         Ok(())
     }
 
-    /// Forks over the ways to share `count` dice among bands.
-    fn spread(&mut self, tally: &mut Tally, mut count: i32, bands: &[u8]) {
+    /// Forks over the ways to share `count` dice among the bands of these faces.
+    fn spread(&mut self, tally: &mut Tally, mut count: i32, cuts: Cuts, faces: Range<u8>) {
+        let bands = cuts.bands(faces.start, faces.end);
         let Some((&lowest, higher)) = bands.split_first() else { return };
-        for &face in higher {
-            let some = self.option(count as usize + 1) as i32;
+        let mut among = faces.end - faces.start;
+        for (index, &face) in higher.iter().enumerate() {
+            let width = higher.get(index + 1).unwrap_or(&faces.end) - face;
+            let chance = Chance::Share { dice: count as u32, faces: width, among };
+            let some = self.by_chance(count as usize + 1, chance) as i32;
+            among -= width;
             tally.0[usize::from(face)] += some;
             count -= some;
         }

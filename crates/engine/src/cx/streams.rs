@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use super::chance::Chance;
 use super::pools::Since;
 use super::{Ask, Cx, Flow, Gravity, Spot, Wanted};
 use crate::evidence::Body;
@@ -64,7 +65,7 @@ impl Cx<'_> {
     /// Uses the next die, which passes on `need` or more.
     pub fn next(&mut self, stream: &mut Stream, need: u8) -> Flow<bool> {
         if stream.source == Source::Unopened {
-            self.open(stream)?;
+            self.open(stream, need)?;
         }
         if let Source::Line(index) | Source::Lone(index) = stream.source
             && Some(self.run.taken[index].dice) >= self.details[index].size()
@@ -72,9 +73,13 @@ impl Cx<'_> {
             self.run_out(stream, index)?;
         }
         let passed = match stream.source {
-            Source::Line(index) | Source::Lone(index) => self.read_next(stream, index, need)?,
+            Source::Line(index) | Source::Lone(index) => {
+                let passed = self.read_next(stream, index, need)?;
+                self.tested(stream.ask, index, need, (passed.into(), 1));
+                passed
+            }
             Source::Failing => false,
-            _ => self.option(2) == 0,
+            _ => self.by_chance(2, Chance::pass(need)) == 0,
         };
         stream.rolled += 1;
         stream.failed += i32::from(!passed);
@@ -105,10 +110,11 @@ impl Cx<'_> {
         }
     }
 
-    fn open(&mut self, stream: &mut Stream) -> Flow {
+    fn open(&mut self, stream: &mut Stream, need: u8) -> Flow {
         let (ask, most) = (stream.ask, stream.most);
         self.within_pool_limit(ask.rule, most)?;
-        let Some(index) = self.find(ask, true).filter(|&index| !self.defers(index)) else {
+        let found = self.find(ask, true).filter(|&index| !self.defers(index));
+        let Some(index) = found.filter(|&index| self.keeps_for(stream, index, need)) else {
             self.absent(ask, most)?;
             stream.source = Source::Missing;
             return Ok(());
@@ -120,6 +126,7 @@ impl Cx<'_> {
             return Ok(());
         }
         self.run.taken[index].since = Since(self.run.marks.last_roll);
+        self.run.taken[index].first_used = Since(self.run.steps.len());
         match detail.body {
             Body::Faces { ref faces, lone: Some(lone) } if most > 1 && lone <= most => {
                 if !faces.is_empty() && self.option(2) == 0 {
@@ -139,6 +146,22 @@ impl Cx<'_> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// As [`Cx::keeps`]. Until dice are rolled afresh, a line may also serve several groups.
+    fn keeps_for(&mut self, stream: &Stream, index: usize, need: u8) -> bool {
+        let is_count = matches!(self.details[index].body, Body::Count { .. });
+        let keeps = self.search.scales.is_none()
+            || match is_count || self.is_adrift() {
+                true => {
+                    self.keeps(index, stream.most, Some(need))
+                        && !self.run.taken[index].opened
+                        && (stream.uniform || !is_count)
+                }
+                false => !self.is_set_aside(index),
+            };
+        self.run.taken[index].settled |= !keeps;
+        keeps
     }
 
     fn run_out(&mut self, stream: &mut Stream, index: usize) -> Flow {
@@ -200,7 +223,7 @@ impl Cx<'_> {
         let place = self.place_of(index, die);
         if die.face == 0 {
             self.invent(ask.rule, say!("a die was forgotten"), place);
-            return Ok(self.option(2) == 0);
+            return Ok(self.by_chance(2, Chance::pass(need)) == 0);
         }
         if die.face < need {
             self.trace(

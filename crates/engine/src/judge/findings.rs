@@ -118,9 +118,7 @@ fn remark(cx: &Cx, step: &Step) -> Remark {
 }
 
 fn involved(cx: &Cx, broken: RuleId) -> Vec<RuleId> {
-    let docs = &cx.muster.ruleset.game.rules;
-    let scopes = cx.run.scopes.iter().flat_map(|&(scope, _)| cx.rules_of(scope));
-    let held = scopes.flat_map(|rules| &rules.known).map(|known| docs[known.index].id);
+    let held = cx.rules_in_play();
     let traced =
         cx.run.steps.iter().filter(|it| matches!(it.kind, StepKind::Fired | StepKind::Idle));
     let mut all: Vec<RuleId> = held.chain(traced.map(|it| it.rule)).collect();
@@ -131,7 +129,7 @@ fn involved(cx: &Cx, broken: RuleId) -> Vec<RuleId> {
     all
 }
 
-fn excuse_name(cx: &Cx, excuse: Excuse) -> String {
+pub(crate) fn excuse_name(cx: &Cx, excuse: Excuse) -> String {
     match excuse {
         Excuse::Rule(name) => cx.muster.name(name).to_owned(),
         Excuse::Outsider(index) => cx.header.outsiders[index].name.clone(),

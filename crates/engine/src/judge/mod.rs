@@ -13,7 +13,8 @@ use crate::script::Entry;
 use crate::table::{Grade, Role};
 use search::{Found, Proof, search};
 
-pub(crate) use findings::{explanation, findings};
+pub(crate) use findings::{excuse_name, explanation, findings};
+pub(crate) use run::play;
 pub(crate) use search::Budget;
 
 /// Past this many faults in one action, the rest are passed over.

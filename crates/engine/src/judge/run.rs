@@ -48,7 +48,7 @@ pub(super) fn run<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &mut Cx) -> F
     Ok(())
 }
 
-fn play<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &mut Cx) -> Flow {
+pub(crate) fn play<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &mut Cx) -> Flow {
     if !entry.is_boundary && !matches!(entry.act, Act::State | Act::Place(_)) {
         cx.set(cx.layout.common.begun, true);
     }

@@ -70,13 +70,14 @@ impl<'a, A> Ledger<'a, A> {
         self.pages[index].trusted = facts;
     }
 
+    /// Applies a ruling. For a rewind, gives the first action that it takes back.
     pub fn rule(
         &mut self,
         index: usize,
         ruling: &Ruling,
         table: &mut Table,
-    ) -> Result<(), Problem> {
-        let line = self.script.entries[index].header.line;
+    ) -> Result<Option<usize>, Problem> {
+        let (line, mut back_to) = (self.script.entries[index].header.line, None);
         let text = match &ruling.decision {
             Decision::Penalty(player, points) => {
                 let (all, after) = &mut self.penalties[player.index()];
@@ -103,6 +104,7 @@ impl<'a, A> Ledger<'a, A> {
                     ));
                 }
                 self.take_back(target, ruling);
+                back_to = Some(target);
                 table.undo_to(self.pages[target].moment);
                 format!("play returns to before line {}", self.script.entries[target].header.line)
             }
@@ -113,7 +115,7 @@ impl<'a, A> Ledger<'a, A> {
         }
         let text = if ruling.why.is_empty() { text } else { format!("{text}: {}", ruling.why) };
         self.interventions.push(Intervention { line, judge: Some(ruling.judge.clone()), text });
-        Ok(())
+        Ok(back_to)
     }
 
     fn target(&self, index: usize, ruling: &Ruling) -> Result<usize, Problem> {

@@ -1,6 +1,7 @@
 //! Replaying a whole log.
 
 mod ledger;
+mod stage;
 
 use provost_log::{Kind, Log, StateMark};
 
@@ -8,25 +9,20 @@ use crate::cx::{Cx, Run, Search};
 use crate::evidence::slice;
 use crate::game::Game;
 use crate::judge::{self, Budget};
-use crate::muster::Muster;
-use crate::phrase::Lexicon;
-use crate::problem::{MOST_PROBLEMS, Problem};
+use crate::problem::{Problem, in_order};
 use crate::report::{Lines, Replay, Watch};
 use crate::ruleset::Ruleset;
-use crate::script::{self, Act, Cast, Script};
+use crate::script::{Act, Cast, Script};
 use crate::state_hash::{STATE_SCHEME, StateHasher};
-use crate::table::{Layout, Table};
+use crate::table::Table;
 use crate::view::view;
 use ledger::Ledger;
 
+pub(crate) use stage::{Onlooker, Stage};
+
 /// Replays a log under a ruleset. The error is every problem that makes the log unreadable.
 pub fn replay(log: &Log, ruleset: &Ruleset, watch: &Watch) -> Result<Replay, Vec<Problem>> {
-    (ruleset.game.replay)(log, ruleset, watch).map_err(|mut problems| {
-        problems.sort_by_key(|problem| problem.place);
-        problems.dedup();
-        problems.truncate(MOST_PROBLEMS);
-        problems
-    })
+    (ruleset.game.replay)(log, ruleset, watch).map_err(in_order)
 }
 
 pub(crate) fn run<G: Game>(
@@ -34,32 +30,8 @@ pub(crate) fn run<G: Game>(
     ruleset: &Ruleset,
     watch: &Watch,
 ) -> Result<Replay, Vec<Problem>> {
-    let (lexicon, mut problems) = (Lexicon::new(log), Vec::new());
-    let mut muster = Muster::read(&lexicon, ruleset, &mut problems);
-    let mut layout = Layout::new(&muster);
-    let game = match G::set_up(&mut muster, &mut layout) {
-        Ok(game) => game,
-        Err(more) => return Err([problems, more].concat()),
-    };
-    let script = script::read(&game, &muster, &layout, &lexicon, &mut problems);
-    if !problems.is_empty() {
-        return Err(problems);
-    }
-    let hasher = StateHasher::new(&muster, &layout);
-    let stage = Stage {
-        game: &game,
-        muster: &muster,
-        layout: &layout,
-        script: &script,
-        hasher,
-        log,
-        watch,
-    };
-    // Most logs need no branch but the default, and that is much cheaper to show.
-    let mut replay = match stage.pass(&Cast::unnamed(&muster), false)? {
-        Some(replay) => replay,
-        None => stage.pass(&Cast::read(&lexicon, &muster, G::timing), true)?.unwrap_or_default(),
-    };
+    let stage = Stage::<G>::set(log, ruleset)?;
+    let (mut replay, muster) = (stage.play(watch, None)?, stage.muster);
     let in_play = |kind: Kind| matches!(kind, Kind::Action | Kind::Detail | Kind::Outcome);
     replay.events = log.events().filter(|event| in_play(event.kind)).count();
     replay.complete = muster.complete;
@@ -71,24 +43,37 @@ pub(crate) fn run<G: Game>(
     Ok(replay)
 }
 
-struct Stage<'a, G: Game> {
-    game: &'a G,
-    muster: &'a Muster,
-    layout: &'a Layout,
-    script: &'a Script<G::Action>,
-    hasher: StateHasher,
-    log: &'a Log,
-    watch: &'a Watch,
-}
-
 impl<G: Game> Stage<'_, G> {
+    pub fn play(
+        &self,
+        watch: &Watch,
+        mut onlooker: Option<&mut dyn Onlooker>,
+    ) -> Result<Replay, Vec<Problem>> {
+        let hasher = &StateHasher::new(&self.muster, &self.layout);
+        // Most logs need no branch but the default, and that is much cheaper to show.
+        let unnamed = &Cast::unnamed(&self.muster);
+        if let Some(replay) = self.pass((watch, hasher), &mut onlooker, unnamed, false)? {
+            return Ok(replay);
+        }
+        let cast = &Cast::read(&self.lexicon, &self.muster, G::timing);
+        Ok(self.pass((watch, hasher), &mut onlooker, cast, true)?.unwrap_or_default())
+    }
+
     /// One pass over the log. `None` if it wasn't `careful` and has to be.
-    fn pass(&self, cast: &Cast, careful: bool) -> Result<Option<Replay>, Vec<Problem>> {
-        let Stage { game, muster, layout, script, watch, .. } = *self;
+    fn pass(
+        &self,
+        (watch, hasher): (&Watch, &StateHasher),
+        onlooker: &mut Option<&mut dyn Onlooker>,
+        cast: &Cast,
+        careful: bool,
+    ) -> Result<Option<Replay>, Vec<Problem>> {
+        let Stage { game, muster, layout, script, lexicon } = self;
+        onlooker.iter_mut().for_each(|it| it.start());
         let (mut table, mut run) = (Table::new(layout), Run::new(layout));
-        let (mut search, mut budget) = (Search { careful, ..Search::default() }, Budget::new());
+        let (mut search, mut budget) =
+            (Search { careful, watching: onlooker.is_some(), ..Search::default() }, Budget::new());
         let (mut replay, mut ledger) = (Replay::default(), Ledger::new(muster, layout, script));
-        let hash = |table: &Table| self.hasher.hash(muster, layout, table);
+        let hash = |table: &Table| hasher.hash(muster, layout, table);
         let mark = |events: usize, table: &Table| StateMark {
             events,
             scheme: STATE_SCHEME,
@@ -106,10 +91,16 @@ impl<G: Game> Stage<'_, G> {
             last_line = header.line;
             ledger.open(index, &table);
             if let Act::Ruling(ruling) = &entry.act {
-                problems.extend(ledger.rule(index, ruling, &mut table).err());
+                match ledger.rule(index, ruling, &mut table) {
+                    Ok(back_to) => {
+                        onlooker.iter_mut().for_each(|it| it.ruled(index, &table, back_to))
+                    }
+                    Err(problem) => problems.push(problem),
+                }
             } else {
                 let (evidence, details) =
                     (&script.evidence, slice(&script.evidence.details, &header.details));
+                let moment = table.moment();
                 let (table, search, run) = (&mut table, &mut search, &mut run);
                 let cx =
                     &mut Cx { muster, layout, cast, evidence, header, details, table, search, run };
@@ -128,6 +119,7 @@ impl<G: Game> Stage<'_, G> {
                     other => other == Lines::All,
                 };
                 replay.explanations.extend(explained.then(|| judge::explanation(cx)));
+                onlooker.iter_mut().for_each(|it| it.played(index, cx, moment));
             }
             if watch.each_hash {
                 replay.each_hash.push((header.line, hash(&table)));
@@ -139,7 +131,7 @@ impl<G: Game> Stage<'_, G> {
         replay.state_hash = hash(&table);
         if watch.marks {
             drop_rewritten(&mut replay.marks, script);
-            replay.marks.push(mark(self.log.events().len(), &table));
+            replay.marks.push(mark(lexicon.log.events().len(), &table));
         }
         if watch.table_at.is_some() && replay.table.is_none() {
             replay.table = Some(view(muster, layout, &table, last_line));

@@ -27,7 +27,8 @@ fn dice(cx: &mut Cx, held: &Held<Hook>) -> Flow<i32> {
         if most > 1 {
             cx.ask_the_table(keys::FIREPOWER.by(RULE.id), most.min(MOST_UNLOGGED_DICE))?;
         }
-        return Ok(1 + cx.option(most.min(MOST_UNLOGGED_DICE) as usize) as i32);
+        let most = most.min(MOST_UNLOGGED_DICE);
+        return Ok(most - cx.option(most as usize) as i32);
     };
     if rolled > most {
         let allowed = Count(most, "Firepower die");

@@ -1,0 +1,99 @@
+use std::path::PathBuf;
+
+use provost_engine::study::Class;
+
+use crate::batch::Corpus;
+use crate::differences::{Against, Compared, Junit, Summary, detail};
+use crate::json;
+use crate::spool::Spool;
+use crate::terminal::{Exit, Failure, Page, Terminal};
+use crate::walk::Entry;
+
+/// Show which games other rules or another build would change, where, and through which rule
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("against").required(true), after_help = "\
+Examples:
+  provost diff round2.game --to necromunda-2023
+  provost diff games/ --to house.toml --markdown summary.md --junit diff.xml
+  provost diff replays/ --baseline replays/baseline.txt")]
+pub struct Diff {
+    #[command(flatten)]
+    corpus: Corpus,
+    /// The old rules: a built-in ruleset or a ruleset file [default: each log's own]
+    #[arg(long, value_name = "R", conflicts_with = "baseline")]
+    from: Option<String>,
+    /// The new rules
+    #[arg(long, value_name = "R", group = "against")]
+    to: Option<String>,
+    /// Hold this build against the one that wrote a baseline
+    #[arg(long, value_name = "FILE", group = "against")]
+    baseline: Option<PathBuf>,
+    /// Look only at the action on this line
+    #[arg(long, value_name = "N")]
+    line: Option<u32>,
+    /// Don't fail on a game that reaches the same table by other steps
+    #[arg(long)]
+    allow_route: bool,
+    /// Print one JSON object a game
+    #[arg(long)]
+    json: bool,
+    /// Also write a summary in Markdown
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+    /// Also write JUnit XML, with a test case for each game
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Replace those files if they exist
+    #[arg(long)]
+    force: bool,
+}
+
+impl Diff {
+    pub fn run(&self, terminal: &mut Terminal) -> Result<(), Failure> {
+        let against = match &self.baseline {
+            Some(path) => Against::baseline(path)?,
+            None => Against::rules(self.from.as_deref(), self.to.as_deref().unwrap_or_default())?,
+        };
+        let spool =
+            |path: &Option<PathBuf>| path.as_ref().map(|it| Spool::new(it, self.force)).transpose();
+        let (markdown, mut junit) = (spool(&self.markdown)?, spool(&self.junit)?.map(Junit::new));
+        let (mut summary, styles) = (Summary::new(&against), terminal.styles);
+        let work = |entry: &Entry, many: bool| {
+            let mut page = Page::default();
+            let compared = against.compare(entry, self.line, many, !many || self.json);
+            match &compared.result {
+                Err(refusal) => page.refuse(&entry.path, refusal.clone(), self.json, styles),
+                Ok(_) if self.json => json::print(&mut page, &compared.json()),
+                Ok(_) if many => {}
+                Ok(_) => detail::write(&mut page, &compared, styles.out),
+            }
+            page.exit =
+                page.exit.max(if self.fails(&compared) { Exit::Found } else { Exit::Clean });
+            (page, compared)
+        };
+        let many = self.corpus.run(terminal, work, |compared| {
+            junit.iter_mut().for_each(|it| it.add(&compared, self.fails(&compared)));
+            summary.add(&compared);
+        })?;
+        summary.close(&against, many && !self.corpus.is_sharded());
+
+        let mut page = Page::default();
+        page.warnings(&summary.warnings());
+        if many && !self.json {
+            summary.write(&mut page, styles.out);
+        }
+        if many && summary.all_were_skipped() && !self.corpus.is_sharded() {
+            page.remark("error: none of these logs is of the game that the ruleset is for");
+            page.exit = Exit::Unreadable;
+        }
+        terminal.print(&page);
+        markdown.map(|it| it.finish(&summary.markdown(), "")).transpose()?;
+        junit.map(|it| it.finish(&summary.title)).transpose()?;
+        Ok(())
+    }
+
+    fn fails(&self, compared: &Compared) -> bool {
+        let allowed = if self.allow_route { Class::Route } else { Class::Same };
+        compared.is_new() || compared.difference().is_some_and(|it| it.class > allowed)
+    }
+}

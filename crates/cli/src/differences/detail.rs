@@ -1,0 +1,151 @@
+//! How one game differs, in full.
+
+use provost_audit::{Difference, Differing, Distribution, Side};
+use provost_engine::study::{Class, Mark, Trace};
+
+use super::{Compared, words};
+use crate::columns::{self, row};
+use crate::histogram::{self, bar, percent, precision};
+use crate::render::Style;
+use crate::summary::count;
+use crate::terminal::{Page, harmless, name};
+
+/// Steps that both traces have are shown this near to one that differs.
+const CONTEXT: usize = 3;
+const MOST_OUTCOMES: usize = 8;
+const MOST_LINES: usize = 8;
+
+pub fn write(page: &mut Page, compared: &Compared, style: Style) {
+    let (file, [old, new]) = (name(&compared.path), &compared.sides);
+    let heading = format!("{file}: {}", style.class(&compared.class()));
+    let Some((difference, action)) =
+        compared.difference().and_then(|it| Some((it, it.action.as_ref()?)))
+    else {
+        let why =
+            words::headline(compared).unwrap_or(format!("{old} and {new} take the same steps"));
+        return page.rendered(&format!("{heading} ({})", harmless(&why)));
+    };
+    let through = match &difference.blame[..] {
+        [] => String::new(),
+        blame => format!(", through {}", words::blame(blame)),
+    };
+    page.rendered(&format!("{heading} at line {}{}", action.old.line, harmless(&through)));
+    let parting = action.parting();
+    for (label, entry) in [("was", parting.old), ("now", parting.new)] {
+        page.line(format!("  {label}: {}", entry.map_or("no such step".to_owned(), words::said)));
+    }
+    page.line("");
+    let width = compared.excerpt.last().map_or(0, |it| it.0.to_string().len());
+    compared
+        .excerpt
+        .iter()
+        .for_each(|(number, text)| page.line(format!("  {number:>width$} | {text}")));
+    page.line("");
+    page.rendered(&style.painted(31, &format!("  - {old}")));
+    page.rendered(&style.painted(32, &format!("  + {new}")));
+    write_traces(page, action, style);
+    if let Some(odds) = &action.odds {
+        page.line("");
+        match odds {
+            Ok(odds) => write_odds(page, action, odds, new),
+            Err(why) => page.line(format!("  no odds can be given: {why}")),
+        }
+    }
+    page.line("");
+    columns::print(page, "  ", "<<", &consequences(difference, action, &compared.sides));
+}
+
+fn write_traces(page: &mut Page, action: &Differing, style: Style) {
+    let all = action.lined_up();
+    let is_near = |at: usize| {
+        all.iter()
+            .take(at + CONTEXT + 1)
+            .skip(at.saturating_sub(CONTEXT))
+            .any(|it| it.0 != Side::Both)
+    };
+    for (at, (side, entry)) in all.iter().enumerate() {
+        let rule =
+            if entry.rule.is_empty() { String::new() } else { format!("  [{}]", entry.rule) };
+        let kind = match entry.mark {
+            Mark::Leaves => "=> ",
+            Mark::Lacks => "can't go on: ",
+            _ => "",
+        };
+        let text = format!("{kind}{}{rule}", words::said(entry));
+        match side {
+            Side::Old => page.rendered(&style.painted(31, &format!("  -   {text}"))),
+            Side::New => page.rendered(&style.painted(32, &format!("  +   {text}"))),
+            Side::Both if is_near(at) => page.line(format!("      {text}")),
+            Side::Both if at == 0 || is_near(at - 1) => page.line("      ..."),
+            Side::Both => {}
+        }
+    }
+}
+
+fn write_odds(page: &mut Page, action: &Differing, odds: &Distribution, rules: &str) {
+    page.line(format!(
+        "  odds under {rules}, keeping the pools that still fit ({}):",
+        histogram::method(odds)
+    ));
+    let (target, happened) = (action.target.as_deref(), action.happened.as_ref());
+    let is_common = |change: &&String| {
+        odds.outcomes.iter().map(|it| &it.0).chain(happened).all(|it| it.changes.contains(change))
+    };
+    let common: Vec<&String> = odds.changes.iter().map(|it| &it.0).filter(is_common).collect();
+    let top = odds.outcomes.first().map_or(1.0, |it| it.1.value);
+    let (mut rows, mut others) = (Vec::new(), Vec::new());
+    for (index, (outcome, chance)) in odds.outcomes.iter().enumerate() {
+        let mark = if Some(outcome) == happened { "  ← as played" } else { "" };
+        let said = words::outcome(outcome, target, &common) + mark;
+        match index < MOST_OUTCOMES || !mark.is_empty() {
+            true => rows.push(row![
+                percent(chance.value),
+                precision(chance),
+                bar(chance.value, top),
+                said
+            ]),
+            false => others.push(chance.value),
+        }
+    }
+    if !others.is_empty() {
+        rows.push(row![percent(others.iter().sum()), "", "", count(others.len(), "other outcome")]);
+    }
+    if let Some(outcome) = happened.filter(|&it| odds.outcomes.iter().all(|other| other.0 != *it)) {
+        let never = if odds.samples.is_some() { "unseen" } else { "0%" };
+        rows.push(row![never, "", "", words::outcome(outcome, target, &common) + "  ← as played"]);
+    }
+    columns::print(page, "    ", "><<<", &rows);
+    odds.assumes.iter().for_each(|it| page.line(format!("    note: {it}")));
+}
+
+fn consequences(
+    difference: &Difference,
+    action: &Differing,
+    sides: &[String; 2],
+) -> Vec<Vec<String>> {
+    let only = |side: &str, one: &Trace, other: &Trace| {
+        let own = one.marked(Mark::Leaves).filter(|it| !other.entries.contains(it));
+        let own: Vec<&str> = own.map(|it| it.text.as_str()).collect();
+        (!own.is_empty()).then(|| row!["table", format!("only under {side}: {}", own.join("; "))])
+    };
+    let mut rows = match difference.class {
+        Class::Outcome => {
+            let Differing { old, new, .. } = action;
+            only(&sides[0], old, new).into_iter().chain(only(&sides[1], new, old)).collect()
+        }
+        Class::Undetermined => vec![row!["table", "can't be known"]],
+        Class::Route => vec![row!["table", "the same"]],
+        Class::Same | Class::Legality => Vec::new(),
+    };
+    rows.push(row!["score", words::score(difference)]);
+    let others: Vec<_> = difference.actions.iter().filter(|it| it.0 != action.old.line).collect();
+    if !others.is_empty() {
+        let mut lines: Vec<String> =
+            others.iter().take(MOST_LINES).map(|it| format!("{} ({})", it.0, it.1)).collect();
+        lines.extend(
+            (others.len() > MOST_LINES).then(|| format!("and {} more", others.len() - MOST_LINES)),
+        );
+        rows.push(row!["also", format!("at line {}; --line N shows one", lines.join(", "))]);
+    }
+    rows
+}

@@ -1,0 +1,202 @@
+//! How a corpus differs: its games by blamed rule and class, with an example of each.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use provost_engine::study::{Class, Ending};
+
+use super::{Against, Compared, Standing, words};
+use crate::render::Style;
+use crate::summary::count;
+use crate::terminal::{Page, harmless, name};
+
+/// So many fit on one screen.
+const MOST_GROUPS: usize = 8;
+const MOST_NAMES: usize = 10;
+
+#[derive(Default)]
+struct Group {
+    games: usize,
+    place: String,
+    headline: String,
+}
+
+#[derive(Default)]
+pub struct Summary {
+    pub title: String,
+    classes: BTreeMap<String, usize>,
+    /// By class and blame.
+    groups: BTreeMap<(Class, String), Group>,
+    /// Among the games past `route`, what becomes of the score.
+    scores: BTreeMap<&'static str, usize>,
+    /// The first few games that the baseline lacks, and how many there are.
+    new: (Vec<String>, usize),
+    /// The places in the baseline that were read.
+    listed: BTreeSet<u64>,
+    /// Its games that weren't among the logs.
+    gone: Vec<String>,
+    compared: usize,
+    warnings: BTreeMap<String, usize>,
+}
+
+impl Summary {
+    pub fn new(against: &Against) -> Summary {
+        let [old, new] = against.sides("each log's own rules");
+        Summary { title: harmless(&format!("{old} → {new}")), ..Summary::default() }
+    }
+
+    pub fn add(&mut self, compared: &Compared) {
+        *self.classes.entry(compared.class()).or_default() += 1;
+        self.listed.extend(compared.listed_at);
+        if let Ok(Standing::New(why)) = &compared.result {
+            self.new.1 += 1;
+            self.new.0.extend(
+                (self.new.1 <= MOST_NAMES).then(|| format!("{}: {why}", name(&compared.path))),
+            );
+        }
+        let Some(difference) = compared.difference() else { return };
+        self.compared += 1;
+        difference
+            .warnings
+            .iter()
+            .for_each(|it| *self.warnings.entry(it.clone()).or_default() += 1);
+        let Some(action) = &difference.action else { return };
+        let group =
+            self.groups.entry((difference.class, words::blame(&difference.blame))).or_default();
+        if group.games == 0 {
+            group.place = format!("{}:{}", name(&compared.path), action.old.line);
+            group.headline = words::headline(compared).unwrap_or_default();
+        }
+        group.games += 1;
+        let score = match (&difference.ending, difference.changes_the_winner()) {
+            _ if difference.class == Class::Route => return,
+            (Ending::Changed(_), Some(true)) => "changes, with the winner,",
+            (Ending::Changed(_), _) => "changes, but not the winner,",
+            (Ending::Unchanged, _) => "is unchanged",
+            (Ending::Unscored, _) => "isn't logged",
+            (Ending::Unknown { .. }, _) => "can't be known",
+        };
+        *self.scores.entry(score).or_default() += 1;
+    }
+
+    /// `is_whole` says that the logs were meant to be all those of the baseline.
+    pub fn close(&mut self, against: &Against, is_whole: bool) {
+        if let (Against::Baseline { index, .. }, true) = (against, is_whole) {
+            let unread = index.listings().filter(|it| !self.listed.contains(&it.bytes.start));
+            self.gone = unread.map(|it| it.name.clone()).collect();
+            self.gone.sort();
+        }
+    }
+
+    /// Only what holds of every game, since a changed profile needn't be in each.
+    pub fn warnings(&self) -> Vec<String> {
+        self.warnings.iter().filter(|it| *it.1 == self.compared).map(|it| it.0.clone()).collect()
+    }
+
+    pub fn all_were_skipped(&self) -> bool {
+        self.classes.keys().all(|class| class == "skipped")
+    }
+
+    fn totals(&self) -> String {
+        let mut classes: Vec<(&String, &usize)> = self.classes.iter().collect();
+        classes.sort_by_key(|it| std::cmp::Reverse(it.1));
+        let each = classes.iter().map(|(class, games)| match class.as_str() {
+            "skipped" => format!("{games} skipped (of another game)"),
+            _ => format!("{games} {class}"),
+        });
+        format!(
+            "{}: {}",
+            count(self.classes.values().sum(), "log"),
+            each.collect::<Vec<_>>().join(", ")
+        )
+    }
+
+    /// Those that change play come first, and then the largest.
+    fn groups(&self) -> Vec<(&(Class, String), &Group)> {
+        let mut groups: Vec<_> = self.groups.iter().collect();
+        groups.sort_by_key(|(key, group)| (key.0 == Class::Route, std::cmp::Reverse(group.games)));
+        groups
+    }
+
+    /// Headings, each with the lines of its list.
+    fn remarks(&self) -> Vec<(String, Vec<String>)> {
+        let scores: Vec<String> =
+            self.scores.iter().map(|(what, games)| format!("{what} in {games}")).collect();
+        let few = |names: &[String], all: usize| {
+            let more = (all > MOST_NAMES).then(|| format!("and {} more", all - MOST_NAMES));
+            names.iter().take(MOST_NAMES).cloned().chain(more).collect()
+        };
+        let (new, gone) = (self.new.1, self.gone.len());
+        let all = [
+            (
+                scores.len(),
+                format!("where play differs, the score {}", scores.join("; ")),
+                Vec::new(),
+            ),
+            (new, format!("the baseline lacks {}:", count(new, "log")), few(&self.new.0, new)),
+            (
+                gone,
+                format!("the baseline has {} that no log matches:", count(gone, "game")),
+                few(&self.gone, gone),
+            ),
+        ];
+        all.into_iter().filter(|it| it.0 > 0).map(|it| (it.1, it.2)).collect()
+    }
+
+    pub fn write(&self, page: &mut Page, style: Style) {
+        page.line(&self.title);
+        let groups = self.groups();
+        let width = groups.iter().map(|it| it.1.games.to_string().len()).max().unwrap_or(0);
+        for ((class, blame), Group { games, place, headline }) in groups.iter().take(MOST_GROUPS) {
+            page.line("");
+            page.rendered(&format!(
+                "{games:>width$} {}  {}",
+                style.class(&class.to_string()),
+                harmless(blame)
+            ));
+            page.line(format!("{:width$} e.g. {place}", ""));
+            page.line(format!("{:width$}      {headline}", ""));
+        }
+        if let Some(rest) = groups.get(MOST_GROUPS..).filter(|it| !it.is_empty()) {
+            let games = count(rest.iter().map(|it| it.1.games).sum(), "log");
+            page.line("");
+            page.line(format!(
+                "and {games} in {}; --markdown lists them all",
+                count(rest.len(), "smaller group")
+            ));
+        }
+        page.line("");
+        for (heading, lines) in self.remarks() {
+            page.line(heading);
+            lines.iter().for_each(|line| page.line(format!("  {line}")));
+        }
+        page.line(self.totals());
+    }
+
+    pub fn markdown(&self) -> String {
+        let mut text = format!("## Provost diff: {}\n\n{}\n", literal(&self.title), self.totals());
+        if !self.groups.is_empty() {
+            text += "\n| Games | Class | Blame | Example | First step that differs |\n|--:|---|---|---|---|\n";
+        }
+        for ((class, blame), Group { games, place, headline }) in self.groups() {
+            let [blame, place, headline] = [blame, place, headline].map(|it| literal(it));
+            text += &format!("| {games} | {class} | {blame} | {place} | {headline} |\n");
+        }
+        for (heading, lines) in self.remarks() {
+            text += &format!("\n{}{}\n", heading[..1].to_uppercase(), &heading[1..]);
+            lines.iter().for_each(|line| text += &format!("- {}\n", literal(line)));
+        }
+        text
+    }
+}
+
+/// Text from a log, with nothing in it that Markdown would act on.
+fn literal(text: &str) -> String {
+    let escaped =
+        |c: char| if "\\`*_[]<>|#!&~@$".contains(c) { format!("\\{c}") } else { c.to_string() };
+    harmless(text).chars().map(escaped).collect()
+}
+
+#[test]
+fn a_name_stays_text_in_markdown() {
+    assert_eq!(literal("a|b <img> [x](y)"), r"a\|b \<img\> \[x\](y)");
+}

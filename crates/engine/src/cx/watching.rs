@@ -1,0 +1,57 @@
+//! What a run records only for a study: the hooks that fired, and how each test went.
+
+use std::cell::RefCell;
+use std::fmt::Debug;
+
+use super::{Ask, Cx};
+use crate::evidence::Subject;
+use crate::rule::{RuleId, hook_name};
+
+/// Dice from the log that had a score to beat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Tested {
+    /// The pool's place among the details.
+    pub pool: usize,
+    pub subject: Subject,
+    pub need: u8,
+    pub dice: i32,
+    pub passed: i32,
+    pub may_reroll: bool,
+    /// The number of steps before them.
+    pub steps: usize,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Watched {
+    /// Hooks are mostly asked from code that only reads the table.
+    pub hooks: RefCell<Vec<(RuleId, String)>>,
+    pub tests: Vec<Tested>,
+}
+
+impl Watched {
+    pub fn clear(&mut self) {
+        self.hooks.get_mut().clear();
+        self.tests.clear();
+    }
+}
+
+impl Cx<'_> {
+    /// Says, for coverage, that a rule's hook has had its say. A traced effect says as much for a
+    /// rule that has only one hook.
+    #[inline]
+    pub fn hooked(&self, rule: RuleId, hook: &dyn Debug) {
+        if self.search.watching && self.run.marks.invented.is_none() {
+            self.run.watched.hooks.borrow_mut().push((rule, hook_name(hook)));
+        }
+    }
+
+    #[inline]
+    pub(super) fn tested(&mut self, ask: Ask, pool: usize, need: u8, (passed, dice): (i32, i32)) {
+        if self.search.watching && self.run.marks.invented.is_none() {
+            let (subject, steps) = (ask.subject, self.run.steps.len());
+            let may_reroll = ask.rerolls.most > 0;
+            let test = Tested { pool, subject, need, dice, passed, may_reroll, steps };
+            self.run.watched.tests.push(test);
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! Deriving one action apart from the replay, on a table of its own.
+
+use provost_log::Log;
+
+use super::Studied;
+use super::changes::changes;
+use super::trace::{Entry, Mark, Trace};
+use crate::cx::{Cx, Fault, NoteKind, Part, Run, Search, Spot, Stop, Why};
+use crate::evidence::{Body, Detail, slice};
+use crate::game::Game;
+use crate::judge;
+use crate::replay::{Onlooker, Stage};
+use crate::report::{FindingKind, StepKind, Watch};
+use crate::rule::{RuleId, keeping};
+use crate::ruleset::Ruleset;
+use crate::script::{Act, Cast};
+use crate::table::Table;
+
+pub(super) struct Desk<'a, G: Game> {
+    pub stage: &'a Stage<'a, G>,
+    pub table: Table,
+    pub run: Run,
+    pub search: Search,
+}
+
+pub(super) struct Derived {
+    pub trace: Trace,
+    /// The first pool whose size these rules don't ask for.
+    pub misfit: Option<usize>,
+    /// Each count that was read, with its score.
+    pub counts: Vec<(usize, u8)>,
+}
+
+impl<'a, G: Game> Desk<'a, G> {
+    pub fn new(stage: &'a Stage<'a, G>) -> Self {
+        let (table, run) = (Table::new(&stage.layout), Run::new(&stage.layout));
+        Desk { stage, table, run, search: Search { watching: true, ..Search::default() } }
+    }
+
+    pub fn cx<'c>(&'c mut self, index: usize, cast: &'c Cast) -> Cx<'c> {
+        let Stage { muster, layout, script, .. } = self.stage;
+        let (evidence, header) = (&script.evidence, &script.entries[index].header);
+        let details = slice(&evidence.details, &header.details);
+        let (table, search, run) = (&mut self.table, &mut self.search, &mut self.run);
+        Cx { muster, layout, cast, evidence, header, details, table, search, run }
+    }
+
+    /// Derives an action with the choices and suppositions that the replay settled on, and leaves
+    /// the table as derived.
+    pub fn derive(&mut self, index: usize, replayed: &Cx) -> Derived {
+        let Search { careful, most_drifts, ref forks, .. } = *replayed.search;
+        let (forks, stage) = (forks.clone(), self.stage);
+        self.search = Search {
+            careful,
+            most_drifts,
+            forks,
+            watching: true,
+            deriving: true,
+            ..Search::default()
+        };
+        let cx = &mut self.cx(index, replayed.cast);
+        let stopped = play(stage, index, cx);
+        account::<G>(cx, stopped)
+    }
+}
+
+/// Plays an action through every fault, paying no heed to its claims.
+pub(super) fn play<G: Game>(stage: &Stage<G>, index: usize, cx: &mut Cx) -> Option<Why> {
+    let entry = &stage.script.entries[index];
+    cx.run.reset(cx.details.len());
+    let mut played = judge::play(&stage.game, entry, cx);
+    if played.is_ok() && cx.part() != Part::Opening && cx.search.scales.is_none() {
+        played = cx.check_leftovers();
+    }
+    if let (Ok(()), Act::Play(action)) = (played, &entry.act) {
+        stage.game.settle(cx, action);
+    }
+    played.err().map(|Stop(why)| why)
+}
+
+fn entry(mark: Mark, rule: RuleId, text: String) -> Entry {
+    Entry { mark, rule: rule.into(), text }
+}
+
+/// The run's trace, as far as it rests on the log's own dice.
+fn account<G: Game>(cx: &Cx, stopped: Option<Why>) -> Derived {
+    let (run, muster) = (&cx.run, cx.muster);
+    let lacks = first_lack(cx, stopped);
+    let known = lacks.as_ref().map_or(run.steps.len(), |it| it.steps);
+    // Each with the number of steps before it.
+    let mut placed: Vec<(usize, Entry)> = Vec::new();
+    let mut counts = Vec::new();
+    for test in run.watched.tests.iter().filter(|it| it.steps <= known) {
+        let (Detail { key, body, place, .. }, count) =
+            (&cx.details[test.pool], (test.pool, test.need));
+        if matches!(body, Body::Count { .. }) && !counts.contains(&count) {
+            counts.push(count);
+            let text =
+                format!("`{}:` on line {} is a count at {}+", key.name, place.line, test.need);
+            placed.push((test.steps, entry(Mark::Count, keeping::DICE, text)));
+        }
+    }
+    let faults = lacks.as_ref().map_or(run.faults.len(), |it| it.faults);
+    for fault in run.faults[..faults].iter().filter(|it| it.steps <= known) {
+        placed.push(match pool_at_fault(cx, fault) {
+            Some(_) => (known, entry(Mark::Unused, keeping::DICE, unused(cx, fault))),
+            None => (fault.steps, entry(Mark::Barred, fault.rule, fault.say.render(muster))),
+        });
+    }
+    for (index, step) in run.steps[..known].iter().enumerate() {
+        let mark = match step.kind {
+            StepKind::Fired => Mark::Fired,
+            StepKind::Idle => Mark::Idle,
+            StepKind::Core | StepKind::Roll | StepKind::Die => Mark::Step,
+        };
+        placed.push((index, entry(mark, step.rule, step.say.render(muster))));
+    }
+    placed.sort_by_key(|(steps, it)| (*steps, it.mark == Mark::Unused));
+    let mut entries: Vec<Entry> = placed.into_iter().map(|it| it.1).collect();
+    let misfit = lacks.as_ref().and_then(|it| it.pool);
+    if let Some(lack) = lacks {
+        entries.push(lack.entry);
+    } else {
+        for note in &run.notes {
+            let mark = if note.kind == NoteKind::Assumed { Mark::Assumes } else { Mark::Open };
+            entries.push(entry(mark, note.rule, note.say.render(muster)));
+        }
+        entries.extend(changes::<G>(cx).into_iter().map(|text| entry(Mark::Leaves, "", text)));
+    }
+    Derived { trace: Trace { line: cx.header.line, entries }, misfit, counts }
+}
+
+fn unused(cx: &Cx, fault: &Fault) -> String {
+    let name = pool_at_fault(cx, fault).map_or("", |pool| cx.details[pool].key.name);
+    format!("no rule asks for the `{name}:` on line {}", fault.place.line)
+}
+
+fn pool_at_fault(cx: &Cx, fault: &Fault) -> Option<usize> {
+    cx.details.iter().position(|it| it.size().is_some() && it.place.line == fault.place.line)
+}
+
+/// Where the log's dice stop serving.
+struct Lack {
+    /// The steps and the faults that come before it.
+    steps: usize,
+    faults: usize,
+    pool: Option<usize>,
+    entry: Entry,
+}
+
+fn first_lack(cx: &Cx, stopped: Option<Why>) -> Option<Lack> {
+    let (run, muster) = (&cx.run, cx.muster);
+    let last_pool = |steps: usize| {
+        run.steps[..steps].iter().enumerate().rev().find_map(|(at, step)| match step.spot {
+            Spot::Pool(pool) if step.kind == StepKind::Roll => Some((at, pool)),
+            _ => None,
+        })
+    };
+    let misfits = run.faults.iter().enumerate().filter_map(|(faults, fault)| {
+        let (steps, pool) = match pool_at_fault(cx, fault) {
+            Some(pool) => match run.taken[pool] {
+                taken if taken.settled => (fault.steps, Some(pool)),
+                // Dice that are used one by one may be sorted, so none of them can be relied on.
+                taken if taken.dice > 0 => (taken.first_used.0, Some(pool)),
+                taken if taken.opened && taken.spare == 0 => (fault.steps, Some(pool)),
+                _ => return None,
+            },
+            None if fault.say.counts_dice() => {
+                last_pool(fault.steps).map_or((fault.steps, None), |(at, pool)| (at, Some(pool)))
+            }
+            None => return None,
+        };
+        let entry = entry(Mark::Lacks, fault.rule, fault.say.render(muster));
+        Some(Lack { steps, faults, pool, entry })
+    });
+    let note = run.notes.iter().find(|it| it.kind == NoteKind::Invented);
+    let steps = run.marks.invented.unwrap_or(run.steps.len());
+    let missing = match (note, stopped) {
+        (Some(note), _) => Some(entry(Mark::Lacks, note.rule, note.say.render(muster))),
+        (None, Some(Why::Pruned)) => {
+            Some(entry(Mark::Lacks, keeping::DICE, "the dice in the log run out".to_owned()))
+        }
+        (None, _) => None,
+    };
+    // A fault that comes after invented dice is of their making.
+    let faults = run.faults_known();
+    let pruned = stopped == Some(Why::Pruned) && note.is_none();
+    let last_read = || (0..cx.details.len()).rfind(|&it| run.taken[it].dice > 0).filter(|_| pruned);
+    let missing = missing.map(|entry| Lack { steps, faults, pool: last_read(), entry });
+    misfits.filter(|it| it.faults < faults).chain(missing).min_by_key(|it| it.steps)
+}
+
+struct Tracer<'a, G: Game> {
+    desk: Desk<'a, G>,
+    traces: Vec<Trace>,
+}
+
+impl<G: Game> Onlooker for Tracer<'_, G> {
+    fn start(&mut self) {
+        self.traces.clear();
+    }
+
+    fn played(&mut self, index: usize, cx: &mut Cx, moment: usize) {
+        self.desk.table = cx.table.at(moment);
+        self.traces.push(self.desk.derive(index, cx).trace);
+    }
+}
+
+pub(super) fn traces<G: Game>(log: &Log, ruleset: &Ruleset) -> Studied<Vec<Trace>> {
+    let stage = Stage::<G>::set(log, ruleset)?;
+    let mut tracer = Tracer { desk: Desk::new(&stage), traces: Vec::new() };
+    let findings = stage.play(&Watch::default(), Some(&mut tracer))?.findings;
+    let mut traces = tracer.traces;
+    traces.sort_by_key(|it| it.line);
+    for finding in findings {
+        let mark = match finding.kind {
+            FindingKind::Breach => Mark::Breach,
+            FindingKind::Unchecked => Mark::Unchecked,
+            FindingKind::Waived => Mark::Waived,
+        };
+        if let Ok(at) = traces.binary_search_by_key(&finding.action, |it| it.line) {
+            traces[at].entries.push(entry(mark, finding.rule, finding.message));
+        }
+    }
+    traces.retain(|it| !it.entries.is_empty());
+    Ok(traces)
+}

@@ -1,0 +1,84 @@
+//! Questions about a log that go beyond its verdict: what other rules would make of it, the odds
+//! of an action, which rules it exercises, and how to open it in the middle.
+
+mod bridge;
+mod changes;
+mod contrast;
+mod desk;
+mod ending;
+mod odds;
+mod opening;
+mod switches;
+mod trace;
+mod usage;
+
+use provost_log::Log;
+
+use crate::game::Game;
+use crate::problem::{Problem, in_order};
+use crate::ruleset::Ruleset;
+
+pub use changes::Outcome;
+pub use contrast::{Contrast, Focus, Shift};
+pub use ending::Ending;
+pub use odds::{Odds, Prospect};
+pub use opening::Opening;
+pub use switches::Switch;
+pub use trace::{Class, Entry, Mark, Trace};
+pub use usage::{Rolls, Usage};
+
+type Studied<T> = Result<T, Vec<Problem>>;
+
+/// The studies of one game, with its type erased.
+#[derive(Debug)]
+pub(crate) struct Studies {
+    traces: fn(&Log, &Ruleset) -> Studied<Vec<Trace>>,
+    contrast: fn(&Log, [&Ruleset; 2], Focus) -> Studied<Contrast>,
+    prospect: fn(&Log, [&Ruleset; 2], Option<u32>) -> Studied<Option<Prospect>>,
+    usage: fn(&Log, &Ruleset) -> Studied<Usage>,
+    openings: fn(&Log, &Ruleset, &[u32]) -> Studied<Vec<Opening>>,
+}
+
+impl Studies {
+    pub fn of<G: Game>() -> Studies {
+        Studies {
+            traces: desk::traces::<G>,
+            contrast: contrast::contrast::<G>,
+            prospect: odds::prospect::<G>,
+            usage: usage::usage::<G>,
+            openings: opening::openings::<G>,
+        }
+    }
+}
+
+/// What the rules make of each action, and its findings.
+pub fn traces(log: &Log, ruleset: &Ruleset) -> Studied<Vec<Trace>> {
+    (ruleset.game.studies.traces)(log, ruleset).map_err(in_order)
+}
+
+/// Plays a log by `from`, and derives each action by `to` as well, from the same table. Both
+/// rulesets have to be of the log's game.
+pub fn contrast(log: &Log, from: &Ruleset, to: &Ruleset, focus: Focus) -> Studied<Contrast> {
+    (from.game.studies.contrast)(log, [from, to], focus).map_err(in_order)
+}
+
+/// The odds by `to` of the action on a line, or else of the last, once the log up to it is played
+/// by `from`. `None` if there is no such action.
+pub fn prospect(
+    log: &Log,
+    from: &Ruleset,
+    to: &Ruleset,
+    line: Option<u32>,
+) -> Studied<Option<Prospect>> {
+    (from.game.studies.prospect)(log, [from, to], line).map_err(in_order)
+}
+
+/// Which rules a log exercises, and how its dice fell.
+pub fn usage(log: &Log, ruleset: &Ruleset) -> Studied<Usage> {
+    (ruleset.game.studies.usage)(log, ruleset).map_err(in_order)
+}
+
+/// The table before each of the actions on these lines, in the order of play.
+pub fn openings(log: &Log, ruleset: &Ruleset, lines: &[u32]) -> Studied<Vec<Opening>> {
+    (ruleset.game.studies.openings)(log, ruleset, lines).map_err(in_order)
+}
