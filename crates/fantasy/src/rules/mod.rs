@@ -1,38 +1,57 @@
-//! The special rules, a file each. To add one, write its file and list it here.
+//! The special rules, a file each. To add one, write its file and list it here twice.
+
+pub mod armour_piercing;
+pub mod battle_standard;
+pub mod breath_weapon;
+pub mod fear;
+pub mod flaming_attacks;
+pub mod flammable;
+pub mod frontage;
+pub mod ice_attacks;
+pub mod ignores_armour;
+pub mod immunity;
+pub mod invulnerable_save;
+pub mod magical_attacks;
+pub mod multiple_shots;
+pub mod multiple_wounds;
+pub mod natural_armour;
+pub mod one_use;
+pub mod poisoned_attacks;
+pub mod regeneration;
+pub mod standard;
+pub mod stomp;
+pub mod stubborn;
+pub mod swarm;
+pub mod terror;
+pub mod unbreakable;
+pub mod unstable;
 
 use crate::hook::Rule;
 
-macro_rules! special_rules {
-    ($($name:ident,)*) => {
-        $(pub mod $name;)*
-        pub const ALL: &[&Rule] = &[$(&$name::RULE),*];
-    };
-}
-
-special_rules! {
-    armour_piercing,
-    battle_standard,
-    breath_weapon,
-    fear,
-    flaming_attacks,
-    flammable,
-    frontage,
-    ice_attacks,
-    ignores_armour,
-    immunity,
-    invulnerable_save,
-    magical_attacks,
-    multiple_shots,
-    multiple_wounds,
-    natural_armour,
-    one_use,
-    poisoned_attacks,
-    regeneration,
-    standard,
-    stomp,
-    stubborn,
-    swarm,
-    terror,
-    unbreakable,
-    unstable,
-}
+pub const ALL: &[&Rule] = &[
+    &armour_piercing::RULE,
+    &battle_standard::RULE,
+    &breath_weapon::RULE,
+    &fear::RULE,
+    &flaming_attacks::RULE,
+    &flammable::RULE,
+    &frontage::RULE,
+    &ice_attacks::RULE,
+    &ignores_armour::RULE,
+    &immunity::RULE,
+    &invulnerable_save::RULE,
+    &magical_attacks::RULE,
+    &multiple_shots::RULE,
+    &multiple_wounds::RULE,
+    &natural_armour::RULE,
+    &one_use::RULE,
+    &poisoned_attacks::RULE,
+    &regeneration::RULE,
+    &standard::RULE,
+    &stomp::RULE,
+    &stubborn::RULE,
+    &swarm::RULE,
+    &terror::RULE,
+    &unbreakable::RULE,
+    &unstable::RULE,
+];
