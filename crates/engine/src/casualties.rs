@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::claim::Claim;
 use crate::cx::{Cx, Flow};
 use crate::muster::{ModelId, UnitId};
-use crate::table::{Cell, Doubt, Role, Row};
+use crate::table::{Cell, Doubt, Owner, Role, Row};
 
 /// What an action's claims say of one unit's wounds.
 #[derive(Default)]
@@ -21,6 +21,14 @@ type Kin = SmallVec<[(usize, bool); 32]>;
 
 fn living(wounds: &[i32]) -> i32 {
     wounds.iter().filter(|&&left| left > 0).count() as i32
+}
+
+fn fallen(wounds: &[i32]) -> u64 {
+    wounds.iter().zip(0..64).fold(0, |all, (&left, bit)| all | u64::from(left == 0) << bit)
+}
+
+fn total(wounds: &[i32]) -> i32 {
+    wounds.iter().copied().fold(0, i32::saturating_add)
 }
 
 impl Cx<'_> {
@@ -57,7 +65,6 @@ impl Cx<'_> {
 
     /// The wounds that the unit has lost in this action.
     pub fn wounds_taken(&mut self, unit: UnitId) -> i32 {
-        let total = |wounds: &[i32]| wounds.iter().copied().fold(0, i32::saturating_add);
         total(self.row_before(self.wounds(unit))) - total(self.row(self.wounds(unit)))
     }
 
@@ -137,6 +144,55 @@ impl Cx<'_> {
             }
         }
         unlike.get(self.option(unlike.len())).copied()
+    }
+
+    /// For a row that tells models apart, those that are dead on this branch, a bit each. Doubts are
+    /// kept field by field, so without this a survivor could be given the unused weapon of a model
+    /// that might have died in its place.
+    pub(crate) fn fallen_behind(&self, field: u32) -> u64 {
+        let Owner::Unit(unit) = self.layout.fields[field as usize].owner else { return 0 };
+        let (row, telling) = (self.wounds(unit), &self.layout.telling[unit.index()]);
+        let is_known = || {
+            self.touch_of(row.first.field).is_some_and(|it| it.unknown.is_none())
+                && self.run.blurred.iter().all(|it| it.0 != row.first.field)
+        };
+        match telling.iter().any(|it| it.first.field == field) && is_known() {
+            true => fallen(&self.table.values[row.first.at as usize..][..row.len as usize]),
+            false => 0,
+        }
+    }
+
+    /// The models of the field's unit that may have been dead before this action, a bit each.
+    pub(crate) fn may_have_fallen(&mut self, field: u32) -> u64 {
+        let Owner::Unit(unit) = self.layout.fields[field as usize].owner else { return u64::MAX };
+        let dead = fallen(self.row_before(self.wounds(unit)));
+        let is_known =
+            self.touch_of(self.wounds(unit).first.field).is_some_and(|it| it.unknown.is_none());
+        if is_known { dead } else { u64::MAX }
+    }
+
+    /// Whether a unit has already lost more than the claims allow. No action gives wounds back.
+    pub(crate) fn is_past_claims(&self) -> bool {
+        let claims = || self.header.claims.iter().map(|it| it.1);
+        let is_past = |claim: Claim| {
+            let unit = claim.wounded()?;
+            let row = self.wounds(unit);
+            let touch = self.touch_of(row.first.field).filter(|it| it.unknown.is_none())?;
+            let now = &self.table.values[row.first.at as usize..][..row.len as usize];
+            let before = &self.run.befores[touch.before..][..now.len()];
+            let is_to_fall =
+                |index| claims().any(|it| it == Claim::Wounds(ModelId { unit, index }, 0));
+            let survivors =
+                || (0..now.len()).filter(|&it| now[it] > 0 && !is_to_fall(it)).count() as i32;
+            Some(match claim {
+                Claim::Lost(_, lost) => living(before) - survivors() > lost,
+                Claim::Left(_, left) => survivors() < left,
+                Claim::Took(_, took) => total(before) - total(now) > took,
+                Claim::Wounds(model, left) => now[model.index] < left,
+                _ => false,
+            })
+        };
+        claims().filter_map(is_past).any(|it| it)
     }
 
     /// Forks over the losses that unlogged attacks could have caused.

@@ -49,6 +49,14 @@ impl Cx<'_> {
         self.header.claims.iter().any(|it| it.1.wounded() == Some(unit))
     }
 
+    /// Whether an outcome line speaks of the field.
+    pub(crate) fn is_claimed_field(&self, field: u32) -> bool {
+        self.header.claims.iter().any(|&(_, claim)| match claim {
+            Claim::Is(cell, _) | Claim::Gains(cell, _) => cell.field == field,
+            _ => claim.wounded().is_some_and(|unit| self.wounds(unit).first.field == field),
+        })
+    }
+
     /// Checks each claim against the table, and says whether all held. With `quietly`, one that
     /// fails is no fault, as it follows from one that was already found.
     pub(crate) fn check_claims(&mut self, quietly: bool) -> Flow<bool> {
@@ -195,7 +203,12 @@ impl Cx<'_> {
                 Claim::Gains(cell, amount) => (cell, self.before(cell).saturating_add(amount)),
                 _ => continue,
             };
-            self.reset(cell, value);
+            // A gain on an unknown total leaves it unknown.
+            let was_unknown = self.touch_of(cell.field).is_some_and(|it| it.unknown.is_some());
+            match claim {
+                Claim::Gains(..) if was_unknown => self.set(cell, value),
+                _ => self.reset(cell, value),
+            }
             if let Owner::Unit(unit) = self.layout.fields[cell.field as usize].owner {
                 units.extend((!units.contains(&unit)).then_some(unit));
             }

@@ -326,7 +326,21 @@ pub(crate) enum Grade {
 #[derive(Clone, Debug)]
 pub(crate) struct Alternative {
     pub values: Box<[i32]>,
+    pub terms: Terms,
+}
+
+/// What has to be so for a value to be the true one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Terms {
     pub grade: Grade,
+    /// For a row with a cell for each model, those of the first 64 that have to be dead, a bit each.
+    pub fallen: u64,
+}
+
+impl From<Grade> for Terms {
+    fn from(grade: Grade) -> Terms {
+        Terms { grade, fallen: 0 }
+    }
 }
 
 /// What isn't known about a field, since the action on a line.

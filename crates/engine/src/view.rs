@@ -48,7 +48,7 @@ pub(crate) fn view(muster: &Muster, layout: &Layout, table: &Table, line: u32) -
 
 fn is_unknown(table: &Table, field: u32) -> bool {
     match table.doubt(field) {
-        Some(Doubt::OneOf { alternatives, .. }) => alternatives[0].grade == Grade::Open,
+        Some(Doubt::OneOf { alternatives, .. }) => alternatives[0].terms.grade == Grade::Open,
         Some(Doubt::Unknown { loud, .. }) => *loud,
         None => false,
     }

@@ -147,3 +147,25 @@ fn the_largest_and_smallest_shapes_overflow_nothing() {
         }
     }
 }
+
+#[test]
+fn a_shifted_shape_is_the_one_drawn_there_and_its_vicinity_misses_nothing() {
+    use provost_geometry::Vicinity;
+
+    let outlines = [
+        Outline::Round { across: 1_260 },
+        Outline::Oval { width: 1_654, depth: 2_953 },
+        Outline::Rectangle { width: 4_331, depth: 787 },
+        Outline::Flame { length: 8_250, tip: 250, end: 2_750 },
+    ];
+    let marker = Outline::Round { across: 3_000 }.at(Point::new(0, 0), 0);
+    let vicinity = Vicinity::of([&marker], 1_000).expect("one shape");
+    for (outline, bearing) in outlines.into_iter().flat_map(|it| [0, 37, 270].map(|by| (it, by))) {
+        for point in (-12..12).map(|step| Point::new(step * 997, step * -151)) {
+            let shape = outline.at(point, bearing);
+            assert_eq!(outline.at(Point::new(5, -7), bearing).shifted_to(point), shape);
+            assert!(shape.gap(&marker) > 1_000 || vicinity.may_touch(outline, point));
+        }
+        assert!(!vicinity.may_touch(outline, Point::new(15_000, 0)));
+    }
+}

@@ -158,4 +158,6 @@ impl Heresy {
 #[cfg(test)]
 mod bench;
 #[cfg(test)]
+mod doubt_tests;
+#[cfg(test)]
 mod log_tests;

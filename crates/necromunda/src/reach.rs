@@ -63,7 +63,11 @@ pub fn of(game: &Necromunda, cx: &Cx, action: &Action) -> Vec<Cell> {
         }
         Action::Rally(who) => cells.push(game[who].broken),
         Action::Bottle(player, _) => cells.push(game.gangs[player.index()].bottled),
-        Action::Flee(who) => cells.extend([game[who].out, game[who].fled]),
+        Action::Flee(who) => {
+            cells.extend([game[who].out, game[who].fled]);
+            let led = facts::listed(cx, keys::LEADS.by("")).unwrap_or_default();
+            cells.extend(led.into_iter().map(|it| game[it].done));
+        }
         Action::Smoke => cells.push(turn.clouds),
         _ => {}
     }
@@ -118,6 +122,7 @@ fn attack(
     }
     if arm.blank || hooks!(arm.rules, Hook::AmmoSymbols).next().is_some() {
         cells.push(attacker.out);
+        cells.extend(game.friends(attacker).map(|friend| friend.shaken));
     }
     if arm.blank || arm.is(Quality::Cloud) {
         cells.push(game.turn.clouds);

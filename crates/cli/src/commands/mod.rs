@@ -2,9 +2,9 @@
 
 mod baseline;
 mod compare;
-mod event;
 mod coverage;
 mod diff;
+mod event;
 mod explain;
 mod hash;
 mod import;

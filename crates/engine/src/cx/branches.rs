@@ -99,6 +99,9 @@ impl Cx<'_> {
         if self.run.marks.forks == 0 || self.run.marks.forks < self.search.forks.len() {
             return Ok(());
         }
+        if self.search.is_listing && self.is_past_claims() {
+            return Err(Stop(Why::Fault));
+        }
         let (run, marks) = (&self.run, &self.run.marks);
         // The order in which fields were first read makes no difference.
         let touches = run.touches.iter().map(|it| mix(it.fixed.into(), u64::from(it.field) << 1));

@@ -150,6 +150,12 @@ impl Cx<'_> {
         }
     }
 
+    /// For a procedure that is about to stop: it may have changed this cell too, besides those that
+    /// [`Game::reach`](crate::Game::reach) lists.
+    pub fn may_change(&mut self, cell: Cell) {
+        self.blur(cell, true);
+    }
+
     /// Marks a field as one that this action may have changed in any way.
     pub(crate) fn blur(&mut self, cell: Cell, loud: bool) {
         self.run.blurred.push((cell.field, loud));
@@ -231,9 +237,17 @@ impl Cx<'_> {
         let Some(Doubt::OneOf { since, alternatives }) = self.table.doubt(field).cloned() else {
             return;
         };
-        let pick = self.option(alternatives.len());
+        let is_tied = alternatives.iter().any(|it| it.terms.fallen != 0);
+        let dead = if is_tied { self.may_have_fallen(field) } else { 0 };
+        let mut fitting =
+            (0..alternatives.len()).filter(|&it| alternatives[it].terms.fallen & !dead == 0);
+        let pick = match fitting.clone().count() {
+            // A claim has brought a model back.
+            0 => self.option(alternatives.len()),
+            count => fitting.nth(self.option(count)).unwrap_or(0),
+        };
         self.table.put_all(&self.layout.fields[field as usize], &alternatives[pick].values);
-        match alternatives[pick].grade {
+        match alternatives[pick].terms.grade {
             Grade::Free => {}
             Grade::Assumed => self.note_doubt(NoteKind::Assumed, field, since),
             Grade::Open => {

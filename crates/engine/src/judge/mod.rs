@@ -11,7 +11,8 @@ use crate::rule::keeping;
 use crate::say;
 use crate::script::Entry;
 use crate::table::{Grade, Role};
-use search::{Found, Proof, search};
+use outcomes::Outcomes;
+use search::{Blocker, Found, Proof, search};
 
 pub(crate) use findings::{excuse_name, explanation, findings};
 pub(crate) use run::play;
@@ -36,16 +37,21 @@ pub(crate) fn carefully<G: Game>(
     cx.search.established.clear();
     (cx.search.abandon, cx.search.forgive) = (false, false);
     let mut reasons: Vec<Note> = Vec::new();
+    let (mut proven, mut glimpsed): (Option<Blocker>, Vec<Outcomes>) = (None, Vec::new());
     let mut found = loop {
-        let found = search_with_drift(game, entry, cx, budget);
-        let settled = |proof: Proof| !found.cut_short || proof == Proof::Whole || cx.search.abandon;
-        match (&found.best, found.blocker) {
+        let mut found = search_with_drift(game, entry, cx, budget);
+        let cut_short = found.cut_short;
+        let settled = |proof: Proof| !cut_short || proof == Proof::Whole || cx.search.abandon;
+        match (&found.best, found.blocker.take()) {
             (Some(best), _) if settled(best.rank.proof) => break found,
             _ if cx.search.forgive => break found,
-            (None, Some(fault))
+            (None, Some(blocker))
                 if !found.cut_short && cx.search.established.len() < MOST_FAULTS =>
             {
-                cx.search.established.push(fault);
+                cx.search.established.push(blocker.key);
+                if !cx.search.abandon {
+                    proven = Some(blocker);
+                }
             }
             (None, Some(_)) if !found.cut_short => cx.search.forgive = true,
             (best, _) => {
@@ -53,6 +59,7 @@ pub(crate) fn carefully<G: Game>(
                     reasons =
                         best.as_ref().map_or_else(|| too_many(cx, &found), |it| it.notes.clone());
                 }
+                glimpsed.push(found.outcomes);
                 cx.search.forgive = cx.search.abandon;
                 cx.search.abandon = true;
             }
@@ -61,7 +68,7 @@ pub(crate) fn carefully<G: Game>(
     let proof = found.best.as_ref().map_or(Proof::Lacking, |best| best.rank.proof);
     if found.cut_short {
         let loud = proof != Proof::Whole || cx.search.abandon;
-        found.outcomes.allow_for_the_rest(loud);
+        found.outcomes.allow_for_the_rest(cx.layout, loud);
         // An allocation that was never tried may have left any model hurt.
         for cell in run::reach(game, entry, cx) {
             let is_wounds = cx.layout.fields[cell.field as usize].role == Role::Wounds;
@@ -70,6 +77,7 @@ pub(crate) fn carefully<G: Game>(
             }
         }
     }
+    glimpsed.into_iter().for_each(|some| found.outcomes.allow_for(some));
     found.outcomes.add_untouched(cx);
     cx.search.forks = found.best.take().map(|best| best.forks).unwrap_or_default();
     cx.search.joins.clear();
@@ -79,6 +87,8 @@ pub(crate) fn carefully<G: Game>(
     let unstated = cx.run.notes.iter().any(|note| note.kind == NoteKind::Unstated);
     if cx.search.abandon {
         cx.run.notes = reasons;
+        // No branch avoided these faults, however many ways there are to go on from them.
+        proven.into_iter().for_each(|blocker| blocker.report(cx));
     } else if proof == Proof::Open && !found.hangs_on_open_values(unstated) {
         cx.run.notes.clear();
     }

@@ -3,18 +3,20 @@
 use std::collections::BTreeMap;
 
 use crate::cx::{Cx, NoteKind};
-use crate::table::{Alternative, Doubt, Grade};
+use crate::table::{Alternative, Doubt, Grade, Layout, Role, Terms};
 
 /// Past this many possible values, a field is simply unknown.
 const MOST_ALTERNATIVES: usize = 256;
 
 #[derive(Default)]
 struct Seen {
-    values: BTreeMap<Box<[i32]>, Grade>,
+    values: BTreeMap<Box<[i32]>, Terms>,
     /// The number of branches that touched the field.
     branches: usize,
     changed: bool,
     still_unknown: bool,
+    /// Whether the claims settle it.
+    is_fixed: bool,
     /// If some branch could have changed it in any way, whether reading it is then unchecked.
     blurred: Option<bool>,
 }
@@ -42,8 +44,9 @@ impl Outcomes {
             let values = &cx.table.values[cx.layout.fields[touch.field as usize].span()];
             seen.branches += 1;
             seen.changed |= cx.differs(touch);
+            seen.is_fixed |= touch.fixed && cx.is_claimed_field(touch.field);
             seen.still_unknown |= touch.unknown.is_some() && !touch.fixed;
-            seen.note(values, grade);
+            seen.note(values, Terms { grade, fallen: cx.fallen_behind(touch.field) });
         }
         cx.run.blurred.iter().for_each(|&(field, loud)| self.blur(field, loud));
     }
@@ -57,15 +60,28 @@ impl Outcomes {
         *blurred = Some(loud).max(*blurred);
     }
 
-    /// Allows for branches that were never followed: they may have left any field as it was, and
-    /// any value in those that the others disagree on.
-    pub fn allow_for_the_rest(&mut self, loud: bool) {
+    /// Allows for branches that were never followed. They may have left any value in a field that
+    /// the others disagree on, and if `loud`, they may not owe what the others do.
+    pub fn allow_for_the_rest(&mut self, layout: &Layout, loud: bool) {
         self.branches += 1;
-        for seen in self.fields.values_mut() {
+        for (&field, seen) in &mut self.fields {
+            let may_not_owe = loud && layout.fields[field as usize].role == Role::Owed;
             if seen.changed && seen.values.len() > 1 {
                 seen.blurred = Some(loud).max(seen.blurred);
-            } else if seen.changed {
+            } else if seen.changed && !may_not_owe {
                 seen.branches = self.branches;
+            }
+        }
+    }
+
+    /// Adds what a search found before it was abandoned, to the fields that nothing else covers.
+    pub fn allow_for(&mut self, glimpsed: Outcomes) {
+        let is_affected = |seen: &Seen| seen.changed || seen.blurred.is_some();
+        for (field, other) in glimpsed.fields.into_iter().filter(|it| is_affected(&it.1)) {
+            let seen = self.fields.entry(field).or_default();
+            if !seen.is_fixed {
+                (seen.changed, seen.blurred) = (true, seen.blurred.max(other.blurred));
+                other.values.keys().for_each(|values| seen.note(values, Grade::Open));
             }
         }
     }
@@ -75,7 +91,7 @@ impl Outcomes {
         for (&field, seen) in self.fields.iter_mut().filter(|it| it.1.branches < self.branches) {
             match cx.table.doubt(field) {
                 Some(Doubt::OneOf { alternatives, .. }) => {
-                    alternatives.iter().for_each(|it| seen.note(&it.values, it.grade));
+                    alternatives.iter().for_each(|it| seen.note(&it.values, it.terms));
                 }
                 Some(Doubt::Unknown { .. }) => seen.still_unknown = true,
                 None => {
@@ -103,7 +119,7 @@ impl Outcomes {
             let was_loud = matches!(old, Some(Doubt::Unknown { loud: true, .. }));
             let now: Box<[i32]> = cx.table.values[field.span()].into();
             if old.is_none() || cx.touch_of(index).is_some() {
-                seen.note(&now, kept);
+                seen.note(&now, Terms { grade: kept, fallen: cx.fallen_behind(index) });
             }
             let bound = field.listed_values();
             if let (Some(loud), Some(most)) = (seen.blurred, bound) {
@@ -128,24 +144,28 @@ impl Outcomes {
 }
 
 impl Seen {
-    fn note(&mut self, values: &[i32], grade: Grade) {
+    fn note(&mut self, values: &[i32], terms: impl Into<Terms>) {
+        let terms = terms.into();
         if let Some(known) = self.values.get_mut(values) {
-            *known = grade.min(*known);
+            *known =
+                Terms { grade: terms.grade.min(known.grade), fallen: terms.fallen & known.fallen };
         } else if self.values.len() <= MOST_ALTERNATIVES {
-            self.values.insert(values.into(), grade);
+            self.values.insert(values.into(), terms);
         }
     }
 }
 
-fn one_of(since: u32, now: Box<[i32]>, mut others: BTreeMap<Box<[i32]>, Grade>) -> Option<Doubt> {
-    let grade = others.remove(&now).unwrap_or(Grade::Open);
+fn one_of(since: u32, now: Box<[i32]>, mut others: BTreeMap<Box<[i32]>, Terms>) -> Option<Doubt> {
+    let usual = others.remove(&now).unwrap_or(Grade::Open.into());
     if others.is_empty() {
         return None;
     }
     // What had to be assumed was reported then; from here on it is the usual value.
-    let eased =
-        |other: Grade| if grade == Grade::Assumed && other == grade { Grade::Free } else { other };
-    let all = [(now, grade)].into_iter().chain(others);
-    let alternatives = all.map(|(values, grade)| Alternative { values, grade: eased(grade) });
+    let eased = |terms: Terms| match (usual.grade, terms.grade) {
+        (Grade::Assumed, Grade::Assumed) => Terms { grade: Grade::Free, ..terms },
+        _ => terms,
+    };
+    let all = [(now, usual)].into_iter().chain(others);
+    let alternatives = all.map(|(values, terms)| Alternative { values, terms: eased(terms) });
     Some(Doubt::OneOf { since, alternatives: alternatives.collect() })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::outcomes::Outcomes;
 use super::run::run;
-use crate::cx::{Cx, FaultKey, Gravity, Note, NoteKind, Stop, Why};
+use crate::cx::{Cx, Fault, FaultKey, Gravity, Note, NoteKind, Step, Stop, Why};
 use crate::game::Game;
 use crate::script::Entry;
 
@@ -12,14 +12,19 @@ use crate::script::Entry;
 /// on the machine. Running out only ever makes things unknown.
 #[derive(Debug)]
 pub(crate) struct Budget {
-    left: [u64; 3],
+    left: [u64; 4],
 }
 
 impl Budget {
     /// For a log and for one search: looking for any branch that fits; listing the other choices
-    /// behind a checked action; and listing what an unchecked one may have left.
-    const LIMITS: [(u64, u64); 3] =
-        [(30_000_000, 4_000_000), (30_000_000, 500_000), (3_000_000, 150_000)];
+    /// behind a checked action; listing what an unchecked one may have left; and listing what the
+    /// claims of an abandoned one may have left.
+    const LIMITS: [(u64, u64); 4] = [
+        (30_000_000, 4_000_000),
+        (30_000_000, 500_000),
+        (3_000_000, 150_000),
+        (6_000_000, 150_000),
+    ];
     /// For any search once the log's own budget is spent.
     const LEAST: u64 = 400;
 
@@ -28,8 +33,18 @@ impl Budget {
     }
 
     /// Pays for one run, and says whether the search may go on.
-    fn spend(&mut self, spent: &mut [u64; 3], work: u64, best: Option<&Best>) -> bool {
-        let purpose = best.map_or(0, |best| if best.rank.proof == Proof::Lacking { 2 } else { 1 });
+    fn spend(
+        &mut self,
+        spent: &mut [u64; 4],
+        work: u64,
+        best: Option<&Best>,
+        abandoned: bool,
+    ) -> bool {
+        let purpose = match best.map(|best| best.rank.proof) {
+            None => 0,
+            Some(Proof::Whole | Proof::Open) => 1,
+            Some(Proof::Lacking) => 2 + usize::from(abandoned),
+        };
         spent[purpose] += work;
         self.left[purpose] = self.left[purpose].saturating_sub(work);
         spent[purpose]
@@ -63,16 +78,36 @@ pub(super) struct Best {
     pub notes: Vec<Note>,
 }
 
+/// The branch that came nearest to fitting, as far as the fault that stopped it.
+pub(super) struct Blocker {
+    pub key: FaultKey,
+    rank: (bool, bool, usize, u32),
+    faults: Vec<Fault>,
+    steps: Vec<Step>,
+    invented: Option<usize>,
+}
+
+impl Blocker {
+    /// Adds its faults and their working to a run that stopped short of them.
+    pub fn report(self, cx: &mut Cx) {
+        let (run, known) = (&mut *cx.run, self.faults.len());
+        let is_other = |fault: &Fault| self.faults.iter().all(|it| it.key != fault.key);
+        let others: Vec<Fault> = run.faults.iter().copied().filter(is_other).collect();
+        if run.faults.len() < others.len() + known {
+            run.faults = [others, self.faults].concat();
+            (run.steps, run.marks.invented) = (self.steps, self.invented);
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Found {
     pub best: Option<Best>,
     pub outcomes: Outcomes,
     pub cut_short: bool,
-    /// The fault of the branch that came nearest to fitting.
-    pub blocker: Option<FaultKey>,
+    pub blocker: Option<Blocker>,
     /// The first thing that some branch found missing from the log.
     pub missing: Option<Note>,
-    blocker_rank: Option<(bool, bool, usize, u32)>,
     /// For each way to take the open values, the table that its first fitting branch left.
     open: BTreeMap<u64, Option<Vec<(u32, i32)>>>,
 }
@@ -110,9 +145,11 @@ impl Found {
         let Some(fault) = cx.run.faults.last() else { return };
         let unexcused = fault.excuse.is_none();
         let nearness = u32::MAX - cx.run.marks.progress;
-        let rank = Some((unexcused, fault.gravity == Gravity::Input, assumptions(cx), nearness));
-        if self.blocker.is_none() || rank < self.blocker_rank {
-            (self.blocker, self.blocker_rank) = (Some(fault.key), rank);
+        let rank = (unexcused, fault.gravity == Gravity::Input, assumptions(cx), nearness);
+        if self.best.is_none() && self.blocker.as_ref().is_none_or(|other| rank < other.rank) {
+            let (faults, steps) = (cx.run.faults.clone(), cx.run.steps.clone());
+            let (key, invented) = (fault.key, cx.run.marks.invented);
+            self.blocker = Some(Blocker { key, rank, faults, steps, invented });
         }
     }
 
@@ -138,7 +175,7 @@ pub(super) fn search<G: Game>(
     cx: &mut Cx,
     budget: &mut Budget,
 ) -> Found {
-    let (mut found, mut spent, moment) = (Found::default(), [0; 3], cx.table.moment());
+    let (mut found, mut spent, moment) = (Found::default(), [0; 4], cx.table.moment());
     cx.search.forks.clear();
     cx.search.joins.clear();
     cx.search.wanted_drift = false;
@@ -149,11 +186,17 @@ pub(super) fn search<G: Game>(
             Err(_) => {}
         }
         cx.table.undo_to(moment);
+        // With open values, just where each branch fails decides whether the action hangs on them.
+        cx.search.is_listing = found
+            .best
+            .as_ref()
+            .is_some_and(|best| best.rank.faults == 0 && best.rank.proof != Proof::Open);
         let run = &cx.run;
         // Picking a model looks at the whole unit, so a large one makes each fork dearer.
         let forks = run.marks.forks * (1 + run.befores.len() / 64);
         let work = 20 + forks + run.steps.len() + run.taken.len() + run.befores.len() / 4;
-        let may_go_on = budget.spend(&mut spent, work as u64, found.best.as_ref());
+        let may_go_on =
+            budget.spend(&mut spent, work as u64, found.best.as_ref(), cx.search.abandon);
         let forks = &mut cx.search.forks;
         while forks.pop_if(|(pick, of)| *pick + 1 >= *of).is_some() {}
         let Some((pick, _)) = forks.last_mut() else { break };
@@ -163,7 +206,7 @@ pub(super) fn search<G: Game>(
             break;
         }
     }
-
+    cx.search.is_listing = false;
     found
 }
 

@@ -46,7 +46,7 @@ impl<'a> Bridge<'a> {
                 Some(Doubt::OneOf { since, alternatives }) if !self.is_level => {
                     let translate = |it: &Alternative| Alternative {
                         values: self.translated((old, new), &it.values).collect(),
-                        grade: it.grade,
+                        terms: it.terms,
                     };
                     let alternatives = alternatives.iter().map(translate).collect();
                     Some(Doubt::OneOf { since: *since, alternatives })

@@ -6,7 +6,7 @@ use super::turn::in_combat_phase;
 use crate::Fantasy;
 use crate::action::Action;
 use crate::core_rules::FORMATION;
-use crate::keys::{self, COVERED, INTO, REDIRECT};
+use crate::keys::{self, COVERED, INTO, REDIRECT, THROUGH};
 use crate::positions::seems_placed;
 use crate::positions::template::Template;
 
@@ -79,6 +79,10 @@ impl Fantasy {
             Action::Cast(ref targets) => targets.clone(),
             _ => Vec::new(),
         };
+        for &mover in &movers {
+            let crossed = keys::listed(cx, THROUGH.by(FORMATION.id).about(mover, true));
+            cells.extend(crossed.into_iter().map(|it| self[it].turn.may_panic));
+        }
         cells.extend(movers.into_iter().filter_map(|it| cx.placed_cell(it)));
         match *action {
             Action::Deploy(_)

@@ -89,3 +89,22 @@ fn a_short_charge_played_as_arriving_keeps_its_side() {
     let breaches = findings.iter().filter(|it| it.kind == FindingKind::Breach);
     assert_eq!(breaches.map(|it| it.action).collect::<Vec<_>>(), [2]);
 }
+
+#[test]
+fn an_unchecked_flight_may_panic_the_friends_that_it_crosses() {
+    let charge = |through: &str, mark: &str| {
+        BENCH.check(&format!(
+            "model scout: WS 3, T 3, W 1, Ld 7
+             unit scouts: bo, 10 scout
+             turn 1 ada
+             charge mob at scouts  # unchecked
+               reaction: flee
+               through scouts: {through}
+               => scouts fleeing
+             check spears panic  {mark}
+               roll: 2 2"
+        ))
+    };
+    charge("spears", "# unchecked");
+    charge("archers", "# breach: fantasy.panic");
+}

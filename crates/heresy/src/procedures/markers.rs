@@ -1,10 +1,12 @@
 //! The models under a blast marker or a template, as the log gives them.
 
-use provost_engine::{Arg, Flow, Key, Place, RuleId, Scatter, UnitId, say};
+use provost_engine::geometry::Vicinity;
+use provost_engine::{Arg, Flow, Inches, Key, Place, RuleId, Scatter, UnitId, say};
 use smallvec::SmallVec;
 
 use super::scene::Scene;
-use crate::keys::{COVERED, SCATTER, SCATTERED};
+use crate::keys::{COVERED, PEN, SAVE, SCATTER, SCATTERED, WOUND};
+use crate::rules::barrage;
 
 /// The models of one unit under one marker or template.
 #[derive(Clone, Copy, Debug)]
@@ -89,11 +91,15 @@ impl Scene<'_, '_> {
     /// The models under a marker that has moved. If the log names none, there were none.
     pub fn scattered(&mut self, scatter: Scatter, rule: RuleId) -> Flow<Covered> {
         let (mut counts, target) = (self.written_after(scatter), self.shot.target);
+        let is_written = !counts.is_empty();
+        if scatter.inches.is_none() && !is_written {
+            self.lose_the_marker(rule)?;
+        }
         self.measure_blast(&mut counts, Some(scatter), rule)?;
         for &under in &counts {
             self.check_count(under, 1, rule)?;
         }
-        if counts.is_empty() {
+        if !is_written && counts.iter().all(|under| under.unit != target) {
             let values = self.had(target) as usize + 1;
             self.cx.ask_the_table(self.ask(&SCATTERED, rule), scatter.inches.unwrap_or(0))?;
             let why = say!("`scattered:` isn't in the log, so the number of hits is unknown");
@@ -101,6 +107,52 @@ impl Scene<'_, '_> {
             counts.push(Under { unit: target, models, place: self.cx.here() });
         }
         Ok(counts)
+    }
+
+    /// Stops if the log places the marker and doesn't say how far it went. Anyone near may be hit.
+    fn lose_the_marker(&mut self, rule: RuleId) -> Flow {
+        let Some((marker, _)) = self.marker(None) else { return Ok(()) };
+        let dice = self.shot.rules.iter().filter(|held| held.id == barrage::RULE.id);
+        let farthest = Inches::whole(6 * dice.map(|held| held.x).fold(1, i32::max).min(100));
+        let (game, vicinity) = (self.game, Vicinity::of([&marker], farthest.0));
+        let near =
+            self.cx.muster.units().filter(|&it| {
+                self.cx.peek_near(it, vicinity).is_some() || self.is_said_to_be_hit(it)
+            });
+        for unit in game.victims(self.cx, near) {
+            for cell in game.reach_of_victim(self.cx, unit, self.occasion) {
+                self.cx.may_change(cell);
+            }
+        }
+        Err(self.cx.need(rule, say!("the log doesn't say where the marker landed")))
+    }
+
+    /// Whether the action has dice or claims for a unit.
+    pub(super) fn is_said_to_be_hit(&self, unit: UnitId) -> bool {
+        let mut rolled_for =
+            [&WOUND, &PEN, &SAVE].into_iter().flat_map(|it| self.cx.units_under(it));
+        self.cx.claims_wounds_of(unit) || rolled_for.any(|it| it == unit)
+    }
+
+    /// Forks over the count for a bystander that was hit, where nothing gives or measures it.
+    pub(super) fn suppose_under(
+        &mut self,
+        counts: &mut Covered,
+        unit: UnitId,
+        shapes: usize,
+        rule: RuleId,
+    ) {
+        let is_counted = unit == self.shot.target || counts.iter().any(|it| it.unit == unit);
+        if is_counted
+            || !self.is_said_to_be_hit(unit)
+            || self.game.host_before(self.cx, unit) != unit
+        {
+            return;
+        }
+        let why = say!("the log doesn't say how many models of {} were hit", unit);
+        let most = self.had(unit) as usize * shapes;
+        let (models, place) = (self.cx.suppose(most + 1, rule, why) as i32, self.cx.here());
+        counts.extend((models > 0).then_some(Under { unit, models, place }));
     }
 
     /// The models that a unit and its leaders had when the attack began.

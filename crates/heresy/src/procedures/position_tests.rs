@@ -150,3 +150,27 @@ fn a_charge_and_an_objective_are_measured() {
     play(&mission, "objective 1\n=> ada scores 3\nobjective 2\n=> ada scores 0");
     play(&mission, "objective 1  # breach\nnear pair: 2");
 }
+
+#[test]
+fn a_marker_may_hit_a_bystander_where_that_cannot_be_measured() {
+    let shot = |others: &str, mark: &str, scatter: &str| {
+        play(
+            &format!("unit others: bo, 2 trooper\nplace one\nto: (10, 5)\n{others}"),
+            &format!(
+                "shoot one at file with frag  {mark}
+                   marker: (10, 20)
+                   hit: 1
+                   {scatter}
+                   wound others: 2
+                   => others lost 1, others.1 dead"
+            ),
+        )
+    };
+    // Five inches north, the marker covers the first model and is 2" clear of the second.
+    let (placed, north) = ("place others\nto: (10, 25) (14, 25)", "scatter: arrow 5\nbearing: 0");
+    shot(placed, "", north);
+    shot(placed, "# breach", "scatter: arrow 5\nbearing: 180");
+    shot(placed, "# unchecked", "");
+    shot(placed, "# unchecked", "scatter: arrow 5");
+    shot("", "# unchecked", north);
+}

@@ -208,11 +208,17 @@ impl Heresy {
             ]);
         }
         for unit in self.victims(cx, attack.targets()) {
-            cells.extend(self.reach_of_hits(cx, unit));
-            cells.extend(self[unit].withered);
-            if attack.occasion.causes_checks() {
-                cells.extend(self[unit].checks);
-            }
+            cells.extend(self.reach_of_victim(cx, unit, attack.occasion));
+        }
+        cells
+    }
+
+    /// What an attack can change in a unit that it hits.
+    pub(super) fn reach_of_victim(&self, cx: &Cx, unit: UnitId, occasion: Occasion) -> Vec<Cell> {
+        let mut cells = self.reach_of_hits(cx, unit);
+        cells.extend(self[unit].withered);
+        if occasion.causes_checks() {
+            cells.extend(self[unit].checks);
         }
         cells
     }

@@ -206,7 +206,7 @@ impl Scene<'_, '_> {
     }
 
     /// The blast marker where `marker:` places it, or where a scatter roll then takes it.
-    fn marker(&mut self, scatter: Option<Scatter>) -> Option<(Footprint, Place)> {
+    pub(super) fn marker(&mut self, scatter: Option<Scatter>) -> Option<(Footprint, Place)> {
         let (mut centre, _, place) = self.cx.point(MARKER.by(blast::RULE.id))?;
         if let Some(scatter) = scatter {
             let nth = self.cx.each(&SCATTER).position(|it| Some(it.2.line) == scatter.line)?;
@@ -234,7 +234,12 @@ impl Scene<'_, '_> {
         {
             self.cx.ask_the_table(BEARING.by(rule), 0)?;
         }
-        let Some((marker, place)) = self.marker(scatter) else { return Ok(()) };
+        let Some((marker, place)) = self.marker(scatter) else {
+            if self.marker(None).is_some() {
+                self.cx.muster.units().for_each(|unit| self.suppose_under(counts, unit, 1, rule));
+            }
+            return Ok(());
+        };
         let (target, tolerance) = (self.shot.target, self.cx.muster.tolerance().0);
         let is_over = |models: Vec<Footprint>| {
             models.iter().any(|it| it.gap_to_point(marker.point()) <= tolerance)
@@ -314,14 +319,18 @@ impl Scene<'_, '_> {
             let is_near = |models: provost_engine::Footprints| {
                 models.iter().any(|it| shapes.iter().any(|shape| shape.is_within(&it.1, near)))
             };
-            let is_named =
-                unit == self.shot.target || counts.iter().any(|under| under.unit == unit);
+            let is_named = unit == self.shot.target
+                || counts.iter().any(|under| under.unit == unit)
+                || self.is_said_to_be_hit(unit);
             if !is_named && !self.cx.peek_near(unit, vicinity).is_some_and(is_near)
                 || game.host_before(self.cx, unit) != unit
             {
                 continue;
             }
-            let Some(models) = game.whereabouts(self.cx, unit) else { continue };
+            let Some(models) = game.whereabouts(self.cx, unit) else {
+                self.suppose_under(counts, unit, shapes.len(), rule);
+                continue;
+            };
             let (mut least, mut most) = (0, 0);
             for shape in shapes {
                 // A template doesn't hit the model that holds it.

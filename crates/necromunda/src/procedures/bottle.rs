@@ -110,3 +110,19 @@ fn the_total_must_exceed_the_crew() {
            => grim fled",
     );
 }
+
+#[test]
+fn an_unchecked_test_may_have_kept_those_who_were_led() {
+    play(
+        "model chief: T 3, W 1, Leader
+         unit rex: ada, 1 chief
+         state kade out
+         round 1
+         bottle ada
+           roll: 6
+         flee rex # unchecked
+           leads: mog
+           => rex not out, rex not fled
+         round 2 # unchecked",
+    );
+}

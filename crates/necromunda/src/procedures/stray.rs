@@ -173,3 +173,20 @@ fn a_missing_wound_die_does_not_borrow_the_second_pistols() {
            => tin pinned",
     );
 }
+
+#[test]
+fn missing_stray_dice_do_not_excuse_wounding_a_target_out_of_range() {
+    weapon(
+        "Short 8, Long 24, AccS -, AccL -, Str 4, AP -, D 2, Ammo 4+, Rapid Fire (1)",
+        "unit ash: ada, 1 boss
+         unit elm: ada, 1 boss
+         shoot kade at grim with it # breach
+           range: 25
+           risk: mog ash elm vex
+           hit: 4
+           firepower: 3
+           wound: 4 1 1
+           save: 1
+           => grim took 2",
+    );
+}

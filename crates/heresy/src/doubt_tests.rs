@@ -1,0 +1,102 @@
+//! What the engine concludes where an action has many branches, or leaves the table in doubt.
+
+use crate::bench::check;
+
+#[test]
+fn a_fault_stands_when_what_follows_has_too_many_branches() {
+    let shot = |mark: &str, hit: &str| {
+        check(&format!(
+            "weapon gun: R 24, FP 3, RS 6, AP 4, D 1, Breaching (5+), Shred (6+)
+             unit many: ada, 10 legionary with gun
+             unit mixed: bo, 10 legionary, 10 terminator
+             turn 1 ada
+             shoot many at mixed with gun  {mark}
+               hit: {hit}"
+        ))
+    };
+    shot("# unchecked", "30 of 30");
+    shot("# breach: heresy.hit-test", "31 of 31");
+}
+
+#[test]
+fn heavy_losses_in_a_led_unit_leave_the_score_checked() {
+    // Sixteen of the eighteen dice are under 5. The horde lives, so Giant Killer pays nothing.
+    let fallen: Vec<String> = (15..=30).map(|model| format!("horde.{model} dead")).collect();
+    let battle = |end: &str| {
+        check(&format!(
+            "# loose
+             meta mission: Take and Hold
+             weapon cannon: R 24, FP 18, RS 7, AP 4, D 1, Breaching (6+)
+             model thrall: Infantry, T 4, W 1, LD 7, SAV 6+, Feel No Pain (5+)
+             unit gunner: ada, 1 legionary with cannon
+             unit horde: bo, 30 thrall, Lord of War
+             unit lord: bo, 1 centurion, High Command
+             state lord joined horde
+             turn 1 ada
+             shoot gunner at horde
+               hit: 18 of 18
+               wound: 2 2 2 2 2 2 2 2 2 2 2 2 6 6 6 6 6 6
+               mitigate: 1 1 1 1 4 1 1 2 6 2 3 4
+               mitigate breaching: 5 2 3 2 2 2
+               => horde lost 16, {}
+             check horde routed
+               roll: 2
+             turn 1 bo\nturn 2 ada\nturn 2 bo\nturn 3 ada\nturn 3 bo\nturn 4 ada\nturn 4 bo
+             victory {end}",
+            fallen.join(", ")
+        ))
+    };
+    battle("\n=> ada scores 0");
+    battle("# breach: heresy.secondaries\n=> ada scores 4");
+}
+
+#[test]
+fn whichever_model_fell_the_survivors_have_spent_their_weapons() {
+    // The last line tells the second model from the third, and either may be the one that died.
+    let battle = |first: &str, mark: &str| {
+        check(&format!(
+            "# loose
+             weapon once: R 24, FP 1, RS 4, AP 5, D 1, Limited (1)
+             unit three: ada, 3 legionary with once
+             unit foe: bo, 1 legionary with krak
+             turn 1 bo
+             shoot foe at three
+               hit: 3
+               wound: 2
+               => three lost 1, three.1 wounds 1
+             check three routed
+               roll: 2
+             turn 1 ada
+             shoot three at foe with {first}
+             turn 2 bo
+             turn 2 ada
+             shoot three at foe with 1 once  {mark}
+               hit: 1
+             turn 3 bo
+             shoot foe at three
+               hit: 3
+               wound: 1
+               allocate: three.2"
+        ))
+    };
+    battle("1 once\nhit: 1", "");
+    battle("2 once\nhit: 1 1", "# breach: heresy.limited");
+}
+
+#[test]
+fn a_stated_gain_leaves_an_unknown_score_unknown() {
+    // The unknown rule may have made the first marker worth nothing, as it made the second worth 4.
+    check(
+        "meta mission: Take and Hold
+         unit one: ada, 5 legionary, Ploy
+         turn 1 ada
+         objective 1
+           near one: 5
+         turn 1 bo
+         turn 2 ada
+         objective 2  # unchecked
+           near one: 5
+           => ada scores 4
+         result ada 4 bo 0  # unchecked",
+    );
+}
