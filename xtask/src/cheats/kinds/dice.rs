@@ -1,5 +1,6 @@
 //! Cheats with dice. The claimed outcome stays, so the rest of the game still follows from it.
 
+use super::measures::friends_about;
 use super::{FANTASY, HERESY, NECROMUNDA, is_uniform, plain_shot, require};
 use crate::cheats::edit::Edit;
 use crate::cheats::transcript::Action;
@@ -100,7 +101,9 @@ pub fn status_denied(action: Action) -> Option<Edit> {
     let (status, worst) = match (action.text.game, action.word(0), action.word(2)) {
         (HERESY, "check", status) => (status, [6, 6]),
         (FANTASY, "check", "panic") if !has_standard() => ("fleeing", [6, 6]),
-        (NECROMUNDA, "nerve", _) if !action.has("friends") && armies.most(unit, "Cl")? > 6 => {
+        (NECROMUNDA, "nerve", _) if !action.has("friends") => {
+            // With positions the friends are measured, and enough of them pass even a double 1.
+            require(armies.most(unit, "Cl")? > 6.max(2 + friends_about(action, unit)))?;
             ("broken", [1, 1])
         }
         _ => return None,

@@ -58,6 +58,20 @@ fn last_points(action: Action, unit: &str) -> Option<Vec<Point>> {
     Some(points(to.values))
 }
 
+/// The most friends that the positions could put within 3" of a fighter. No base is over 2" across.
+pub fn friends_about(action: Action, fighter: &str) -> i32 {
+    let armies = &action.text.armies;
+    if !action.earlier().any(|it| it.is("place")) {
+        return 0;
+    }
+    let spot = |unit: &str| last_points(action, unit)?.first().copied();
+    let own = spot(fighter);
+    let is_far =
+        |it: &str| own.zip(spot(it)).is_some_and(|(a, b)| (a.0 - b.0).hypot(a.1 - b.1) > 5.5);
+    let friends = armies.units().filter(|&it| armies.player(it) == armies.player(fighter));
+    friends.filter(|&it| it != fighter && !is_far(it)).count() as i32
+}
+
 /// No charge reaches further than M and two dice.
 pub fn charge_too_far(action: Action) -> Option<Edit> {
     let (unit, target) = (action.actor(), action.target());
