@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-use provost_audit::{NoFiles, Simulation};
 use provost_log::{Role, SigningKey};
 use rayon::prelude::*;
 
@@ -37,13 +36,14 @@ impl Event {
         crate::run(&mut crate::cargo("build --quiet --profile quick --package provost"))?;
         fs::create_dir(&self.folder).map_err(|it| format!("{}: {it}", self.folder.display()))?;
         self.simulate(&self.folder.join("event"))?;
-        self.time("keygen organiser")?;
+        self.quietly("keygen organiser")?;
         self.time("event publish event -o site --key organiser")?;
         self.time("event verify site --signer organiser.pub --strict")
     }
 
     fn simulate(&self, folder: &Path) -> Outcome {
-        let simulation = Simulation::new(provost_audit::ruleset(&self.ruleset, &NoFiles)?, false)?;
+        let (tables, rules) = (self.players / 2, &self.ruleset);
+        self.quietly(&format!("simulate {rules} --games {} --text -o text", tables * self.rounds))?;
         let mut plan = format!("name = \"{NAME}\"\nruleset = \"{}\"\n", self.ruleset);
         let mut players = Vec::new();
         for number in 1..=self.players {
@@ -54,19 +54,21 @@ impl Event {
         fs::create_dir(folder)?;
         fs::write(folder.join("event.toml"), plan)?;
         for round in 1..=self.rounds {
-            (1..self.players / 2 + 1).into_par_iter().try_for_each(|table| -> Outcome {
+            (1..tables + 1).into_par_iter().try_for_each(|table| -> Outcome {
                 let seats = [&players[table - 1], &players[self.players - table]];
-                let text = renamed(
-                    &simulation.play(round as u64, table as u64)?,
-                    seats.map(|it| &it.0[..]),
-                );
-                let text =
-                    format!("meta event: {NAME}\nmeta round: {round}\nmeta table: {table}\n{text}");
-                let mut file = Simulation::load(&text)?.seal()?.bytes;
+                let text = format!("text/{rules}-{:07}.game", (round - 1) * tables + table);
+                let (path, sealed) = (self.folder.join(&text), format!("{round}-{table}.replay"));
+                let game = renamed(&fs::read_to_string(&path)?, seats.map(|it| &it.0[..]));
+                fs::write(
+                    path,
+                    format!("meta event: {NAME}\nmeta round: {round}\nmeta table: {table}\n{game}"),
+                )?;
+                self.quietly(&format!("seal {text} -o event/{sealed}"))?;
+                let mut file = fs::read(folder.join(&sealed))?;
                 for (id, key) in seats {
                     file = provost_log::sign(&file, key, Role::Player, id)?;
                 }
-                Ok(fs::write(folder.join(format!("{round}-{table}.replay")), file)?)
+                Ok(fs::write(folder.join(sealed), file)?)
             })?;
             // With one seat fixed and the rest moving on, nobody meets twice.
             players[1..].rotate_left(1);
@@ -74,12 +76,21 @@ impl Event {
         Ok(())
     }
 
+    fn quietly(&self, args: &str) -> Outcome {
+        let done =
+            Command::new(provost()?).args(args.split(' ')).current_dir(&self.folder).output()?;
+        if done.status.success() {
+            Ok(())
+        } else {
+            Err(String::from_utf8_lossy(&done.stderr).into())
+        }
+    }
+
     /// The shell's `times` ends with the user and system time of what it ran.
     fn time(&self, args: &str) -> Outcome {
         println!("$ provost {args}");
-        let provost = std::env::current_exe()?.with_file_name("provost");
         let mut shell = Command::new("sh");
-        shell.args(["-ec", "\"$@\" >&2; times", "sh"]).arg(provost).args(args.split(' '));
+        shell.args(["-ec", "\"$@\" >&2; times", "sh"]).arg(provost()?).args(args.split(' '));
         let start = Instant::now();
         let done = shell.current_dir(&self.folder).stderr(std::io::stdout()).output()?;
         let (wall, times) = (start.elapsed().as_secs_f64(), String::from_utf8(done.stdout)?);
@@ -95,6 +106,11 @@ impl Event {
         println!("{wall:.2} s, and {cpu:.2} s of CPU\n");
         Ok(())
     }
+}
+
+/// The optimised binary, which is built beside this one's folder.
+fn provost() -> Outcome<PathBuf> {
+    Ok(std::env::current_exe()?.with_file_name("../quick/provost"))
 }
 
 /// The game with its players' names in the place of `red` and `blue`.

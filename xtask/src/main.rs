@@ -32,7 +32,7 @@ fn main() -> ExitCode {
     let done = match Task::parse() {
         Task::Ci => CI.into_iter().try_for_each(|step| run(&mut cargo(step))),
         // The alias builds without optimising, which is too slow for this.
-        Task::Cheats(_) | Task::Event(_) if cfg!(debug_assertions) => {
+        Task::Cheats(_) if cfg!(debug_assertions) => {
             let mut optimised = cargo("run --quiet --profile quick --package xtask --");
             run(optimised.args(std::env::args_os().skip(1)).current_dir("."))
         }

@@ -2,9 +2,11 @@
 
 use std::sync::LazyLock;
 
-use provost_engine::{Bot, GameDoc, Ruleset, Simulator};
+use provost_engine::{Bot, GameDoc, Prompter, Ruleset, Simulator};
 
-static GAMES: LazyLock<(Vec<GameDoc>, Vec<Simulator>)> = LazyLock::new(|| {
+type Tools = (Simulator, Prompter);
+
+static GAMES: LazyLock<(Vec<GameDoc>, Vec<Tools>)> = LazyLock::new(|| {
     let games = [
         // One line a game.
         game::<provost_heresy::Heresy>(),
@@ -14,8 +16,8 @@ static GAMES: LazyLock<(Vec<GameDoc>, Vec<Simulator>)> = LazyLock::new(|| {
     games.into_iter().unzip()
 });
 
-fn game<G: Bot>() -> (GameDoc, Simulator) {
-    (GameDoc::of::<G>(), Simulator::of::<G>())
+fn game<G: Bot>() -> (GameDoc, Tools) {
+    (GameDoc::of::<G>(), (Simulator::of::<G>(), Prompter::of::<G>()))
 }
 
 pub fn games() -> &'static [GameDoc] {
@@ -23,8 +25,16 @@ pub fn games() -> &'static [GameDoc] {
 }
 
 /// `None` for a game that isn't listed here.
-pub(crate) fn simulator(game: &GameDoc) -> Option<Simulator> {
+fn tools(game: &GameDoc) -> Option<Tools> {
     Some(GAMES.1[games().iter().position(|it| it.name == game.name)?])
+}
+
+pub(crate) fn simulator(game: &GameDoc) -> Option<Simulator> {
+    Some(tools(game)?.0)
+}
+
+pub(crate) fn prompter(game: &GameDoc) -> Option<Prompter> {
+    Some(tools(game)?.1)
 }
 
 /// The built-in ruleset of this name, in any letter case.

@@ -36,12 +36,12 @@ pub fn load(bytes: &[u8], path: &Path, files: &dyn Files) -> Result<Game, Refusa
     finish(log, Origin::Text(text), errors, path, files)
 }
 
-fn syntax(error: SyntaxError, text: &str) -> Diagnostic {
+pub(crate) fn syntax(error: SyntaxError, text: &str) -> Diagnostic {
     let SyntaxError { line, span, message, help } = error;
     Diagnostic { help, ..Diagnostic::new(message) }.at(line, text, span)
 }
 
-fn finish(
+pub(crate) fn finish(
     log: Log,
     origin: Origin,
     syntax_errors: Vec<SyntaxError>,

@@ -48,7 +48,7 @@ impl Game {
     }
 
     /// The log with these as its only embedded `ruleset` lines.
-    fn with_ruleset(&self, lines: Vec<Vec<String>>) -> Result<Log, Limit> {
+    pub(crate) fn with_ruleset(&self, lines: Vec<Vec<String>>) -> Result<Log, Limit> {
         let line = setup::lines(&self.log, "game").next().map_or(1, |it| it.line);
         let embedded = lines.into_iter().map(|words| (line, words)).collect();
         Edits { embedded, ..Edits::default() }.apply(&self.log)

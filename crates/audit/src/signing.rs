@@ -1,6 +1,6 @@
 //! Who signed a game, and what that is worth.
 
-use provost_engine::Intervention;
+use provost_engine::{Intervention, Replay};
 use provost_log::{Kind, Role, Signature, Signers};
 
 use crate::{Game, Refusal, setup};
@@ -70,25 +70,23 @@ impl Game {
         names
     }
 
-    /// Whether this is a ruling that its judge signed.
-    pub fn is_signed(&self, ruling: &Intervention) -> bool {
+    /// Whether this is one of the replay's rulings that its judge signed.
+    pub fn is_signed(&self, ruling: &Intervention, replay: &Replay) -> bool {
         self.counted().any(|it| {
             it.role == Role::Judge
-                && self.covers(it, ruling.line)
+                && self.covers(it, ruling.line, replay)
                 && ruling.judge.as_ref().is_some_and(|judge| same_name(judge, &it.name))
         })
     }
 
     /// Whether a line is signed, and nothing added since could have changed what it is about.
-    fn covers(&self, signature: &Signature, line: u32) -> bool {
-        let later = self.log.events().skip(signature.events);
-        line <= signature.line
-            && later.filter(|it| it.kind == Kind::Action).all(|action| {
-                let mut words = setup::words(&self.log, action);
-                let corrects = words.next().is_some_and(|it| it.eq_ignore_ascii_case("correct"));
-                let target = words.next().and_then(|it| it.strip_prefix('@')?.parse::<u32>().ok());
-                action.line > line && (!corrects || target > Some(signature.line))
-            })
+    fn covers(&self, signature: &Signature, line: u32, replay: &Replay) -> bool {
+        let later = self.log.events().skip(signature.events).find(|it| it.kind == Kind::Action);
+        let Some(next) = later.map(|it| it.line) else { return line <= signature.line };
+        let reaches_back = |it: &Intervention| {
+            it.line >= next && it.replaced.is_some_and(|old| old <= signature.line)
+        };
+        line < next && !replay.interventions.iter().any(reaches_back)
     }
 
     /// Fails unless every player is among those who [`signed`](Game::signed).

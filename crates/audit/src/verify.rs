@@ -7,10 +7,12 @@ use provost_engine::{self as engine, Place, Remark, Replay, RuleId, Watch};
 use provost_log::Kind;
 
 use crate::game::Origin;
-use crate::{Game, Refusal};
+use crate::{Game, Refusal, Seeded};
 
 /// The rule of a drift finding.
 pub const DRIFT: RuleId = "log.drift";
+/// The rule of a finding about seeded dice that can't be recomputed.
+pub const SEEDED: RuleId = "log.seeded-dice";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -62,7 +64,7 @@ impl fmt::Display for FindingKind {
 pub struct Finding {
     pub kind: FindingKind,
     pub place: Place,
-    /// The line of the action that it belongs to; 0 for drift before any action.
+    /// The line of the action that it belongs to; 0 for a finding that belongs to none.
     pub action: u32,
     pub rule: RuleId,
     /// The rule's revision in force, if the ruleset lists it.
@@ -71,6 +73,21 @@ pub struct Finding {
     pub message: String,
     pub working: Vec<Remark>,
     pub notes: Vec<String>,
+}
+
+impl Finding {
+    /// One that no rule of the game is behind.
+    fn of_the_file(
+        kind: FindingKind,
+        rule: RuleId,
+        line: u32,
+        action: u32,
+        message: &str,
+    ) -> Finding {
+        let (place, message) = (Place::line(line), message.to_owned());
+        let (involved, working, notes) = Default::default();
+        Finding { kind, place, action, rule, revision: None, involved, message, working, notes }
+    }
 }
 
 /// A game that could be replayed.
@@ -83,6 +100,8 @@ pub struct Audit {
     pub findings: Vec<Finding>,
     /// Its findings have moved to `findings`, and its warnings include the army lists'.
     pub replay: Replay,
+    /// `None` if the players rolled all their own dice.
+    pub seeded: Option<Seeded>,
     unsigned_rulings: usize,
 }
 
@@ -113,6 +132,14 @@ impl Game {
         replay.warnings.splice(0..0, self.warnings.iter().cloned());
         let found = std::mem::take(&mut replay.findings);
         let mut findings: Vec<Finding> = found.into_iter().map(|it| self.finding(it)).collect();
+        let seeded = self.check_dice(&replay)?;
+        for &(line, action, why) in seeded.iter().flat_map(|it| &it.doubts) {
+            let before = findings.partition_point(|it| it.place.line <= line);
+            findings.insert(
+                before,
+                Finding::of_the_file(FindingKind::Unchecked, SEEDED, line, action, why),
+            );
+        }
         let any = |kind| findings.iter().any(|it| it.kind == kind);
         let verdict = if any(FindingKind::Breach) {
             Verdict::Illegal
@@ -129,8 +156,8 @@ impl Game {
             findings.insert(before, drift);
         }
         let rulings = replay.interventions.iter().filter(|it| it.judge.is_some());
-        let unsigned_rulings = rulings.filter(|it| !self.is_signed(it)).count();
-        Ok(Audit { verdict, findings, replay, unsigned_rulings })
+        let unsigned_rulings = rulings.filter(|it| !self.is_signed(it, &replay)).count();
+        Ok(Audit { verdict, findings, replay, seeded, unsigned_rulings })
     }
 
     fn finding(&self, found: engine::Finding) -> Finding {
@@ -191,19 +218,9 @@ impl Game {
         })?;
         let last = self.log.events().take(mark.events).rfind(|it| it.kind == Kind::Action);
         let action = last.map_or(0, |it| it.line);
-        Some(Finding {
-            kind: FindingKind::Drift,
-            place: Place::line(action.max(1)),
-            action,
-            rule: DRIFT,
-            revision: None,
-            involved: Vec::new(),
-            message: "by here, the table differs from the one that was sealed".to_owned(),
-            working: Vec::new(),
-            notes: vec![
-                "the file is intact; the build that sealed it applied some rule differently"
-                    .to_owned(),
-            ],
-        })
+        let message = "by here, the table differs from the one that was sealed";
+        let note = "the file is intact; the build that sealed it applied some rule differently";
+        let drift = Finding::of_the_file(FindingKind::Drift, DRIFT, action.max(1), action, message);
+        Some(Finding { notes: vec![note.to_owned()], ..drift })
     }
 }

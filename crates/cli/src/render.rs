@@ -119,7 +119,7 @@ impl Style {
 fn rule_line(subject: &Subject, finding: &Finding) -> String {
     let mut text = finding.rule.to_owned();
     text.extend(finding.revision.map(|revision| format!(" ({revision})")));
-    if subject.hint && finding.kind != FindingKind::Drift {
+    if subject.hint && finding.kind != FindingKind::Drift && finding.action > 0 {
         let (file, line) = (shell_word(subject.file), finding.action);
         let rules = subject.rules.map(|it| format!(" --rules {}", shell_word(it)));
         text +=

@@ -1,6 +1,6 @@
 //! What a verdict rests on, in words.
 
-use provost_audit::{Audit, FindingKind, Game};
+use provost_audit::{Audit, FindingKind, Game, SEEDED};
 use provost_engine::{Bearing, UnknownRule};
 use provost_log::Signature;
 
@@ -69,6 +69,29 @@ impl Grounds<'_> {
         if self.audit.replay.complete { "complete" } else { "partial" }
     }
 
+    /// `written`, `seeded` or `partly-seeded`.
+    pub fn dice(&self) -> &'static str {
+        match &self.audit.seeded {
+            None => "written",
+            Some(_) if self.audit.findings.iter().any(|it| it.rule == SEEDED) => "partly-seeded",
+            Some(_) => "seeded",
+        }
+    }
+
+    fn dice_in_words(&self) -> String {
+        let Some(seeded) = &self.audit.seeded else { return DICE.to_owned() };
+        let (pools, seeds) = (count(seeded.pools, "pool"), count(seeded.seeds, "seed"));
+        let mut text = format!(
+            "dice are {}: {} of {pools} recomputed from {seeds}",
+            self.dice().replace('-', " "),
+            seeded.recomputed
+        );
+        if !seeded.without_nonce.is_empty() {
+            text += &format!(", with no nonce from {}", seeded.without_nonce.join(" or "));
+        }
+        text + "; whoever held a seed could look ahead"
+    }
+
     fn checked(&self) -> String {
         let replay = &self.audit.replay;
         format!("{} of {}", replay.checked, count(replay.actions, "action"))
@@ -87,6 +110,7 @@ impl Grounds<'_> {
         };
         let checked = format!("{} checked", self.checked());
         let mut parts = vec![file, self.extent().into(), checked, ruleset.base().into()];
+        parts.extend(self.audit.seeded.as_ref().map(|_| format!("{} dice", self.dice())));
         let rulings = replay.interventions.iter().filter(|it| it.judge.is_some()).count();
         let counts = [
             (ruleset.differences().len(), "rule change", ""),
@@ -136,7 +160,7 @@ impl Grounds<'_> {
             row("head", &head.to_string());
         }
         self.game.signatures().iter().for_each(|it| row("signed", &self.signature(it)));
-        row("log", &format!("{}; {DICE}", self.extent()));
+        row("log", &format!("{}; {}", self.extent(), self.dice_in_words()));
         let trusted = count(replay.trusted, "table fact");
         row("checked", &format!("{}; {trusted} taken on trust", self.checked()));
         let (base, changes) = (ruleset.base(), ruleset.differences());
@@ -152,7 +176,8 @@ impl Grounds<'_> {
         for it in &replay.interventions {
             match &it.judge {
                 Some(judge) => {
-                    let signed = if self.game.is_signed(it) { "signed" } else { "unsigned" };
+                    let signed =
+                        if self.game.is_signed(it, replay) { "signed" } else { "unsigned" };
                     row("ruling", &format!("line {}, by {judge}, {signed}: {}", it.line, it.text))
                 }
                 None => row("correction", &format!("line {}: {}", it.line, it.text)),

@@ -185,8 +185,12 @@ impl Terminal {
         self.print(&page);
     }
 
-    pub fn finish(mut self) -> Exit {
+    pub fn flush(&mut self) {
         self.write(Write::flush);
+    }
+
+    pub fn finish(mut self) -> Exit {
+        self.flush();
         self.exit
     }
 

@@ -17,6 +17,7 @@ pub mod number;
 mod phrase;
 mod positions;
 mod problem;
+mod prompt;
 mod replay;
 mod report;
 mod rule;
@@ -44,6 +45,7 @@ pub use positions::{
     FLAME_END, FLAME_LENGTH, FLAME_TIP, Footprints, Moved, TO, TOLERANCE, Terrain,
 };
 pub use problem::{Place, Problem, nearest};
+pub use prompt::{Due, Prompt, Prompter};
 pub use provost_geometry as geometry;
 pub use replay::replay;
 pub use report::{

@@ -142,6 +142,8 @@ pub struct Intervention {
     pub line: u32,
     /// `None` for a correction.
     pub judge: Option<String>,
+    /// For a correction, the line of the action that no longer stands.
+    pub replaced: Option<u32>,
     pub text: String,
 }
 

@@ -7,9 +7,9 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::cell::{self, Cell};
 
-const SETUP_WORDS: [&str; 11] = [
+const SETUP_WORDS: [&str; 12] = [
     "game", "meta", "complete", "player", "weapon", "model", "unit", "army", "alias", "terrain",
-    "ruleset",
+    "ruleset", "dice",
 ];
 
 struct Token {

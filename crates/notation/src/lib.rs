@@ -11,9 +11,11 @@ mod decode;
 mod error;
 mod lex;
 mod parse;
+mod paste;
 mod show;
 
 pub use decode::decode;
 pub use error::SyntaxError;
 pub use parse::{lines, parse, token_spans};
+pub use paste::pasted_roll;
 pub use show::{show, show_event};

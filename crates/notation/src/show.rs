@@ -51,7 +51,8 @@ fn whole_line(log: &Log, event: Event<'_>, note: Option<Event<'_>>, indent: bool
     let spell = |style: Style| {
         let gap = if style.tight { "" } else { "  " };
         let mut line = String::new();
-        if indent && matches!(event.kind, Kind::Detail | Kind::Outcome) {
+        let is_pool = || event.words.iter().take(2).map(|&it| log.text(it)).eq(["dice", "pool"]);
+        if indent && (matches!(event.kind, Kind::Detail | Kind::Outcome) || is_pool()) {
             line += gap;
         }
         write_event(&mut line, log, event, style);

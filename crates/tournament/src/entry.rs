@@ -51,7 +51,7 @@ impl Terms<'_> {
             }
         }
         let replay = &played.audit.replay;
-        for ruling in replay.interventions.iter().filter(|it| !played.game.is_signed(it)) {
+        for ruling in replay.interventions.iter().filter(|it| !played.game.is_signed(it, replay)) {
             if let (Some(judge), line) = (&ruling.judge, ruling.line) {
                 let message =
                     format!("{judge}'s ruling on line {line} isn't signed by a listed judge");

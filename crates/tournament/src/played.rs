@@ -79,7 +79,9 @@ impl Replayed {
                     || event.kind == Kind::Action
                         && verb.eq_ignore_ascii_case("ruling")
                         && rulings.clone().any(|it| it.line == event.line)
-                        && rulings.all(|it| it.line != event.line || self.game.is_signed(it))
+                        && rulings.all(|it| {
+                            it.line != event.line || self.game.is_signed(it, &self.audit.replay)
+                        })
             })
         })
     }

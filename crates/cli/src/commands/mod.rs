@@ -12,6 +12,7 @@ mod keygen;
 mod luck;
 mod minimise;
 mod odds;
+mod record;
 mod rules;
 mod seal;
 mod show;
@@ -28,6 +29,7 @@ pub enum Command {
     Explain(explain::Explain),
     State(state::State),
     Hash(hash::Hash),
+    Record(record::Record),
     Seal(seal::Seal),
     Show(show::Show),
     Keygen(keygen::Keygen),
@@ -52,6 +54,7 @@ impl Command {
             Command::Explain(it) => it.run(terminal),
             Command::State(it) => it.run(terminal),
             Command::Hash(it) => it.run(terminal),
+            Command::Record(it) => it.run(terminal),
             Command::Seal(it) => it.run(terminal),
             Command::Show(it) => it.run(terminal),
             Command::Keygen(it) => it.run(terminal),

@@ -75,7 +75,7 @@ impl Verify {
                 line += &format!("; --strict fails {too_loose} with no breach");
             }
             let mut page = Page::default();
-            page.line(format!("{line}; {DICE}"));
+            page.line(format!("{line}; unless seeded, {DICE}"));
             terminal.print(&page);
         }
         Ok(())
@@ -177,6 +177,7 @@ struct Report<'a> {
     signed: Vec<&'a str>,
     signatures: Vec<Signature<'a>>,
     integrity: Option<&'a str>,
+    dice: Option<&'a str>,
     ruleset: Option<&'a str>,
     changes: Vec<String>,
     findings: Vec<Finding<'a>>,
@@ -236,7 +237,7 @@ impl<'a> Report<'a> {
         let interventions = replay.interventions.iter().map(|it| Intervention {
             line: it.line,
             judge: it.judge.as_deref(),
-            signed: game.is_signed(it),
+            signed: game.is_signed(it, replay),
             text: &it.text,
         });
         let signatures = game.signatures().iter().map(|it| Signature {
@@ -262,6 +263,7 @@ impl<'a> Report<'a> {
             signed: game.signed(),
             signatures: signatures.collect(),
             integrity: Some(grounds.integrity()),
+            dice: Some(grounds.dice()),
             ruleset: Some(game.ruleset().base()),
             changes: game.ruleset().differences(),
             findings: findings.collect(),

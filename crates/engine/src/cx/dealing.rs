@@ -1,4 +1,4 @@
-//! Asking for dice and facts while a game is being simulated.
+//! Asking for dice and facts while a game is being simulated or recorded.
 
 use super::{Ask, Cx, Flow, Stop, Why};
 use crate::evidence::{Key, Subject};
@@ -22,6 +22,20 @@ pub(crate) enum Wanted {
     Fact(i32),
 }
 
+/// What an action that is being recorded lacks: any facts, and then at most one pool.
+#[derive(Debug, Default)]
+pub(crate) struct Asking {
+    /// The section that a line added now would be in.
+    pub section: usize,
+    pub facts: Vec<Want>,
+    /// The lines that have more dice than could be rolled, each with how many could.
+    pub surplus: Vec<(u32, i32)>,
+    /// Whether the pool is used die by die, so that its size shows only once it is done with.
+    pub is_counting: bool,
+    /// With the face that passes, and how many dice that passed or failed may be re-rolled.
+    pub pool: Option<(Want, Option<u8>, Option<(i32, bool)>)>,
+}
+
 impl Cx<'_> {
     /// Call this on finding that the log lacks a fact or a choice that follows from the dice, such
     /// as who is under a scattered marker. In a replay it does nothing. In a simulation the bot is
@@ -36,13 +50,48 @@ impl Cx<'_> {
         {
             scales.defaults.push(ask.key.name);
         }
-        if !self.search.dealing {
+        if !self.search.dealing && self.search.asking.is_none() {
             return Ok(());
         }
         let Ask { key, subject, unnamed, labels, .. } = ask;
         // Dice for the whole action follow those that led to them.
         let section = if ask.anywhere { usize::MAX } else { self.run.marks.section };
-        self.run.marks.want.get_or_insert(Want { key, subject, unnamed, labels, section, what });
-        Err(Stop(Why::Pruned))
+        let want = Want { key, subject, unnamed, labels, section, what };
+        let Some(asking) = &mut self.search.asking else {
+            self.run.marks.want.get_or_insert(want);
+            return Err(Stop(Why::Pruned));
+        };
+        let (score, is_stream) = self.run.marks.score.take().unzip();
+        let is_stream = is_stream == Some(true);
+        // Nothing is due on the strength of dice that weren't logged, or where no line can now go.
+        let is_open = section >= asking.section || !unnamed && matches!(what, Wanted::Dice(_));
+        match what {
+            _ if self.run.marks.invented.is_some() || !is_open => {}
+            Wanted::Fact(_) => asking.facts.push(want),
+            Wanted::Dice(_) => {
+                let rerolls = ask.rerolls.passed.filter(|_| ask.rerolls.most > 0);
+                asking.pool = Some((want, score, rerolls.map(|passed| (ask.rerolls.most, passed))));
+                asking.is_counting = is_stream;
+                return if is_stream { Ok(()) } else { Err(Stop(Why::Pruned)) };
+            }
+            Wanted::Fewer(index, _) => {
+                let (detail, taken) = (&self.details[index], self.run.taken[index]);
+                let most = taken.dice + taken.spare;
+                asking
+                    .surplus
+                    .extend((Some(most) < detail.size()).then_some((detail.place.line, most)));
+            }
+        }
+        Ok(())
+    }
+
+    /// A stream has ended, after this many dice that no line gave.
+    pub(super) fn counted(&mut self, ask: Ask, dice: i32) {
+        if let Some(asking) = self.search.asking.as_mut().filter(|it| it.is_counting && dice > 0)
+            && let Some((Want { key, what: Wanted::Dice(due), .. }, ..)) = &mut asking.pool
+            && std::ptr::eq(*key, ask.key)
+        {
+            (*due, asking.is_counting) = (dice.min(*due), false);
+        }
     }
 }

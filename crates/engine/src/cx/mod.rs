@@ -25,7 +25,7 @@ use crate::table::{Layout, Table};
 
 pub(crate) use cells::Touch;
 pub(crate) use chance::COMMON;
-pub(crate) use dealing::{Want, Wanted};
+pub(crate) use dealing::{Asking, Want, Wanted};
 pub use facts::Ask;
 pub(crate) use faults::{Excuse, Fault, FaultKey, Gravity, Note, NoteKind};
 pub use rolls::{Cuts, Scatter, Tally};
@@ -104,6 +104,8 @@ pub(crate) struct Search {
     pub careful: bool,
     /// Whether a missing pool is to be rolled, as in a simulation.
     pub dealing: bool,
+    /// If given, the players are to be asked for what the action lacks.
+    pub asking: Option<Box<Asking>>,
     /// Whether to play through every fault, to see what the rules derive from the dice.
     pub deriving: bool,
     /// Whether to record the hooks that fire and how each test goes.
@@ -177,6 +179,8 @@ pub(crate) struct Marks {
     pub last_roll: usize,
     pub hint: Option<&'static str>,
     pub want: Option<Want>,
+    /// The face that passes, for a pool that is about to be found missing, and whether it is a stream.
+    pub score: Option<(u8, bool)>,
 }
 
 impl Run {

@@ -78,6 +78,7 @@ impl Cx<'_> {
         let found = self.take(ask).filter(|&index| self.keeps(index, due, Some(need)));
         match found.map(|index| (index, &self.details[index])) {
             None => {
+                self.run.marks.score = Some((need, false));
                 self.absent(ask, due)?;
                 self.spread(&mut tally, due, cuts, 1..7);
             }

@@ -19,6 +19,8 @@ pub struct Stream {
     source: Source,
     rolled: i32,
     failed: i32,
+    /// How many of those rolled aren't in the log.
+    unwritten: i32,
     /// Whether the order of a count's passes and failures can change nothing.
     uniform: bool,
     /// The score that the last die of a count needed.
@@ -47,7 +49,16 @@ impl Stream {
     /// A stream of up to `most` dice. `uniform` says that every die will need the same score and
     /// have the same effect, so that a count is as good as the faces.
     pub fn new(ask: Ask, most: i32, uniform: bool) -> Stream {
-        Stream { ask, most, source: Source::Unopened, rolled: 0, failed: 0, uniform, need: None }
+        Stream {
+            ask,
+            most,
+            source: Source::Unopened,
+            rolled: 0,
+            failed: 0,
+            unwritten: 0,
+            uniform,
+            need: None,
+        }
     }
 }
 
@@ -70,7 +81,7 @@ impl Cx<'_> {
         if let Source::Line(index) | Source::Lone(index) = stream.source
             && Some(self.run.taken[index].dice) >= self.details[index].size()
         {
-            self.run_out(stream, index)?;
+            self.run_out(stream, index, need)?;
         }
         let passed = match stream.source {
             Source::Line(index) | Source::Lone(index) => {
@@ -82,6 +93,7 @@ impl Cx<'_> {
             _ => self.by_chance(2, Chance::pass(need)) == 0,
         };
         stream.rolled += 1;
+        stream.unwritten += i32::from(stream.source == Source::Missing);
         stream.failed += i32::from(!passed);
         Ok(passed)
     }
@@ -93,6 +105,7 @@ impl Cx<'_> {
             Source::Unopened if spare > 0 => self.find(stream.ask, true),
             _ => None,
         };
+        self.counted(stream.ask, stream.unwritten);
         if let Some(index) = index {
             let taken = &mut self.run.taken[index];
             (taken.opened, taken.spare) = (true, taken.spare + spare);
@@ -115,6 +128,7 @@ impl Cx<'_> {
         self.within_pool_limit(ask.rule, most)?;
         let found = self.find(ask, true).filter(|&index| !self.defers(index));
         let Some(index) = found.filter(|&index| self.keeps_for(stream, index, need)) else {
+            self.run.marks.score = Some((need, true));
             self.absent(ask, most)?;
             stream.source = Source::Missing;
             return Ok(());
@@ -164,7 +178,7 @@ impl Cx<'_> {
         keeps
     }
 
-    fn run_out(&mut self, stream: &mut Stream, index: usize) -> Flow {
+    fn run_out(&mut self, stream: &mut Stream, index: usize, need: u8) -> Flow {
         if matches!(stream.source, Source::Lone(_)) {
             return Err(self.impossible());
         }
@@ -176,6 +190,10 @@ impl Cx<'_> {
             if self.details[next].size() > Some(0) && !self.is_unreadable(next) {
                 return Ok(());
             }
+        }
+        if self.search.asking.is_some() {
+            self.run.marks.score = Some((need, true));
+            self.deal(stream.ask, Wanted::Dice((stream.most - stream.rolled).max(1)))?;
         }
         let (detail, name) = (&self.details[index], stream.ask.key.name);
         let given = detail.size().unwrap_or(0);

@@ -114,7 +114,8 @@ impl<'a, A> Ledger<'a, A> {
             table.put(cell.at, *all);
         }
         let text = if ruling.why.is_empty() { text } else { format!("{text}: {}", ruling.why) };
-        self.interventions.push(Intervention { line, judge: Some(ruling.judge.clone()), text });
+        let judge = Some(ruling.judge.clone());
+        self.interventions.push(Intervention { line, judge, replaced: None, text });
         Ok(back_to)
     }
 

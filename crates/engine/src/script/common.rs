@@ -6,7 +6,7 @@ use crate::muster::PlayerId;
 use crate::phrase::Phrase;
 use crate::problem::Problem;
 
-pub(super) const VERBS: [&str; 10] =
+pub(crate) const VERBS: [&str; 10] =
     ["turn", "state", "place", "score", "result", "concede", "time", "ruling", "correct", "resume"];
 
 /// A judge's decision.

@@ -23,7 +23,7 @@ use crate::table::Layout;
 use slots::{Slot, Slots};
 
 pub(crate) use cast::Cast;
-pub(crate) use common::{Decision, Ruling};
+pub(crate) use common::{Decision, Ruling, VERBS as COMMON_VERBS};
 
 pub(crate) enum Act<A> {
     Play(A),

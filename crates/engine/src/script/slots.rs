@@ -79,7 +79,10 @@ impl<'a> Slots<'a> {
                     open = None;
                     problems.extend(correcting.take().map(nothing_follows));
                     match all.corrected(words, event.line) {
-                        Ok(slot) => correcting = Some((event.line, slot)),
+                        Ok((slot, false)) => correcting = Some((event.line, slot)),
+                        Ok((slot, true)) => {
+                            problems.extend(all.withdraw(slot, index, event.line).err())
+                        }
                         Err(problem) => problems.push(problem),
                     }
                 }
@@ -122,7 +125,8 @@ impl<'a> Slots<'a> {
             Some((at, _)) => {
                 let old = &self.slots[place];
                 let text = format!("line {line} replaces the action on line {}", old.line);
-                self.corrections.push(Intervention { line: at, judge: None, text });
+                let replaced = Some(old.line);
+                self.corrections.push(Intervention { line: at, judge: None, replaced, text });
                 self.rewritten.push(old.event..event);
                 self.slots[place] = Slot { event: old.event, stands_at: old.stands_at, ..slot };
             }
@@ -130,11 +134,28 @@ impl<'a> Slots<'a> {
         place
     }
 
-    fn corrected(&self, mut words: Phrase, line: u32) -> Result<usize, Problem> {
-        let named = self.target(&mut words, line)?;
+    /// The slot that a `correct` line is about, and whether nothing is to take its place.
+    fn corrected(&self, mut words: Phrase, line: u32) -> Result<(usize, bool), Problem> {
+        let (named, is_withdrawn) = (self.target(&mut words, line)?, words.eat("withdrawn"));
         words.end()?;
         let last = self.written.last().map(|it| it.2);
-        named.or(last).ok_or(Problem::new(Place::line(line), "there is no action to correct"))
+        let slot = named.or(last).map(|slot| (slot, is_withdrawn));
+        slot.ok_or(Problem::new(Place::line(line), "there is no action to correct"))
+    }
+
+    fn withdraw(&mut self, slot: usize, event: usize, line: u32) -> Result<(), Problem> {
+        let is_last = slot + 1 == self.slots.len();
+        let old = self.slots.pop_if(|_| is_last).ok_or_else(|| {
+            Problem::new(Place::line(line), "only the last action can be withdrawn")
+                .help("replace an earlier one with `correct`, or have a judge rewind to it")
+        })?;
+        // The next action gets this slot, and must not answer to the old one's lines or label.
+        self.written.retain(|it| it.2 != slot);
+        self.labels.values_mut().for_each(|uses| uses.retain(|it| it.1 != slot));
+        self.rewritten.push(old.event..event);
+        let text = format!("the action on line {} is withdrawn", old.line);
+        self.corrections.push(Intervention { line, judge: None, replaced: Some(old.line), text });
+        Ok(())
     }
 
     /// Takes `@X`, if it is next: the latest action above `line` with that label, or on that line.

@@ -9,10 +9,14 @@ pub struct Dice(Pcg64);
 impl Dice {
     /// The dice of one game of a run.
     pub fn new(seed: u64, game: u64) -> Dice {
-        let hash = blake3::hash(&[seed.to_le_bytes(), game.to_le_bytes()].concat());
+        Dice::keyed(blake3::hash(&[seed.to_le_bytes(), game.to_le_bytes()].concat()).into())
+    }
+
+    /// The dice of a hash. Sealed logs depend on the faces that these give, which never change.
+    pub fn keyed(hash: [u8; 32]) -> Dice {
         let half =
             |bytes: &[u8]| bytes.iter().rfold(0, |sum: u128, &byte| sum << 8 | u128::from(byte));
-        Dice(Pcg64::new(half(&hash.as_bytes()[..16]), half(&hash.as_bytes()[16..])))
+        Dice(Pcg64::new(half(&hash[..16]), half(&hash[16..])))
     }
 
     /// A number below `count`, each as likely; 0 if there is none. Only the generator's raw stream
@@ -34,6 +38,11 @@ impl Dice {
 
     pub fn d6(&mut self) -> u8 {
         1 + self.below(6) as u8
+    }
+
+    /// Rolls a pool, and writes its faces as that key's dice show them.
+    pub fn faces(&mut self, key: &crate::Key, count: i32) -> String {
+        super::draft::roll(key, count, self)
     }
 
     /// True this many times in a hundred.

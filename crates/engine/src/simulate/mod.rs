@@ -137,7 +137,10 @@ impl<G: Bot> Sim<'_, G> {
             match want.what {
                 Wanted::Dice(count) => {
                     let faces = draft::roll(want.key, count, self.dice);
-                    draft.add(want.section, format!("{}: {faces}", self.heading(&want)));
+                    draft.add(
+                        want.section,
+                        format!("{}: {faces}", heading(self.game, self.muster, &want)),
+                    );
                 }
                 Wanted::Fewer(_, dice) => draft.trim(line, dice as usize),
                 Wanted::Fact(clue) => {
@@ -168,22 +171,6 @@ impl<G: Bot> Sim<'_, G> {
     /// Writes a blank line, or a comment if there is any text.
     pub fn remark(&mut self, text: &str) {
         self.text.push_str(&if text.is_empty() { "\n".to_owned() } else { format!("# {text}\n") });
-    }
-
-    fn heading(&self, want: &Want) -> String {
-        let mut words = vec![want.key.name.to_owned()];
-        words.extend(
-            (0..32)
-                .map(|bit| 1 << bit)
-                .filter(|bit| want.labels & bit != 0)
-                .map(|bit| self.game.label_word(bit)),
-        );
-        match want.subject {
-            Subject::Unit(unit) if !want.unnamed => words.push(self.muster[unit].name.clone()),
-            Subject::Player(player) => words.push(self.muster[player].name.clone()),
-            _ => {}
-        }
-        words.join(" ")
     }
 
     fn attempt(&mut self, draft: &Draft) -> Tried {
@@ -236,6 +223,23 @@ impl<G: Bot> Sim<'_, G> {
             }
         }
     }
+}
+
+/// A detail's key and labels, as they stand before its colon.
+pub(crate) fn heading<G: Bot>(game: &G, muster: &Muster, want: &Want) -> String {
+    let mut words = vec![want.key.name.to_owned()];
+    words.extend(
+        (0..32)
+            .map(|bit| 1 << bit)
+            .filter(|bit| want.labels & bit != 0)
+            .map(|bit| game.label_word(bit)),
+    );
+    match want.subject {
+        Subject::Unit(unit) if !want.unnamed => words.push(muster[unit].name.clone()),
+        Subject::Player(player) => words.push(muster[player].name.clone()),
+        _ => {}
+    }
+    words.join(" ")
 }
 
 /// How to simulate one game.

@@ -1,0 +1,163 @@
+//! Telling the players what a line came to: findings, what is due next, and what is owed.
+
+use std::collections::BTreeSet;
+
+use provost_engine::{Due, Prompt, Shape, TableView, Timing};
+use provost_log::Kind;
+
+use super::{Recording, Reply, is_play};
+use crate::{Finding, FindingKind, SEEDED, setup};
+
+/// What has been said already.
+#[derive(Default)]
+pub(super) struct Told {
+    findings: BTreeSet<(u32, String)>,
+    looming: BTreeSet<(u32, String)>,
+    /// The table before the last action.
+    pub before: Option<TableView>,
+    table: Vec<(&'static str, String)>,
+}
+
+fn identity(finding: &Finding) -> (u32, String) {
+    (finding.place.line, format!("{} {}", finding.kind, finding.message))
+}
+
+impl Recording<'_> {
+    /// Findings that a file came with aren't news.
+    pub(super) fn take_as_told(&mut self) {
+        let findings = self.judged.iter().flat_map(|it| &it.audit.findings);
+        self.told.findings = findings.map(identity).collect();
+    }
+
+    /// Reports the findings that more lines won't change; with `all`, the rest too.
+    pub(super) fn report(&mut self, all: bool) {
+        let (Some(judged), Some(prompter)) = (&self.judged, self.prompter()) else { return };
+        let log = &judged.game.log;
+        let mut play = log.events().rev().filter(|it| is_play(it.kind)).peekable();
+        let has_outcome = play.peek().is_some_and(|it| it.kind == Kind::Outcome);
+        // A reaction leaves the action that it answers open, and so does going on with that.
+        let is_aside = |verb: &str| verb == "resume" || (prompter.timing)(verb) == Timing::Reaction;
+        let verb = |it| setup::words(log, it).next().unwrap_or_default().to_lowercase();
+        let mut actions = play.filter(|it| it.kind == Kind::Action).peekable();
+        let last = actions.peek().map_or(0, |it| it.line);
+        let open = actions.find(|&it| !is_aside(&verb(it))).map_or(last, |it| it.line);
+        for finding in &judged.audit.findings {
+            let is_settled =
+                finding.action < open || has_outcome && finding.action == last && open == last;
+            if finding.rule == SEEDED && finding.action == 0 && !all
+                || self.told.findings.contains(&identity(finding))
+            {
+                continue;
+            }
+            if all || is_settled || finding.rule == SEEDED {
+                self.told.findings.insert(identity(finding));
+                self.replies.push(Reply::Found(finding.clone()));
+                continue;
+            }
+            // A misspelt word is best undone at once.
+            let is_unknown = finding.message.contains("that Provost knows");
+            if (finding.kind == FindingKind::Breach || is_unknown)
+                && self.told.looming.insert(identity(finding))
+            {
+                let notes = finding.notes.iter().filter(|_| is_unknown).map(|it| format!("; {it}"));
+                self.replies.push(Reply::Looming(format!(
+                    "{}: {}{}",
+                    finding.kind,
+                    finding.message,
+                    notes.collect::<String>()
+                )));
+            }
+        }
+    }
+
+    /// Says what the log has come to, and what it needs next.
+    pub fn advise(&mut self) {
+        self.report(false);
+        let last = self.log().and_then(|log| log.events().rfind(|it| is_play(it.kind)));
+        let is_over = last.is_none_or(|it| it.kind == Kind::Outcome);
+        let (prompt, silent) =
+            (if is_over { Prompt::default() } else { self.prompt() }, self.without_nonce());
+        if !silent.is_empty() && prompt.due.is_some() {
+            let text = format!(
+                "wanted from {} before the first dice: type `nonce NAME` and any words",
+                silent.join(" and ")
+            );
+            self.replies.push(Reply::Advice("nonce", text));
+        }
+        self.replies.extend(next(&prompt, self.seed.is_some()).map(|it| Reply::Advice("next", it)));
+        let now = self.judged.as_ref().and_then(|it| it.audit.replay.table.as_ref());
+        let Some(now) = now.filter(|_| prompt.due.is_none()) else { return };
+        let (old, new) = (self.told.before.as_ref().map(facts).unwrap_or_default(), facts(now));
+        let (owed, rest): (Vec<_>, Vec<_>) = new.into_iter().partition(|it| it.contains(" owes "));
+        let changed: Vec<String> =
+            rest.into_iter().filter(|it| self.told.before.is_some() && !old.contains(it)).collect();
+        let lists = [("table", changed), ("owed", owed)].into_iter().filter(|it| !it.1.is_empty());
+        let table: Vec<_> = lists.map(|(label, all)| (label, all.join("; "))).collect();
+        let fresh = table.iter().filter(|it| !self.told.table.contains(it));
+        self.replies.extend(fresh.map(|(label, text)| Reply::Advice(label, text.clone())));
+        self.told.table = table;
+    }
+}
+
+/// "20 dice to hit, 3+".
+fn pool(due: &Due) -> String {
+    let dice = format!("{} {}", due.dice, if due.dice == 1 { "die" } else { "dice" });
+    let dice = match (&due.key.shape, due.dice) {
+        (Shape::Scatter, 0) => "a scatter die".to_owned(),
+        (Shape::Scatter, _) => format!("a scatter die and {dice}"),
+        _ => dice,
+    };
+    let is_verb = ["hit", "wound", "save", "roll", "scatter"].contains(&due.key.name);
+    let mut text = format!("{dice} {} {}", if is_verb { "to" } else { "for" }, due.heading);
+    text.extend(due.score.map(|it| {
+        if it > 6 { ", where no face is enough".to_owned() } else { format!(", {it}+") }
+    }));
+    text
+}
+
+fn next(prompt: &Prompt, is_seeded: bool) -> Option<String> {
+    let is_own = |it: &&String| prompt.due.as_ref().is_some_and(|due| due.heading == **it);
+    let (own, others): (Vec<_>, Vec<_>) = prompt.questions.iter().partition(is_own);
+    let others = others.iter().map(|it| format!("`{it}:`")).collect::<Vec<_>>().join(", ");
+    let Some(due) = &prompt.due else {
+        return (!others.is_empty()).then(|| format!("if it applies, {others}"));
+    };
+    let mut text = pool(due);
+    text.extend(due.rerolls.map(|(most, of_passes)| {
+        format!("; up to {most} that {} may be re-rolled", if of_passes { "pass" } else { "fail" })
+    }));
+    if !own.is_empty() && due.rerolls.is_none() {
+        text += ", or more where the rules give a choice";
+    }
+    text.extend((!others.is_empty()).then(|| format!("; first, if it applies, {others}")));
+    text.extend(is_seeded.then_some("; Enter rolls"));
+    Some(text)
+}
+
+/// What is known of the table that players would want read out.
+fn facts(table: &TableView) -> Vec<String> {
+    let mut all = Vec::new();
+    for unit in table.units.iter().filter(|it| !it.wounds_unknown) {
+        all.push(match unit.wounds[..] {
+            [(left, of)] => format!("{} has {left} of {of} wounds", unit.name),
+            _ => {
+                let living = unit.wounds.iter().filter(|it| it.0 > 0);
+                let hurt = living.clone().map(|it| it.1 - it.0).sum::<i32>();
+                let hurt = if hurt > 0 {
+                    format!(", with {hurt} of their wounds lost")
+                } else {
+                    String::new()
+                };
+                format!("{} has {} left{hurt}", unit.name, living.count())
+            }
+        });
+    }
+    let units = table.units.iter().map(|it| (&it.name[..], &it.facts));
+    let owners = units.chain(table.players.iter().map(|it| (&it.name[..], &it.facts)));
+    for (name, facts) in owners.chain([("the game", &table.facts)]) {
+        // Positions are on the table for all to see.
+        let known = facts.iter().filter(|it| !it.unknown && !it.text.contains('('));
+        all.extend(known.map(|it| format!("{name} {}", it.text)));
+    }
+    all
+}

@@ -1,0 +1,219 @@
+//! Deciding which lines are logged. One that can't be read never is, since nothing can be erased.
+
+use provost_log::Kind;
+
+use super::staging::Line;
+use super::typed::{Outline, Typed};
+use super::{Recording, Reply};
+use crate::Diagnostic;
+
+/// Every line costs a replay of the whole log, so more than this many are logged at a stroke.
+const MOST_ONE_BY_ONE: usize = 100;
+/// Past this, the oldest line that was kept back is refused.
+const MOST_HELD: usize = 200;
+
+/// Lines that don't make sense yet: a unit before its models, or an action before its `fire:`.
+#[derive(Default)]
+pub(super) struct Held {
+    lines: Vec<Waiting>,
+    /// Their line numbers, which go to lines in the order that those are logged.
+    numbers: Vec<u32>,
+}
+
+struct Waiting {
+    text: String,
+    outline: Outline,
+    /// The number that it was typed under.
+    typed_at: u32,
+    error: Diagnostic,
+}
+
+impl Held {
+    /// Moves the lines after whatever has been logged meanwhile.
+    pub fn renumber(&mut self, last: &mut u32) {
+        for number in &mut self.numbers {
+            *last += 1;
+            *number = *last;
+        }
+    }
+
+    /// Whether an action is waiting, so that a detail would be its own.
+    pub fn has_action(&self) -> bool {
+        self.lines.iter().any(|it| it.outline.kind == Kind::Action)
+    }
+
+    fn numbered(&self) -> Vec<Line> {
+        self.numbers.iter().copied().zip(self.lines.iter().map(|it| it.text.clone())).collect()
+    }
+}
+
+impl Recording<'_> {
+    /// Takes lines that were typed or pasted together.
+    pub fn enter(&mut self, texts: &[&str]) {
+        let mut rest = texts;
+        while let Some((first, after)) = rest.split_first() {
+            let is_plain = |text: &&&str| matches!(self.sort(text), Typed::Line(_) | Typed::Blank);
+            let plain =
+                if self.seed.is_none() { rest.iter().take_while(is_plain).count() } else { 0 };
+            // Until the game is known, so are its verbs.
+            if plain > 1 && self.judged.is_some() {
+                self.enter_plain(&rest[..plain]);
+                rest = &rest[plain..];
+            } else {
+                self.enter_one(first);
+                rest = after;
+            }
+        }
+    }
+
+    fn enter_plain(&mut self, texts: &[&str]) {
+        let new = (self.line + 1..).zip(texts).filter(|(_, it)| !it.trim().is_empty());
+        let mut lines = self.held.numbered();
+        lines.extend(new.map(|(number, text)| (number, (*text).to_owned())));
+        if lines.is_empty() || self.attempt(&lines).is_err() {
+            if texts.len() <= MOST_ONE_BY_ONE {
+                return texts.iter().for_each(|text| self.enter_one(text));
+            }
+            let (first, second) = texts.split_at(texts.len() / 2);
+            self.enter_plain(first);
+            return self.enter_plain(second);
+        }
+        (self.line, self.held) = (self.line + texts.len() as u32, Held::default());
+        // Together they can be read, so one that can't be alone only has to wait for the rest.
+        let ends = if lines.len() > MOST_ONE_BY_ONE { lines.len() } else { 1 }..=lines.len();
+        let mut from = 0;
+        for end in ends {
+            match self.write(&lines[from..end]) {
+                Ok(()) => {
+                    from = end;
+                    self.advise();
+                }
+                Err(error) if end == lines.len() => self.refuse(*error),
+                Err(_) => {}
+            }
+        }
+    }
+
+    fn enter_one(&mut self, text: &str) {
+        let typed = self.sort(text);
+        let is_blank = matches!(typed, Typed::Blank);
+        let before = self.bytes().len();
+        let done = match typed {
+            Typed::Blank => self.roll_on(),
+            Typed::Line(outline) => self.take(text, outline),
+            Typed::Answer(heading, values) => self.answer(heading, values).and_then(|detail| {
+                self.take(&detail, Outline { kind: Kind::Detail, first: String::new() })
+            }),
+            Typed::Undo { whole } => self.undo(whole),
+            Typed::Roll(what) => self.roll(what),
+            Typed::Nonce(words) => self.nonce(words),
+        };
+        if let Err(error) = done {
+            let placed = error.line > 0;
+            self.refuse(if placed { *error } else { error.at(self.line + 1, text, 0..text.len()) });
+        }
+        if self.bytes().len() > before {
+            self.commit().unwrap_or_else(|error| self.refuse(*error));
+            self.advise();
+        } else if is_blank {
+            self.line += 1;
+        }
+    }
+
+    fn take(&mut self, text: &str, outline: Outline) -> Result<(), Box<Diagnostic>> {
+        self.roll_before(&outline)?;
+        self.line += 1;
+        let own = [(self.line, text.to_owned())];
+        let together = |it: &Self| [&it.held.numbered()[..], &own].concat();
+        let mut tried = self.write(&together(self));
+        if tried.is_err() && outline.kind == Kind::Action && !self.held.lines.is_empty() {
+            self.drop_held(!outline.is("correct"));
+            tried = self.write(&together(self));
+        }
+        let Err(error) = tried else {
+            self.held = Held::default();
+            return Ok(());
+        };
+        let (kind, is_first) = (outline.kind, self.held.lines.is_empty());
+        let is_under = matches!(kind, Kind::Detail | Kind::Outcome);
+        if is_under && is_first {
+            return Err(error);
+        }
+        let waits = is_under && self.held.has_action();
+        let error = match waits {
+            true => Diagnostic::new("the action above this line wasn't logged").at(
+                self.line,
+                text,
+                0..text.len(),
+            ),
+            false => *error,
+        };
+        self.held.lines.push(Waiting {
+            text: text.to_owned(),
+            outline,
+            typed_at: self.line,
+            error,
+        });
+        self.held.numbers.push(self.line);
+        let last = self.held.lines.len() - 1;
+        if !(is_first || waits || kind == Kind::Action) && self.release(last) {
+            while (0..self.held.lines.len()).any(|at| self.is_set_up(at) && self.release(at)) {}
+        } else if is_under && !waits {
+            self.held.numbers.pop();
+            return self.held.lines.pop().map_or(Ok(()), |it| Err(it.error.into()));
+        } else {
+            self.replies.push(Reply::Held(self.held.lines[last].error.clone()));
+        }
+        if self.held.lines.len() > MOST_HELD {
+            // The action itself stays, to keep its details from the one before.
+            let at = usize::from(self.held.lines[0].outline.kind == Kind::Action);
+            self.held.numbers.remove(0);
+            self.replies.push(Reply::Refused(self.held.lines.remove(at).error, true));
+        }
+        Ok(())
+    }
+
+    fn is_set_up(&self, at: usize) -> bool {
+        matches!(self.held.lines[at].outline.kind, Kind::Setup | Kind::Note)
+    }
+
+    /// Logs one held line by itself, if it can be read.
+    fn release(&mut self, at: usize) -> bool {
+        let number = self.held.numbers[0];
+        match self.write(&[(number, self.held.lines[at].text.clone())]) {
+            Ok(()) => {
+                self.held.lines.remove(at);
+                self.held.numbers.remove(0);
+                true
+            }
+            Err(error) => {
+                let waiting = &mut self.held.lines[at];
+                let is_own = error.file.is_none() && error.line == number;
+                waiting.error = if is_own { error.on_line(waiting.typed_at) } else { *error };
+                false
+            }
+        }
+    }
+
+    /// Gives up on the held lines. With `keep_correct`, a `correct` goes on waiting for its action.
+    pub(super) fn drop_held(&mut self, keep_correct: bool) -> bool {
+        let Held { lines, numbers } = std::mem::take(&mut self.held);
+        let had_any = !lines.is_empty();
+        for (waiting, number) in lines.into_iter().zip(numbers) {
+            if keep_correct
+                && waiting.outline.is("correct")
+                && self.can_correct(number, &waiting.text)
+            {
+                self.held = Held { lines: vec![waiting], numbers: vec![number] };
+            } else {
+                self.replies.push(Reply::Refused(waiting.error, true));
+            }
+        }
+        had_any
+    }
+
+    /// Whether a `correct` line lacks only its action. Any unknown verb can stand in for that.
+    fn can_correct(&self, number: u32, text: &str) -> bool {
+        self.attempt(&[(number, text.to_owned()), (number + 1, "something".to_owned())]).is_ok()
+    }
+}

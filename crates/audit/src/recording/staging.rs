@@ -1,0 +1,129 @@
+//! Trying lines against the log, and adding them to the file.
+
+use std::path::Path;
+
+use provost_engine::{Replay, Watch};
+use provost_log::{Kind, Log};
+use provost_notation::show_event;
+
+use super::{Judged, Recording, Reply};
+use crate::game::Origin;
+use crate::load::{finish, syntax};
+use crate::{Diagnostic, FindingKind, Game, Head, NoFiles, Refusal, load, setup};
+
+/// A line's number and text.
+pub(super) type Line = (u32, String);
+
+/// One line's events, which are on line 2: a detail needs an action above it.
+pub(super) fn parse(text: &str) -> Result<Log, Box<Diagnostic>> {
+    let (log, errors) = provost_notation::parse(&format!("above\n{text}"));
+    match errors.into_iter().next() {
+        Some(error) => Err(syntax(error, text).into()),
+        None => Ok(log),
+    }
+}
+
+/// The first error, which is put on the last of the lines if it has no place of its own.
+fn first_error(refusal: Refusal, lines: &[Line]) -> Box<Diagnostic> {
+    let error = match refusal {
+        Refusal::Unreadable(mut errors) if !errors.is_empty() => errors.remove(0),
+        other => Diagnostic::new(other),
+    };
+    Box::new(match lines.last().filter(|_| error.line == 0) {
+        Some((number, text)) => error.at(*number, text, 0..text.len()),
+        None => error,
+    })
+}
+
+impl Recording<'_> {
+    pub(super) fn judge(&self, log: Log) -> Result<Judged, Refusal> {
+        // It has no head until it is closed, and nothing here asks for one.
+        let origin = Origin::Sealed { head: Head([0; 32]), length: 0, marks: self.marks.clone() };
+        let game = finish(log, origin, Vec::new(), &self.path, &NoFiles)?;
+        let audit = game.verify(&Watch { table_at: Some(u32::MAX), ..Watch::default() })?;
+        Ok(Judged { game, audit })
+    }
+
+    /// The game as it would be with these lines. Nothing is changed.
+    pub(super) fn attempt(&self, lines: &[Line]) -> Result<Judged, Box<Diagnostic>> {
+        self.judge(self.extended(lines)?).map_err(|refusal| first_error(refusal, lines))
+    }
+
+    pub(super) fn extended(&self, lines: &[Line]) -> Result<Log, Box<Diagnostic>> {
+        let mut log = self.log().cloned().unwrap_or_default();
+        for line in lines {
+            let own = std::slice::from_ref(line);
+            self.add(&mut log, line).map_err(|refusal| {
+                let error = first_error(refusal, own);
+                Box::new(if error.file.is_some() { *error } else { error.on_line(line.0) })
+            })?;
+        }
+        Ok(log)
+    }
+
+    fn add(&self, log: &mut Log, (number, text): &Line) -> Result<(), Refusal> {
+        let mut read = parse(text)?;
+        let starts = |keyword| setup::lines(&read, keyword).next().is_some();
+        let mut own = 2;
+        if starts("game") {
+            let game = self.load(text)?;
+            (read, own) = (game.with_ruleset(game.ruleset.lines(true))?, 1);
+        } else if starts("army") {
+            // A list is read against the game, the players, and the weapons defined so far.
+            let needed = ["game", "player", "weapon"];
+            let is_needed =
+                |&it: &_| needed.iter().any(|keyword| setup::starts_with(log, it, keyword));
+            let above = log.events().filter(|it| it.kind == Kind::Setup).filter(is_needed);
+            let above: Vec<String> = above.map(|it| show_event(log, it) + "\n").collect();
+            (read, own) = (self.load(&(above.concat() + text))?.log, above.len() as u32 + 1);
+        }
+        let mut events = read.events().filter(|it| it.line == own);
+        Ok(events.try_for_each(|it| log.push(it.kind, *number, setup::words(&read, it)))?)
+    }
+
+    /// A file is looked for beside the log, and then where the recorder was started.
+    fn load(&self, text: &str) -> Result<Game, Refusal> {
+        let from = |path| load(text.as_bytes(), path, self.files);
+        from(&self.path).or_else(|error| from(Path::new("")).or(Err(error)))
+    }
+
+    /// Logs all of the lines, or none.
+    pub(super) fn write(&mut self, lines: &[Line]) -> Result<(), Box<Diagnostic>> {
+        let mut new = self.attempt(lines)?;
+        let before = self.log().map_or(0, |it| it.events().len());
+        let drifts = |it: &Judged| it.audit.count(FindingKind::Drift) > 0;
+        let outdated = drifts(&new) && !self.judged.as_ref().is_some_and(drifts);
+        // The last mark is for the end of the log, which this isn't.
+        let marks = new.audit.replay.marks.split_last().map_or(&[][..], |it| it.1);
+        let marks: Vec<_> = marks.iter().copied().filter(|it| it.events >= before).collect();
+        self.file
+            .append(&new.game.log, &marks, outdated)
+            .map_err(|it| first_error(it.into(), lines))?;
+        if outdated {
+            self.marks.clear();
+            new.audit.findings.retain(|it| it.kind != FindingKind::Drift);
+        }
+        self.marks.extend(marks);
+        if new.game.log.events().skip(before).any(|it| it.kind == Kind::Action) {
+            let old = self.judged.take().map(|it| it.audit.replay);
+            // After a correction or a ruling, what changed isn't the action's doing.
+            let is_play =
+                |old: &Replay| old.interventions.len() == new.audit.replay.interventions.len();
+            self.told.before = old.filter(is_play).and_then(|it| it.table);
+        }
+        (self.judged, self.is_closed) = (Some(new), false);
+        let logged =
+            lines.iter().map(|(number, text)| Reply::Logged(*number, text.trim().to_owned()));
+        self.replies.extend(logged);
+        Ok(())
+    }
+
+    /// Logs lines that the recorder made, under the next numbers.
+    pub(super) fn write_own(&mut self, texts: Vec<String>) -> Result<(), Box<Diagnostic>> {
+        let lines: Vec<Line> = (self.line + 1..).zip(texts).collect();
+        self.write(&lines)?;
+        self.line += lines.len() as u32;
+        self.held.renumber(&mut self.line);
+        Ok(())
+    }
+}

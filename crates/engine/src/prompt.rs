@@ -1,0 +1,135 @@
+//! What the rules need next, while a game is being recorded.
+
+use provost_log::{Kind, Log};
+
+use crate::cx::{Asking, Cx, Want, Wanted};
+use crate::evidence::{Key, Shape};
+use crate::game::{Game, Timing};
+use crate::judge;
+use crate::replay::{Onlooker, Stage};
+use crate::report::Watch;
+use crate::ruleset::Ruleset;
+use crate::script::{Act, COMMON_VERBS, Entry};
+use crate::simulate::{Bot, heading};
+
+/// A pool that is due.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Due {
+    /// The key and its labels, as they stand before the colon.
+    pub heading: String,
+    pub key: &'static Key,
+    pub dice: i32,
+    /// The face that passes, where the dice are a test; 7 if none does.
+    pub score: Option<u8>,
+    /// How many may be re-rolled, and whether those are dice that passed or dice that failed.
+    pub rerolls: Option<(i32, bool)>,
+}
+
+/// What a log's last action still lacks.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Prompt {
+    /// That action's line; 0 if the log has none.
+    pub action: u32,
+    /// The headings of facts and choices that come before the dice. They may not apply.
+    pub questions: Vec<String>,
+    pub due: Option<Due>,
+    /// The lines with more dice than turned out to be needed, each with how many were.
+    pub surplus: Vec<(u32, i32)>,
+}
+
+/// How to record one game.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Prompter {
+    pub keys: &'static [&'static Key],
+    pub timing: fn(&str) -> Timing,
+    verbs: &'static [&'static str],
+    prompt: fn(&Log, &Ruleset) -> Option<Prompt>,
+}
+
+impl Prompter {
+    pub fn of<G: Bot>() -> Prompter {
+        Prompter { keys: G::KEYS, timing: G::timing, verbs: G::VERBS, prompt: prompt::<G> }
+    }
+
+    pub fn verbs(&self) -> impl Iterator<Item = &'static str> {
+        self.verbs.iter().copied().chain(COMMON_VERBS)
+    }
+
+    pub fn key(&self, name: &str) -> Option<&'static Key> {
+        self.keys.iter().copied().find(|key| key.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Empty for a log that can't be read.
+    pub fn prompt(&self, log: &Log, ruleset: &Ruleset) -> Prompt {
+        (self.prompt)(log, ruleset).unwrap_or_default()
+    }
+}
+
+fn prompt<G: Bot>(log: &Log, ruleset: &Ruleset) -> Option<Prompt> {
+    let stage = Stage::<G>::set(log, ruleset).ok()?;
+    let entries = &stage.script.entries;
+    let (last, entry) = entries.iter().enumerate().max_by_key(|(_, it)| it.header.line)?;
+    let mut prompt = Prompt { action: entry.header.line, ..Prompt::default() };
+    // After a withdrawal, no action is open to more lines.
+    if log.events().rfind(|it| it.kind == Kind::Action)?.line != prompt.action {
+        return Some(prompt);
+    }
+    let index = entry.resumes.filter(|_| matches!(entry.act, Act::Claims)).unwrap_or(last);
+    let entry = &entries[index];
+    let opens = |word: &str| {
+        G::KEYS
+            .iter()
+            .any(|it| matches!(it.shape, Shape::Section) && it.name.eq_ignore_ascii_case(word))
+    };
+    let own = |line: u32| {
+        line > prompt.action || (entry.header.line..=entry.header.last_line).contains(&line)
+    };
+    let details = log.events().filter(|it| it.kind == Kind::Detail && own(it.line));
+    let section =
+        details.filter_map(|it| it.words.first()).filter(|&&it| opens(log.text(it))).count();
+    let asking = Asking { section, ..Asking::default() };
+    let mut asker = Asker { game: &stage.game, entry, index, asking };
+    // Only what comes before the action matters, and asking spoils what comes after.
+    let _ = stage.play(&Watch::default(), Some(&mut asker));
+    let heading = |want: &Want| heading(&stage.game, &stage.muster, want);
+    for question in asker.asking.facts.iter().map(heading) {
+        if !prompt.questions.contains(&question) {
+            prompt.questions.push(question);
+        }
+    }
+    if let Some((want @ Want { what: Wanted::Dice(dice), key, .. }, score, rerolls)) =
+        asker.asking.pool
+    {
+        prompt.due = Some(Due { heading: heading(&want), key, dice, score, rerolls });
+    }
+    Some(Prompt { surplus: asker.asking.surplus, ..prompt })
+}
+
+struct Asker<'a, G: Game> {
+    game: &'a G,
+    entry: &'a Entry<G::Action>,
+    index: usize,
+    asking: Asking,
+}
+
+impl<G: Game> Onlooker for Asker<'_, G> {
+    fn start(&mut self) {}
+
+    /// Plays the action again down its default branch, through any fault, up to the first dice it lacks.
+    fn played(&mut self, index: usize, cx: &mut Cx, moment: usize) {
+        if index != self.index {
+            return;
+        }
+        cx.table.undo_to(moment);
+        cx.search.forks.clear();
+        cx.search.joins.clear();
+        (cx.search.forgive, cx.search.abandon) = (true, false);
+        cx.search.asking =
+            Some(Box::new(Asking { section: self.asking.section, ..Asking::default() }));
+        judge::quickly(self.game, self.entry, cx);
+        self.asking = *cx.search.asking.take().unwrap_or_default();
+    }
+}
