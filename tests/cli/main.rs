@@ -6,6 +6,8 @@ mod errors;
 mod events;
 mod folders;
 mod inspect;
+mod recording;
+mod released;
 mod rulesets;
 mod sealed;
 mod signing;

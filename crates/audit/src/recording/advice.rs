@@ -30,7 +30,7 @@ impl Recording<'_> {
     }
 
     /// Reports the findings that more lines won't change; with `all`, the rest too.
-    pub(super) fn report(&mut self, all: bool) {
+    pub(super) fn report(&mut self, all: bool, are_dice_due: bool) {
         let (Some(judged), Some(prompter)) = (&self.judged, self.prompter()) else { return };
         let log = &judged.game.log;
         let mut play = log.events().rev().filter(|it| is_play(it.kind)).peekable();
@@ -54,29 +54,23 @@ impl Recording<'_> {
                 self.replies.push(Reply::Found(finding.clone()));
                 continue;
             }
-            // A misspelt word is best undone at once.
-            let is_unknown = finding.message.contains("that Provost knows");
-            if (finding.kind == FindingKind::Breach || is_unknown)
-                && self.told.looming.insert(identity(finding))
-            {
-                let notes = finding.notes.iter().filter(|_| is_unknown).map(|it| format!("; {it}"));
-                self.replies.push(Reply::Looming(format!(
-                    "{}: {}{}",
-                    finding.kind,
-                    finding.message,
-                    notes.collect::<String>()
-                )));
+            // While dice are due, that is all that an unchecked finding would say.
+            let matters = finding.kind == FindingKind::Breach || !are_dice_due;
+            if matters && self.told.looming.insert(identity(finding)) {
+                let notes: String = finding.notes.iter().map(|it| format!("; {it}")).collect();
+                self.replies
+                    .push(Reply::Looming(format!("{}: {}{notes}", finding.kind, finding.message)));
             }
         }
     }
 
     /// Says what the log has come to, and what it needs next.
     pub fn advise(&mut self) {
-        self.report(false);
         let last = self.log().and_then(|log| log.events().rfind(|it| is_play(it.kind)));
         let is_over = last.is_none_or(|it| it.kind == Kind::Outcome);
         let (prompt, silent) =
             (if is_over { Prompt::default() } else { self.prompt() }, self.without_nonce());
+        self.report(false, prompt.due.is_some());
         if !silent.is_empty() && prompt.due.is_some() {
             let text = format!(
                 "wanted from {} before the first dice: type `nonce NAME` and any words",

@@ -30,7 +30,7 @@ pub enum Reply {
     /// The line will never be logged. `true` if it was held before.
     Refused(Diagnostic, bool),
     Found(Finding),
-    /// A breach in the last action that more of its lines may yet clear.
+    /// A finding in the last action that more of its lines may yet clear.
     Looming(String),
     /// What the rules need next, what is owed, or what changed on the table.
     Advice(&'static str, String),
@@ -125,7 +125,7 @@ impl<'a> Recording<'a> {
         if reveal {
             self.reveal()?;
         }
-        self.report(true);
+        self.report(true, false);
         if let Some(Judged { game, audit }) = self.judged.as_ref().filter(|_| !self.is_closed) {
             self.file.close(&game.log, audit.replay.marks.last().copied().as_slice())?;
             self.is_closed = true;
