@@ -254,6 +254,9 @@ impl Game for Necromunda {
     }
 
     fn settle(&self, cx: &mut Cx, action: &Action) {
+        if let Action::Charge(who, _) = *action {
+            crate::procedures::charge::settle(self, cx, &self[who]);
+        }
         let spared = match action {
             Action::Coup(..) => {
                 coup::was_free(self, cx) && !self.reads(Reading::NerveAfterFreeCoup)

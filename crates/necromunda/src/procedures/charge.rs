@@ -85,6 +85,13 @@ pub fn charge(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, targets: &[Unit
     Ok(())
 }
 
+/// A charge that the players say arrived brings its Fight, even if it should have fallen short.
+pub fn settle(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) {
+    if cx.has_changed(fighter.engaged) && cx.is(fighter.engaged) {
+        cx.reset(game.turn.sequel, Sequel::Charged as i32);
+    }
+}
+
 /// How far short of a target the positions end a charge, beyond the tolerance; 0 in contact.
 fn ends_from(
     cx: &mut Cx,
@@ -135,5 +142,18 @@ fn contact_makes_a_fight_compulsory() {
            range: 7
            roll: 2
            => kade not engaged",
+    );
+}
+
+#[test]
+fn a_charge_wrongly_said_to_arrive_is_one_mistake() {
+    armed(
+        "knife",
+        "charge kade at vex # breach
+           range: 9
+           d3: 3
+           => kade engaged vex
+         fight kade at vex with knife
+           hit: 1 1",
     );
 }
