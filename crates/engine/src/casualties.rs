@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use crate::claim::Claim;
 use crate::cx::{Cx, Flow};
 use crate::muster::{ModelId, UnitId};
+use crate::rule::keeping;
 use crate::table::{Cell, Doubt, Owner, Role, Row};
 
 /// What an action's claims say of one unit's wounds.
@@ -171,8 +172,8 @@ impl Cx<'_> {
         if is_known { dead } else { u64::MAX }
     }
 
-    /// Whether a unit has already lost more than the claims allow. No action gives wounds back.
-    pub(crate) fn is_past_claims(&self) -> bool {
+    /// Faults a claim that allows fewer losses than there already are. No action gives wounds back.
+    pub(crate) fn check_losses_so_far(&mut self) -> Flow {
         let claims = || self.header.claims.iter().map(|it| it.1);
         let is_past = |claim: Claim| {
             let unit = claim.wounded()?;
@@ -192,7 +193,12 @@ impl Cx<'_> {
                 _ => false,
             })
         };
-        claims().filter_map(is_past).any(|it| it)
+        match self.header.claims.iter().find(|it| is_past(it.1) == Some(true)) {
+            Some(&(place, claim)) => {
+                self.breach_at(place, keeping::CLAIMS, self.impossibility(claim))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Forks over the losses that unlogged attacks could have caused.

@@ -176,7 +176,7 @@ impl Cx<'_> {
         }
     }
 
-    fn impossibility(&self, claim: Claim) -> Say {
+    pub(crate) fn impossibility(&self, claim: Claim) -> Say {
         let (unit, count) = match claim {
             Claim::Lost(unit, count) => (unit, Count(count, "model")),
             Claim::Took(unit, count) => (unit, Count(count, self.wound_noun(unit))),

@@ -100,3 +100,30 @@ fn a_stated_gain_leaves_an_unknown_score_unknown() {
          result ada 4 bo 0  # unchecked",
     );
 }
+
+#[test]
+fn a_wrong_loss_is_found_among_models_that_the_log_tells_apart() {
+    let each = |models: std::ops::RangeInclusive<i32>, claim: &str| {
+        models.map(|model| format!("crowd.{model} {claim}")).collect::<Vec<_>>().join(", ")
+    };
+    // Ten wounds allow no save, so ten of the thirty die.
+    let battle = |mark: &str, lost: i32| {
+        check(&format!(
+            "# loose
+             unit ten: ada, 10 legionary with krak
+             unit crowd: bo, 30 legionary
+             turn 1 ada
+             shoot ten at crowd  {mark}
+               hit: 10 of 10
+               wound: 10 of 10
+               => crowd lost {lost}, crowd left 20, {}
+             check crowd routed
+               roll: 2
+               => {}",
+            each(21..=30, "dead"),
+            each(1..=20, "wounds 1"),
+        ))
+    };
+    battle("", 10);
+    battle("# breach", 11);
+}

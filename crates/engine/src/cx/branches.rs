@@ -99,8 +99,8 @@ impl Cx<'_> {
         if self.run.marks.forks == 0 || self.run.marks.forks < self.search.forks.len() {
             return Ok(());
         }
-        if self.search.is_listing && self.is_past_claims() {
-            return Err(Stop(Why::Fault));
+        if self.search.heeds_claims {
+            self.check_losses_so_far()?;
         }
         let (run, marks) = (&self.run, &self.run.marks);
         // The order in which fields were first read makes no difference.

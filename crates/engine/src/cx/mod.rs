@@ -120,8 +120,8 @@ pub(crate) struct Search {
     pub abandon: bool,
     /// Whether to pass over faults that aren't yet established.
     pub forgive: bool,
-    /// Whether a branch is known to fit, so that it no longer matters why another doesn't.
-    pub is_listing: bool,
+    /// Whether a branch is faulted as soon as its losses pass the claims, and not at its end.
+    pub heeds_claims: bool,
     /// Faults that no branch avoids, which runs now play through.
     pub established: Vec<FaultKey>,
     /// The branch taken at each fork, and how many there were.

@@ -27,6 +27,8 @@ impl Budget {
     ];
     /// For any search once the log's own budget is spent.
     const LEAST: u64 = 400;
+    /// Until it has spent this much, a search follows failing branches to their ends, to find the nearest.
+    const LEISURE: u64 = 200_000;
 
     pub fn new() -> Budget {
         Budget { left: Budget::LIMITS.map(|(log, _)| log) }
@@ -186,11 +188,13 @@ pub(super) fn search<G: Game>(
             Err(_) => {}
         }
         cx.table.undo_to(moment);
-        // With open values, just where each branch fails decides whether the action hangs on them.
-        cx.search.is_listing = found
-            .best
-            .as_ref()
-            .is_some_and(|best| best.rank.faults == 0 && best.rank.proof != Proof::Open);
+        let is_wanted = match &found.best {
+            // With open values, just where each branch fails decides whether the action hangs on them.
+            Some(best) => best.rank.proof != Proof::Open,
+            None => spent[0] > Budget::LEISURE,
+        };
+        cx.search.heeds_claims =
+            is_wanted && cx.search.established.is_empty() && !cx.search.forgive;
         let run = &cx.run;
         // Picking a model looks at the whole unit, so a large one makes each fork dearer.
         let forks = run.marks.forks * (1 + run.befores.len() / 64);
@@ -206,7 +210,7 @@ pub(super) fn search<G: Game>(
             break;
         }
     }
-    cx.search.is_listing = false;
+    cx.search.heeds_claims = false;
     found
 }
 
