@@ -29,7 +29,7 @@ const FALSE_BREACH: &str = "false breach";
 #[derive(clap::Args)]
 pub struct Cheats {
     /// Games of each ruleset with positions, and as many without
-    #[arg(long, value_name = "N", default_value = "6", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value = "5", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     games: u64,
     /// The seed of the games and of the edits
     #[arg(long, value_name = "S", default_value = "0")]

@@ -59,7 +59,9 @@ pub fn note_casualties(game: &Necromunda, cx: &mut Cx, slack: Inches) {
         }
         for friend in game.friends(casualty) {
             let cares = green.is_none() || giving(&friend.rules, Quality::Green).is_some();
-            let measured = crowd.iter().find(|it| it.0 == friend.id).and_then(|it| it.1);
+            let is_astray = is_yet_to_move(cx, casualty) || is_yet_to_move(cx, friend);
+            let measured =
+                crowd.iter().find(|it| it.0 == friend.id && !is_astray).and_then(|it| it.1);
             let is_near = match measured.filter(|&it| it != Answer::Borderline) {
                 Some(answer) => Some(answer == Answer::Yes),
                 None => near.as_ref().map(|near| near.contains(&friend.id)),
@@ -71,6 +73,12 @@ pub fn note_casualties(game: &Necromunda, cx: &mut Cx, slack: Inches) {
             }
         }
     }
+}
+
+/// Whether the log moves a fighter in an action that couldn't be followed that far.
+fn is_yet_to_move(cx: &mut Cx, fighter: &Fighter) -> bool {
+    let is_sent = cx.units_under(&provost_engine::TO).any(|it| it == fighter.id);
+    is_sent && measure::now(cx, fighter).is_some_and(|it| Some(it) == measure::start(cx, fighter))
 }
 
 fn keeps_cool(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, rule: RuleId) -> Flow<bool> {
@@ -158,4 +166,30 @@ fn a_friend_nearby_owes_a_test() {
            roll: 6
            => grim not broken",
     );
+}
+
+#[test]
+fn no_test_is_owed_by_where_a_casualty_stood_before_an_unchecked_shove() {
+    // The weapon has no Strength, so the attack is followed no further than the hit.
+    let shot = |shove: &str, mark: &str| {
+        weapon(
+            "Short 8, Long 24, AccS -, AccL -, AP -, D 1, Ammo 4+, Knockback",
+            &format!(
+                "model based: T 3, W 1, Cl 7+, base 1in
+                 unit ash: bo, 1 based
+                 unit elm: bo, 1 based
+                 place ash\nto: (10, 10)
+                 place elm\nto: (13.5, 10)
+                 shoot kade at ash with it # unchecked
+                   range: 6
+                   hit: 6
+                   firepower: 1
+                   {shove}
+                   => ash down
+                 round 2 {mark}"
+            ),
+        )
+    };
+    shot("", "# breach: necromunda.nerve");
+    shot("to ash: (9, 10)", "");
 }

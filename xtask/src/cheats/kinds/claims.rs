@@ -1,6 +1,6 @@
 //! Cheats in what the players say happened.
 
-use super::{HERESY, is_ever_joined, is_uniform, require};
+use super::{FANTASY, HERESY, is_ever_joined, is_uniform, require};
 use crate::cheats::edit::Edit;
 use crate::cheats::transcript::Action;
 
@@ -32,6 +32,9 @@ fn loss_words(action: Action) -> Option<[&'static str; 2]> {
 pub fn loss_too_low(action: Action) -> Option<Edit> {
     let ([loss, rest], target) = (loss_words(action)?, action.target());
     require(action.is_last_to_name(target))?;
+    // Poisoned 6s need no wound dice. With borderline cover they could need a second roll to hit,
+    // and a log that leaves that roll out may lawfully claim fewer losses.
+    require(!action.is_in(FANTASY) || action.has("wound"))?;
     let mut claims = moved(action, target, &[(loss, -1), (rest, 1)]);
     let is_fallen = |it: &String| it.starts_with(&format!("{target}.")) && it.ends_with(" dead");
     if let Some(fallen) = claims.iter().position(is_fallen) {
