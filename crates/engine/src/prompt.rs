@@ -46,7 +46,7 @@ pub struct Prompter {
     pub keys: &'static [&'static Key],
     pub timing: fn(&str) -> Timing,
     verbs: &'static [&'static str],
-    prompt: fn(&Log, &Ruleset) -> Option<Prompt>,
+    prompt: fn(&Log, &Ruleset, bool) -> Option<Prompt>,
 }
 
 impl Prompter {
@@ -62,13 +62,14 @@ impl Prompter {
         self.keys.iter().copied().find(|key| key.name.eq_ignore_ascii_case(name))
     }
 
-    /// Empty for a log that can't be read.
-    pub fn prompt(&self, log: &Log, ruleset: &Ruleset) -> Prompt {
-        (self.prompt)(log, ruleset).unwrap_or_default()
+    /// Empty for a log that can't be read. With `looks_ahead`, the log's last line opens a section
+    /// that is yet to be logged: it is taken into account, but only earlier dice are due.
+    pub fn prompt(&self, log: &Log, ruleset: &Ruleset, looks_ahead: bool) -> Prompt {
+        (self.prompt)(log, ruleset, looks_ahead).unwrap_or_default()
     }
 }
 
-fn prompt<G: Bot>(log: &Log, ruleset: &Ruleset) -> Option<Prompt> {
+fn prompt<G: Bot>(log: &Log, ruleset: &Ruleset, looks_ahead: bool) -> Option<Prompt> {
     let stage = Stage::<G>::set(log, ruleset).ok()?;
     let entries = &stage.script.entries;
     let (last, entry) = entries.iter().enumerate().max_by_key(|(_, it)| it.header.line)?;
@@ -90,6 +91,7 @@ fn prompt<G: Bot>(log: &Log, ruleset: &Ruleset) -> Option<Prompt> {
     let details = log.events().filter(|it| it.kind == Kind::Detail && own(it.line));
     let section =
         details.filter_map(|it| it.words.first()).filter(|&&it| opens(log.text(it))).count();
+    let section = section.saturating_sub(looks_ahead.into());
     let asking = Asking { section, ..Asking::default() };
     let mut asker = Asker { game: &stage.game, entry, index, asking };
     // Only what comes before the action matters, and asking spoils what comes after.
@@ -102,6 +104,7 @@ fn prompt<G: Bot>(log: &Log, ruleset: &Ruleset) -> Option<Prompt> {
     }
     if let Some((want @ Want { what: Wanted::Dice(dice), key, .. }, score, rerolls)) =
         asker.asking.pool
+        && (want.section <= section || want.section == usize::MAX)
     {
         prompt.due = Some(Due { heading: heading(&want), key, dice, score, rerolls });
     }

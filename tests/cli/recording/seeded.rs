@@ -113,3 +113,18 @@ fn mending_an_outcome_keeps_the_dice_and_typed_dice_are_unproven() {
     desk.record(&format!("undo\n{ATTACK}hit: 1 1 1 1\n")).exits(0).says("a.replay: unproven");
     desk.record("undo\n").exits(0).says("dice are seeded");
 }
+
+#[test]
+fn a_second_pistol_is_allowed_for_before_the_first_is_rolled() {
+    let game = "game necromunda-2023\ncomplete\nplayer kit\nplayer noor
+        weapon stub: Short 6, Long 12, AccS 0, AccL 0, Str 3, AP 0, D 1, Ammo 4+, Sidearm
+        model ganger: M 5, WS 4+, BS 4+, S 3, T 3, W 9, I 4+, A 1, Ld 7+, Cl 7+, Wil 7+, Int 7+
+        unit fen: kit, 1 ganger with 2 stub\nunit jute: noor, 1 ganger
+        shoot fen at jute\nrange: 5\nfire: stub\nfire: stub\n";
+    // Between them, these nonces roll a 4, which hits with one pistol and misses with two.
+    let rolled = (0..12).map(|nonce| {
+        let lines = game.replace("shoot", &format!("nonce kit {nonce}\nshoot"));
+        Desk::new().roll(&lines).exits(0).says("a.replay: legal").out
+    });
+    assert!(rolled.collect::<String>().contains("hit: 4\n"));
+}

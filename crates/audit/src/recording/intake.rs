@@ -121,7 +121,7 @@ impl Recording<'_> {
     }
 
     fn take(&mut self, text: &str, outline: Outline) -> Result<(), Box<Diagnostic>> {
-        self.roll_before(&outline)?;
+        self.roll_before(text, &outline)?;
         self.line += 1;
         let own = [(self.line, text.to_owned())];
         let together = |it: &Self| [&it.held.numbered()[..], &own].concat();

@@ -143,7 +143,7 @@ impl<'a> Recording<'a> {
 
     fn prompt(&self) -> Prompt {
         let both = self.game().zip(self.prompter());
-        both.map(|(game, it)| it.prompt(&game.log, &game.ruleset)).unwrap_or_default()
+        both.map(|(game, it)| it.prompt(&game.log, &game.ruleset, false)).unwrap_or_default()
     }
 
     fn refuse(&mut self, error: Diagnostic) {

@@ -1,6 +1,6 @@
 //! Rolling for the players, from a seed that the log commits to.
 
-use provost_engine::{Dice, Key, Shape, Timing};
+use provost_engine::{Dice, Key, Prompt, Shape, Timing};
 use provost_log::{Kind, limits};
 
 use super::typed::Outline;
@@ -13,6 +13,16 @@ use crate::{Diagnostic, Head, Refusal, Seeded, setup};
 const MOST_POOLS: usize = 400;
 
 type Done = Result<(), Box<Diagnostic>>;
+
+/// How far to roll.
+#[derive(Clone, Copy, PartialEq)]
+enum Until<'t> {
+    /// To where the players have something to say.
+    Question,
+    /// Up to this line, which opens another section. A second pistol makes the first less sure.
+    Section(&'t str),
+    End,
+}
 
 impl Recording<'_> {
     fn seeded(&self) -> Option<&Seeded> {
@@ -50,7 +60,7 @@ impl Recording<'_> {
 
     pub(super) fn reveal(&mut self) -> Result<(), Refusal> {
         if self.own_commit().is_some() {
-            self.roll_due(true).unwrap_or_else(|error| self.refuse(*error));
+            self.roll_due(Until::End).unwrap_or_else(|error| self.refuse(*error));
             self.write_own(
                 self.seed.iter().map(|&it| format!("dice reveal {}", Head(it))).collect(),
             )?;
@@ -107,7 +117,7 @@ impl Recording<'_> {
             );
         }
         if what.is_empty() {
-            return self.roll_due(false);
+            return self.roll_due(Until::Question);
         }
         let (count, heading) = what.split_once(char::is_whitespace).unwrap_or((what, ""));
         let (count, heading) =
@@ -131,11 +141,15 @@ impl Recording<'_> {
 
     /// An empty line says that the action is declared.
     pub(super) fn roll_on(&mut self) -> Done {
-        if self.seed.is_some() && !self.held.has_action() { self.roll_due(false) } else { Ok(()) }
+        if self.seed.is_some() && !self.held.has_action() {
+            self.roll_due(Until::Question)
+        } else {
+            Ok(())
+        }
     }
 
     /// Rolls what is due if this line moves play past it.
-    pub(super) fn roll_before(&mut self, next: &Outline) -> Done {
+    pub(super) fn roll_before(&mut self, text: &str, next: &Outline) -> Done {
         let Some((log, prompter)) = self.log().zip(self.prompter()).filter(|_| self.seed.is_some())
         else {
             return Ok(());
@@ -157,15 +171,30 @@ impl Recording<'_> {
             }
             _ => false,
         };
-        if moves_on { self.roll_due(true) } else { Ok(()) }
+        let until = if next.kind == Kind::Detail { Until::Section(text) } else { Until::End };
+        if moves_on { self.roll_due(until) } else { Ok(()) }
     }
 
-    /// Rolls each pool in turn. Unless `to_the_end`, it stops where the players have something to say.
-    fn roll_due(&mut self, to_the_end: bool) -> Done {
-        let mut prompt = self.prompt();
-        let Some(prompter) = self.prompter().filter(|_| prompt.due.is_some()) else {
+    /// What is due once these lines are logged.
+    fn prompt_after(
+        &self,
+        mut texts: Vec<String>,
+        until: Until,
+    ) -> Result<Prompt, Box<Diagnostic>> {
+        let ahead = if let Until::Section(text) = until { Some(text.to_owned()) } else { None };
+        let looks_ahead = ahead.is_some();
+        texts.extend(ahead);
+        let log = self.extended(&(self.line + 1..).zip(texts).collect::<Vec<_>>())?;
+        let both = self.game().zip(self.prompter());
+        Ok(both.map(|(game, it)| it.prompt(&log, &game.ruleset, looks_ahead)).unwrap_or_default())
+    }
+
+    /// Rolls each pool in turn.
+    fn roll_due(&mut self, until: Until) -> Done {
+        let mut prompt = self.prompt_after(Vec::new(), until)?;
+        if prompt.due.is_none() {
             return Ok(());
-        };
+        }
         self.close_nonces()?;
         // How many dice a pool needs may hang on later ones, so none is logged until all are drawn.
         let (passed, mut pools) = (prompt.questions.clone(), Vec::<Pool>::new());
@@ -175,7 +204,7 @@ impl Recording<'_> {
             let is_new = prompt.questions.iter().any(|it| !passed.contains(it));
             match (prompt.surplus.iter().find_map(own), prompt.due) {
                 (Some((index, dice)), _) => pools[index as usize].dice = dice,
-                (None, Some(due)) if to_the_end || !is_new => {
+                (None, Some(due)) if until != Until::Question || !is_new => {
                     let rerolls = due.rerolls.zip(due.score);
                     pools.push(Pool {
                         heading: due.heading,
@@ -186,9 +215,7 @@ impl Recording<'_> {
                 }
                 _ => break,
             }
-            let lines: Vec<_> = (self.line + 1..).zip(self.draw(&pools)?).collect();
-            let log = self.extended(&lines)?;
-            prompt = self.game().map(|it| prompter.prompt(&log, &it.ruleset)).unwrap_or_default();
+            prompt = self.prompt_after(self.draw(&pools)?, until)?;
         }
         self.write_own(self.draw(&pools)?)
     }

@@ -163,6 +163,7 @@ impl Desk<'_> {
         let (styles, mut source) = (self.terminal.styles, None);
         for reply in replies {
             let mut page = Page::default();
+            let yet = if matches!(reply, Reply::Held(_)) { " yet" } else { "" };
             match reply {
                 Reply::Logged(line, text) => page.line(format!("ok {line:<4} {text}")),
                 Reply::Advice(label, text) => {
@@ -174,7 +175,7 @@ impl Desk<'_> {
                 }
                 Reply::Refused(_, true) if self.is_live => {}
                 Reply::Held(mut error) | Reply::Refused(mut error, _) => {
-                    error.message = format!("not logged: {}", error.message);
+                    error.message = format!("not logged{yet}: {}", error.message);
                     page.fail(&Failure { file: self.file.clone(), refusal: error.into() }, styles);
                     page.exit = if self.is_live { Exit::Clean } else { Exit::Unreadable };
                 }
