@@ -1,4 +1,6 @@
 //! Files that Provost 0.1 wrote. They are never made afresh: every later build must read them.
+//!
+//! The pages lost their stylesheet, and OpenSSH signed the site again.
 
 use serde_json::json;
 

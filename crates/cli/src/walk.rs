@@ -69,7 +69,7 @@ fn is_named_as_log(path: &Path) -> bool {
     extension.eq_ignore_ascii_case("game") || extension.eq_ignore_ascii_case("replay")
 }
 
-fn starts_sealed(path: &Path) -> bool {
+pub fn starts_sealed(path: &Path) -> bool {
     let mut start = [0; 8];
     let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
     read.is_ok() && provost_log::is_sealed(&start)

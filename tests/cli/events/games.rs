@@ -28,9 +28,9 @@ fn a_row_must_agree_with_its_game() {
 #[test]
 fn a_game_reused_in_another_round_is_caught() {
     let desk = signed_cup();
-    desk.write("cup/copy.replay", desk.read("cup/one.replay"));
+    desk.write("cup/copy", desk.read("cup/one.replay"));
     desk.standings().exits(1).complains("used twice");
-    desk.enter("copy.replay", &game(2), &["kit", "noor"]);
+    desk.enter("copy", &game(2), &["kit", "noor"]);
     desk.standings().exits(1).complains("used twice");
     assert_eq!(desk.table("points")[0], "kit 3");
 

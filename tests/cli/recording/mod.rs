@@ -186,3 +186,10 @@ fn names_are_completed_by_their_place() {
         assert_eq!(words.complete(typed), (start, vec![word.to_owned()]));
     }
 }
+
+#[test]
+fn input_that_is_no_game_is_given_up_on() {
+    let desk = Desk::with(format!("{LEGAL}{}", "move nobody\n".repeat(50_000)));
+    desk.shell("provost record a.replay < a.game").exits(2).complains("after 200 errors");
+    assert_eq!(desk.shown(), LEGAL);
+}

@@ -11,6 +11,8 @@ use crate::Diagnostic;
 const MOST_ONE_BY_ONE: usize = 100;
 /// Past this, the oldest line that was kept back is refused.
 const MOST_HELD: usize = 200;
+/// Among lines that came together. So many mean that the input isn't a game.
+const MOST_REFUSALS: usize = 200;
 
 /// Lines that don't make sense yet: a unit before its models, or an action before its `fire:`.
 #[derive(Default)]
@@ -50,13 +52,14 @@ impl Held {
 impl Recording<'_> {
     /// Takes lines that were typed or pasted together.
     pub fn enter(&mut self, texts: &[&str]) {
-        let mut rest = texts;
-        while let Some((first, after)) = rest.split_first() {
+        let (mut rest, line) = (texts, self.line);
+        self.refusals = 0;
+        while let Some((first, after)) = rest.split_first().filter(|_| !self.gives_up()) {
+            // Until the game is known, its verbs aren't; and seeded dice come between lines.
+            let may_join = self.seed.is_none() && self.judged.is_some();
             let is_plain = |text: &&&str| matches!(self.sort(text), Typed::Line(_) | Typed::Blank);
-            let plain =
-                if self.seed.is_none() { rest.iter().take_while(is_plain).count() } else { 0 };
-            // Until the game is known, so are its verbs.
-            if plain > 1 && self.judged.is_some() {
+            let plain = if may_join { rest.iter().take_while(is_plain).count() } else { 0 };
+            if plain > 1 {
                 self.enter_plain(&rest[..plain]);
                 rest = &rest[plain..];
             } else {
@@ -64,9 +67,22 @@ impl Recording<'_> {
                 rest = after;
             }
         }
+        if self.gives_up() {
+            let message =
+                format!("after {MOST_REFUSALS} errors, any more lines that came with them");
+            self.refuse(Diagnostic::new(message));
+            self.line = self.line.max(line + texts.len() as u32);
+        }
+    }
+
+    fn gives_up(&self) -> bool {
+        self.refusals >= MOST_REFUSALS
     }
 
     fn enter_plain(&mut self, texts: &[&str]) {
+        if self.gives_up() {
+            return;
+        }
         let new = (self.line + 1..).zip(texts).filter(|(_, it)| !it.trim().is_empty());
         let mut lines = self.held.numbered();
         lines.extend(new.map(|(number, text)| (number, (*text).to_owned())));
@@ -168,9 +184,15 @@ impl Recording<'_> {
             // The action itself stays, to keep its details from the one before.
             let at = usize::from(self.held.lines[0].outline.kind == Kind::Action);
             self.held.numbers.remove(0);
-            self.replies.push(Reply::Refused(self.held.lines.remove(at).error, true));
+            let dropped = self.held.lines.remove(at);
+            self.refuse_held(dropped);
         }
         Ok(())
+    }
+
+    fn refuse_held(&mut self, waiting: Waiting) {
+        self.refusals += 1;
+        self.replies.push(Reply::Refused(waiting.error, true));
     }
 
     fn is_set_up(&self, at: usize) -> bool {
@@ -206,7 +228,7 @@ impl Recording<'_> {
             {
                 self.held = Held { lines: vec![waiting], numbers: vec![number] };
             } else {
-                self.replies.push(Reply::Refused(waiting.error, true));
+                self.refuse_held(waiting);
             }
         }
         had_any

@@ -52,6 +52,8 @@ pub struct Recording<'a> {
     seed: Option<[u8; 32]>,
     told: Told,
     replies: Vec<Reply>,
+    /// Among the lines that were last entered.
+    refusals: usize,
 }
 
 struct Judged {
@@ -91,6 +93,7 @@ impl<'a> Recording<'a> {
             seed: None,
             told: Told::default(),
             replies: Vec::new(),
+            refusals: 0,
         };
         if sealed.log.events().len() > 0 {
             recording.judged = Some(recording.judge(sealed.log)?);
@@ -147,6 +150,7 @@ impl<'a> Recording<'a> {
     }
 
     fn refuse(&mut self, error: Diagnostic) {
+        self.refusals += 1;
         self.replies.push(Reply::Refused(error, false));
     }
 }

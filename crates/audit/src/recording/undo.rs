@@ -3,7 +3,7 @@
 use provost_log::Kind;
 use provost_notation::show_event;
 
-use super::{Recording, is_play};
+use super::{Recording, Reply, is_play};
 use crate::{Diagnostic, setup};
 
 impl Recording<'_> {
@@ -11,6 +11,8 @@ impl Recording<'_> {
     pub(super) fn undo(&mut self, whole: bool) -> Result<(), Box<Diagnostic>> {
         // What was never logged needs no correction.
         if self.held.has_action() && self.drop_held(false) {
+            let text = "that action was never logged, and is forgotten".to_owned();
+            self.replies.push(Reply::Advice("note", text));
             return Ok(());
         }
         let action = self.prompt().action;

@@ -14,6 +14,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::batch::{thread_pool, threads};
 use crate::disk::{self, Disk};
 use crate::terminal::{Failure, InFile};
+use crate::walk::starts_sealed;
 
 /// The paths of everything but folders, from `root` and with `/` between their parts.
 fn names(
@@ -53,13 +54,14 @@ pub fn event(folder: &Path, jobs: Option<NonZeroUsize>) -> Result<(Event, Vec<Fi
     };
     let walk = WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_own);
     let names = names(folder, walk).in_file(folder)?;
-    let ending = |kind: &'static str| {
-        let has_it = move |it: &&String| {
-            Path::new(it).extension().is_some_and(|it| it.eq_ignore_ascii_case(kind))
-        };
-        names.iter().filter(has_it)
+    let ends_in = |name: &str, kind| {
+        Path::new(name).extension().is_some_and(|it| it.eq_ignore_ascii_case(kind))
     };
-    let sealed: Vec<&String> = ending("replay").collect();
+    let is_sealed = |name: &&String| {
+        let path = folder.join(name);
+        ends_in(name, "replay") || path.is_file() && starts_sealed(&path)
+    };
+    let (sealed, rest): (Vec<&String>, Vec<_>) = names.iter().partition(is_sealed);
     let games = replay(&sealed, jobs, |name| {
         Played::read(
             name,
@@ -68,10 +70,17 @@ pub fn event(folder: &Path, jobs: Option<NonZeroUsize>) -> Result<(Event, Vec<Fi
     })?;
     let stem = |name: &String| Path::new(name).file_stem().map(PathBuf::from);
     let stems: BTreeSet<_> = sealed.iter().map(|it| stem(it)).collect();
-    let unsealed = ending("game").filter(|it| !stems.contains(&stem(it))).map(|name| {
-        Finding::new(Gravity::Warning, "unsealed", "only a sealed game counts: see `provost seal`")
+    let unsealed = rest
+        .into_iter()
+        .filter(|it| ends_in(it, "game") && !stems.contains(&stem(it)))
+        .map(|name| {
+            Finding::new(
+                Gravity::Warning,
+                "unsealed",
+                "only a sealed game counts: see `provost seal`",
+            )
             .at(name)
-    });
+        });
     Ok((Event::read(folder, &Disk, games).in_file(folder)?, unsealed.collect()))
 }
 
