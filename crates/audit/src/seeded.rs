@@ -138,7 +138,8 @@ impl Checker<'_> {
         let (game, line, lower) = (self.game, event.line, self.lower(event));
         let unreadable = || {
             let error = Diagnostic::new("this `dice` line can't be read");
-            game.source().point(Place::line(line), error.help("only `provost record` writes them"))
+            let error = error.help("only `provost record` writes them");
+            Refusal::from(game.source().point(Place::line(line), error))
         };
         let hash = |hex: &str| hex.parse::<Head>().ok().ok_or_else(unreadable);
         match lower.iter().map(String::as_str).collect::<Vec<_>>()[1..] {
@@ -174,7 +175,7 @@ impl Checker<'_> {
                 )?;
             }
             ["reveal", hex] => self.reveal(line, &hash(hex)?.0)?,
-            _ => return Err(unreadable().into()),
+            _ => return Err(unreadable()),
         }
         Ok(())
     }

@@ -102,8 +102,8 @@ fn prompt<G: Bot>(log: &Log, ruleset: &Ruleset, looks_ahead: bool) -> Option<Pro
             prompt.questions.push(question);
         }
     }
-    if let Some((want @ Want { what: Wanted::Dice(dice), key, .. }, score, rerolls)) =
-        asker.asking.pool
+    let Asking { score, rerolls, .. } = asker.asking;
+    if let Some(want @ Want { what: Wanted::Dice(dice), key, .. }) = asker.asking.pool
         && (want.section <= section || want.section == usize::MAX)
     {
         prompt.due = Some(Due { heading: heading(&want), key, dice, score, rerolls });

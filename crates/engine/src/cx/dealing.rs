@@ -32,8 +32,10 @@ pub(crate) struct Asking {
     pub surplus: Vec<(u32, i32)>,
     /// Whether the pool is used die by die, so that its size shows only once it is done with.
     pub is_counting: bool,
-    /// With the face that passes, and how many dice that passed or failed may be re-rolled.
-    pub pool: Option<(Want, Option<u8>, Option<(i32, bool)>)>,
+    pub pool: Option<Want>,
+    /// The pool's face that passes, and how many of its dice that passed or failed may be re-rolled.
+    pub score: Option<u8>,
+    pub rerolls: Option<(i32, bool)>,
 }
 
 impl Cx<'_> {
@@ -70,7 +72,8 @@ impl Cx<'_> {
             Wanted::Fact(_) => asking.facts.push(want),
             Wanted::Dice(_) => {
                 let rerolls = ask.rerolls.passed.filter(|_| ask.rerolls.most > 0);
-                asking.pool = Some((want, score, rerolls.map(|passed| (ask.rerolls.most, passed))));
+                asking.rerolls = rerolls.map(|passed| (ask.rerolls.most, passed));
+                (asking.pool, asking.score) = (Some(want), score);
                 asking.is_counting = is_stream;
                 return if is_stream { Ok(()) } else { Err(Stop(Why::Pruned)) };
             }
@@ -88,7 +91,7 @@ impl Cx<'_> {
     /// A stream has ended, after this many dice that no line gave.
     pub(super) fn counted(&mut self, ask: Ask, dice: i32) {
         if let Some(asking) = self.search.asking.as_mut().filter(|it| it.is_counting && dice > 0)
-            && let Some((Want { key, what: Wanted::Dice(due), .. }, ..)) = &mut asking.pool
+            && let Some(Want { key, what: Wanted::Dice(due), .. }) = &mut asking.pool
             && std::ptr::eq(*key, ask.key)
         {
             (*due, asking.is_counting) = (dice.min(*due), false);
