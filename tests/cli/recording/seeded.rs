@@ -128,3 +128,31 @@ fn a_second_pistol_is_allowed_for_before_the_first_is_rolled() {
     });
     assert!(rolled.collect::<String>().contains("hit: 4\n"));
 }
+
+#[test]
+fn a_parry_rerolls_the_best_hit_from_the_same_pool() {
+    let game = "game necromunda-2023\nplayer kit\nplayer noor
+        weapon sword: Str S, AP 0, D 1, Melee, Parry
+        model ganger: M 5, WS 2+, BS 4+, S 3, T 3, W 9, I 4+, A 6, Ld 7+, Cl 7+, Wil 7+, Int 7+
+        unit fen: kit, 1 ganger with sword\nunit jute: noor, 1 ganger with sword
+        state fen engaged jute\n";
+    let desk = Desk::new();
+    // Two pools go by, so that the hits are the first six faces of the third published one.
+    let lines =
+        format!("{game}{NONCES}example\nroll 1 a\nroll 1 b\nundo\nfight fen at jute with sword\n");
+    desk.roll(&lines).exits(0).says("a.replay: legal");
+    let published = vectors();
+    let mut faces: Vec<String> = published
+        .lines()
+        .nth(12)
+        .unwrap()
+        .split_whitespace()
+        .skip(1)
+        .take(7)
+        .map(Into::into)
+        .collect();
+    let again = faces.pop().unwrap();
+    let best = (0..6).rev().max_by_key(|&at| &faces[at]).unwrap();
+    faces[best] += &format!(">{again}");
+    assert!(desk.shown().contains(&format!("hit: {}\n", faces.join(" "))), "{}", desk.shown());
+}
