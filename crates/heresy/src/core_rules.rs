@@ -63,5 +63,7 @@ core_rules! {
 
 /// The ruleset's answer to a core rule's open question.
 pub fn reading(cx: &Cx, rule: &'static Rule) -> bool {
-    matches!(cx.muster.ruleset.hooks(rule), [Hook::Reading(true)])
+    let hooks = cx.muster.ruleset.hooks(rule);
+    hooks.iter().for_each(|hook| cx.hooked(rule.id, hook));
+    matches!(hooks, [Hook::Reading(true)])
 }

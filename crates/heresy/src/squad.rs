@@ -324,11 +324,12 @@ impl Heresy {
             .living(cx, unit)
             .into_iter()
             .map(|group| self[unit].rules[group.0].iter().find(has));
-        if every {
-            found.reduce(|first, next| next.and(first))?.copied()
+        let held = if every {
+            found.reduce(|first, next| next.and(first))?
         } else {
-            found.find_map(|it| it.copied())
-        }
+            found.find_map(|it| it)
+        };
+        held.copied().inspect(|held| cx.hooked(held.id, &Hook::Flag(flag)))
     }
 
     pub(crate) fn is_withered(&self, cx: &mut Cx, unit: UnitId, stat: i32) -> bool {

@@ -80,12 +80,13 @@ impl Necromunda {
     }
 
     /// The rule whose revision takes this reading, if one does.
-    pub(crate) fn reading(&self, reading: Reading) -> Option<RuleId> {
-        self.readings.iter().find(|it| it.1 == reading).map(|it| it.0)
+    pub(crate) fn reading(&self, cx: &Cx, reading: Reading) -> Option<RuleId> {
+        let rule = self.readings.iter().find(|it| it.1 == reading).map(|it| it.0);
+        rule.inspect(|&rule| cx.hooked(rule, &Hook::Reads(reading)))
     }
 
-    pub(crate) fn reads(&self, reading: Reading) -> bool {
-        self.reading(reading).is_some()
+    pub(crate) fn reads(&self, cx: &Cx, reading: Reading) -> bool {
+        self.reading(cx, reading).is_some()
     }
 }
 
@@ -259,7 +260,7 @@ impl Game for Necromunda {
         }
         let spared = match action {
             Action::Coup(..) => {
-                coup::was_free(self, cx) && !self.reads(Reading::NerveAfterFreeCoup)
+                coup::was_free(self, cx) && !self.reads(cx, Reading::NerveAfterFreeCoup)
             }
             Action::Flee(_) | Action::Round(_) => true,
             _ => false,

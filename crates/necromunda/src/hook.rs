@@ -121,10 +121,18 @@ pub fn giving(rules: &[Held<Hook>], quality: Quality) -> Option<&Held<Hook>> {
     hooks!(rules, Hook::Is).find(|it| it.1 == quality).map(|it| it.0)
 }
 
+/// As [`giving`], where the quality bears on play.
+pub fn applying<'a>(cx: &Cx, rules: &'a [Held<Hook>], quality: Quality) -> Option<&'a Held<Hook>> {
+    giving(rules, quality).inspect(|held| cx.hooked(held.id, &Hook::Is(quality)))
+}
+
 /// Traces a hook's answer under its rule, and says whether it fired.
-pub fn trace(cx: &mut Cx, rule: RuleId, fires: Fires) -> bool {
+pub fn trace(cx: &mut Cx, rule: RuleId, hook: Hook, fires: Fires) -> bool {
     match fires {
-        Ok(effect) => cx.fired(rule, effect),
+        Ok(effect) => {
+            cx.hooked(rule, &hook);
+            cx.fired(rule, effect);
+        }
         Err(reason) => cx.idle(rule, reason),
     }
     fires.is_ok()

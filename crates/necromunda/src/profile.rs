@@ -184,12 +184,18 @@ impl Arm {
         }
     }
 
-    pub fn rule(&self, quality: Quality) -> Option<&Held<Hook>> {
-        giving(&self.rules, quality)
+    /// The rule that gives it a quality, where that bears on play.
+    pub fn rule(&self, cx: &Cx, quality: Quality) -> Option<&Held<Hook>> {
+        applying(cx, &self.rules, quality)
     }
 
+    pub fn has(&self, cx: &Cx, quality: Quality) -> bool {
+        self.rule(cx, quality).is_some()
+    }
+
+    /// As [`Arm::has`], outside play.
     pub fn is(&self, quality: Quality) -> bool {
-        self.rule(quality).is_some()
+        giving(&self.rules, quality).is_some()
     }
 
     pub fn involve(&self, cx: &mut Cx) {

@@ -130,7 +130,9 @@ fn attack(
     for gun in guns(cx, attacker, weapon).filter(|_| arm.ammo != Some(0)) {
         if gun.weapon == weapon || !arm.is(Quality::OwnAmmo) {
             cells.push(gun.empty);
-            cells.extend(arm.rule(Quality::Jams).filter(|it| it.x > 1).map(|_| gun.jammed));
+            cells.extend(
+                giving(&arm.rules, Quality::Jams).filter(|it| it.x > 1).map(|_| gun.jammed),
+            );
             cells.extend(arm.is(Quality::LostWhenEmpty).then_some(gun.spent));
         }
     }

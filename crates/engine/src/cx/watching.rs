@@ -45,6 +45,16 @@ impl Cx<'_> {
         }
     }
 
+    /// As [`Cx::hooked`], for a rule that has no hook because another rule reads it.
+    pub fn consulted(&self, rule: RuleId) {
+        self.hooked(rule, &());
+    }
+
+    /// How many effects special rules have had in this action.
+    pub fn effects_so_far(&self) -> usize {
+        self.run.steps.iter().filter(|it| it.kind == crate::report::StepKind::Fired).count()
+    }
+
     #[inline]
     pub(super) fn tested(&mut self, ask: Ask, pool: usize, need: u8, (passed, dice): (i32, i32)) {
         if self.search.watching && self.run.marks.invented.is_none() {

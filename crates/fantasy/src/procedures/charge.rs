@@ -162,11 +162,13 @@ impl Fantasy {
         } else if reaction != FLEES || cx.mentions(&keys::TERROR) {
             let living = self.living(cx, charge.unit);
             let mut all = living.iter().flat_map(|&it| hooks(&self[it].rules));
-            if let Some((rule, Hook::Charge(frighten))) =
+            if let Some((rule, hook @ Hook::Charge(frighten))) =
                 all.find(|it| matches!(it.1, Hook::Charge(_)))
-                && frighten(self, cx, rule, target)?
             {
-                reaction = FLEES;
+                cx.hooked(rule.id, hook);
+                if frighten(self, cx, rule, target)? {
+                    reaction = FLEES;
+                }
             }
         }
         match reaction {

@@ -176,7 +176,10 @@ impl Fantasy {
         for (rule, hook) in hooks(&rules) {
             let Hook::CombatResult(bonus) = hook else { continue };
             match bonus(rule, &clash) {
-                Ok(bonus) => best.push((rule, bonus)),
+                Ok(bonus) => {
+                    cx.hooked(rule.id, hook);
+                    best.push((rule, bonus));
+                }
                 Err(why) => idle(cx, rule, why),
             }
         }

@@ -68,18 +68,18 @@ impl Effects {
 }
 
 impl Fantasy {
-    fn ask_rules(&self, hits: &Hits, victim: ModelId) -> Vec<(Held, Fires<Effect>)> {
+    fn ask_rules(&self, hits: &Hits, victim: ModelId) -> Vec<(Held, Fires<Effect>, &'static Hook)> {
         let victim = &self[victim];
         let (is_physical, is_template) = (hits.is_physical, hits.is_template);
         let mut rules = hits.rules.to_vec();
         rules.retain(|it| !is_physical || !immunity::cancels(&victim.rules, it));
         let blow = Blow { rules: &rules, is_physical, is_template, victim };
         let defence = hooks(&victim.rules).filter_map(|(rule, hook)| match hook {
-            Hook::Defence(effect) => Some((*rule, effect(rule, &blow))),
+            Hook::Defence(effect) => Some((*rule, effect(rule, &blow), hook)),
             _ => None,
         });
         let attack = hooks(&rules).filter_map(|(rule, hook)| match hook {
-            Hook::Attack(effect) => Some((*rule, effect(rule, &blow))),
+            Hook::Attack(effect) => Some((*rule, effect(rule, &blow), hook)),
             _ => None,
         });
         attack.chain(defence).collect()
@@ -87,7 +87,9 @@ impl Fantasy {
 
     fn effects(&self, cx: &mut Cx, hits: &Hits, victim: ModelId) -> Flow<Effects> {
         let mut effects = Effects::default();
-        for (rule, answer) in self.ask_rules(hits, victim) {
+        let cancelled = hits.rules.iter().filter(|it| immunity::cancels(&self[victim].rules, it));
+        cancelled.for_each(|it| cx.consulted(it.id));
+        for (rule, answer, hook) in self.ask_rules(hits, victim) {
             match answer {
                 Ok(Effect::Unknown) => {
                     return Err(cx.need(
@@ -96,6 +98,7 @@ impl Fantasy {
                     ));
                 }
                 Ok(effect) => {
+                    cx.hooked(rule.id, hook);
                     effect.trace(cx, &rule);
                     effects.0.push(effect);
                 }

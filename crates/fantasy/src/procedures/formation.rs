@@ -4,6 +4,7 @@ use provost_engine::{Cx, Flow, UnitId, say};
 
 use crate::Fantasy;
 use crate::core_rules::FORMATION;
+use crate::rules::frontage;
 
 /// The Unit Strength from which a unit hinders enemies nearby and its fall frightens friends.
 pub const STRONG: i32 = 10;
@@ -26,7 +27,9 @@ impl Fantasy {
 
     /// The width of the front rank, if the log has given it.
     pub(crate) fn frontage(&self, cx: &mut Cx, unit: UnitId) -> Option<i32> {
-        Some(cx.get(self[unit].frontage)).filter(|&it| it > 0)
+        Some(cx.get(self[unit].frontage))
+            .filter(|&it| it > 0)
+            .inspect(|_| cx.consulted(frontage::RULE.id))
     }
 
     /// Each number of full ranks that the unit may have, the most first.

@@ -75,6 +75,7 @@ impl Fantasy {
             _ => vec![self.trooper(cx, unit)],
         };
         let mut all = models.into_iter().flat_map(|it| hooks(&self[it].rules));
-        all.find(|it| matches!(it.1, Hook::Nerve(has) if *has == nerve)).map(|it| it.0)
+        let found = all.find(|it| matches!(it.1, Hook::Nerve(has) if *has == nerve));
+        found.inspect(|it| cx.hooked(it.0.id, it.1)).map(|it| it.0)
     }
 }

@@ -203,6 +203,7 @@ impl Scene<'_, '_> {
             let held = self.shot.rules[index];
             for hook in held.hooks {
                 if let Hook::Declare(run) = hook {
+                    self.cx.hooked(held.id, hook);
                     run(&held, self)?;
                 }
             }

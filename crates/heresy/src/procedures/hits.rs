@@ -55,9 +55,12 @@ impl Scene<'_, '_> {
             procedures.extend(held.hooks.iter().filter_map(ranked));
         }
         procedures.sort_by_key(|procedure| procedure.0);
-        for (_, run, held) in procedures {
+        for (rank, run, held) in procedures {
             match run(&held, self)? {
-                Ok(()) => return Ok(()),
+                Ok(()) => {
+                    self.cx.hooked(held.id, &Hook::Hits(rank, run));
+                    return Ok(());
+                }
                 Err(why) => {
                     self.cx.idle(held.id, say!("{} changes nothing: {}", held.printed, why))
                 }

@@ -241,6 +241,7 @@ impl Scene<'_, '_> {
                 let Hook::Mitigate(run) = hook else { continue };
                 match run(held, self) {
                     Ok(need) if best.is_none_or(|(_, other)| need < other) => {
+                        self.cx.hooked(held.id, hook);
                         best = Some((*held, need.max(2)))
                     }
                     Err(why) if traced => {

@@ -145,9 +145,18 @@ impl Scene<'_, '_> {
         let mut effects = SmallVec::new();
         for index in 0..self.shot.rules.len() {
             let held = self.shot.rules[index];
-            for run in held.hooks.iter().filter_map(&hook) {
+            for (own, run) in held.hooks.iter().filter_map(|it| Some((it, hook(it)?))) {
                 match run(&held, self) {
-                    Ok(effect) => effects.push((held, effect)),
+                    Ok(effect) => {
+                        // A trigger has yet to meet its dice, and is traced if it does.
+                        if !matches!(
+                            own,
+                            Hook::HitTest(_) | Hook::WoundTest(_) | Hook::Penetration(_)
+                        ) {
+                            self.cx.hooked(held.id, own);
+                        }
+                        effects.push((held, effect));
+                    }
                     Err(why) => {
                         self.cx.idle(held.id, say!("{} does nothing: {}", held.printed, why))
                     }
@@ -272,6 +281,7 @@ pub fn permit(
             let Hook::Permit(answer) = hook else { continue };
             match answer(held, request) {
                 Some(Ok(())) => {
+                    cx.hooked(held.id, hook);
                     cx.fired(held.id, say!("{} allows {}", held.printed, allowed));
                     return Ok(*held);
                 }

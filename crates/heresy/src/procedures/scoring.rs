@@ -127,7 +127,8 @@ impl Heresy {
         let any = (0..self[unit].rules.len()).find_map(of)?;
         let having: i32 =
             self.living(cx, unit).iter().filter(|it| of(it.0).is_some()).map(|it| it.2).sum();
-        (2 * having > self.band_size(cx, unit) || !cx.survives(unit)).then_some(any)
+        let applies = 2 * having > self.band_size(cx, unit) || !cx.survives(unit);
+        applies.then_some(any).inspect(|held| cx.hooked(held.id, &Hook::Score(part)))
     }
 
     /// Why a unit can't hold or contest a marker, if it can't.

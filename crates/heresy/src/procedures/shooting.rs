@@ -244,7 +244,11 @@ impl Scene<'_, '_> {
             for hook in held.hooks {
                 if let (Hook::Targeted(react), false) = (hook, asked.contains(&held.id)) {
                     asked.push(held.id);
+                    let steps = self.cx.effects_so_far();
                     react(held, self, target)?;
+                    if self.cx.effects_so_far() > steps {
+                        self.cx.hooked(held.id, hook);
+                    }
                 }
             }
         }

@@ -123,7 +123,8 @@ pub fn activate(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
 }
 
 fn burn(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
-    for (_, burn) in hooks!(game.in_force, Hook::Burning) {
+    for (held, burn) in hooks!(game.in_force, Hook::Burning) {
+        cx.hooked(held.id, &Hook::Burning(burn));
         let may_act = burn(game, cx, fighter)?;
         cx.set(game.turn.burnt, !may_act);
     }

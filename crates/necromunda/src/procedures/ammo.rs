@@ -18,7 +18,7 @@ const AMMO_SYMBOL: u8 = 1;
 /// The profiles that run out together with this one.
 pub fn sharing<'a>(game: &Necromunda, cx: &Cx, fighter: &'a Fighter, gun: &Gun) -> Vec<&'a Gun> {
     let mut all = whole_weapon(cx, fighter, gun);
-    if all.iter().any(|it| game.arm(it.weapon).is(Quality::OwnAmmo)) {
+    if all.iter().any(|it| game.arm(it.weapon).has(cx, Quality::OwnAmmo)) {
         all.retain(|it| it.weapon == gun.weapon);
     }
     all
@@ -51,7 +51,7 @@ pub fn draw<'a>(
     if is_usable(cx, fighter, arm, gun)? && cx.is(gun.empty) {
         cx.breach(RULE.id, say!("{}'s {} is Out of Ammo", fighter.id, weapon))?;
     }
-    if let Some(held) = arm.rule(Quality::OneUse) {
+    if let Some(held) = arm.rule(cx, Quality::OneUse) {
         cx.reset(gun.spent, true);
         cx.reset(gun.empty, true);
         cx.fired(held.id, say!("{} is now used up", weapon));
@@ -80,7 +80,7 @@ pub fn fire(
 ) -> Flow<i32> {
     let (ask, burst) = (keys::FIREPOWER.by(RULE.id), hooks!(arm.rules, Hook::Firepower).next());
     let (mut hits, mut symbols) = (1, 0);
-    if let Some(held) = arm.rule(Quality::AlwaysChecks) {
+    if let Some(held) = arm.rule(cx, Quality::AlwaysChecks) {
         cx.fired(held.id, say!("an Ammo check is made, with no Firepower die"));
         symbols = 1;
     } else if arm.ammo == Some(0)
@@ -92,14 +92,15 @@ pub fn fire(
         let cuts = if burst.is_some() { Cuts::NONE.at(4).at(6) } else { Cuts::NONE };
         let faces = cx.faces(ask, dice, cuts.at(AMMO_SYMBOL + 1))?;
         symbols = faces.iter().filter(|&&face| face == AMMO_SYMBOL).count() as i32;
-        if let Some((held, _)) = burst {
+        if let Some((held, hook)) = burst {
+            cx.hooked(held.id, &Hook::Firepower(hook));
             hits = faces.iter().map(|&face| i32::from(face / 2).max(1)).sum();
             cx.fired(held.id, say!("the Firepower dice show {}", Count(hits, "hit")));
         }
     }
     for (held, hook) in hooks!(arm.rules, Hook::AmmoSymbols) {
         let fires = hook(game, cx, fighter, symbols)?;
-        trace(cx, held.id, fires);
+        trace(cx, held.id, Hook::AmmoSymbols(hook), fires);
     }
     // Nobody need check the ammunition of a weapon that has just killed its firer.
     let moot = cx.has_changed(fighter.out) && cx.pool_size(keys::AMMO.by(RULE.id)).is_none();
@@ -125,7 +126,9 @@ fn check(cx: &mut Cx, arm: &Arm, checks: i32) -> Flow<i32> {
     let plain: fn(&mut Cx, i32, u8) -> Flow<i32> = |cx, checks, need| {
         Ok(cx.test(keys::AMMO.by(RULE.id), checks, need, Cuts::NONE)?.at_most(need - 1))
     };
-    let roll = hooks!(arm.rules, Hook::AmmoChecks).next().map_or(plain, |it| it.1);
+    let own = hooks!(arm.rules, Hook::AmmoChecks).next();
+    let roll =
+        own.inspect(|it| cx.hooked(it.0.id, &Hook::AmmoChecks(it.1))).map_or(plain, |it| it.1);
     match cx.each(&keys::AMMO).count() {
         0 | 1 => roll(cx, checks, need),
         _ => (0..checks).map(|_| roll(cx, 1, need)).sum(),
@@ -136,15 +139,15 @@ fn run_dry(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, gun: &Gun, failed:
     let arm = game.arm(gun.weapon);
     let mut sharing = sharing(game, cx, fighter, gun);
     cx.step(RULE.id, say!("{}'s {} is Out of Ammo", fighter.id, arm.name));
-    if let Some(held) = arm.rule(Quality::Jams).filter(|_| failed > 1) {
-        if game.reads(Reading::JamStopsBothHalves) {
+    if let Some(held) = arm.rule(cx, Quality::Jams).filter(|_| failed > 1) {
+        if game.reads(cx, Reading::JamStopsBothHalves) {
             sharing = whole_weapon(cx, fighter, gun);
         }
         sharing.iter().for_each(|it| cx.reset(it.jammed, true));
         cx.fired(held.id, say!("{} Ammo checks failed, so {} jams", failed, arm.name));
     }
     sharing.iter().for_each(|it| cx.reset(it.empty, true));
-    if let Some(held) = arm.rule(Quality::LostWhenEmpty) {
+    if let Some(held) = arm.rule(cx, Quality::LostWhenEmpty) {
         cx.reset(gun.spent, true);
         cx.fired(held.id, say!("{} is used up for the battle", arm.name));
     }
@@ -166,14 +169,14 @@ pub fn reload(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, name: &WeaponNa
     arm.involve(cx);
     if !is_usable(cx, fighter, arm, gun)? {
         // One fault is enough.
-    } else if let Some(held) = arm.rule(Quality::NoReload) {
+    } else if let Some(held) = arm.rule(cx, Quality::NoReload) {
         cx.breach(held.id, say!("{} can't be reloaded", arm.name))?;
     } else if empty.is_empty() {
         cx.breach(RULE.id, say!("{}'s {} isn't Out of Ammo", fighter.id, arm.name))?;
     }
     cx.declared()?;
     arm.known(cx, RULE.id)?;
-    if let Some(held) = arm.rule(Quality::FreeReload) {
+    if let Some(held) = arm.rule(cx, Quality::FreeReload) {
         cx.fired(held.id, say!("{} reloads with no Ammo check", arm.name));
     } else if check(cx, arm, 1)? > 0 {
         cx.step(RULE.id, say!("{} stays Out of Ammo", arm.name));

@@ -24,7 +24,7 @@ pub fn pick_weapons<'a>(
             continue;
         }
         let arm = game.arm(weapon);
-        match arm.rule(Quality::Melee).or(arm.rule(Quality::Sidearm)) {
+        match arm.rule(cx, Quality::Melee).or(arm.rule(cx, Quality::Sidearm)) {
             Some(rule) => cx.fired(rule.id, say!("{} is used in close combat", weapon)),
             None if arm.blank => {}
             None => {
@@ -34,7 +34,7 @@ pub fn pick_weapons<'a>(
         held.push(ammo::draw(game, cx, attacker, weapon, &held)?);
         each.extend(held.last());
     }
-    let heavy = bout.groups.iter().find_map(|it| arm_of(game, it).rule(Quality::TwoHanded));
+    let heavy = bout.groups.iter().find_map(|it| arm_of(game, it).rule(cx, Quality::TwoHanded));
     match (held.len(), heavy) {
         (0, _) => {}
         (2.., Some(rule)) => {

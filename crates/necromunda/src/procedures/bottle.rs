@@ -74,7 +74,10 @@ pub fn flee(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
         return Ok(());
     }
     let steadies = |(held, quality): (&Held<Hook>, Quality)| match quality {
-        Quality::Steadies(inches) => Some((Inches::whole(inches), held.id)),
+        Quality::Steadies(inches) => {
+            cx.hooked(held.id, &Hook::Is(quality));
+            Some((Inches::whole(inches), held.id))
+        }
         _ => None,
     };
     let example = hooks!(fighter.rules, Hook::Is).filter_map(steadies).max();

@@ -59,7 +59,7 @@ pub fn charge(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, targets: &[Unit
     let mut sequel = Sequel::Closed;
     if short_by > 0 {
         cx.step(RULE.id, say!("the charge stops short of {}", first.id));
-        let reaches = fighter.guns.iter().any(|gun| game.arm(gun.weapon).is(Quality::Reaches));
+        let reaches = fighter.guns.iter().any(|gun| game.arm(gun.weapon).has(cx, Quality::Reaches));
         let finishes = short_by <= Inches::whole(1).0 && cx.is(first.down);
         sequel = if reaches || finishes { Sequel::Closed } else { Sequel::None };
     }
@@ -119,7 +119,7 @@ fn ends_from(
 pub fn check_fought(game: &Necromunda, cx: &mut Cx) -> Flow {
     let acting = UnitId::from_stored(cx.get(game.turn.acting));
     if let Some(fighter) = acting.map(|it| &game[it])
-        && !game.reads(Reading::FightAfterChargeOptional)
+        && !game.reads(cx, Reading::FightAfterChargeOptional)
         && game.sequel(cx) == Sequel::Charged
         && game.is_engaged(cx, fighter)
     {

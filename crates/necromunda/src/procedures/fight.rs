@@ -122,7 +122,8 @@ fn declare_fight(game: &Necromunda, cx: &mut Cx, attacker: &Fighter, bout: &Bout
         }
         false => matches!(game.sequel(cx), Sequel::Charged | Sequel::Closed),
     };
-    let reaches = |group| arm_of(game, group).is(Quality::Reaches) || arm_of(game, group).blank;
+    let reaches =
+        |group| arm_of(game, group).has(cx, Quality::Reaches) || arm_of(game, group).blank;
     let kind = if bout.groups.iter().all(reaches) { Kind::Lunge } else { Kind::Fight };
     activation::spend(game, cx, attacker, kind, if charged { Cost::Free } else { Cost::Basic })?;
     cx.set(game.turn.sequel, Sequel::Fought as i32);
@@ -136,10 +137,11 @@ fn declare_fight(game: &Necromunda, cx: &mut Cx, attacker: &Fighter, bout: &Bout
 fn declare_reaction(game: &Necromunda, cx: &mut Cx, attacker: &Fighter, bout: &Bout) -> Flow<bool> {
     let (who, marks) = (attacker.id, cx.get(attacker.combat));
     let invited = marks & Combat::MayReact as i32 != 0;
-    let ban = game.reading(Reading::BurningCannotReact);
     if attacker.is_casualty(cx) || cx.is(attacker.pinned) {
         cx.breach(REACTIONS.id, say!("{} isn't standing, and can't react", who))?;
-    } else if let Some(rule) = ban.filter(|_| cx.is(attacker.burning)) {
+    } else if cx.is(attacker.burning)
+        && let Some(rule) = game.reading(cx, Reading::BurningCannotReact)
+    {
         cx.breach(rule, say!("{} is on fire, and can't make reaction attacks", who))?;
     } else if !invited && marks & Combat::Reacted as i32 != 0 {
         cx.gap(REACTIONS.id, say!("{} has already reacted", who))?;
@@ -174,7 +176,7 @@ fn check_target(
     if cx.is(contact) || arm.blank || cx.is(target.out) || reaction && game.is_acting(cx, target) {
         return Ok(());
     }
-    if let Some(held) = arm.rule(Quality::Reaches).filter(|_| !reaction) {
+    if let Some(held) = arm.rule(cx, Quality::Reaches).filter(|_| !reaction) {
         let reach = arm.inches(cx, true, attacker, held.id)?;
         if let Some((range, reach)) =
             facts::range(cx, attacker, (target, true), held.id)?.zip(reach)
@@ -230,9 +232,9 @@ fn own_modifier(
 fn accuracy(game: &Necromunda, cx: &mut Cx, attacker: &Fighter, group: &Attacks) -> i32 {
     let arm = arm_of(game, group);
     let (short, long) = (arm.short_accuracy.unwrap_or(0), arm.long_accuracy.unwrap_or(0));
-    let accuracy = if arm.is(Quality::Sidearm) || short == 0 && long == 0 {
+    let accuracy = if arm.has(cx, Quality::Sidearm) || short == 0 && long == 0 {
         0
-    } else if arm.is(Quality::Reaches) || arm.is(Quality::Shoots) {
+    } else if arm.has(cx, Quality::Reaches) || arm.has(cx, Quality::Shoots) {
         if attacker.contact(group.target).is_some_and(|it| cx.is(it)) { short } else { long }
     } else if long == 0 {
         short
@@ -290,7 +292,7 @@ fn attack(
     ask = ask.rerolling(parries, Some(true));
     let mut faces = wounding::in_order(cx, ask, dice, need, strike.arm.hit_cuts())?;
     faces.retain(|&face| face >= need);
-    if strike.arm.is(Quality::Sidearm) {
+    if strike.arm.has(cx, Quality::Sidearm) {
         let hits = ammo::fire(game, cx, attacker, strike.arm, gun)?;
         faces.extend(faces.first().map_or(Vec::new(), |&face| vec![face; hits as usize - 1]));
     }

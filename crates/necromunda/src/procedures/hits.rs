@@ -162,7 +162,7 @@ pub fn resolve(game: &Necromunda, cx: &mut Cx, strike: &Strike, faces: &[u8]) ->
     let mut blows: Vec<Blow> = faces.iter().map(|&face| Blow { face, ..plain }).collect();
     for (held, hook) in hooks!(arm.rules, Hook::Hits) {
         let fires = hook(game, cx, strike, &mut blows)?;
-        trace(cx, held.id, fires);
+        trace(cx, held.id, Hook::Hits(hook), fires);
     }
     for (held, hook) in hooks!(arm.rules, Hook::HitSix) {
         if !faces.contains(&6) {
@@ -170,7 +170,7 @@ pub fn resolve(game: &Necromunda, cx: &mut Cx, strike: &Strike, faces: &[u8]) ->
         }
         for blow in blows.iter_mut().filter(|blow| blow.face == 6) {
             let fires = hook(cx, strike, blow);
-            trace(cx, held.id, fires);
+            trace(cx, held.id, Hook::HitSix(hook), fires);
         }
     }
     if blows.iter().any(|blow| blow.pins) && !cx.is(victim.down) && !game.is_engaged(cx, victim) {
@@ -180,7 +180,7 @@ pub fn resolve(game: &Necromunda, cx: &mut Cx, strike: &Strike, faces: &[u8]) ->
     let any_unsaved = wounding::roll(game, cx, strike, &blows)?;
     for (held, hook) in hooks!(arm.rules, Hook::After) {
         let fires = hook(game, cx, strike, Landed { hits: faces.len() as i32, any_unsaved })?;
-        trace(cx, held.id, fires);
+        trace(cx, held.id, Hook::After(hook), fires);
     }
     Ok(())
 }

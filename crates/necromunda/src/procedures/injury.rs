@@ -106,7 +106,7 @@ pub fn damage(
     let (victim, rules) = (strike.victim, &strike.arm.rules);
     if let Some((held, harm)) = hooks!(rules, Hook::Harm).next() {
         let effect = harm(game, cx, strike);
-        cx.fired(held.id, effect);
+        trace(cx, held.id, Hook::Harm(harm), Ok(effect));
         return Ok(());
     }
     let mut due = 1;
@@ -126,7 +126,7 @@ pub fn damage(
     }
     for (held, instead) in hooks!(rules, Hook::InjuryRoll) {
         let fires = instead(game, cx, strike)?;
-        if trace(cx, held.id, fires) {
+        if trace(cx, held.id, Hook::InjuryRoll(instead), fires) {
             // Dice that were rolled all the same change nothing.
             dice.spare += due;
             return Ok(());
@@ -135,7 +135,7 @@ pub fn damage(
     let mut results = dice.take(cx, due as usize)?;
     for (held, hook) in hooks!(rules, Hook::Injuries) {
         let fires = hook(cx, strike, &mut results)?;
-        trace(cx, held.id, fires);
+        trace(cx, held.id, Hook::Injuries(hook), fires);
     }
     results.sort();
     results.into_iter().try_for_each(|injury| suffer(game, cx, victim, injury))
@@ -149,7 +149,7 @@ pub fn suffer(game: &Necromunda, cx: &mut Cx, victim: &Fighter, injury: Injury) 
             game.put_down(cx, victim);
             cx.step(RULE.id, say!("{} is Seriously Injured", victim.id));
         }
-        Injury::Serious if game.reads(Reading::SeriousAddsNoFlesh) => {}
+        Injury::Serious if game.reads(cx, Reading::SeriousAddsNoFlesh) => {}
         Injury::Serious => flesh_wound(game, cx, victim)?,
         Injury::Out => {
             game.remove(cx, victim);

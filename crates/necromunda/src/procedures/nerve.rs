@@ -50,7 +50,7 @@ pub fn note_casualties(game: &Necromunda, cx: &mut Cx, slack: Inches) {
         if near.is_none() && crowd.is_empty() {
             cx.trust();
         }
-        let green = giving(&casualty.rules, Quality::Green);
+        let green = applying(cx, &casualty.rules, Quality::Green);
         if let Some(held) = green {
             cx.fired(
                 held.id,
@@ -58,7 +58,7 @@ pub fn note_casualties(game: &Necromunda, cx: &mut Cx, slack: Inches) {
             );
         }
         for friend in game.friends(casualty) {
-            let cares = green.is_none() || giving(&friend.rules, Quality::Green).is_some();
+            let cares = green.is_none() || applying(cx, &friend.rules, Quality::Green).is_some();
             let is_astray = is_yet_to_move(cx, casualty) || is_yet_to_move(cx, friend);
             let measured =
                 crowd.iter().find(|it| it.0 == friend.id && !is_astray).and_then(|it| it.1);

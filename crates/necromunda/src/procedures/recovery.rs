@@ -50,7 +50,7 @@ pub fn recover(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
             cx.step(RULE.id, say!("{} recovers, and is Pinned", fighter.id));
         }
     }
-    if assisted || result == Injury::Serious && game.reads(Reading::RecoveryAddsNoFlesh) {
+    if assisted || result == Injury::Serious && game.reads(cx, Reading::RecoveryAddsNoFlesh) {
         return Ok(());
     }
     injury::flesh_wound(game, cx, fighter)

@@ -34,10 +34,10 @@ pub fn worn(game: &Necromunda, cx: &mut Cx, strike: &Strike) -> Flow<Armour> {
     let mut armour = Armour { save: strike.victim.stats.save, bonus: 0, field: NO_SAVE };
     for (held, hook) in hooks!(strike.victim.rules, Hook::Armour) {
         let effect = hook(cx, strike, held.x, &mut armour)?;
-        cx.fired(held.id, effect);
+        trace(cx, held.id, Hook::Armour(hook), Ok(effect));
     }
     let area = matches!(strike.delivery, Delivery::Template | Delivery::Blast);
-    if area && !game.reads(Reading::CoverNeverSaves) {
+    if area && !game.reads(cx, Reading::CoverNeverSaves) {
         let cover = match strike.attacker.filter(|_| strike.delivery == Delivery::Template) {
             Some(firer) => facts::cover(game, cx, firer, strike.whom(), RULE.id)?,
             None => facts::shelter(cx, strike.victim, strike.whom(), RULE.id),

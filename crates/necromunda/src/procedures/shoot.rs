@@ -85,7 +85,7 @@ pub fn shoot(game: &Necromunda, cx: &mut Cx, volley: &Volley) -> Flow {
     let arms = || volley.weapons.iter().map(|it| game.arm(it.1));
     cx.involve(Scope::Unit(shooter.id), Bearing::SHOOTING);
     arms().for_each(|arm| arm.involve(cx));
-    let heavy = arms().find_map(|arm| arm.rule(Quality::TwoHanded));
+    let heavy = arms().find_map(|arm| arm.rule(cx, Quality::TwoHanded));
     if let Some(held) = heavy {
         cx.fired(held.id, say!("shooting takes both actions"));
     }
@@ -108,7 +108,10 @@ pub fn shoot(game: &Necromunda, cx: &mut Cx, volley: &Volley) -> Flow {
         let (target, arm, blind) = (volley.target, game.arm(weapon), volley.blind);
         let shot = Shot { shooter, target, arm, gun, blind, first: section < 2, modifier };
         let shares = match hooks!(arm.rules, Hook::Area).next() {
-            Some((_, area)) => area(game, cx, &shot)?,
+            Some((held, area)) => {
+                cx.hooked(held.id, &Hook::Area(area));
+                area(game, cx, &shot)?
+            }
             None => direct(game, cx, &shot)?,
         };
         hits::share_out(game, cx, &shot, &shares)?;
@@ -120,12 +123,14 @@ fn check_ranged(cx: &mut Cx, arm: &Arm, volley: &Volley) -> Flow {
     if arm.blank {
         return Ok(());
     }
-    if let Some(held) = arm.rule(Quality::Shoots) {
+    if let Some(held) = arm.rule(cx, Quality::Shoots) {
         cx.fired(held.id, say!("{} can attack at range", arm.name));
-    } else if let Some(held) = arm.rule(Quality::Melee).filter(|_| !arm.is(Quality::Sidearm)) {
+    } else if let Some(held) =
+        arm.rule(cx, Quality::Melee).filter(|_| !arm.has(cx, Quality::Sidearm))
+    {
         return cx.breach(held.id, say!("{} is for close combat only", arm.name));
     }
-    match (volley.weapons.len(), arm.rule(Quality::Sidearm)) {
+    match (volley.weapons.len(), arm.rule(cx, Quality::Sidearm)) {
         (1, _) => {}
         (2, Some(held)) => cx.fired(held.id, say!("{} is one of a pair", arm.name)),
         _ => cx.breach(TWIN_PISTOLS.id, say!("one action fires one weapon, or two Sidearms"))?,
@@ -155,7 +160,7 @@ fn own_modifier(game: &Necromunda, cx: &mut Cx, volley: &Volley) -> i32 {
 fn direct(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Vec<Share>> {
     let (seen, face) = take_aim(game, cx, shot)?;
     let hits = ammo::fire(game, cx, shot.shooter, shot.arm, shot.gun)?;
-    if let Some(held) = shot.arm.rule(Quality::Cloud) {
+    if let Some(held) = shot.arm.rule(cx, Quality::Cloud) {
         return Ok(crate::rules::smoke::billow(game, cx, held.id));
     }
     let Some(victim) = shot.target else { return Ok(Vec::new()) };
@@ -165,7 +170,10 @@ fn direct(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Vec<Share>> {
     let (modifier, short) = (seen.modifier, seen.short);
     let all = Share { victim, hits, face, modifier, short, delivery: Delivery::Shot };
     match hooks!(shot.arm.rules, Hook::Burst).next() {
-        Some((_, burst)) => burst(game, cx, shot, &seen, all),
+        Some((held, burst)) => {
+            cx.hooked(held.id, &Hook::Burst(burst));
+            burst(game, cx, shot, &seen, all)
+        }
         None => {
             let split = facts::listed(cx, keys::SPLIT.by(RULE.id));
             if split.is_some_and(|it| it != [victim]) {
@@ -209,8 +217,8 @@ pub fn take_aim(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<(Sighting, 
 }
 
 fn sight_point(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Sighting> {
-    let cloud = shot.arm.is(Quality::Cloud);
-    if !cloud && !shot.arm.is(Quality::Marker) {
+    let cloud = shot.arm.has(cx, Quality::Cloud);
+    if !cloud && !shot.arm.has(cx, Quality::Marker) {
         cx.breach(targeting::RULE.id, say!("{} has to be aimed at a fighter", shot.arm.name))?;
     }
     // A line that names nobody is about the point, whichever fighter it is asked of.
@@ -222,7 +230,7 @@ fn sight_point(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Sighting> {
         targeting::check_point(cx, shot, &base, point)?;
     }
     let mut seen = band(cx, shot, range, None, false)?;
-    if !cloud && !game.reads(Reading::PointsAreEasy) {
+    if !cloud && !game.reads(cx, Reading::PointsAreEasy) {
         cx.step(RULE.id, say!("-2 to hit for aiming at a point"));
         seen.modifier -= 2;
     }

@@ -14,7 +14,7 @@ pub static RULE: Rule<Hook> = core_rule(
 
 /// Faults a target that isn't an enemy on the table.
 pub fn check_enemy(game: &Necromunda, cx: &mut Cx, shot: &Shot, target: &Fighter) -> Flow {
-    let random = shot.arm.rule(Quality::RandomTarget);
+    let random = shot.arm.rule(cx, Quality::RandomTarget);
     if let Some(held) = random {
         cx.allow(keys::RECKLESS.by(held.id));
         cx.trust();
@@ -38,7 +38,7 @@ pub fn is_hidden(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, cover: i32) 
     if cover == 0 || !shoot::was_prone(cx, fighter) {
         return false;
     }
-    match game.reading(Reading::BurningCannotHide).filter(|_| cx.is(fighter.burning)) {
+    match cx.is(fighter.burning).then(|| game.reading(cx, Reading::BurningCannotHide)).flatten() {
         Some(rule) => cx.fired(rule, say!("the flames give {} away", fighter.id)),
         None => return true,
     }
@@ -104,7 +104,7 @@ fn nearer(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Option<Vec<UnitId>> {
 pub fn check_priority(game: &Necromunda, cx: &mut Cx, shot: &Shot, seen: &Sighting) -> Flow {
     let ask = keys::COOL.by(RULE.id).anywhere();
     let closer = facts::listed(cx, keys::CLOSER.by(RULE.id)).or_else(|| nearer(game, cx, shot));
-    let Some(closer) = closer.filter(|_| !shot.arm.is(Quality::RandomTarget)) else {
+    let Some(closer) = closer.filter(|_| !shot.arm.has(cx, Quality::RandomTarget)) else {
         // A failed test leaves the fighter shooting at the nearest enemy after all.
         cx.allow(ask);
         cx.trust();

@@ -51,7 +51,7 @@ pub fn roll(game: &Necromunda, cx: &mut Cx, strike: &Strike, blows: &[Blow]) -> 
         blows.pop();
     }
     let together =
-        if game.reads(Reading::ToughnessFallsBetweenHits) { 1 } else { blows.len().max(1) };
+        if game.reads(cx, Reading::ToughnessFallsBetweenHits) { 1 } else { blows.len().max(1) };
     let mut injuries = InjuryDice::new(strike);
     let (mut armour, mut any_unsaved, mut left) = (None, false, &blows[..]);
     while !left.is_empty() && !cx.is(strike.victim.out) {
@@ -113,7 +113,10 @@ fn wound(cx: &mut Cx, strike: &Strike, blows: &[Blow], rest: u64) -> Flow<Vec<Bl
             match if blow.wounds == Wounds::Always { None } else { Some(faces.next().unwrap_or(0)) }
             {
                 Some(6) => {
-                    sixes().for_each(|(held, hook)| cx.fired_on(held.id, 6, hook(&mut blow)))
+                    for (held, hook) in sixes() {
+                        cx.hooked(held.id, &Hook::WoundSix(hook));
+                        cx.fired_on(held.id, 6, hook(&mut blow));
+                    }
                 }
                 Some(face) if face < need => continue,
                 _ => sixes()

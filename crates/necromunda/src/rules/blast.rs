@@ -35,8 +35,9 @@ pub static RULE: Rule<Hook> = Rule {
 
 /// The marker's width, if the trait gives just one.
 pub fn width(muster: &Muster, arm: &Arm) -> Option<i32> {
-    let text =
-        muster.name(arm.rule(Quality::Marker)?.text).trim_end_matches(['"', '\'', '’', '”', ' ']);
+    let text = muster
+        .name(giving(&arm.rules, Quality::Marker)?.text)
+        .trim_end_matches(['"', '\'', '’', '”', ' ']);
     Inches::parse(text).map(|it| it.0).filter(|&it| it > 0)
 }
 
@@ -101,7 +102,7 @@ fn burst(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Vec<Share>> {
             });
         }
     }
-    if let Some(held) = shot.arm.rule(Quality::Cloud) {
+    if let Some(held) = shot.arm.rule(cx, Quality::Cloud) {
         return Ok(super::smoke::billow(game, cx, held.id));
     }
     let key = if face.is_some() { &keys::COVERED } else { &keys::SCATTERED };

@@ -99,7 +99,7 @@ fn catch(cx: &mut Cx, strike: &Strike, dice: i32) -> Flow<Fires> {
     if cx.is(victim.out) {
         return Ok(Err(say!("{} is Out of Action, and can't catch fire", victim.id)));
     }
-    if let Some(suit) = giving(&victim.rules, Quality::Sealed) {
+    if let Some(suit) = applying(cx, &victim.rules, Quality::Sealed) {
         cx.allow(ask);
         return Ok(Err(say!("{} keeps {} from catching fire", suit.printed, victim.id)));
     }

@@ -16,7 +16,10 @@ pub fn declare(game: &Necromunda, cx: &mut Cx, leader: &Fighter, led: &[UnitId])
     activation::close(game, cx)?;
     activation::take_turn(game, cx, leader)?;
     let leads = |(held, quality): (&Held<Hook>, Quality)| match quality {
-        Quality::Leads(most) => Some((most.unwrap_or(held.x), held.id)),
+        Quality::Leads(most) => {
+            cx.hooked(held.id, &Hook::Is(quality));
+            Some((most.unwrap_or(held.x), held.id))
+        }
         _ => None,
     };
     let (most, rule) =

@@ -37,10 +37,10 @@ pub fn available(game: &Necromunda, cx: &mut Cx, strike: &Strike) -> i32 {
     let carried = || strike.victim.guns.iter().map(|gun| game.arm(gun.weapon));
     // A weapon with no profile may be a sword.
     let unknown = carried().filter(|arm| arm.blank).count();
-    let blades = || carried().filter(|arm| arm.is(Quality::Parries));
+    let blades = || carried().filter(|arm| arm.has(cx, Quality::Parries));
     let able = |arm: &&Arm| {
-        !strike.arm.is(Quality::Unparriable)
-            && (arm.is(Quality::Powered) || !strike.arm.is(Quality::Powered))
+        !strike.arm.has(cx, Quality::Unparriable)
+            && (arm.has(cx, Quality::Powered) || !strike.arm.has(cx, Quality::Powered))
     };
     let parries = blades().filter(able).count().min(2) as i32;
     if parries > 0 {

@@ -12,7 +12,7 @@ pub static RULE: Rule<Hook> = Rule {
 
 fn irradiate(game: &Necromunda, cx: &mut Cx, strike: &Strike, landed: Landed) -> Flow<Fires> {
     let (victim, ask) = (strike.victim, strike.ask(&keys::RAD, RULE.id));
-    if cx.is(victim.out) || giving(&victim.rules, Quality::Sealed).is_some() {
+    if cx.is(victim.out) || applying(cx, &victim.rules, Quality::Sealed).is_some() {
         cx.allow(ask);
         return Ok(Err(say!("radiation can't harm {}", victim.id)));
     }
