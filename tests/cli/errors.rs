@@ -136,3 +136,11 @@ fn control_characters_never_reach_the_terminal() {
     let files = each(&desk.run("verify in --json").objects().into(), "file");
     assert_eq!(files, json!(["in/a\u{1b}[2J\u{9b}.game", "in/b\u{7}.game"]));
 }
+
+#[test]
+fn a_unit_in_a_log_with_no_players_is_an_error_in_every_game() {
+    for game in ["heresy-3", "necromunda-2023", "fantasy-3.11"] {
+        let text = format!("game {game}\nmodel scout: T 3, W 1\nunit lone: kit, 1 scout\n");
+        Desk::with(text).run("verify a.game").exits(2).complains("a.game:3");
+    }
+}

@@ -1,11 +1,15 @@
 //! The real binary, end to end.
 
+mod baseline;
 mod corpus;
 mod desk;
+mod diff;
 mod errors;
 mod events;
 mod folders;
 mod inspect;
+mod minimise;
+mod odds;
 mod recording;
 mod released;
 mod rulesets;

@@ -33,7 +33,9 @@ impl Event {
         if self.players % 2 == 1 || self.rounds >= self.players {
             return Err("the players must be even in number, and more than the rounds".into());
         }
-        crate::run(&mut crate::cargo("build --quiet --profile quick --package provost"))?;
+        crate::tools::run(&mut crate::tools::cargo(
+            "build --quiet --profile quick --package provost",
+        ))?;
         fs::create_dir(&self.folder).map_err(|it| format!("{}: {it}", self.folder.display()))?;
         self.simulate(&self.folder.join("event"))?;
         self.quietly("keygen organiser")?;

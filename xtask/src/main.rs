@@ -2,12 +2,15 @@
 
 mod cheats;
 mod event;
+mod mutants;
+mod rules_diff;
+mod tools;
 
-use std::ffi::OsString;
-use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 use clap::Parser;
+
+use tools::{cargo, run};
 
 /// Provost's development tasks.
 #[derive(Parser)]
@@ -17,6 +20,10 @@ enum Task {
     Ci,
     Cheats(cheats::Cheats),
     Event(event::Event),
+    /// Accept this build's traces of replays/ as the baseline
+    Accept,
+    RulesDiff(rules_diff::RulesDiff),
+    Mutants(mutants::Mutants),
 }
 
 /// The quickest to fail come first.
@@ -38,25 +45,16 @@ fn main() -> ExitCode {
         }
         Task::Cheats(cheats) => cheats.run(),
         Task::Event(event) => event.run().map_err(|it| it.to_string()),
-    };
-    match done {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(why) => {
-            eprintln!("error: {why}");
-            ExitCode::FAILURE
+        Task::Accept => {
+            run(&mut cargo("run --quiet -- baseline replays -o replays/baseline.txt --force"))
         }
-    }
+        Task::RulesDiff(diff) => return diff.run().unwrap_or_else(|why| fail(&why, 2)),
+        Task::Mutants(mutants) => mutants.run(),
+    };
+    done.map_or_else(|why| fail(&why, 1), |()| ExitCode::SUCCESS)
 }
 
-fn cargo(args: &str) -> Command {
-    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or(OsString::from("cargo")));
-    command.args(args.split(' ')).current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
-    command
-}
-
-fn run(cargo: &mut Command) -> Result<(), String> {
-    let args = cargo.get_args().map(|it| it.to_string_lossy()).collect::<Vec<_>>().join(" ");
-    eprintln!("$ cargo {args}");
-    let status = cargo.status().map_err(|error| format!("can't start cargo: {error}"))?;
-    if status.success() { Ok(()) } else { Err(format!("`cargo {args}` failed ({status})")) }
+fn fail(why: &str, code: u8) -> ExitCode {
+    eprintln!("error: {why}");
+    code.into()
 }

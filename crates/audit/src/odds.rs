@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
 use provost_engine::Ruleset;
-use provost_engine::study::{self, Odds, Outcome};
+use provost_engine::study::{self, Focus, Odds, Outcome};
 
 use crate::{Diagnostic, Game, Refusal};
 
@@ -54,14 +54,14 @@ pub struct Forecast {
 }
 
 impl Game {
-    /// The odds by `rules` of the action on a line, or else of the last. Pools that the log gives
+    /// The odds by `rules` of the action in focus, or else of the last. Pools that the log gives
     /// are kept, unless it gives them all.
-    pub fn odds(&self, rules: &Ruleset, line: Option<u32>) -> Result<Forecast, Refusal> {
+    pub fn odds(&self, rules: &Ruleset, focus: Focus) -> Result<Forecast, Refusal> {
         self.check_is_of(rules)?;
-        let prospect = self.study(|log| study::prospect(log, &self.ruleset, rules, line))?;
+        let prospect = self.study(|log| study::prospect(log, &self.ruleset, rules, focus))?;
         let study::Prospect { line, target, odds, happened, barred } =
             prospect.ok_or_else(|| {
-                Diagnostic::new(match line {
+                Diagnostic::new(match focus.line {
                     Some(line) => format!("no action is played at line {line}"),
                     None => "this log has no action to give the odds of".to_owned(),
                 })

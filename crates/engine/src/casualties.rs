@@ -126,7 +126,7 @@ impl Cx<'_> {
     pub fn pick_model(&mut self, unit: UnitId, may: impl Fn(usize) -> bool) -> Option<usize> {
         let row = self.wounds(unit);
         let full = &self.layout.initial[row.first.at as usize..][..row.len as usize];
-        let searching = self.is_searching();
+        let searching = self.is_searching() && self.search.scales.is_none();
         let wounds = self.row(row);
         let in_order = [true, false].into_iter().flat_map(|hurt| {
             let fits = move |&it: &usize| wounds[it] > 0 && (wounds[it] < full[it]) == hurt;

@@ -141,7 +141,7 @@ fn unstated_cover(cx: &mut Cx, unit: UnitId, (least, most): (i32, i32), rule: Ru
         _ => say!("this fits only if {} had other cover than the positions give", unit),
     };
     match cx.suppose_if_partial((3 + least - most) as usize, rule, why) as i32 {
-        0 => least + cx.option((most - least + 1) as usize) as i32,
+        0 => cx.option_in(least..=most, least),
         other => (most + other) % 3,
     }
 }

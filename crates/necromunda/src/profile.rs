@@ -236,9 +236,9 @@ impl Arm {
     }
 
     /// The faces of a hit roll that its traits tell apart.
-    pub fn hit_cuts(&self) -> Cuts {
+    pub fn hit_cuts(&self, cx: &Cx) -> Cuts {
         match hooks!(self.rules, Hook::HitSix).next() {
-            _ if self.is(Quality::ReadsHitRoll) => Cuts::EVERY_FACE,
+            _ if self.has(cx, Quality::ReadsHitRoll) => Cuts::EVERY_FACE,
             Some(_) => Cuts::NONE.at(6),
             None => Cuts::NONE,
         }

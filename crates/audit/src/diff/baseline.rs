@@ -1,4 +1,4 @@
-//! A build's traces as text, for another build to be held against. `docs/rules-author.md` has the format.
+//! A build's traces as text, for another build to be held against. `docs/diff.md` has the format.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -54,7 +54,7 @@ impl Baseline {
     }
 
     /// Checks every line, and keeps only where each game is.
-    pub fn read(mut file: impl BufRead) -> Result<Baseline, Diagnostic> {
+    pub fn read(mut file: impl BufRead) -> Result<Baseline, Refusal> {
         let mut baseline = Baseline::default();
         let (mut bytes, mut at, mut number, mut is_open) = (Vec::new(), 0, 0, false);
         let (mut game, mut lacking, mut traces) = (None::<String>, None::<String>, Vec::new());
@@ -72,12 +72,14 @@ impl Baseline {
             let fault = |message: &str| Diagnostic::new(message).at(number, line, 0..line.len());
             if let Some(version) = line.strip_prefix(LABEL) {
                 if version != VERSION {
-                    return Err(fault("this baseline needs a newer Provost"));
+                    return Err(fault("this baseline needs a newer Provost").into());
                 }
                 is_open = true;
             } else if line.is_empty() {
             } else if !is_open {
-                return Err(fault("this isn't a baseline").help("`provost baseline` writes one"));
+                return Err(fault("this isn't a baseline")
+                    .help("`provost baseline` writes one")
+                    .into());
             } else if line == END {
                 (is_open, game, lacking) = (false, None, None);
             } else if let Some((id, name)) =
@@ -103,9 +105,10 @@ impl Baseline {
             }
         }
         match (is_open, number) {
-            (_, 0) => Err(Diagnostic::new("this is empty, and no baseline")),
+            (_, 0) => Err(Diagnostic::new("this is empty, and no baseline").into()),
             (true, _) => {
-                Err(Diagnostic::new(format!("this baseline is cut short: it has no `{END}` line")))
+                Err(Diagnostic::new(format!("this baseline is cut short: it has no `{END}` line"))
+                    .into())
             }
             _ => Ok(baseline),
         }

@@ -87,7 +87,7 @@ impl Game {
     fn blame(&self, to: &Ruleset, shift: &Shift) -> Vec<Blame> {
         let from = &self.ruleset;
         let under = |ruleset: Ruleset| {
-            let focus = Focus { line: Some(shift.old.line), odds: false };
+            let focus = Focus::on(Some(shift.old.line));
             study::contrast(&self.log, from, &ruleset, focus).ok()?.shifts.pop()
         };
         let least = shift.class.min(Class::Outcome);

@@ -36,7 +36,7 @@ impl Game {
     /// difference that those rules make.
     pub fn minimise(&self, line: Option<u32>, to: Option<&Ruleset>) -> Result<Incident, Refusal> {
         let sign = Sign::find(self, line, to)?;
-        let whole = Draft::of(&self.show(), sign.line);
+        let whole = Draft::of(&self.show(), &self.ruleset, sign.line);
         let starts = whole.starts();
         let openings = self.study(|log| study::openings(log, &self.ruleset, &starts))?;
         let drafts = openings.iter().rev().flat_map(|opening| whole.opened_at(opening));
@@ -65,7 +65,9 @@ impl Cutter<'_> {
     fn others(&mut self, draft: &Draft) -> Option<usize> {
         let (text, line) = draft.text();
         self.spent += text.lines().count();
-        self.sign.others_in(&text, line)
+        let others = self.sign.others_in(&text, line);
+        tracing::trace!(?others, text, "tried a cut");
+        others
     }
 
     fn cut(&mut self, draft: Draft, others: usize) -> (usize, Draft) {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use provost_engine::Ruleset;
 use provost_engine::study::Opening;
 use provost_log::Kind;
 use provost_notation::token_spans;
@@ -62,9 +63,13 @@ impl Piece {
 pub(super) struct Draft(Vec<Piece>);
 
 impl Draft {
-    /// Reads a log's text, whose action on the line `subject` is to stay.
-    pub fn of(text: &str, subject: u32) -> Draft {
-        let (log, mut pieces) = (provost_notation::parse(text).0, Vec::<Piece>::new());
+    /// Reads a log's text, whose action on the line `subject` is to stay. The ruleset takes the place of its own.
+    pub fn of(text: &str, ruleset: &Ruleset, subject: u32) -> Draft {
+        let log = provost_notation::parse(text).0;
+        let change =
+            |words: Vec<String>| Piece::new(Role::SetUp, vec![words.join(" ").replace(" :", ":")]);
+        let mut pieces = vec![Piece::new(Role::Frame, vec![format!("game {}", ruleset.base())])];
+        pieces.extend(ruleset.lines(false).into_iter().map(change));
         let source = Source::new(text, &log);
         for event in log.events().filter(|it| it.kind != Kind::Note) {
             let (words, is) =
@@ -78,7 +83,8 @@ impl Draft {
                     action.into_iter().for_each(|it| it.lines.push(format!("  {arrow}{words}")));
                     continue;
                 }
-                _ if is("game") || is("complete") => Role::Frame,
+                _ if is("game") || is("ruleset") => continue,
+                _ if is("complete") => Role::Frame,
                 _ if is("unit") => Role::Unit,
                 _ => Role::SetUp,
             };

@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use provost_audit::{Figure, Forecast, Game, Refusal};
+use provost_engine::study::Focus;
 use serde_json::json;
 
 use crate::columns::{self, row};
@@ -34,6 +35,9 @@ pub struct Odds {
     /// Give the odds under this ruleset too, side by side
     #[arg(long, value_name = "R")]
     to: Option<String>,
+    /// Estimate from this many samples [default: be exact if that isn't too much work]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(100..=10_000_000))]
+    samples: Option<u32>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -78,7 +82,8 @@ impl Odds {
         let (rules, to) =
             (disk::ruleset(self.rules.as_deref())?, disk::ruleset(self.to.as_deref())?);
         let game = disk::judged_by(disk::load(&self.log)?, rules.as_ref())?;
-        let all = [game.ruleset()].into_iter().chain(&to).map(|rules| game.odds(rules, self.line));
+        let focus = Focus { samples: self.samples.map(|it| it as usize), ..Focus::on(self.line) };
+        let all = [game.ruleset()].into_iter().chain(&to).map(|rules| game.odds(rules, focus));
         let forecasts = all.collect::<Result<_, _>>()?;
         Ok((game, forecasts))
     }

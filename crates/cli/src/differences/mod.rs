@@ -107,7 +107,8 @@ impl Against {
             if let Some(line) = line.filter(|&line| !many && source.action_at(line).is_none()) {
                 return Err(Diagnostic::new(format!("no action is played at line {line}")).into());
             }
-            let standing = self.standing(&game, &mut compared, many, Focus { line, odds })?;
+            let standing =
+                self.standing(&game, &mut compared, many, Focus { odds, ..Focus::on(line) })?;
             if let Standing::Compared(difference) = &standing
                 && let Some(action) = &difference.action
             {

@@ -1,6 +1,7 @@
 //! Forks: the places where the log leaves something open.
 
 use std::hash::Hash;
+use std::ops::RangeInclusive;
 
 use super::{Cx, Flow, NoteKind, Stop, Why};
 use crate::digest::{digest, mix};
@@ -32,6 +33,12 @@ impl Cx<'_> {
             self.search.forks.push((0, n));
         }
         self.search.forks[at].0.min(n - 1)
+    }
+
+    /// As [`Cx::option`], for a number in a range, whose default is `usual`.
+    pub fn option_in(&mut self, range: RangeInclusive<i32>, usual: i32) -> i32 {
+        let (least, values) = (*range.start(), (range.end() - range.start() + 1).max(1));
+        least + (usual - least + self.option(values as usize) as i32).rem_euclid(values)
     }
 
     /// A table fact with `n` values that nobody wrote down. Value 0 is taken on trust; an action
@@ -81,6 +88,18 @@ impl Cx<'_> {
         self.cant_weigh(rule, why);
         self.invent(rule, why, self.here());
         self.option(n)
+    }
+
+    /// As [`Cx::missing`], for a number in a range. `usual` is tried first.
+    pub fn missing_in(
+        &mut self,
+        range: RangeInclusive<i32>,
+        usual: i32,
+        rule: RuleId,
+        why: Say,
+    ) -> i32 {
+        self.missing(1, rule, why);
+        self.option_in(range, usual)
     }
 
     pub(crate) fn invent(&mut self, rule: RuleId, why: Say, place: Place) {

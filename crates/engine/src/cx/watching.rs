@@ -45,7 +45,7 @@ impl Cx<'_> {
         }
     }
 
-    /// As [`Cx::hooked`], for a rule that has no hook because another rule reads it.
+    /// As [`Cx::hooked`], for a rule that has no hook and traces no step.
     pub fn consulted(&self, rule: RuleId) {
         self.hooked(rule, &());
     }

@@ -23,6 +23,10 @@ impl<'a, G: Game> Stage<'a, G> {
     pub fn set(log: &'a Log, ruleset: &Ruleset) -> Result<Self, Vec<Problem>> {
         let (lexicon, mut problems) = (Lexicon::new(log), Vec::new());
         let mut muster = Muster::read(&lexicon, ruleset, &mut problems);
+        // A unit whose player is unknown stands in as the first player's, and here there is none.
+        if muster.players().len() == 0 && !problems.is_empty() {
+            return Err(problems);
+        }
         let mut layout = Layout::new(&muster);
         let game = match G::set_up(&mut muster, &mut layout) {
             Ok(game) => game,

@@ -2,13 +2,13 @@
 
 use provost_log::Log;
 
-use super::Studied;
 use super::bridge::Bridge;
 use super::changes::{Outcome, outcome};
 use super::desk::{Derived, Desk};
 use super::ending::{Ending, Onward};
-use super::odds::{self, Odds};
+use super::odds::{Odds, Weigher};
 use super::trace::{Class, Entry, Mark, Trace};
+use super::{Focus, Studied};
 use crate::cx::{Afresh, Cx, Run, Search};
 use crate::game::Game;
 use crate::judge;
@@ -16,15 +16,6 @@ use crate::replay::{Onlooker, Stage};
 use crate::report::Watch;
 use crate::ruleset::Ruleset;
 use crate::table::Table;
-
-/// How much of a contrast is wanted.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Focus {
-    /// A line of the only action that is of interest.
-    pub line: Option<u32>,
-    /// Whether to work out the odds of the first action that is undetermined.
-    pub odds: bool,
-}
 
 /// An action that differs.
 #[derive(Clone, Debug)]
@@ -147,9 +138,11 @@ impl<G: Game> Contraster<'_, G> {
             all: false,
             counted_on: Some(old.counts.clone()),
         };
-        let one = odds::glance(self.old.stage, cx.table.at(moment), index, cx.cast, afresh(old));
+        let one =
+            Weigher::new(self.old.stage, cx.table.at(moment), index, cx.cast, afresh(old)).glance();
         let other =
-            odds::glance(self.new.stage, self.new.table.at(before), index, cx.cast, afresh(new));
+            Weigher::new(self.new.stage, self.new.table.at(before), index, cx.cast, afresh(new))
+                .glance();
         match (one == other, old.trace == new.trace) {
             (true, true) => Class::Same,
             (true, false) => Class::Route,
@@ -175,7 +168,8 @@ impl<G: Game> Contraster<'_, G> {
         let target = stage.parties(index).map(|it| it.1);
         let odds = (self.focus.odds && is_first && class == Class::Undetermined).then(|| {
             let afresh = Afresh { all: false, pool: new.misfit, counted_on: Some(old.counts) };
-            odds::weigh(self.new.stage, self.new.table.at(before), index, cx.cast, afresh)
+            Weigher::new(self.new.stage, self.new.table.at(before), index, cx.cast, afresh)
+                .odds(self.focus.samples)
         });
         Shift {
             class,

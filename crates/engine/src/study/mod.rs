@@ -8,6 +8,7 @@ mod desk;
 mod ending;
 mod odds;
 mod opening;
+mod prospect;
 mod switches;
 mod trace;
 mod usage;
@@ -19,22 +20,40 @@ use crate::problem::{Problem, in_order};
 use crate::ruleset::Ruleset;
 
 pub use changes::Outcome;
-pub use contrast::{Contrast, Focus, Shift};
+pub use contrast::{Contrast, Shift};
 pub use ending::Ending;
-pub use odds::{Odds, Prospect};
+pub use odds::Odds;
 pub use opening::Opening;
+pub use prospect::Prospect;
 pub use switches::Switch;
 pub use trace::{Class, Entry, Mark, Trace};
 pub use usage::{Rolls, Usage};
 
 type Studied<T> = Result<T, Vec<Problem>>;
 
+/// How much of a study is wanted.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Focus {
+    /// A line of the only action that is of interest.
+    pub line: Option<u32>,
+    /// Whether a contrast is to give the odds of the first action that is undetermined.
+    pub odds: bool,
+    /// Estimate odds from this many samples, even where they could be exact.
+    pub samples: Option<usize>,
+}
+
+impl Focus {
+    pub fn on(line: Option<u32>) -> Focus {
+        Focus { line, ..Focus::default() }
+    }
+}
+
 /// The studies of one game, with its type erased.
 #[derive(Debug)]
 pub(crate) struct Studies {
     traces: fn(&Log, &Ruleset) -> Studied<Vec<Trace>>,
     contrast: fn(&Log, [&Ruleset; 2], Focus) -> Studied<Contrast>,
-    prospect: fn(&Log, [&Ruleset; 2], Option<u32>) -> Studied<Option<Prospect>>,
+    prospect: fn(&Log, [&Ruleset; 2], Focus) -> Studied<Option<Prospect>>,
     usage: fn(&Log, &Ruleset) -> Studied<Usage>,
     openings: fn(&Log, &Ruleset, &[u32]) -> Studied<Vec<Opening>>,
 }
@@ -44,7 +63,7 @@ impl Studies {
         Studies {
             traces: desk::traces::<G>,
             contrast: contrast::contrast::<G>,
-            prospect: odds::prospect::<G>,
+            prospect: prospect::prospect::<G>,
             usage: usage::usage::<G>,
             openings: opening::openings::<G>,
         }
@@ -62,15 +81,15 @@ pub fn contrast(log: &Log, from: &Ruleset, to: &Ruleset, focus: Focus) -> Studie
     (from.game.studies.contrast)(log, [from, to], focus).map_err(in_order)
 }
 
-/// The odds by `to` of the action on a line, or else of the last, once the log up to it is played
+/// The odds by `to` of the action in focus, or else of the last, once the log up to it is played
 /// by `from`. `None` if there is no such action.
 pub fn prospect(
     log: &Log,
     from: &Ruleset,
     to: &Ruleset,
-    line: Option<u32>,
+    focus: Focus,
 ) -> Studied<Option<Prospect>> {
-    (from.game.studies.prospect)(log, [from, to], line).map_err(in_order)
+    (from.game.studies.prospect)(log, [from, to], focus).map_err(in_order)
 }
 
 /// Which rules a log exercises, and how its dice fell.

@@ -60,6 +60,7 @@ impl Fantasy {
                 if cx.phase() < Phase::Magic as usize {
                     self.enter(cx, Phase::Magic)?;
                 }
+                cx.consulted(MAGIC.id);
                 cx.declared()?;
                 Err(cx.need(
                     MAGIC.id,

@@ -252,7 +252,7 @@ fn measure_cover(cx: &mut Cx, attack: &Attack, [ours, theirs]: [&Footing; 2]) ->
     let cover = ours.cover(cx, theirs, [attack.unit, target]);
     let (least, likely) = cover.by_terrain.into_inner();
     let Some(stated) = cx.number(COVER.by(rule)) else {
-        return Ok(least + cx.option((likely - least) as usize + 1) as i32);
+        return Ok(cx.option_in(least..=likely, least));
     };
     let name = |penalty: i32| ["no", "soft", "hard"][penalty as usize];
     if stated < least || stated > cover.most {

@@ -322,14 +322,12 @@ impl Breath<'_> {
             }
             Some(Covered { surely, exactly, perhaps }) => {
                 // A unit that the players didn't name is likeliest to have been missed.
-                let (usual, choices) =
-                    (if unit == self.target { exactly } else { surely }, perhaps - surely + 1);
-                surely + (usual - surely + cx.option(choices as usize) as i32) % choices
+                cx.option_in(surely..=perhaps, if unit == self.target { exactly } else { surely })
             }
             None if unit != self.target => 0,
             None => {
                 let why = say!("`covered:` isn't in the log");
-                (1 + cx.missing(alive as usize + 1, ID, why) as i32) % (alive + 1)
+                cx.missing_in(0..=alive, 1, ID, why)
             }
         };
         if let Some(due) = measured.filter(|it| !(it.surely..=it.perhaps).contains(&count)) {

@@ -48,6 +48,17 @@ impl Scene<'_, '_> {
         let regardless =
             triggers.iter().filter(|it| it.1.then == Then::Wounds).map(|it| it.1.at_least.max(2));
         let need = regardless.fold(by_strength, u8::min);
+        for (held, trigger) in
+            triggers.iter().filter(|it| it.1.then == Then::Wounds && batch.hits > 0)
+        {
+            let from = trigger.at_least.max(2);
+            if from < by_strength {
+                self.cx.fired(
+                    held.id,
+                    say!("{} wounds on {}+ whatever the Toughness", held.printed, from),
+                );
+            }
+        }
         let splitting = triggers.iter().filter(|it| it.1.then != Then::Wounds);
         let cuts = splitting.fold(Cuts::NONE, |cuts, it| cuts.at(it.1.at_least.max(need)));
         let tally = match need {

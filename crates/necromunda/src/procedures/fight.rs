@@ -290,7 +290,7 @@ fn attack(
         cx.ask_the_table(ask, parry::Parries { dice, need, parries }.clue())?;
     }
     ask = ask.rerolling(parries, Some(true));
-    let mut faces = wounding::in_order(cx, ask, dice, need, strike.arm.hit_cuts())?;
+    let mut faces = wounding::in_order(cx, ask, dice, need, strike.arm.hit_cuts(cx))?;
     faces.retain(|&face| face >= need);
     if strike.arm.has(cx, Quality::Sidearm) {
         let hits = ammo::fire(game, cx, attacker, strike.arm, gun)?;

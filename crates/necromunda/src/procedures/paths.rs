@@ -92,6 +92,7 @@ pub fn keep_clear(
 
 /// Follows a fighter whom an attack moves, by `away` from the attacker or by minus that towards it.
 pub fn shove(cx: &mut Cx, fighter: &Fighter, away: i32, rule: RuleId) -> Flow {
+    cx.hooked(rule, &Hook::Is(Quality::Shoves));
     ask_where(cx, (fighter.id, false), away)?;
     let moved = cx.move_other(fighter.id)?;
     // One `to` line may sum up the pushes of two weapons, or a push and a drag.

@@ -43,6 +43,7 @@ pub fn enter_action_phase(cx: &mut Cx) -> Flow {
 
 pub fn enter_end_phase(game: &Necromunda, cx: &mut Cx, step: Step, player: PlayerId) -> Flow {
     activation::close(game, cx)?;
+    cx.consulted(END_PHASE.id);
     cx.set(game.turn.whole, true);
     let second = PlayerId::from_stored(cx.get(game.turn.priority)).is_some_and(|it| it != player);
     cx.enter_phase(step as usize + usize::from(second), STEPS)

@@ -330,7 +330,7 @@ fn roll_to_hit(cx: &mut Cx, shot: &Shot, modifier: i32) -> Flow<Option<u8>> {
         );
     }
     let need = need.clamp(2, 7) as u8;
-    let tally = cx.test(ask, 1, need, shot.arm.hit_cuts())?;
+    let tally = cx.test(ask, 1, need, shot.arm.hit_cuts(cx))?;
     if tally.at_least(1) == 0 {
         return Err(cx.halt());
     }

@@ -28,7 +28,7 @@ fn dice(cx: &mut Cx, held: &Held<Hook>) -> Flow<i32> {
             cx.ask_the_table(keys::FIREPOWER.by(RULE.id), most.min(MOST_UNLOGGED_DICE))?;
         }
         let most = most.min(MOST_UNLOGGED_DICE);
-        return Ok(most - cx.option(most as usize) as i32);
+        return Ok(cx.option_in(1..=most, most));
     };
     if rolled > most {
         let allowed = Count(most, "Firepower die");

@@ -5,22 +5,16 @@ mod graph;
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
-use provost_log::Log;
 
-use super::Studied;
-use super::bridge::Bridge;
 use super::changes::{Outcome, outcome};
 use super::desk::{self, Desk};
-use super::trace::Mark;
 use crate::cx::{Afresh, Cx, Note, NoteKind, Scales, Search, Why};
-use crate::evidence::Detail;
+use crate::evidence::{Detail, Subject, UNREAD};
 use crate::game::Game;
 use crate::judge;
 use crate::muster::UnitId;
-use crate::replay::{Onlooker, Stage};
-use crate::report::Watch;
-use crate::ruleset::Ruleset;
-use crate::script::{Act, Cast};
+use crate::replay::Stage;
+use crate::script::Cast;
 use crate::simulate::Dice;
 use crate::table::Table;
 
@@ -29,13 +23,12 @@ use crate::table::Table;
 struct Effort {
     /// The most for listing every branch, and again for sampling.
     work: usize,
-    samples: usize,
+    /// The fewest, however much work each is, and the most.
+    samples: (usize, usize),
 }
 
-const IN_FULL: Effort = Effort { work: 12_000_000, samples: 20_000 };
-const AT_A_GLANCE: Effort = Effort { work: 30_000, samples: 400 };
-/// However much work each is.
-const LEAST_SAMPLES: usize = 200;
+const IN_FULL: Effort = Effort { work: 12_000_000, samples: (200, 20_000) };
+const AT_A_GLANCE: Effort = Effort { work: 30_000, samples: (200, 400) };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Odds {
@@ -48,45 +41,8 @@ pub struct Odds {
     pub assumes: Vec<String>,
 }
 
-/// An action, before its dice.
-#[derive(Clone, Debug)]
-pub struct Prospect {
-    pub line: u32,
-    /// The unit that it is aimed at, or else the one that acts.
-    pub target: Option<String>,
-    /// The odds, or why there are none.
-    pub odds: Result<Odds, String>,
-    /// What came of it, if the log has all its dice. They were then all rolled afresh.
-    pub happened: Option<Outcome>,
-    /// Why the rules forbid it, if they do.
-    pub barred: Vec<String>,
-}
-
-/// The odds of an action from a table.
-pub(super) fn weigh<G: Game>(
-    stage: &Stage<G>,
-    table: Table,
-    index: usize,
-    cast: &Cast,
-    afresh: Afresh,
-) -> Result<Odds, String> {
-    let mut weigher = Weigher::new(stage, table, index, cast, afresh);
-    let odds = weigher.weigh(IN_FULL);
-    weigher.obstacle.map_or(Ok(odds), Err)
-}
-
-/// As [`weigh`], but roughly, and whatever stands in the way. It serves only to be compared.
-pub(super) fn glance<G: Game>(
-    stage: &Stage<G>,
-    table: Table,
-    index: usize,
-    cast: &Cast,
-    afresh: Afresh,
-) -> Vec<(Outcome, BigUint)> {
-    Weigher::new(stage, table, index, cast, afresh).weigh(AT_A_GLANCE).outcomes
-}
-
-struct Weigher<'a, G: Game> {
+/// One action, on the table before it.
+pub(super) struct Weigher<'a, G: Game> {
     desk: Desk<'a, G>,
     index: usize,
     cast: &'a Cast,
@@ -100,7 +56,7 @@ struct Weigher<'a, G: Game> {
 }
 
 impl<'a, G: Game> Weigher<'a, G> {
-    fn new(
+    pub fn new(
         stage: &'a Stage<'a, G>,
         table: Table,
         index: usize,
@@ -111,6 +67,17 @@ impl<'a, G: Game> Weigher<'a, G> {
         let details = desk.cx(index, cast).details.to_vec();
         let (target, assumes) = (stage.parties(index).map(|it| it.1), Vec::new());
         Weigher { desk, index, cast, target, afresh, details, assumes, obstacle: None, snag: None }
+    }
+
+    /// The odds, or why there are none. With `samples`, they are always an estimate.
+    pub fn odds(mut self, samples: Option<usize>) -> Result<Odds, String> {
+        let odds = self.weigh(samples.map_or(IN_FULL, |it| Effort { work: 0, samples: (it, it) }));
+        self.obstacle.map_or(Ok(odds), Err)
+    }
+
+    /// Rough odds, whatever stands in their way. They serve only to be compared.
+    pub fn glance(mut self) -> Vec<(Outcome, BigUint)> {
+        self.weigh(AT_A_GLANCE).outcomes
     }
 
     fn weigh(&mut self, effort: Effort) -> Odds {
@@ -132,12 +99,16 @@ impl<'a, G: Game> Weigher<'a, G> {
         for detail in &mut self.details {
             if detail.size().is_some() {
                 rolled_in = Some(detail.section);
+                // Dice for another unit would say that it was hit.
+                if any && detail.subject != Subject::Nobody {
+                    detail.key = &UNREAD;
+                }
             } else if rolled_in == Some(detail.section) {
                 self.assumes.push(format!(
                     "line {} follows from other dice, and is left out",
                     detail.place.line
                 ));
-                (detail.key, any) = (&crate::evidence::UNREAD, true);
+                (detail.key, any) = (&UNREAD, true);
             }
         }
         any
@@ -175,7 +146,8 @@ impl<'a, G: Game> Weigher<'a, G> {
     fn sample(&mut self, effort: Effort) -> Odds {
         self.begin(Some(Dice::new(0, 0)));
         let (mut seen, mut work, mut samples) = (BTreeMap::<Outcome, BigUint>::new(), 0, 0);
-        while samples < effort.samples && (work < effort.work || samples < LEAST_SAMPLES) {
+        let (least, most) = effort.samples;
+        while samples < least.max(2) || samples < most && work < effort.work {
             *seen.entry(self.run(&mut work).unwrap_or_default()).or_default() += 1_u8;
             samples += 1;
         }
@@ -244,61 +216,4 @@ fn told<G: Game>(stage: &Stage<G>, note: &Note) -> String {
 
 fn note_once(all: &mut Vec<String>, text: String) {
     all.extend((!all.contains(&text)).then_some(text));
-}
-
-struct Prospector<'a, G: Game> {
-    from: &'a Stage<'a, G>,
-    to: &'a Stage<'a, G>,
-    index: usize,
-    found: Option<Prospect>,
-}
-
-impl<G: Game> Onlooker for Prospector<'_, G> {
-    fn start(&mut self) {}
-
-    fn played(&mut self, index: usize, cx: &mut Cx, moment: usize) {
-        if index != self.index {
-            return;
-        }
-        let (from, to) = (self.from, self.to);
-        let (mut old, mut new) =
-            (Desk { table: cx.table.at(moment), ..Desk::new(from) }, Desk::new(to));
-        let bridge = Bridge::new([(&from.muster, &from.layout), (&to.muster, &to.layout)]);
-        bridge.carry(&old.table, &mut new.table, &[]);
-        let before = new.table.at(usize::MAX);
-        let (played, derived) = (old.derive(index, cx), new.derive(index, cx));
-        let has_dice = cx.details.iter().any(|it| it.size().is_some());
-        let all = has_dice && (!played.trace.has(Mark::Lacks) || played.misfit.is_some());
-        let afresh = Afresh { all, pool: derived.misfit, counted_on: Some(played.counts) };
-        let target = from.parties(index).map(|it| it.1);
-        self.found = Some(Prospect {
-            line: cx.header.line,
-            target: target.map(|it| from.muster[it].name.clone()),
-            odds: weigh(to, before, index, cx.cast, afresh),
-            happened: all.then(|| outcome(&from.game, cx, target)),
-            barred: derived.trace.marked(Mark::Barred).map(|it| it.text.clone()).collect(),
-        });
-    }
-}
-
-pub(super) fn prospect<G: Game>(
-    log: &Log,
-    rules: [&Ruleset; 2],
-    line: Option<u32>,
-) -> Studied<Option<Prospect>> {
-    let (from, to) = (&Stage::<G>::set(log, rules[0])?, &Stage::<G>::set(log, rules[1])?);
-    let index = from.script.entries.iter().rposition(|it| {
-        let lines = it.header.line..=it.header.last_line;
-        matches!(it.act, Act::Play(_) | Act::Unknown(_))
-            && line.is_none_or(|line| lines.contains(&line))
-    });
-    let Some(index) = index else { return Ok(None) };
-    let mut prospector = Prospector { from, to, index, found: None };
-    from.play(&Watch::default(), Some(&mut prospector))?;
-    if let (Some(found), Some(unknown)) =
-        (&mut prospector.found, from.script.entries[index].header.unknowns.first())
-    {
-        found.odds = Err(unknown.message.clone());
-    }
-    Ok(prospector.found)
 }

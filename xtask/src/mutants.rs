@@ -1,0 +1,127 @@
+//! How many small wrong edits to the rules the corpus notices.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::tools::{cargo, output, root, run};
+
+const ONLY_TEST: &str = "every_game_is_as_the_baseline_has_it";
+/// The share of the source texts' mutants that has to be caught.
+const LEAST_PERCENT: usize = 95;
+
+/// Run cargo-mutants on the games' rules, with the baseline check as the only test
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cargo xtask mutants --source-texts -- --jobs 2")]
+pub struct Mutants {
+    /// Only the rules whose full text is known
+    #[arg(long)]
+    source_texts: bool,
+    /// Only the rules whose ids start so
+    #[arg(long, value_name = "ID", default_value = "")]
+    only: String,
+    /// Options for cargo-mutants
+    #[arg(last = true)]
+    options: Vec<String>,
+}
+
+struct RuleFile {
+    id: &'static str,
+    path: String,
+    is_source_text: bool,
+}
+
+#[derive(Default)]
+struct Tally {
+    viable: usize,
+    caught: usize,
+    /// Those that the check blamed on the rule whose file was edited.
+    blamed: usize,
+}
+
+impl Mutants {
+    pub fn run(&self) -> Result<(), String> {
+        output(&mut cargo("mutants --version"))
+            .map_err(|_| "this needs `cargo install --locked cargo-mutants`".to_owned())?;
+        let mut rules = rule_files();
+        rules.retain(|it| {
+            it.id.starts_with(&self.only) && (it.is_source_text || !self.source_texts)
+        });
+        if rules.is_empty() {
+            return Err(format!("no special rule's id starts with `{}`", self.only));
+        }
+        // Were this to fail, every mutant would seem caught.
+        run(&mut cargo(&format!(
+            "test --quiet --package provost-audit --test replays {ONLY_TEST}"
+        )))?;
+        let results = root().join("target/mutants.out");
+        let _ = fs::remove_dir_all(&results);
+        let mut mutants = cargo(
+            "mutants --workspace --test-package provost-audit --profile mutants --baseline skip \
+             --timeout 120 --cargo-arg=--test=replays --cap-lints true --output target",
+        );
+        mutants.args(rules.iter().flat_map(|it| ["--file", &it.path]));
+        // It fails if any survives, and says why if it can't run.
+        let _ = mutants.args(&self.options).args(["--", ONLY_TEST]).status();
+        report(&rules, &results)
+    }
+}
+
+fn rule_files() -> Vec<RuleFile> {
+    let special = provost_audit::games().iter().flat_map(|it| &it.rules).filter(|it| it.special);
+    let file = |rule: &provost_engine::RuleDoc| {
+        let (game, name) = rule.id.split_once('.')?;
+        let path = format!("crates/{game}/src/rules/{}.rs", name.replace('-', "_"));
+        Some(RuleFile { id: rule.id, path, is_source_text: rule.source.contains("full text") })
+    };
+    special.filter_map(file).collect()
+}
+
+fn report(rules: &[RuleFile], results: &Path) -> Result<(), String> {
+    let text =
+        fs::read(results.join("outcomes.json")).map_err(|_| "cargo-mutants gave no results")?;
+    let all: Value = serde_json::from_slice(&text).map_err(|error| error.to_string())?;
+    let mut tallies = [Tally::default(), Tally::default()];
+    println!();
+    for outcome in all["outcomes"].as_array().into_iter().flatten() {
+        let mutant = &outcome["scenario"]["Mutant"];
+        let Some(rule) = rules.iter().find(|it| mutant["file"] == it.path) else { continue };
+        let tally = &mut tallies[usize::from(!rule.is_source_text)];
+        let log =
+            outcome["log_path"].as_str().and_then(|it| fs::read_to_string(results.join(it)).ok());
+        match outcome["summary"].as_str() {
+            Some("CaughtMutant" | "Timeout") => tally.caught += 1,
+            Some("MissedMutant") => {
+                println!("survived: {}", mutant["name"].as_str().unwrap_or(&rule.path))
+            }
+            _ => continue,
+        }
+        tally.viable += 1;
+        tally.blamed +=
+            usize::from(log.is_some_and(|it| it.contains(&format!(" through {}\n", rule.id))));
+    }
+    for (tally, whose) in tallies.iter().zip(["the source texts' rules", "the other rules"]) {
+        let Tally { viable, caught, blamed } = *tally;
+        if viable > 0 {
+            let share = 100.0 * caught as f64 / viable as f64;
+            println!(
+                "{whose}: {caught} of {viable} viable mutants caught ({share:.1}%), {blamed} blamed on the edited rule"
+            );
+        }
+    }
+    match 100 * tallies[0].caught >= LEAST_PERCENT * tallies[0].viable {
+        true => Ok(()),
+        false => {
+            Err(format!("fewer than {LEAST_PERCENT}% of the source texts' mutants were caught"))
+        }
+    }
+}
+
+#[test]
+fn each_special_rule_is_in_the_file_of_its_name() {
+    for rule in rule_files() {
+        let text = fs::read_to_string(root().join(&rule.path)).expect(&rule.path);
+        assert!(text.contains(&format!("\"{}\"", rule.id)), "{} isn't in {}", rule.id, rule.path);
+    }
+}
