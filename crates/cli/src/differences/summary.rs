@@ -10,7 +10,7 @@ use crate::summary::count;
 use crate::terminal::{Page, harmless, name};
 
 /// So many fit on one screen.
-const MOST_GROUPS: usize = 8;
+const MOST_GROUPS: usize = 6;
 const MOST_NAMES: usize = 10;
 
 #[derive(Default)]
@@ -64,7 +64,7 @@ impl Summary {
             self.groups.entry((difference.class, words::blame(&difference.blame))).or_default();
         if group.games == 0 {
             group.place = format!("{}:{}", name(&compared.path), action.old.line);
-            group.headline = words::headline(compared).unwrap_or_default();
+            group.headline = harmless(&words::headline(compared).unwrap_or_default());
         }
         group.games += 1;
         let score = match (&difference.ending, difference.changes_the_winner()) {
@@ -154,7 +154,9 @@ impl Summary {
                 harmless(blame)
             ));
             page.line(format!("{:width$} e.g. {place}", ""));
-            page.line(format!("{:width$}      {headline}", ""));
+            for part in headline.replacen("; now: ", "\nnow: ", 1).lines() {
+                page.line(format!("{:width$}      {part}", ""));
+            }
         }
         if let Some(rest) = groups.get(MOST_GROUPS..).filter(|it| !it.is_empty()) {
             let games = count(rest.iter().map(|it| it.1.games).sum(), "log");

@@ -1,7 +1,7 @@
 //! The Fight sub-phase: strike groups and Initiative steps.
 
 use provost_engine::{
-    Arg, Bearing, Cx, Flow, ModelId, Row, Scope, UnitId, WeaponId, WeaponName, say,
+    Arg, Bearing, Cx, Flow, ModelId, Row, Say, Scope, UnitId, WeaponId, WeaponName, say,
 };
 use smallvec::SmallVec;
 
@@ -200,7 +200,7 @@ impl Heresy {
         let wanted = line.count.map_or(able.len(), |count| count as usize);
         if able.is_empty() || wanted > able.len() {
             let left = Arg::Count(able.len() as i32, "model");
-            cx.breach(FIGHT.id, say!("{} has {} left to strike in this way", unit, left))?;
+            self.out_of_step(cx, unit, say!("{} has {} left to strike in this way", unit, left))?;
             return Err(cx.halt());
         }
         able.sort_by_key(|it| listed.models[it.0]);
@@ -318,6 +318,13 @@ impl Heresy {
         }
     }
 
+    /// Faults a blow for the losses that a unit has had. If any came of this combat, an unlogged
+    /// status could have slowed both blows to the same step.
+    fn out_of_step(&self, cx: &mut Cx, hurt: UnitId, say: Say) -> Flow {
+        let was_struck = cx.is(self[hurt].turn.struck_at);
+        if was_struck { cx.gap(FIGHT.id, say) } else { cx.breach(FIGHT.id, say) }
+    }
+
     /// Moves the combat on to the step at which these groups strike.
     fn enter_step(&self, cx: &mut Cx, unit: UnitId, shots: &[Shot], same_step: bool) -> Flow {
         let is_slowed = self.has_any_status(cx, unit);
@@ -347,7 +354,8 @@ impl Heresy {
                 first,
                 reached - 1
             );
-            cx.breach(FIGHT.id, say)?;
+            // A status that was shaken off unlogged would have made the earlier blows quicker.
+            if reached - 1 == 1 { cx.gap(FIGHT.id, say) } else { cx.breach(FIGHT.id, say) }?;
         }
         cx.step(FIGHT.id, say!("{} strikes at Initiative {}", unit, first));
         for &member in &combat {
@@ -359,7 +367,7 @@ impl Heresy {
             if cx.get(self[shot.target].turn.struck_at) != first + 1
                 && self.band_size(cx, shot.target) == 0
             {
-                cx.breach(FIGHT.id, say!("{} has been destroyed", shot.target))?;
+                self.out_of_step(cx, shot.target, say!("{} has been destroyed", shot.target))?;
                 return Err(cx.halt());
             }
             for member in self.band(cx, shot.target) {

@@ -137,3 +137,26 @@ fn an_unknown_rule_never_makes_a_dead_models_blow_legal() {
            => one dead",
     );
 }
+
+#[test]
+fn an_unlogged_status_may_have_made_two_blows_fall_together() {
+    // Pinned, the centurion and the squad would both strike at Initiative 1.
+    let blows = |log: &str, mark: &str| {
+        check(&format!(
+            "{log}
+             unit chief: ada, 1 centurion
+             unit pair: ada, 2 legionary
+             unit last: bo, 1 legionary
+             state chief engaged last, pair engaged last
+             turn 2 ada
+             fight chief at last
+               hit: 4 1 1 1
+               wound: 4
+               save: 1
+               => last dead
+             fight pair at last  # {mark}"
+        ));
+    };
+    blows("# partial", "unchecked");
+    blows("", "breach");
+}
