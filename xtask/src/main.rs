@@ -2,7 +2,9 @@
 
 mod cheats;
 mod event;
+mod install;
 mod mutants;
+mod reference;
 mod rules_diff;
 mod tools;
 
@@ -20,6 +22,9 @@ enum Task {
     Ci,
     Cheats(cheats::Cheats),
     Event(event::Event),
+    Install(install::Install),
+    /// Write docs/rules.md from the rules' records
+    Reference,
     /// Accept this build's traces of replays/ as the baseline
     Accept,
     RulesDiff(rules_diff::RulesDiff),
@@ -45,6 +50,8 @@ fn main() -> ExitCode {
         }
         Task::Cheats(cheats) => cheats.run(),
         Task::Event(event) => event.run().map_err(|it| it.to_string()),
+        Task::Install(install) => install.run(),
+        Task::Reference => reference::write(),
         Task::Accept => {
             run(&mut cargo("run --quiet -- baseline replays -o replays/baseline.txt --force"))
         }

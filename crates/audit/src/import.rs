@@ -15,6 +15,8 @@ pub struct Import {
     pub lines: Vec<String>,
     /// Each unit's name and number of models.
     pub units: Vec<(String, u32)>,
+    /// The special rules in the list that the engine implements, as printed.
+    pub known: Vec<String>,
     /// The rules in the list that the engine doesn't implement.
     pub unknown: Vec<UnknownRule>,
     pub warnings: Vec<String>,
@@ -33,6 +35,7 @@ pub fn import(bytes: &[u8], player: &str) -> Result<Import, Refusal> {
         warnings: army::warnings(&army).collect(),
         units: army.units.into_iter().map(|it| (it.name, it.models)).collect(),
         lines: army.lines,
+        known: Vec::new(),
         unknown: Vec::new(),
         errors: Vec::new(),
     };
@@ -53,7 +56,7 @@ impl Import {
         let (log, errors) = provost_notation::parse(&text);
         let mut faults: Vec<_> = errors.into_iter().map(|it| (it.line, it.message)).collect();
         match provost_engine::replay(&log, ruleset, &Watch::default()) {
-            Ok(replay) => self.unknown = replay.unknown_rules,
+            Ok(replay) => (self.known, self.unknown) = (replay.known_rules, replay.unknown_rules),
             Err(problems) => {
                 faults.extend(problems.into_iter().map(|it| (it.place.line, it.message)))
             }

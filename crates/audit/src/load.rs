@@ -36,7 +36,8 @@ pub fn load(bytes: &[u8], path: &Path, files: &dyn Files) -> Result<Game, Refusa
     finish(log, Origin::Text(text), errors, path, files)
 }
 
-pub(crate) fn syntax(error: SyntaxError, text: &str) -> Diagnostic {
+/// A syntax error, on the line that has this text.
+pub fn syntax(error: SyntaxError, text: &str) -> Diagnostic {
     let SyntaxError { line, span, message, help } = error;
     Diagnostic { help, ..Diagnostic::new(message) }.at(line, text, span)
 }

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use provost_audit::{Diagnostic, Game, Refusal};
 use rayon::prelude::*;
 
+use crate::progress::Progress;
 use crate::terminal::{Failure, Page, Terminal};
 use crate::walk::{self, Entry};
 
@@ -87,7 +88,10 @@ impl Corpus {
         mut tally: impl FnMut(T),
     ) -> Result<bool, Failure> {
         let Shard { index, of } = self.shard.unwrap_or(Shard { index: 1, of: 1 });
-        let mut logs = walk::logs(&self.paths).skip(index - 1).step_by(of);
+        let all = || walk::logs(&self.paths).skip(index - 1).step_by(of);
+        let progress = Progress::new("logs", || all().count());
+        let work = |entry: &Entry, many| progress.step(|| work(entry, many));
+        let mut logs = all();
         let first: Vec<Entry> = logs.by_ref().take(2).collect();
         let many = first.len() > 1 || of > 1;
         let mut logs = first.into_iter().chain(logs);
@@ -104,10 +108,12 @@ impl Corpus {
                 Some(pool) => pool.install(|| batch.par_iter().map(|it| work(it, many)).collect()),
                 None => batch.iter().map(|it| work(it, many)).collect(),
             };
-            for (page, result) in done {
-                terminal.print(&page);
-                tally(result);
-            }
+            progress.aside(|| {
+                for (page, result) in done {
+                    terminal.print(&page);
+                    tally(result);
+                }
+            });
         }
         Ok(many)
     }

@@ -4,41 +4,13 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use provost_audit::{Diagnostic, Files, Game, Refusal};
+pub use provost_audit::disk::{Disk, open, read_all, read_file};
+use provost_audit::{Diagnostic, Game, Refusal};
 use provost_engine::Ruleset;
 use provost_log::{Limit, limits};
 
 use crate::lock::lock;
-
-/// The files that a log names.
-pub struct Disk;
-
-impl Files for Disk {
-    fn read(&self, path: &Path, limit: Limit) -> io::Result<Vec<u8>> {
-        read_file(open(path)?, limit)
-    }
-}
-
-/// Opens a regular file. Merely opening a pipe can wait for ever.
-pub fn open(path: &Path) -> io::Result<File> {
-    match fs::metadata(path)?.is_file() {
-        true => File::open(path),
-        false => Err(io::Error::other("it isn't a regular file")),
-    }
-}
-
-fn read_file(file: File, limit: Limit) -> io::Result<Vec<u8>> {
-    let size = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX);
-    limit.check(size).map_err(io::Error::other)?;
-    read_all(file, size, limit)
-}
-
-pub fn read_all(from: impl Read, expected: usize, limit: Limit) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(expected + 1);
-    from.take(limit.most as u64 + 1).read_to_end(&mut bytes)?;
-    limit.check(bytes.len()).map_err(io::Error::other)?;
-    Ok(bytes)
-}
+use crate::terminal::{Failure, InFile};
 
 pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -82,6 +54,24 @@ pub fn judged_by(game: Game, ruleset: Option<&Ruleset>) -> Result<Game, Refusal>
 /// Writes the whole file or none of it.
 pub fn write(path: &Path, bytes: &[u8], force: bool) -> Result<(), Refusal> {
     write_from(path, bytes, force)
+}
+
+/// Writes files under a folder, or none of them if one is in the way.
+pub fn write_all(folder: &Path, files: &[(&str, &[u8])], force: bool) -> Result<(), Failure> {
+    let paths = || files.iter().map(|it| folder.join(it.0));
+    if let Some(taken) = paths().find(|it| !force && it.symlink_metadata().is_ok()) {
+        return Err(already_exists()).in_file(&taken);
+    }
+    for path in paths() {
+        let folder = folder_of(&path);
+        make_folder(folder).in_file(folder)?;
+    }
+    paths().zip(files).try_for_each(|(path, it)| write(&path, it.1, force).in_file(&path))
+}
+
+pub fn make_folder(path: &Path) -> Result<(), Refusal> {
+    let cant = |error| Diagnostic::new(format!("can't be made a folder: {error}")).into();
+    fs::create_dir_all(path).map_err(cant)
 }
 
 /// As [`write`], for more than memory should hold.

@@ -9,6 +9,7 @@ mod histogram;
 mod json;
 mod keys;
 mod lock;
+mod progress;
 mod render;
 mod spool;
 mod summary;
@@ -36,8 +37,9 @@ struct Arguments {
 
 const AFTER_HELP: &str = "\
 Examples:
+  provost demo tour
   provost verify round2.game
-  provost explain round2.game --line 12
+  provost explain round2.game --line 19
   provost seal round2.game -o round2.replay
 
 Exit codes:

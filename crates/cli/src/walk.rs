@@ -17,9 +17,13 @@ pub struct Entry {
 
 impl Entry {
     pub fn load(&self) -> Result<Game, Refusal> {
+        disk::load(self.readable()?)
+    }
+
+    pub fn readable(&self) -> Result<&Path, Refusal> {
         match &self.fault {
             Some(fault) => Err(Diagnostic::new(fault).into()),
-            None => disk::load(&self.path),
+            None => Ok(&self.path),
         }
     }
 }

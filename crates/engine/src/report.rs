@@ -167,6 +167,8 @@ pub struct Replay {
     /// The player whose concession stands.
     pub conceded: Option<String>,
     pub interventions: Vec<Intervention>,
+    /// The implemented special rules in the armies, as printed and in order.
+    pub known_rules: Vec<String>,
     pub unknown_rules: Vec<UnknownRule>,
     /// Things worth saying that aren't findings, such as a changed profile that matches nothing.
     pub warnings: Vec<String>,

@@ -13,9 +13,11 @@ mod lex;
 mod parse;
 mod paste;
 mod show;
+mod tidy;
 
 pub use decode::decode;
 pub use error::SyntaxError;
 pub use parse::{lines, parse, token_spans};
 pub use paste::pasted_roll;
 pub use show::{show, show_event};
+pub use tidy::tidy;

@@ -9,7 +9,7 @@ use crate::summary::{bearing, count};
 use crate::terminal::{Failure, InFile, Page, Terminal};
 use crate::{disk, json};
 
-/// Print an army list as set-up lines, and say which of its rules won't be checked
+/// Print an army list as set-up lines, and say which of its rules will be checked and which won't
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  provost import list.rosz --player ada")]
 pub struct Import {
@@ -30,6 +30,7 @@ struct Report<'a> {
     game: &'a str,
     points: u32,
     units: Vec<Unit<'a>>,
+    known: &'a [String],
     unknown: Vec<&'a str>,
     warnings: &'a [String],
     lines: &'a [String],
@@ -58,6 +59,11 @@ impl Import {
 
         let mut page = Page::default();
         page.warnings(&army.warnings);
+        if !army.known.is_empty() {
+            let rules = count(army.known.len(), "special rule");
+            page.remark(format!("note: Provost checks {rules} of this list:"));
+            page.remark(format!("  {}", army.known.join(", ")));
+        }
         remark_on_unknown(&mut page, &army.unknown);
         terminal.print(&page);
         match army.errors.is_empty() {
@@ -73,6 +79,7 @@ impl Import {
             game: army.game,
             points: army.points,
             units: army.units.iter().map(|(name, models)| Unit { name, models: *models }).collect(),
+            known: &army.known,
             unknown: army.unknown.iter().map(|it| it.name.as_str()).collect(),
             warnings: &army.warnings,
             lines: &army.lines,

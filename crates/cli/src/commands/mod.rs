@@ -2,18 +2,24 @@
 
 mod baseline;
 mod compare;
+mod completions;
 mod coverage;
+mod demo;
 mod diff;
 mod event;
 mod explain;
+mod fmt;
 mod hash;
 mod import;
 mod keygen;
 mod luck;
+mod man;
 mod minimise;
+mod new;
 mod odds;
 mod record;
 mod rules;
+mod schema;
 mod seal;
 mod show;
 mod sign;
@@ -25,6 +31,9 @@ use crate::terminal::{Failure, Terminal};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Demo(demo::Demo),
+    New(new::New),
+    Fmt(fmt::Fmt),
     Verify(verify::Verify),
     Explain(explain::Explain),
     State(state::State),
@@ -45,11 +54,17 @@ pub enum Command {
     Odds(odds::Odds),
     Luck(luck::Luck),
     Simulate(simulate::Simulate),
+    Schema(schema::Schema),
+    Completions(completions::Completions),
+    Man(man::Man),
 }
 
 impl Command {
     pub fn run(&self, terminal: &mut Terminal) -> Result<(), Failure> {
         match self {
+            Command::Demo(it) => it.run(terminal),
+            Command::New(it) => it.run(terminal),
+            Command::Fmt(it) => it.run(terminal),
             Command::Verify(it) => it.run(terminal),
             Command::Explain(it) => it.run(terminal),
             Command::State(it) => it.run(terminal),
@@ -70,6 +85,9 @@ impl Command {
             Command::Odds(it) => it.run(terminal),
             Command::Luck(it) => it.run(terminal),
             Command::Simulate(it) => it.run(terminal),
+            Command::Schema(it) => it.run(terminal),
+            Command::Completions(it) => it.run(terminal),
+            Command::Man(it) => it.run(terminal),
         }
     }
 }

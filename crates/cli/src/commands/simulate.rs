@@ -1,4 +1,3 @@
-use std::fs;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
@@ -7,6 +6,7 @@ use rayon::prelude::*;
 
 use crate::batch::{thread_pool, threads};
 use crate::disk::{self, Disk};
+use crate::progress::Progress;
 use crate::summary::count;
 use crate::terminal::{self, Failure, InFile, Page, Terminal};
 
@@ -70,9 +70,7 @@ impl Simulate {
         if let Some(taken) = paths.find(|it| it.symlink_metadata().is_ok()) {
             return Err(disk::already_exists()).in_file(&taken);
         }
-        fs::create_dir_all(&self.output)
-            .map_err(|error| Diagnostic::new(format!("can't be made a folder: {error}")))
-            .in_file(&self.output)?;
+        disk::make_folder(&self.output).in_file(&self.output)?;
         let write = |number: u64| {
             let path = path(number);
             let text = simulation.play(self.seed, number)?;
@@ -85,9 +83,12 @@ impl Simulate {
         };
         let pool = thread_pool(threads(self.jobs).min(games as usize))?;
         let all = (1..games + 1).into_par_iter();
-        if let Some(failure) = pool.install(|| all.find_map_first(|number| write(number).err())) {
+        let progress = Progress::new("games", || games as usize);
+        let failed = |number| progress.step(|| write(number)).err();
+        if let Some(failure) = pool.install(|| all.find_map_first(failed)) {
             return Err(failure);
         }
+        drop(progress);
         let mut page = Page::default();
         let games = count(games as usize, "simulated game");
         page.line(format!("{games} in {}", self.output.display()));

@@ -6,7 +6,7 @@ mod read;
 mod rules;
 mod units;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 
 use provost_geometry::Outline;
@@ -241,6 +241,17 @@ impl Muster {
             Some(Held { id: rule.id, hooks, x: known.x, text: known.text, printed })
         };
         rules.known.iter().filter_map(hold).collect()
+    }
+
+    /// The implemented special rules on any line, as printed and in order.
+    pub(crate) fn known_rules(&self) -> Vec<String> {
+        let profiles = self.weapons.iter().map(|it| &it.profile).chain(&self.kinds);
+        let lines = (profiles.map(|it| &it.rules))
+            .chain(self.units.iter().map(|it| &it.rules))
+            .chain(self.players.iter().map(|it| &it.rules));
+        let names: BTreeSet<&str> =
+            lines.flat_map(|it| &it.known).map(|it| self.name(it.printed)).collect();
+        names.into_iter().map(str::to_owned).collect()
     }
 
     /// Treats part of a model's line, such as a sub-type, as a rule that isn't implemented.

@@ -34,6 +34,7 @@ pub(crate) fn run<G: Game>(
     let (mut replay, muster) = (stage.play(watch, None)?, stage.muster);
     let in_play = |kind: Kind| matches!(kind, Kind::Action | Kind::Detail | Kind::Outcome);
     replay.events = log.events().filter(|event| in_play(event.kind)).count();
+    replay.known_rules = muster.known_rules();
     replay.complete = muster.complete;
     replay.meta = muster.meta.into_iter().map(|(key, value, _)| (key, value)).collect();
     replay.warnings.extend(muster.warnings);

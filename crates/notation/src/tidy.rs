@@ -1,0 +1,93 @@
+//! A typed log in its usual spelling, with every line where it was.
+
+use provost_log::{Event, Kind, Log, limits};
+
+use crate::lex::Lexer;
+use crate::{SyntaxError, lines, parse, show, show_event};
+
+const INDENT: &str = "  ";
+
+/// Evens out indents, spaces, arrows and quotes. No line is added or dropped, but for blank ones at
+/// the end, so the text has the same events on the same lines.
+///
+/// A log with syntax errors is refused, since what its bad lines mean isn't known.
+pub fn tidy(text: &str) -> Result<String, Vec<SyntaxError>> {
+    let (log, errors) = parse(text);
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    let shown = show(&log);
+    let (mut events, mut tidied) = (log.events().peekable(), String::new());
+    for (number, (typed, usual)) in (1..).zip(lines(text).zip(lines(&shown))) {
+        let code = events.next_if(|it| it.line == number && it.kind != Kind::Note);
+        let note = events.next_if(|it| it.line == number);
+        let line = respell(&log, typed, usual, code, note);
+        tidied += if line.len() <= limits::LINE_BYTES.most { &line } else { typed };
+        tidied.push('\n');
+    }
+    // Someone's only copy is about to be replaced.
+    let (again, errors) = parse(&tidied);
+    if !errors.is_empty() || show(&again) != shown {
+        return Err(vec![SyntaxError::new(0, 0..0, "tidying this log would change its meaning")]);
+    }
+    Ok(tidied)
+}
+
+fn respell(
+    log: &Log,
+    typed: &str,
+    usual: &str,
+    code: Option<Event>,
+    note: Option<Event>,
+) -> String {
+    let comment = note.map(|it| show_event(log, it)).unwrap_or_default();
+    let Some(code) = code else {
+        let is_indented = note.is_some() && typed.starts_with(char::is_whitespace);
+        return format!("{}{comment}", if is_indented { INDENT } else { "" });
+    };
+    let mut lexer = Lexer::default();
+    lexer.read(typed);
+    let mut line = if usual.starts_with(INDENT) { INDENT.to_owned() } else { String::new() };
+    line += &naming_a_file(&lexer, typed).unwrap_or_else(|| show_event(log, code));
+    if let Some(start) = lexer.comment {
+        // Comments that were lined up stay lined up.
+        let column = typed[..start].chars().count() - 1;
+        let gap = column.saturating_sub(line.chars().count()).max(INDENT.len());
+        line.extend(std::iter::repeat_n(' ', gap));
+    }
+    line + &comment
+}
+
+/// A `game` or `army` line with its file's name as typed, since that may really have odd characters.
+fn naming_a_file(lexer: &Lexer, typed: &str) -> Option<String> {
+    let first = lexer.words().next().filter(|_| lexer.kind() == Some(Kind::Setup))?;
+    let before = 1 + ["game", "army"].iter().position(|it| it.eq_ignore_ascii_case(first))?;
+    let name = &typed[lexer.spans().nth(before)?.start..lexer.spans().last()?.end];
+    Some(lexer.words().take(before).chain([name]).collect::<Vec<_>>().join(" "))
+}
+
+#[test]
+fn lines_and_comments_stay_where_they_were() {
+    let typed = " game  my–house.toml\r\n\r\n \r\n  shoot  a at b     # first\r\n\t# why\r\n\
+                 hit:6,1 → 4#second\r\n→ b lost 1\r\n\r\n";
+    let tidied = "game my–house.toml\n\n\nshoot a at b        # first\n  # why\n  \
+                  hit: 6, 1>4  #second\n  => b lost 1\n";
+    assert_eq!(tidy(typed).unwrap(), tidied);
+    assert_eq!(tidy(tidied).unwrap(), tidied);
+    assert_eq!(tidy("hit: 6\n").unwrap_err()[0].line, 1);
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn whatever_parses_is_tidied_once_and_for_all(
+        rest in "(game |army a |meta a:|=>|[a1 \t\n\n:,#()\\[\\]>\"″'–\u{a0}\u{200b}]){0,24}"
+    ) {
+        let typed = format!("shoot\n{rest}");
+        if parse(&typed).1.is_empty() {
+            let once = tidy(&typed).unwrap();
+            assert_eq!(show(&parse(&once).0), show(&parse(&typed).0));
+            assert_eq!(tidy(&once).unwrap(), once);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! What a caller opens, and the questions that it answers.
+
+use std::path::Path;
+
+use provost_audit::disk::Disk;
+use provost_audit::{Diagnostic, Files, NoFiles, Refusal};
+use provost_engine::study::Focus;
+use provost_engine::{Lines, Watch};
+
+use crate::{Difference, Error, Report, Step, Table};
+
+/// A log with its armies and its ruleset.
+///
+/// Some mistakes, such as a misspelt unit, show only in a replay, so any method may give an error.
+#[derive(Clone, Debug)]
+pub struct Game(provost_audit::Game);
+
+/// The rules of one edition of a game, with any changes.
+#[derive(Clone, Debug)]
+pub struct Ruleset(provost_engine::Ruleset);
+
+impl Ruleset {
+    /// A built-in ruleset such as `heresy-3`, or else the ruleset file at that path.
+    pub fn open(name: &str) -> Result<Ruleset, Error> {
+        provost_audit::ruleset(name, &Disk).map(Ruleset).map_err(Error::of)
+    }
+}
+
+impl Game {
+    /// Reads a `.game` or a `.replay`, and any army list or ruleset file that it names.
+    pub fn open(path: impl AsRef<Path>) -> Result<Game, Error> {
+        let path = path.as_ref();
+        let bytes = Disk.read(path, provost_log::limits::FILE_BYTES).map_err(|error| {
+            Refusal::from(Diagnostic::new(format!("can't read {}: {error}", path.display())))
+        });
+        bytes.and_then(|it| provost_audit::load(&it, path, &Disk)).map(Game).map_err(Error::of)
+    }
+
+    /// Reads a log, text or sealed, and never touches a file. Use this for a stranger's upload.
+    pub fn from_bytes(bytes: impl AsRef<[u8]>) -> Result<Game, Error> {
+        provost_audit::load(bytes.as_ref(), Path::new(""), &NoFiles).map(Game).map_err(Error::of)
+    }
+
+    /// The same log under another ruleset of its game.
+    pub fn judged_by(self, ruleset: &Ruleset) -> Result<Game, Error> {
+        self.0.judged_by(&ruleset.0).map(Game).map_err(Error::of)
+    }
+
+    /// Replays the game and judges it.
+    pub fn verify(&self) -> Result<Report, Error> {
+        self.0.verify(&Watch::default()).map(Report::of).map_err(Error::of)
+    }
+
+    /// Each action with its working, in the order of play.
+    pub fn steps(&self) -> Result<Vec<Step>, Error> {
+        let watch = Watch { explain: Lines::All, ..Watch::default() };
+        let (replay, source) = (self.0.replay(&watch).map_err(Error::of)?, self.0.source());
+        Ok(replay.explanations.into_iter().map(|it| Step::of(it, &source)).collect())
+    }
+
+    /// The table after the last action that starts at or before this line. Each call is a replay.
+    pub fn table_after(&self, line: u32) -> Result<Table, Error> {
+        let watch = Watch { table_at: Some(line), ..Watch::default() };
+        Ok(Table::of(self.0.replay(&watch).map_err(Error::of)?.table.unwrap_or_default()))
+    }
+
+    /// What would have gone otherwise under `to`, with the same dice and the same choices.
+    pub fn diff(&self, to: &Ruleset) -> Result<Difference, Error> {
+        self.0.diff(&to.0, Focus::default()).map(Difference::of).map_err(Error::of)
+    }
+}

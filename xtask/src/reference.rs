@@ -1,0 +1,107 @@
+//! The rules reference, written from the rules' own records.
+
+use std::collections::BTreeMap;
+
+use provost_engine::{GameDoc, RuleDoc};
+
+use crate::tools::root;
+
+const PAGE: &str = "docs/rules.md";
+
+const OPENING: &str = "\
+# Rules reference
+
+<!-- Written by `cargo xtask reference`. Edit the rule, and run that again. -->
+
+Every rule that Provost applies, in its own words. `provost rules ID` prints one, and `provost rules` also lists those that
+aren't implemented. No rule has been checked against a printed book, so check a finding against yours.
+
+How sure a rule is follows from the weakest thing that its source says:
+
+| Sure | The rule rests on |
+|---|---|
+| high | Its full text, or Provost's own notation |
+| good | A fan transcription or a fan edition |
+| fair | A digest, army-list data, or a text that is incomplete or disagrees with itself |
+| low | Memory or inference, at least in part |
+";
+
+/// The words of a source that give each grade, from the weakest.
+const GRADES: [(&str, &[&str]); 4] = [
+    ("low", &["from memory", "inferred", "name only"]),
+    ("fair", &["digest", "army-list data", "in part", "unknown", "disagree", "doesn't speak"]),
+    ("good", &["fan transcription", "fan edition"]),
+    ("high", &["full text", "Provost's notation"]),
+];
+
+pub fn write() -> Result<(), String> {
+    std::fs::write(root().join(PAGE), page()?).map_err(|it| format!("can't write {PAGE}: {it}"))
+}
+
+fn grade(source: &str) -> Result<&'static str, String> {
+    let grade = GRADES.iter().find(|(_, words)| words.iter().any(|it| source.contains(it)));
+    let words = || GRADES.map(|it| it.1.join(", ")).join(", ");
+    grade.map(|it| it.0).ok_or_else(|| format!("`{source}` should say one of: {}", words()))
+}
+
+fn page() -> Result<String, String> {
+    let (mut page, games) = (OPENING.to_owned(), provost_audit::games());
+    let is_keeping = |rule: &&RuleDoc| rule.id.starts_with("log.");
+    for game in games {
+        let rules = || game.rules.iter().filter(|it| !is_keeping(it));
+        page += &format!("\n## `{}`\n\n{}\n", game.name, tally(rules())?);
+        page += &choices(game);
+        for (special, title) in [(true, "Special rules"), (false, "Core rules")] {
+            let rules = rules().filter(|it| it.special == special);
+            page += &format!("\n### {title}\n\n{}", table(rules)?);
+        }
+    }
+    let keeping = games.iter().take(1).flat_map(|it| &it.rules).filter(is_keeping);
+    Ok(page + "\n## Every game\n\n" + &table(keeping)?)
+}
+
+fn tally<'a>(rules: impl Iterator<Item = &'a RuleDoc>) -> Result<String, String> {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    for rule in rules {
+        *counts.entry(grade(rule.source)?).or_default() += 1;
+    }
+    let parts =
+        GRADES.iter().rev().filter_map(|it| Some(format!("{} {}", counts.get(it.0)?, it.0)));
+    Ok(format!("{} rules: {}.", counts.values().sum::<usize>(), Vec::from_iter(parts).join(", ")))
+}
+
+fn choices(game: &GameDoc) -> String {
+    let mut text = "\n| Ruleset or setting | Meaning |\n|---|---|\n".to_owned();
+    text.extend(game.rulesets.iter().map(|it| format!("| `{}` | {} |\n", it.name, it.summary)));
+    for it in game.settings {
+        text += &format!("| `{} = {}` | {} |\n", it.name, it.default, it.summary);
+    }
+    text
+}
+
+fn table<'a>(rules: impl Iterator<Item = &'a RuleDoc>) -> Result<String, String> {
+    let mut text =
+        "| Rule | What it does | Revisions | Source | Sure |\n|---|---|---|---|---|\n".to_owned();
+    for RuleDoc { id, summary, source, revisions, .. } in rules {
+        let revisions = revisions.iter().map(|(name, note)| match note.is_empty() {
+            true => format!("`{name}`"),
+            false => format!("`{name}`: {note}"),
+        });
+        let (revisions, sure) = (Vec::from_iter(revisions).join("<br>"), grade(source)?);
+        text += &format!("| `{id}` | {summary} | {revisions} | {source} | {sure} |\n");
+    }
+    Ok(text)
+}
+
+#[test]
+fn the_page_is_up_to_date() {
+    let written = std::fs::read_to_string(root().join(PAGE)).unwrap();
+    assert!(written == page().unwrap(), "{PAGE} is stale: run `cargo xtask reference`");
+}
+
+#[test]
+fn a_source_is_as_sure_as_its_weakest_part() {
+    assert_eq!(grade("Gang War, full text; later revisions from fan transcriptions"), Ok("good"));
+    assert_eq!(grade("fan transcription; that a fall Pins is from memory"), Ok("low"));
+    assert!(grade("a friend").is_err());
+}
