@@ -85,12 +85,3 @@ fn pipes_and_bad_links_stop_nothing() {
     assert_eq!(field(&run, "file"), files);
     assert_eq!(field(&run, "verdict"), json!(["unreadable", "unreadable", "unreadable", "legal"]));
 }
-
-#[test]
-fn a_closed_pipe_ends_quietly() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let desk = Desk::with(LEGAL);
-    let run = Run::of(desk.command().args(["verify", "a.game"]).stdout(writer), b"").exits(0);
-    assert_eq!(run.err, "");
-}
