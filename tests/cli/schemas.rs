@@ -73,7 +73,9 @@ fn studies_fit() {
         "round2.game --baseline base.txt",
     ];
     let all = check(&desk, "diff", &runs);
-    assert!(["\"same", "\"outcome", "\"skipped", "\"mean", "\"new"].iter().all(|it| all.contains(it)));
+    assert!(
+        ["\"same", "\"outcome", "\"skipped", "\"mean", "\"new"].iter().all(|it| all.contains(it))
+    );
     let runs = ["dispute.game --to rapid.toml", "dispute.game --samples 100", "none.game"];
     check(&desk, "odds", &runs);
     check(&desk, "coverage", &["dispute.game"]);
@@ -119,7 +121,9 @@ fn ruleset_and_event_files_fit_and_bad_ones_do_not() {
     for text in [desk.text("house.toml"), desk.text("blaze.toml"), kept.unwrap(), shown] {
         ruleset(&read(&text)).unwrap();
     }
-    for bad in ["ignore = []", "extends = 'heresy-3'\nguns = 1", "extends = 'heresy-3'\nmodels.a = 1"] {
+    for bad in
+        ["ignore = []", "extends = 'heresy-3'\nguns = 1", "extends = 'heresy-3'\nmodels.a = 1"]
+    {
         desk.write("bad.toml", bad);
         desk.run("new bad.toml").exits(2);
         assert!(ruleset(&read(bad)).is_err(), "{bad}");

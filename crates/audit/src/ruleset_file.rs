@@ -75,7 +75,8 @@ fn read(
     })?;
     let help = "if a file extends itself through others, break the loop";
     DEPTH.check(depth).map_err(|limit| Diagnostic::new(limit).help(help))?;
-    Ok(provost_notation::decode(&bytes).map_err(|_| unreadable("it isn't text".into()))?)
+    let text = provost_notation::decode(&bytes).map_err(|_| unreadable("it isn't text".into()))?;
+    Ok(crate::plain_toml(text))
 }
 
 struct File<'a> {

@@ -42,6 +42,12 @@ impl Lexer {
         (self.arrow, self.comment, self.unclosed_quote) = (None, None, None);
 
         let mut at = self.skip_spaces(0);
+        if self.plain(at) == Some('`')
+            && is_fence(&self.cells.iter().map(|cell| cell.plain).collect::<String>())
+        {
+            (self.comment, self.control) = (Some(self.cells[at].start), None);
+            return;
+        }
         if let Some(end) = self.match_any(at, &["=>", "->", "→", "⇒"]) {
             self.arrow = Some(self.span(at..end));
             at = end;
@@ -229,4 +235,10 @@ impl Lexer {
 /// A digit, or the `?` of a forgotten die.
 fn is_face(c: char) -> bool {
     c.is_ascii_digit() || c == '?'
+}
+
+/// Whether a line opens or closes a Markdown code block, as around text that is copied from a chat.
+pub fn is_fence(line: &str) -> bool {
+    let language = line.trim().strip_prefix("```").map(|it| it.trim_start_matches('`'));
+    language.is_some_and(|it| it.chars().all(|c| c.is_ascii_alphanumeric()))
 }

@@ -17,6 +17,7 @@ mod tidy;
 
 pub use decode::decode;
 pub use error::SyntaxError;
+pub use lex::is_fence;
 pub use parse::{lines, parse, token_spans};
 pub use paste::pasted_roll;
 pub use show::{show, show_event};

@@ -40,6 +40,8 @@ fn check_size(text: &str) -> Result<(), Error> {
 pub fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
+        // Unlike JSON's own spelling, this drops the point from `6.0`.
+        Value::Number(number) if number.is_f64() => number.as_f64().map(|it| it.to_string()),
         Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
         _ => None,
     }

@@ -61,9 +61,21 @@ fn decode(bytes: &[u8]) -> Result<String, Error> {
     let text = match bytes {
         [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
         [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes)?,
-        _ => str::from_utf8(bytes).map_err(|e| not_text(e.valid_up_to()))?.to_owned(),
+        _ => match str::from_utf8(bytes) {
+            Ok(text) => text.to_owned(),
+            // An editor on Windows may have saved it in Windows-1252.
+            Err(e) => provost_notation::decode(bytes).map_err(|_| not_text(e.valid_up_to()))?,
+        },
     };
-    Ok(text.trim_start_matches('\u{FEFF}').to_owned())
+    Ok(unfenced(text.trim_start_matches('\u{FEFF}')).to_owned())
+}
+
+/// The text inside a Markdown code block, on the same lines.
+fn unfenced(text: &str) -> &str {
+    match provost_notation::lines(text).next().filter(|it| provost_notation::is_fence(it)) {
+        Some(fence) => text[fence.len()..].trim_end().trim_end_matches('`'),
+        None => text,
+    }
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Error> {

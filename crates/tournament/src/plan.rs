@@ -80,7 +80,7 @@ pub(crate) struct Exception {
 impl Plan {
     /// The error is boxed for its size.
     pub fn read(bytes: &[u8]) -> Result<Plan, Box<Diagnostic>> {
-        let text = decoded(bytes)?;
+        let text = provost_audit::plain_toml(decoded(bytes)?);
         let plan = toml::from_str(&text)
             .map_err(|it| placed(&text, it.span().unwrap_or(0..0), it.message()))?;
         Ok(Plan { text, ..plan })

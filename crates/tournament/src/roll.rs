@@ -30,7 +30,14 @@ pub(crate) fn tidy(text: &str) -> String {
 
 /// What is the same in every spelling of a name.
 pub(crate) fn folded(text: &str) -> String {
-    tidy(text).to_lowercase()
+    narrow(&tidy(text)).to_lowercase()
+}
+
+/// Without the full-width letters and digits that East Asian keyboards give.
+pub(crate) fn narrow(text: &str) -> String {
+    let narrow =
+        |c| if ('！'..='～').contains(&c) { char::from_u32(c as u32 - 0xfee0) } else { None };
+    text.chars().map(|c| narrow(c).unwrap_or(c)).collect()
 }
 
 impl Roll {

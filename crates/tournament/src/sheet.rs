@@ -8,7 +8,7 @@ use provost_log::{Limit, limits};
 use serde::Deserialize;
 
 use crate::plan::placed;
-use crate::roll::{Roll, folded};
+use crate::roll::{Roll, folded, narrow};
 use crate::{Pairing, Side};
 
 pub(crate) const SHEET: &str = "results.csv";
@@ -127,7 +127,7 @@ pub(crate) fn read(
             && record.cells.iter().any(is_open)
         {
             Err("a quote is never closed, so the rows below can't be read".to_owned())
-        } else if cells[1..].iter().all(|it| it.is_empty())
+        } else if cells[1..].iter().all(|it| it.trim_matches(['-', '–']).is_empty())
             || round(cells[0]).is_err()
                 && Layout::under(&record.cells, mapping) == layout
                 && score(cells[2]).is_err()
@@ -189,12 +189,13 @@ pub(crate) fn round(text: &str) -> Result<u32, String> {
             ROUNDS.check(round as usize).map(|()| round).map_err(|it| it.to_string())
         }
         _ if text.is_empty() => Err("this row has no round".to_owned()),
-        _ => Err(format!("`{text}` isn't a round: they are counted from 1")),
+        _ => Err(format!("`{text}` isn't a round: write a whole number from 1")),
     }
 }
 
 /// `12.0` and `12,00` are whole, but `12.000` may be twelve thousand.
 fn whole(text: &str) -> Option<i64> {
+    let text = &narrow(text);
     let digits = match text.split_once(['.', ',']) {
         Some((digits, "0" | "00")) => digits,
         _ => text,

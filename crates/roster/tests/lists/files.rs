@@ -71,7 +71,7 @@ fn damage_is_reported_with_its_place() {
     assert_refused("<a>&x;</a>", r#"unknown entity "x""#);
     assert_refused("{\n\"roster\": }", "line 2 column 11");
     assert_refused(r#"{"roster":{"forces":[{"selections":3}]}}"#, "roster.forces[0].selections");
-    assert_refused(b"<a>\xFF", "byte 3: not UTF-8");
+    assert_refused(b"<a>\x81", "byte 3: not UTF-8");
     assert_refused(b"\xFF\xFE<\0\0\xD8", "byte 4: not UTF-8 or UTF-16");
     assert_refused(ROS.replace(r#"number="8""#, r#"number="-8""#), r#""-8" is not a count"#);
     assert_refused(ROS.replace(r#"value="60""#, r#"value="NaN""#), r#""NaN" is not a cost"#);
