@@ -1,7 +1,8 @@
 //! The commands that the README and `docs/` show, run on the demo's files.
 //!
 //! A page's `sh` blocks and `$` lines run in order, in one folder. A block under a comment that
-//! starts `<!-- not run` is passed over, and so is cargo, but for `cargo run`.
+//! starts `<!-- not run` gives way to any command that the comment quotes. Of cargo's commands,
+//! only `cargo run` is run.
 
 use std::fs;
 use std::path::Path;
@@ -30,7 +31,10 @@ fn examples(page: &str) -> Vec<Example> {
     let (parts, mut examples) = (page.split("```").collect::<Vec<_>>(), Vec::new());
     for [before, block] in parts.as_chunks().0 {
         let (language, block) = block.split_once('\n').unwrap_or_default();
-        if before.trim_end().lines().last().is_some_and(|it| it.starts_with("<!-- not run")) {
+        let above = before.trim_end().lines().last().unwrap_or_default();
+        if above.starts_with("<!-- not run") {
+            let script = above.split('`').nth(1).unwrap_or_default().to_owned();
+            examples.push(Example { script, shown: vec![] });
             continue;
         }
         if language == "sh" {
@@ -54,6 +58,8 @@ fn check(path: &Path) -> usize {
         if script.contains("b3sum") && !has_tools(&["ssh-keygen", "b3sum"]) {
             continue;
         }
+        let games = script.split("--games ").nth(1).and_then(|it| it.split(' ').next());
+        assert!(games.is_none_or(|it| it.len() == 1), "{page}: mark `{script}` as not run");
         let run = desk.play(&format!("exec 2>&1\n{script}"));
         assert_eq!(run.code, 0, "{page}:\n{script}\n{}", run.out);
         // A page may leave lines out, but not reorder or change them.

@@ -65,10 +65,11 @@ fn verdicts_fit() {
 #[test]
 fn studies_fit() {
     let desk = Desk::demo();
+    desk.write("a.game", crate::desk::LEGAL);
     desk.write("rapid.toml", "extends = 'heresy-3'\nweapons.plasma.FP = 3");
     desk.run("baseline dispute.game -o base.txt").exits(0);
     let runs = [
-        "round2.game dispute.game none.game replays/necromunda-measured.game --to house.toml",
+        "a.game round2.game none.game replays/necromunda-measured.game --to house.toml",
         "dispute.game --to rapid.toml",
         "round2.game --baseline base.txt",
     ];

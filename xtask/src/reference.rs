@@ -14,7 +14,7 @@ const OPENING: &str = "\
 <!-- Written by `cargo xtask reference`. Edit the rule, and run that again. -->
 
 Every rule that Provost applies, in its own words. `provost rules ID` prints one, and `provost rules` also lists those that
-aren't implemented. No rule has been checked against a printed book, so check a finding against yours.
+aren't implemented. Few sources are the book itself, so check a finding against yours.
 
 How sure a rule is follows from the weakest thing that its source says:
 

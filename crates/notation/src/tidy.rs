@@ -18,10 +18,12 @@ pub fn tidy(text: &str) -> Result<String, Vec<SyntaxError>> {
     }
     let shown = show(&log);
     let (mut events, mut tidied) = (log.events().peekable(), String::new());
+    let mut nesting = Nesting::default();
     for (number, (typed, usual)) in (1..).zip(lines(text).zip(lines(&shown))) {
         let code = events.next_if(|it| it.line == number && it.kind != Kind::Note);
         let note = events.next_if(|it| it.line == number);
-        let line = respell(&log, typed, usual, code, note);
+        let indent = INDENT.repeat(nesting.depth(code.map(|it| it.kind), typed, usual));
+        let line = respell(&log, typed, indent, code, note);
         tidied += if line.len() <= limits::LINE_BYTES.most { &line } else { typed };
         tidied.push('\n');
     }
@@ -33,21 +35,37 @@ pub fn tidy(text: &str) -> Result<String, Vec<SyntaxError>> {
     Ok(tidied)
 }
 
+/// How far the first detail of the present action was indented.
+#[derive(Default)]
+struct Nesting(Option<usize>);
+
+impl Nesting {
+    /// Details that were set in under another, as under a `fire:`, stay so.
+    fn depth(&mut self, kind: Option<Kind>, typed: &str, usual: &str) -> usize {
+        let spaces = typed.chars().take_while(|c| c.is_whitespace());
+        let own: usize = spaces.map(|c| if c == '\t' { INDENT.len() } else { 1 }).sum();
+        match kind {
+            None => usize::from(own > 0 && !usual.is_empty()),
+            Some(Kind::Detail) => 1 + usize::from(own >= *self.0.get_or_insert(own) + INDENT.len()),
+            Some(kind) => {
+                self.0 = self.0.filter(|_| kind != Kind::Action);
+                usize::from(usual.starts_with(INDENT))
+            }
+        }
+    }
+}
+
 fn respell(
     log: &Log,
     typed: &str,
-    usual: &str,
+    mut line: String,
     code: Option<Event>,
     note: Option<Event>,
 ) -> String {
     let comment = note.map(|it| show_event(log, it)).unwrap_or_default();
-    let Some(code) = code else {
-        let is_indented = note.is_some() && typed.starts_with(char::is_whitespace);
-        return format!("{}{comment}", if is_indented { INDENT } else { "" });
-    };
+    let Some(code) = code else { return line + &comment };
     let mut lexer = Lexer::default();
     lexer.read(typed);
-    let mut line = if usual.starts_with(INDENT) { INDENT.to_owned() } else { String::new() };
     line += &naming_a_file(&lexer, typed).unwrap_or_else(|| show_event(log, code));
     if let Some(start) = lexer.comment {
         // Comments that were lined up stay lined up.
@@ -74,6 +92,8 @@ fn lines_and_comments_stay_where_they_were() {
                   hit: 6, 1>4  #second\n  => b lost 1\n";
     assert_eq!(tidy(typed).unwrap(), tidied);
     assert_eq!(tidy(tidied).unwrap(), tidied);
+    let nested = tidy("shoot\nfire: a\n\thit: 6\n fire: b\nmove\n      to: 1\n").unwrap();
+    assert_eq!(nested, "shoot\n  fire: a\n    hit: 6\n  fire: b\nmove\n  to: 1\n");
     assert_eq!(tidy("hit: 6\n").unwrap_err()[0].line, 1);
 }
 
@@ -81,7 +101,7 @@ fn lines_and_comments_stay_where_they_were() {
 proptest::proptest! {
     #[test]
     fn whatever_parses_is_tidied_once_and_for_all(
-        rest in "(game |army a |meta a:|=>|[a1 \t\n\n:,#()\\[\\]>\"″'–\u{a0}\u{200b}]){0,24}"
+        rest in "(game |army a |meta a:|=>|```|a:|[a1 \t\n\n:,#()\\[\\]>\"″'–\u{a0}\u{200b}]){0,24}"
     ) {
         let typed = format!("shoot\n{rest}");
         if parse(&typed).1.is_empty() {

@@ -43,6 +43,7 @@ impl Man {
 /// Each page's file name and text, the command's own first.
 fn gather(command: &Command, pages: &mut Vec<(String, String)>) {
     let man = clap_mangen::Man::new(command.clone().after_help(None::<&str>));
+    let man = man.source(concat!("provost ", env!("CARGO_PKG_VERSION")));
     let mut text = Vec::new();
     man.render(&mut text).expect("memory takes any write");
     let mut text = String::from_utf8_lossy(&text).into_owned();

@@ -13,6 +13,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::batch::{thread_pool, threads};
 use crate::disk::{self, Disk};
+use crate::progress::Progress;
 use crate::terminal::{Failure, InFile};
 use crate::walk::starts_sealed;
 
@@ -90,7 +91,8 @@ pub fn replay<T: Sync>(
     read: impl Fn(&T) -> Played + Sync,
 ) -> Result<Vec<Played>, Failure> {
     let pool = thread_pool(threads(jobs).min(all.len().max(1)))?;
-    Ok(pool.install(|| all.par_iter().map(&read).collect()))
+    let progress = Progress::new("games", || all.len());
+    Ok(pool.install(|| all.par_iter().map(|it| progress.step(|| read(it))).collect()))
 }
 
 /// A site is a stranger's, and a link in it could lead to the reader's own files.

@@ -1,7 +1,4 @@
-use std::fs;
 use std::path::PathBuf;
-
-use provost_audit::Diagnostic;
 
 use crate::disk;
 use crate::terminal::{Failure, InFile, Page, Terminal};
@@ -38,9 +35,8 @@ impl Init {
             ),
             None => "# ruleset = \"heresy-3\"".to_owned(),
         };
-        let folder = fs::create_dir_all(&self.folder).and_then(|()| self.folder.canonicalize());
-        let folder = folder.map_err(|it| Diagnostic::new(format!("can't be made a folder: {it}")));
-        let folder = folder.in_file(&self.folder)?;
+        disk::make_folder(&self.folder).in_file(&self.folder)?;
+        let folder = self.folder.canonicalize().map_err(disk::unreadable).in_file(&self.folder)?;
         let own = folder.file_name().unwrap_or_default().to_string_lossy();
         // With no control character in it, a JSON string is a TOML one.
         let name = serde_json::Value::from(
