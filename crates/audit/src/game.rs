@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use provost_engine::study::{self, Chronicle};
 use provost_engine::{Problem, Replay, Ruleset, Watch};
 use provost_log::{Log, Signature, StateMark};
 
@@ -107,6 +108,11 @@ impl Game {
 
     pub fn replay(&self, watch: &Watch) -> Result<Replay, Refusal> {
         self.study(|log| provost_engine::replay(log, &self.ruleset, watch))
+    }
+
+    /// Each action's dice and steps, and the table after it.
+    pub fn chronicle(&self) -> Result<Chronicle, Refusal> {
+        self.study(|log| study::chronicle(log, &self.ruleset))
     }
 
     /// Puts a question to the engine, and any problems with the log in their places.

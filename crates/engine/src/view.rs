@@ -46,7 +46,7 @@ pub(crate) fn view(muster: &Muster, layout: &Layout, table: &Table, line: u32) -
     }
 }
 
-fn is_unknown(table: &Table, field: u32) -> bool {
+pub(crate) fn is_unknown(table: &Table, field: u32) -> bool {
     match table.doubt(field) {
         Some(Doubt::OneOf { alternatives, .. }) => alternatives[0].terms.grade == Grade::Open,
         Some(Doubt::Unknown { loud, .. }) => *loud,
@@ -54,7 +54,12 @@ fn is_unknown(table: &Table, field: u32) -> bool {
     }
 }
 
-fn fact(muster: &Muster, layout: &Layout, table: &Table, index: u32) -> Option<FactView> {
+pub(crate) fn fact(
+    muster: &Muster,
+    layout: &Layout,
+    table: &Table,
+    index: u32,
+) -> Option<FactView> {
     let field = &layout.fields[index as usize];
     let (values, unknown) = (&table.values[field.span()], is_unknown(table, index));
     let as_it_started = *values == layout.initial[field.span()];

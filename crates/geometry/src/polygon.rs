@@ -27,6 +27,10 @@ impl Polygon {
         (area != 0 && !crosses).then(|| Polygon::of(corners))
     }
 
+    pub fn corners(&self) -> impl Iterator<Item = Point> {
+        self.corners.iter().map(|&it| it.into())
+    }
+
     pub(crate) fn of(corners: Vec<Vector>) -> Polygon {
         let bound = |pick: fn(i64, i64) -> i64| {
             let both = |a: Vector, b: Vector| Vector::new(pick(a.x, b.x), pick(a.y, b.y));

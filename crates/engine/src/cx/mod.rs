@@ -31,6 +31,7 @@ pub(crate) use faults::{Excuse, Fault, FaultKey, Gravity, Note, NoteKind};
 pub use rolls::{Cuts, Scatter, Tally};
 pub(crate) use scales::{Afresh, Scales};
 pub use streams::Stream;
+pub use watching::Laid;
 pub(crate) use watching::Tested;
 
 /// The result of a procedure: `?` passes a [`Stop`] up to the engine.

@@ -171,6 +171,7 @@ impl<'a> Cx<'a> {
     pub(super) fn check_size(&mut self, ask: Ask, index: usize, due: i32) -> Flow {
         let detail = &self.details[index];
         let (given, name) = (detail.size().unwrap_or(0), ask.key.name);
+        self.read_as_faces(index);
         if given != due {
             let rule = self.blame(self.run.marks.last_roll, ask.rule);
             if matches!(detail.body, Body::NotRolled) {

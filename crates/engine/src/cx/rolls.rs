@@ -225,6 +225,9 @@ impl Cx<'_> {
         let detail = &self.details[index];
         match detail.body {
             Body::Faces { lone: Some(total), .. } if (due..=6 * due).contains(&total) => {
+                if due == 1 {
+                    self.read_as_faces(index);
+                }
                 self.run.marks.progress += 1;
                 return Ok(total);
             }

@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::fmt::Debug;
 
+use provost_geometry::{Footprint, Point};
+
 use super::{Ask, Cx};
 use crate::evidence::Subject;
 use crate::rule::{RuleId, hook_name};
@@ -21,17 +23,32 @@ pub(crate) struct Tested {
     pub steps: usize,
 }
 
+/// A blast marker or a template that the rules measured from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Laid {
+    pub shape: Footprint,
+    /// Where its centre was before it scattered.
+    pub from: Option<Point>,
+    /// False if the log only says roughly where it was put.
+    pub is_exact: bool,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Watched {
     /// Hooks are mostly asked from code that only reads the table.
     pub hooks: RefCell<Vec<(RuleId, String)>>,
     pub tests: Vec<Tested>,
+    /// The pools whose lone number, if they have one, is neither a count nor a total.
+    pub read_as_faces: Vec<usize>,
+    pub laid: RefCell<Vec<Laid>>,
 }
 
 impl Watched {
     pub fn clear(&mut self) {
         self.hooks.get_mut().clear();
         self.tests.clear();
+        self.read_as_faces.clear();
+        self.laid.get_mut().clear();
     }
 }
 
@@ -53,6 +70,24 @@ impl Cx<'_> {
     /// How many effects special rules have had in this action.
     pub fn effects_so_far(&self) -> usize {
         self.run.steps.iter().filter(|it| it.kind == crate::report::StepKind::Fired).count()
+    }
+
+    /// Says, for a map, where a marker or a template lies, and `from` where it scattered.
+    pub fn lay(&self, shape: &Footprint, from: Option<Point>, is_exact: bool) {
+        if self.search.watching && self.run.marks.invented.is_none() {
+            let laid = Laid { shape: shape.clone(), from, is_exact };
+            let mut all = self.run.watched.laid.borrow_mut();
+            if !all.contains(&laid) {
+                all.push(laid);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn read_as_faces(&mut self, pool: usize) {
+        if self.search.watching && self.run.marks.invented.is_none() {
+            self.run.watched.read_as_faces.push(pool);
+        }
     }
 
     #[inline]

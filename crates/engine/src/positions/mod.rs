@@ -130,9 +130,9 @@ impl Layout {
 
 /// Where a model stands, and its bearing if the log has given one.
 #[derive(Clone, Copy, Debug)]
-struct Stance {
-    point: Point,
-    bearing: Option<i32>,
+pub(crate) struct Stance {
+    pub point: Point,
+    pub bearing: Option<i32>,
 }
 
 impl Stance {
@@ -141,7 +141,7 @@ impl Stance {
         [self.point.x, self.point.y, self.bearing.map_or(1, |it| it.rem_euclid(360) + 2)]
     }
 
-    fn of(row: &[i32], model: usize) -> Option<Stance> {
+    pub fn of(row: &[i32], model: usize) -> Option<Stance> {
         let &[x, y, third] = row.get(3 * model..)?.first_chunk()?;
         let bearing = (third > 1).then_some(third - 2);
         (third > 0).then_some(Stance { point: Point::new(x, y), bearing })

@@ -97,7 +97,7 @@ pub(crate) fn bearing(words: &mut Phrase) -> Result<Value, Problem> {
     Ok(Value::Number(bearing))
 }
 
-fn coordinates(word: &str) -> Option<(Point, Option<i32>)> {
+pub(crate) fn coordinates(word: &str) -> Option<(Point, Option<i32>)> {
     let parts: Vec<&str> =
         word.strip_prefix('(')?.strip_suffix(')')?.split(',').map(str::trim).collect();
     let (x, y, bearing) = match parts[..] {

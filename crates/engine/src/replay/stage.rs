@@ -40,6 +40,12 @@ impl<'a, G: Game> Stage<'a, G> {
         }
     }
 
+    /// The first word of an entry, in lower case.
+    pub fn verb(&self, index: usize) -> Option<&str> {
+        let event = self.lexicon.log.events().nth(self.script.entries[index].event)?;
+        Some(self.lexicon.folded(*event.words.first()?))
+    }
+
     /// The unit that acts, and the one that it acts on, which may be itself.
     pub fn parties(&self, index: usize) -> Option<(UnitId, UnitId)> {
         let entries = &self.script.entries;

@@ -3,6 +3,7 @@
 
 mod bridge;
 mod changes;
+mod chronicle;
 mod contrast;
 mod desk;
 mod ending;
@@ -10,6 +11,7 @@ mod odds;
 mod opening;
 mod prospect;
 mod switches;
+mod thrown;
 mod trace;
 mod usage;
 
@@ -19,13 +21,16 @@ use crate::game::Game;
 use crate::problem::{Problem, in_order};
 use crate::ruleset::Ruleset;
 
+pub use crate::cx::Laid;
 pub use changes::Outcome;
+pub use chronicle::{Chronicle, Condition, Force, Scene, SceneKind};
 pub use contrast::{Contrast, Shift};
 pub use ending::Ending;
 pub use odds::Odds;
 pub use opening::Opening;
 pub use prospect::Prospect;
 pub use switches::Switch;
+pub use thrown::{Pool, Thrown};
 pub use trace::{Class, Entry, Mark, Trace};
 pub use usage::{Rolls, Usage};
 
@@ -54,6 +59,7 @@ pub(crate) struct Studies {
     traces: fn(&Log, &Ruleset) -> Studied<Vec<Trace>>,
     contrast: fn(&Log, [&Ruleset; 2], Focus) -> Studied<Contrast>,
     prospect: fn(&Log, [&Ruleset; 2], Focus) -> Studied<Option<Prospect>>,
+    chronicle: fn(&Log, &Ruleset) -> Studied<Chronicle>,
     usage: fn(&Log, &Ruleset) -> Studied<Usage>,
     openings: fn(&Log, &Ruleset, &[u32]) -> Studied<Vec<Opening>>,
 }
@@ -64,6 +70,7 @@ impl Studies {
             traces: desk::traces::<G>,
             contrast: contrast::contrast::<G>,
             prospect: prospect::prospect::<G>,
+            chronicle: chronicle::chronicle::<G>,
             usage: usage::usage::<G>,
             openings: opening::openings::<G>,
         }
@@ -90,6 +97,11 @@ pub fn prospect(
     focus: Focus,
 ) -> Studied<Option<Prospect>> {
     (from.game.studies.prospect)(log, [from, to], focus).map_err(in_order)
+}
+
+/// Each action's dice and steps, and the table after it.
+pub fn chronicle(log: &Log, ruleset: &Ruleset) -> Studied<Chronicle> {
+    (ruleset.game.studies.chronicle)(log, ruleset).map_err(in_order)
 }
 
 /// Which rules a log exercises, and how its dice fell.

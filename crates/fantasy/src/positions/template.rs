@@ -30,7 +30,9 @@ impl Template {
     /// As `template:` gives its narrow end and its bearing.
     pub fn logged(cx: &Cx, rule: RuleId) -> Option<Template> {
         let (tip, bearing, _) = cx.point(TEMPLATE.by(rule))?;
-        Some(Template(cx.muster.flame().at(tip, bearing?)))
+        let flame = cx.muster.flame().at(tip, bearing?);
+        cx.lay(&flame, None, true);
+        Some(Template(flame))
     }
 
     /// The units that it may touch. It opens no doubt.

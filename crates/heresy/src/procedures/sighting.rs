@@ -208,6 +208,7 @@ impl Scene<'_, '_> {
     /// The blast marker where `marker:` places it, or where a scatter roll then takes it.
     pub(super) fn marker(&mut self, scatter: Option<Scatter>) -> Option<(Footprint, Place)> {
         let (mut centre, _, place) = self.cx.point(MARKER.by(blast::RULE.id))?;
+        let from = scatter.map(|_| centre);
         if let Some(scatter) = scatter {
             let nth = self.cx.each(&SCATTER).position(|it| Some(it.2.line) == scatter.line)?;
             let bearing = self.cx.each(&BEARING).nth(nth)?.1.first()?.number();
@@ -218,7 +219,9 @@ impl Scene<'_, '_> {
                 });
         }
         let across = self.shot.rules.iter().find(|held| held.id == blast::RULE.id)?.x;
-        Some((Outline::Round { across: Inches::whole(across).0 }.at(centre, 0), place))
+        let marker = Outline::Round { across: Inches::whole(across).0 }.at(centre, 0);
+        self.cx.lay(&marker, from, true);
+        Some((marker, place))
     }
 
     /// Checks and completes the counts under the blast marker, if the log places it.
@@ -279,6 +282,7 @@ impl Scene<'_, '_> {
                 say!("a template is its tip and its bearing, as in `(10, 5, 90)`"),
             ));
         };
+        flames.iter().for_each(|flame| self.cx.lay(flame, None, true));
         if flames.len() as i32 > self.shot.count {
             self.cx.breach_at(place, rule, say!("there are more templates than weapons"))?;
         }

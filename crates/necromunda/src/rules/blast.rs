@@ -79,6 +79,7 @@ fn burst(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Vec<Share>> {
     let (seen, face) = shoot::take_aim(game, cx, shot)?;
     ammo::fire(game, cx, shot.shooter, shot.arm, shot.gun)?;
     let mut spot = placement(game, cx, shot)?.filter(|_| seen.in_range);
+    let placed = spot;
     let mut centre = shot.target.filter(|_| face.is_some());
     let mut inches = Some(0);
     if face.is_none() {
@@ -101,6 +102,11 @@ fn burst(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Vec<Share>> {
                 (slack == 0 || !stopped).then_some((to, slack + survey::sway(length)))
             });
         }
+    }
+    if let Some((((to, _), (from, slack)), across)) =
+        spot.zip(placed).zip(width(cx.muster, shot.arm))
+    {
+        cx.lay(&Outline::Round { across }.at(to, 0), face.is_none().then_some(from), slack == 0);
     }
     if let Some(held) = shot.arm.rule(cx, Quality::Cloud) {
         return Ok(super::smoke::billow(game, cx, held.id));

@@ -40,6 +40,7 @@ fn beneath(game: &Necromunda, cx: &mut Cx, shot: &Shot) -> Flow<Option<Crowd>> {
         Some((point, ..)) => muster.flame().at(point, bearing),
         None => survey::flame(muster, &base, bearing),
     };
+    cx.lay(&shape, None, true);
     let (off, sway) = (base.gap_to_point(shape.point()).abs(), survey::sway(length));
     let outside = way.map_or(0, |way| -Polygon::arc(base.point(), way, 45).inset(&shape) - sway);
     if off > muster.tolerance().0 {
