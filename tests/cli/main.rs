@@ -12,6 +12,7 @@ mod inspect;
 mod manual;
 mod minimise;
 mod odds;
+mod pages;
 mod recording;
 mod released;
 mod rulesets;

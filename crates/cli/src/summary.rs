@@ -1,24 +1,9 @@
-//! What a verdict rests on, in words.
+//! What a verdict rests on, on a terminal.
 
-use provost_audit::{Audit, FindingKind, Game, SEEDED};
-use provost_engine::{Bearing, UnknownRule};
-use provost_log::Signature;
+use provost_engine::Bearing;
+pub use provost_report::{DICE, Grounds, count};
 
 use crate::terminal::Page;
-
-pub const DICE: &str = "dice are as the players wrote them";
-/// Names in one line of a verdict; `--json` has them all.
-const MOST_NAMES: usize = 8;
-
-/// "1 model", "2 models".
-pub fn count(number: usize, thing: &str) -> String {
-    let ending = match number {
-        1 => "",
-        _ if thing.ends_with("ch") => "es",
-        _ => "s",
-    };
-    format!("{number} {thing}{ending}")
-}
 
 pub fn bearing(bears: Bearing) -> String {
     match bears {
@@ -28,168 +13,9 @@ pub fn bearing(bears: Bearing) -> String {
     }
 }
 
-/// A verdict's grounds.
-pub struct Grounds<'a> {
-    pub game: &'a Game,
-    pub audit: &'a Audit,
-    /// Whether `--head` matched.
-    pub matched: bool,
-    /// Whether `--rules` took the place of the log's own ruleset.
-    pub replaced: bool,
-}
-
-impl Grounds<'_> {
-    /// `text`, `hash`, `head` or `signers`.
-    pub fn integrity(&self) -> &'static str {
-        let is_listed = |it| self.game.is_listed(it) == Some(true);
-        match (self.matched, self.game.head()) {
-            _ if self.game.signatures().iter().any(is_listed) => "signers",
-            (true, _) => "head",
-            (false, Some(_)) => "hash",
-            (false, None) => "text",
-        }
-    }
-
-    /// The unimplemented rules that can bear on play.
-    pub fn unknown(&self) -> impl Iterator<Item = &UnknownRule> {
-        self.audit.replay.unknown_rules.iter().filter(|it| it.bears != Bearing::NOTHING)
-    }
-
-    /// The findings, counted by kind; empty if there are none.
-    pub fn findings(&self) -> String {
-        let kinds = [FindingKind::Unchecked, FindingKind::Waived, FindingKind::Drift];
-        let breaches = self.audit.count(FindingKind::Breach);
-        let others = kinds.into_iter().map(|kind| (self.audit.count(kind), kind));
-        let others = others.filter(|it| it.0 > 0).map(|(number, kind)| format!("{number} {kind}"));
-        let all = (breaches > 0).then(|| count(breaches, "breach")).into_iter().chain(others);
-        all.collect::<Vec<_>>().join(", ")
-    }
-
-    fn extent(&self) -> &'static str {
-        if self.audit.replay.complete { "complete" } else { "partial" }
-    }
-
-    /// `written`, `seeded` or `partly-seeded`.
-    pub fn dice(&self) -> &'static str {
-        match &self.audit.seeded {
-            None => "written",
-            Some(_) if self.audit.findings.iter().any(|it| it.rule == SEEDED) => "partly-seeded",
-            Some(_) => "seeded",
-        }
-    }
-
-    fn dice_in_words(&self) -> String {
-        let Some(seeded) = &self.audit.seeded else { return DICE.to_owned() };
-        let (pools, seeds) = (count(seeded.pools, "pool"), count(seeded.seeds, "seed"));
-        let mut text = format!(
-            "dice are {}: {} of {pools} recomputed from {seeds}",
-            self.dice().replace('-', " "),
-            seeded.recomputed
-        );
-        if !seeded.without_nonce.is_empty() {
-            text += &format!(", with no nonce from {}", seeded.without_nonce.join(" or "));
-        }
-        text + "; whoever held a seed could look ahead"
-    }
-
-    fn checked(&self) -> String {
-        let replay = &self.audit.replay;
-        format!("{} of {}", replay.checked, count(replay.actions, "action"))
-    }
-
-    /// All of it in one line.
-    pub fn brief(&self) -> String {
-        let (replay, ruleset) = (&self.audit.replay, self.game.ruleset());
-        let signed = self.game.signed().join(", ");
-        let file = match self.integrity() {
-            "signers" => format!("signed by {signed}, with listed keys"),
-            "head" => "matches --head".to_owned(),
-            "hash" if signed.is_empty() => "sealed, hash only".to_owned(),
-            "hash" => format!("signed by {signed}, keys unchecked"),
-            _ => "text".to_owned(),
-        };
-        let checked = format!("{} checked", self.checked());
-        let mut parts = vec![file, self.extent().into(), checked, ruleset.base().into()];
-        parts.extend(self.audit.seeded.as_ref().map(|_| format!("{} dice", self.dice())));
-        let rulings = replay.interventions.iter().filter(|it| it.judge.is_some()).count();
-        let counts = [
-            (ruleset.differences().len(), "rule change", ""),
-            (replay.trusted, "fact", " on trust"),
-            (rulings, "ruling", ""),
-            (replay.interventions.len() - rulings, "correction", ""),
-            (self.unknown().count(), "unknown rule", ""),
-            (replay.warnings.len(), "warning", ""),
-        ];
-        let present = counts.into_iter().filter(|it| it.0 > 0);
-        parts.extend(present.map(|(number, thing, rest)| count(number, thing) + rest));
-        parts.join("; ")
-    }
-
-    fn signature(&self, signature: &Signature) -> String {
-        let Signature { name, role, key, line, is_final, .. } = signature;
-        let mut text = format!("{name} ({role}), {}", key.fingerprint());
-        match (self.game.doubt(signature), self.game.is_listed(signature)) {
-            (Some(why), _) => text += &format!("; doesn't count: {why}"),
-            (None, Some(true)) => text += ", a listed key",
-            (None, _) => {}
-        }
-        if !is_final {
-            text += &format!("; signed through line {line}, and more was added");
-        }
-        text
-    }
-
+impl Page {
     /// A line for each ground.
-    pub fn write(&self, page: &mut Page) {
-        let (replay, ruleset) = (&self.audit.replay, self.game.ruleset());
-        let mut row = |label: &str, text: &str| page.line(format!("  {label:<11} {text}"));
-        let file = match (self.matched, self.game.head()) {
-            (false, _) if self.integrity() == "signers" => {
-                "sealed, and signed by every player with a listed key"
-            }
-            (false, _) if !self.game.signed().is_empty() => {
-                "sealed and signed, but anyone can make a key: --signers checks whose they are"
-            }
-            (true, Some(_)) => "sealed, and its head matches --head",
-            (true, None) => "text that seals to the head given with --head",
-            (false, Some(_)) => "sealed, with a hash only: anyone could have sealed it afresh",
-            (false, None) => "text, which anyone can edit",
-        };
-        row("file", file);
-        if let Some((head, _)) = self.game.head() {
-            row("head", &head.to_string());
-        }
-        self.game.signatures().iter().for_each(|it| row("signed", &self.signature(it)));
-        row("log", &format!("{}; {}", self.extent(), self.dice_in_words()));
-        let trusted = count(replay.trusted, "table fact");
-        row("checked", &format!("{}; {trusted} taken on trust", self.checked()));
-        let (base, changes) = (ruleset.base(), ruleset.differences());
-        let whose = if self.replaced { " (from --rules)" } else { "" };
-        match changes.is_empty() {
-            true => row("rules", &format!("{base}{whose}, as built in")),
-            false => row("rules", &format!("{base}{whose}, but {}", changes.join("; "))),
-        }
-        if !replay.result.is_empty() {
-            let scores = replay.result.iter().map(|(player, score)| format!("{player} {score}"));
-            row("result", &scores.collect::<Vec<_>>().join(", "));
-        }
-        for it in &replay.interventions {
-            match &it.judge {
-                Some(judge) => {
-                    let signed =
-                        if self.game.is_signed(it, replay) { "signed" } else { "unsigned" };
-                    row("ruling", &format!("line {}, by {judge}, {signed}: {}", it.line, it.text))
-                }
-                None => row("correction", &format!("line {}: {}", it.line, it.text)),
-            }
-        }
-        let unknown: Vec<&str> = self.unknown().map(|it| it.name.as_str()).collect();
-        if !unknown.is_empty() {
-            let (named, rest) = unknown.split_at(unknown.len().min(MOST_NAMES));
-            let more =
-                if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-            row("unknown", &format!("rules that could bear on play: {}{more}", named.join(", ")));
-        }
-        replay.warnings.iter().for_each(|warning| row("warning", warning));
+    pub fn grounds(&mut self, grounds: &Grounds) {
+        grounds.rows().iter().for_each(|(label, text)| self.line(format!("  {label:<11} {text}")));
     }
 }

@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::path::Path;
 
 use provost_audit::{Diagnostic, Refusal, Verdict};
+pub use provost_report::{harmless, is_harmful};
 
 use crate::render::Style;
 
@@ -62,17 +63,6 @@ impl<T, E: Into<Refusal>> InFile<T> for Result<T, E> {
 /// A path as it is shown.
 pub fn name(path: &Path) -> String {
     harmless(&path.to_string_lossy())
-}
-
-/// Whether a character could move the cursor, or reorder the text around it.
-pub fn is_harmful(c: char) -> bool {
-    (c.is_control() && c != '\t') || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// One line of text that is safe on a terminal. Its length is kept, so that spans still fit.
-pub fn harmless(text: &str) -> String {
-    let stand_in = |c: char| ['?', '¿', '\u{fffd}'][c.len_utf8() - 1];
-    text.chars().map(|c| if is_harmful(c) { stand_in(c) } else { c }).collect()
 }
 
 /// What to print about one file. Any thread can write one; they are printed in order.

@@ -1,6 +1,15 @@
-//! HTML pages. Each stands alone: it has its stylesheet inside, no script, and makes no request.
+//! What people read: a verdict's grounds in words, and HTML pages. Each page stands alone: it has
+//! its stylesheet and any script inside, and makes no request.
 
+mod diff;
+mod game;
+mod grounds;
 mod layout;
 mod site;
+mod words;
 
-pub use site::{check_pages, site_pages};
+pub use diff::{DiffPage, Example, OddsRow, OddsTable};
+pub use game::game_page;
+pub use grounds::{DICE, Grounds};
+pub use site::{check_pages, game_reports, site_pages};
+pub use words::{count, harmless, is_harmful};

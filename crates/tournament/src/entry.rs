@@ -27,7 +27,7 @@ impl Terms<'_> {
         round: u32,
         roll: &mut Roll,
         found: &mut Vec<Finding>,
-    ) -> Result<(Pairing, Vec<u8>), String> {
+    ) -> Result<(Pairing, Replayed), String> {
         let names: Vec<String> = played.game.players().into_iter().map(str::to_owned).collect();
         let ids = names.iter().map(|it| roll.admit(it)).collect::<Result<Vec<_>, _>>()?;
         let versus = ids.join(" v ");
@@ -79,7 +79,7 @@ impl Terms<'_> {
             checked: replay.checked,
             signed,
         };
-        Ok((Pairing { round, sides: sides.collect(), game: Some(game) }, played.bytes))
+        Ok((Pairing { round, sides: sides.collect(), game: Some(game) }, played))
     }
 
     fn other_rules(&self, own: &Ruleset) -> Option<(Gravity, String)> {

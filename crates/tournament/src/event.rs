@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use provost_audit::{Diagnostic, Files, Refusal};
+use provost_audit::{Audit, Diagnostic, Files, Game, Refusal};
 use provost_engine::Ruleset;
 use provost_log::limits;
 
@@ -12,6 +12,7 @@ use crate::entry::Terms;
 use crate::folder::{Folder, Keys, Own};
 use crate::gather::{Gathered, gather};
 use crate::plan::{PLAN, Plan, decoded};
+use crate::played::Replayed;
 use crate::roll::Roll;
 use crate::sheet::{self, Row, SHEET};
 use crate::standings::Cards;
@@ -40,7 +41,7 @@ pub struct Event {
     /// The keys that `event.toml` gives by path.
     pub(crate) key_files: BTreeMap<String, String>,
     pub(crate) rows: Vec<Row>,
-    pub(crate) files: BTreeMap<String, Vec<u8>>,
+    pub(crate) files: BTreeMap<String, Replayed>,
     pub(crate) pairings: Vec<Pairing>,
     pub(crate) adjustments: Vec<Adjustment>,
     pub(crate) cards: Cards,
@@ -232,6 +233,11 @@ impl Event {
     /// In the order of rounds.
     pub fn pairings(&self) -> &[Pairing] {
         &self.pairings
+    }
+
+    /// The game that a pairing's file holds, with the event's keys listed, and its verdict.
+    pub fn game(&self, file: &str) -> Option<(&Game, &Audit)> {
+        self.files.get(file).map(|it| (&it.game, &it.audit))
     }
 
     pub fn adjustments(&self) -> &[Adjustment] {

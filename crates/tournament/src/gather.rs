@@ -15,7 +15,7 @@ pub(crate) struct Gathered {
     /// In the order of rounds; nobody is in two of one round.
     pub pairings: Vec<Pairing>,
     /// The sealed games, by their paths in the published site.
-    pub files: BTreeMap<String, Vec<u8>>,
+    pub files: BTreeMap<String, Replayed>,
     pub findings: Vec<Finding>,
 }
 
@@ -36,8 +36,8 @@ pub(crate) fn gather(terms: &Terms, rows: &[Row], games: Vec<Played>, roll: &mut
     for (path, round, played) in all.in_order(terms, rows, games, roll) {
         let before = all.findings.len();
         match terms.admit(played, round, roll, &mut all.findings) {
-            Ok((pairing, bytes)) => {
-                all.files.extend(pairing.game.as_ref().map(|it| (it.file.clone(), bytes)));
+            Ok((pairing, played)) => {
+                all.files.extend(pairing.game.as_ref().map(|it| (it.file.clone(), played)));
                 match unmatched.remove(&pairing.meeting()) {
                     Some(index) => all.merge(&mut claims[index], pairing),
                     None => claims.push(Claim { pairing, place: path.clone() }),

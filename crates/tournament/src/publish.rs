@@ -116,7 +116,8 @@ impl Event {
         });
         let texts =
             data.into_iter().chain(rules).map(|(name, text)| (name.to_owned(), text)).chain(pages);
-        let mut files = self.files.clone();
+        let games = self.files.iter().map(|(name, game)| (name.clone(), game.bytes.clone()));
+        let mut files: BTreeMap<_, _> = games.collect();
         files.extend(texts.map(|(name, text)| (name, text.into_bytes())));
 
         let lines = files.iter().map(|(name, bytes)| format!("{}  {name}\n", blake3::hash(bytes)));

@@ -38,6 +38,24 @@ fn sign_afresh(desk: &Desk) {
 }
 
 #[test]
+fn each_game_has_a_report_that_is_checked_too() {
+    let desk = published();
+    let is_report = |name: &String| name.starts_with("games/") && name.ends_with(".html");
+    let report = listed(&desk).into_iter().find(is_report).unwrap();
+    assert!(desk.text("site/round-1.html").contains(&format!("href=\"{report}\"")));
+    let page = desk.text(&format!("site/{report}"));
+    assert!(page.contains("href=\"../../round-1.html\""));
+    assert!(page.contains("signed by every player with a listed key"));
+    doctor(&desk, &report, "<h2>legal", "<h2>illegal");
+    desk.run(&format!("{VERIFY} --strict")).exits(1).says(&format!("drew {report}"));
+
+    desk.run("event publish cup -o site --key host --force --no-reports").exits(0);
+    assert!(!listed(&desk).iter().any(is_report));
+    assert!(!desk.text("site/round-1.html").contains(&report));
+    desk.run(&format!("{VERIFY} --strict")).exits(0);
+}
+
+#[test]
 fn a_site_verifies_with_nothing_but_the_key() {
     let desk = published();
     for own in ["kit.pub", "noor.pub", "cup/event.toml"] {

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use provost_engine::study::Class;
 
 use crate::batch::Corpus;
-use crate::differences::{Against, Compared, Junit, Summary, detail};
+use crate::differences::{Against, Compared, Html, Junit, Summary, detail};
 use crate::json;
 use crate::spool::Spool;
 use crate::terminal::{Exit, Failure, Page, Terminal};
@@ -13,7 +13,7 @@ use crate::walk::Entry;
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("against").required(true), after_help = "\
 Examples:
-  provost diff round2.game --to necromunda-2023
+  provost diff round2.game --to necromunda-2023 --html diff.html
   provost diff games/ --to house.toml --markdown summary.md --junit diff.xml
   provost diff replays/ --baseline replays/baseline.txt")]
 pub struct Diff {
@@ -43,6 +43,9 @@ pub struct Diff {
     /// Also write JUnit XML, with a test case for each game
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Also write a web page with both sides and the odds, for an example of each group
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Replace those files if they exist
     #[arg(long)]
     force: bool,
@@ -57,6 +60,7 @@ impl Diff {
         let spool =
             |path: &Option<PathBuf>| path.as_ref().map(|it| Spool::new(it, self.force)).transpose();
         let (markdown, mut junit) = (spool(&self.markdown)?, spool(&self.junit)?.map(Junit::new));
+        let mut html = spool(&self.html)?.map(Html::new);
         let (mut summary, styles) = (Summary::new(&against), terminal.styles);
         let work = |entry: &Entry, many: bool| {
             let mut page = Page::default();
@@ -74,6 +78,9 @@ impl Diff {
         let many = self.corpus.run(terminal, work, |compared| {
             junit.iter_mut().for_each(|it| it.add(&compared, self.fails(&compared)));
             summary.add(&compared);
+            if let Some(html) = &mut html {
+                html.add(compared);
+            }
         })?;
         summary.close(&against, many && !self.corpus.is_sharded());
 
@@ -89,6 +96,7 @@ impl Diff {
         terminal.print(&page);
         markdown.map(|it| it.finish(&summary.markdown(), "")).transpose()?;
         junit.map(|it| it.finish(&summary.title)).transpose()?;
+        html.map(|it| it.finish(&against, &summary)).transpose()?;
         Ok(())
     }
 

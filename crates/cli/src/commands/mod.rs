@@ -18,6 +18,7 @@ mod minimise;
 mod new;
 mod odds;
 mod record;
+mod report;
 mod rules;
 mod schema;
 mod seal;
@@ -37,6 +38,7 @@ pub enum Command {
     Verify(verify::Verify),
     Explain(explain::Explain),
     State(state::State),
+    Report(report::Report),
     Hash(hash::Hash),
     Record(record::Record),
     Seal(seal::Seal),
@@ -68,6 +70,7 @@ impl Command {
             Command::Verify(it) => it.run(terminal),
             Command::Explain(it) => it.run(terminal),
             Command::State(it) => it.run(terminal),
+            Command::Report(it) => it.run(terminal),
             Command::Hash(it) => it.run(terminal),
             Command::Record(it) => it.run(terminal),
             Command::Seal(it) => it.run(terminal),

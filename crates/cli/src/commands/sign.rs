@@ -69,7 +69,7 @@ impl Sign {
             audit.verdict
         ));
         let matched = self.head.is_some();
-        Grounds { game: &game, audit: &audit, matched, replaced: false }.write(&mut page);
+        page.grounds(&Grounds { game: &game, audit: &audit, matched, replaced: false });
         Ok(page)
     }
 

@@ -132,7 +132,7 @@ impl Verify {
             }
             page.rendered(&format!("{heading} ({})", grounds.findings()));
         }
-        grounds.write(page);
+        page.grounds(grounds);
         if page.exit > audit.verdict.into() {
             page.line(
                 "  fails --strict, which allows nothing unchecked, no drift and no unsigned ruling",

@@ -2,17 +2,16 @@
 
 use provost_audit::{Difference, Differing, Distribution, Side};
 use provost_engine::study::{Class, Mark, Trace};
+use provost_report::OddsRow;
 
-use super::{Compared, words};
+use super::{Compared, chances, words};
 use crate::columns::{self, row};
-use crate::histogram::{self, bar, percent, precision};
+use crate::histogram::{self, bar};
 use crate::render::Style;
-use crate::summary::count;
 use crate::terminal::{Page, harmless, name};
 
 /// Steps that both traces have are shown this near to one that differs.
 const CONTEXT: usize = 3;
-const MOST_OUTCOMES: usize = 8;
 const MOST_LINES: usize = 8;
 
 pub fn write(page: &mut Page, compared: &Compared, style: Style) {
@@ -30,9 +29,8 @@ pub fn write(page: &mut Page, compared: &Compared, style: Style) {
         blame => format!(", through {}", words::blame(blame)),
     };
     page.rendered(&format!("{heading} at line {}{}", action.old.line, harmless(&through)));
-    let parting = action.parting();
-    for (label, entry) in [("was", parting.old), ("now", parting.new)] {
-        page.line(format!("  {label}: {}", entry.map_or("no such step".to_owned(), words::said)));
+    for (label, text) in ["was", "now"].into_iter().zip(words::both_partings(action)) {
+        page.line(format!("  {label}: {text}"));
     }
     page.line("");
     let width = compared.excerpt.last().map_or(0, |it| it.0.to_string().len());
@@ -52,7 +50,8 @@ pub fn write(page: &mut Page, compared: &Compared, style: Style) {
         }
     }
     page.line("");
-    columns::print(page, "  ", "<<", &consequences(difference, action, &compared.sides));
+    let rows = consequences(difference, action, &compared.sides).into_iter();
+    columns::print(page, "  ", "<<", &rows.map(|it| row![it.0, it.1]).collect::<Vec<_>>());
 }
 
 fn write_traces(page: &mut Page, action: &Differing, style: Style) {
@@ -66,12 +65,7 @@ fn write_traces(page: &mut Page, action: &Differing, style: Style) {
     for (at, (side, entry)) in all.iter().enumerate() {
         let rule =
             if entry.rule.is_empty() { String::new() } else { format!("  [{}]", entry.rule) };
-        let kind = match entry.mark {
-            Mark::Leaves => "=> ",
-            Mark::Lacks => "can't go on: ",
-            _ => "",
-        };
-        let text = format!("{kind}{}{rule}", words::said(entry));
+        let text = words::step(entry) + &rule;
         match side {
             Side::Old => page.rendered(&style.painted(31, &format!("  -   {text}"))),
             Side::New => page.rendered(&style.painted(32, &format!("  +   {text}"))),
@@ -87,57 +81,40 @@ fn write_odds(page: &mut Page, action: &Differing, odds: &Distribution, rules: &
         "  odds under {rules}, keeping the pools that still fit ({}):",
         histogram::method(odds)
     ));
-    let (target, happened) = (action.target.as_deref(), action.happened.as_ref());
-    let is_common = |change: &&String| {
-        odds.outcomes.iter().map(|it| &it.0).chain(happened).all(|it| it.changes.contains(change))
-    };
-    let common: Vec<&String> = odds.changes.iter().map(|it| &it.0).filter(is_common).collect();
+    let columns = [(rules.to_owned(), odds)];
+    let table = chances::table(&columns, action.target.as_deref(), action.happened.as_ref());
     let top = odds.outcomes.first().map_or(1.0, |it| it.1.value);
-    let (mut rows, mut others) = (Vec::new(), Vec::new());
-    for (index, (outcome, chance)) in odds.outcomes.iter().enumerate() {
-        let mark = if Some(outcome) == happened { "  ← as played" } else { "" };
-        let said = words::outcome(outcome, target, &common) + mark;
-        match index < MOST_OUTCOMES || !mark.is_empty() {
-            true => rows.push(row![
-                percent(chance.value),
-                precision(chance),
-                bar(chance.value, top),
-                said
-            ]),
-            false => others.push(chance.value),
-        }
-    }
-    if !others.is_empty() {
-        rows.push(row![percent(others.iter().sum()), "", "", count(others.len(), "other outcome")]);
-    }
-    if let Some(outcome) = happened.filter(|&it| odds.outcomes.iter().all(|other| other.0 != *it)) {
-        let never = if odds.samples.is_some() { "unseen" } else { "0%" };
-        rows.push(row![never, "", "", words::outcome(outcome, target, &common) + "  ← as played"]);
-    }
-    columns::print(page, "    ", "><<<", &rows);
-    odds.assumes.iter().for_each(|it| page.line(format!("    note: {it}")));
+    let row = |it: &OddsRow| {
+        let (chance, percent, precision) = &it.chances[0];
+        let bar = if it.is_the_rest { String::new() } else { bar(*chance, top) };
+        let mark = if it.is_as_played { "  ← as played" } else { "" };
+        row![percent, precision, bar, format!("{}{mark}", it.outcome)]
+    };
+    columns::print(page, "    ", "><<<", &table.rows.iter().map(row).collect::<Vec<_>>());
+    table.notes.iter().for_each(|it| page.line(format!("    note: {it}")));
 }
 
-fn consequences(
+/// Each after its label.
+pub(super) fn consequences(
     difference: &Difference,
     action: &Differing,
     sides: &[String; 2],
-) -> Vec<Vec<String>> {
+) -> Vec<(&'static str, String)> {
     let only = |side: &str, one: &Trace, other: &Trace| {
         let own = one.marked(Mark::Leaves).filter(|it| !other.entries.contains(it));
         let own: Vec<&str> = own.map(|it| it.text.as_str()).collect();
-        (!own.is_empty()).then(|| row!["table", format!("only under {side}: {}", own.join("; "))])
+        (!own.is_empty()).then(|| ("table", format!("only under {side}: {}", own.join("; "))))
     };
     let mut rows = match difference.class {
         Class::Outcome => {
             let Differing { old, new, .. } = action;
             only(&sides[0], old, new).into_iter().chain(only(&sides[1], new, old)).collect()
         }
-        Class::Undetermined => vec![row!["table", "can't be known"]],
-        Class::Route => vec![row!["table", "the same"]],
+        Class::Undetermined => vec![("table", "can't be known".to_owned())],
+        Class::Route => vec![("table", "the same".to_owned())],
         Class::Same | Class::Legality => Vec::new(),
     };
-    rows.push(row!["score", words::score(difference)]);
+    rows.push(("score", words::score(difference)));
     let others: Vec<_> = difference.actions.iter().filter(|it| it.0 != action.old.line).collect();
     if !others.is_empty() {
         let mut lines: Vec<String> =
@@ -145,7 +122,7 @@ fn consequences(
         lines.extend(
             (others.len() > MOST_LINES).then(|| format!("and {} more", others.len() - MOST_LINES)),
         );
-        rows.push(row!["also", format!("at line {}; --line N shows one", lines.join(", "))]);
+        rows.push(("also", format!("at line {}; --line N shows one", lines.join(", "))));
     }
     rows
 }

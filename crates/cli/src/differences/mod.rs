@@ -1,6 +1,8 @@
 //! What `diff` holds games against, and its reports on them.
 
+mod chances;
 pub mod detail;
+mod html;
 mod junit;
 mod summary;
 mod words;
@@ -19,6 +21,7 @@ use crate::terminal::{Failure, InFile, name};
 use crate::walk::Entry;
 use crate::{disk, histogram};
 
+pub use html::Html;
 pub use junit::Junit;
 pub use summary::Summary;
 
@@ -45,6 +48,8 @@ pub struct Compared {
     pub sides: [String; 2],
     /// The numbered lines of the action that differs.
     pub excerpt: Vec<(u32, String)>,
+    /// The game, if an action of it differs.
+    game: Option<Game>,
     /// Where it starts in the baseline.
     listed_at: Option<u64>,
 }
@@ -97,6 +102,7 @@ impl Against {
             result: Ok(Standing::Skipped),
             sides,
             excerpt: Vec::new(),
+            game: None,
             listed_at: None,
         };
         compared.result = entry.load().and_then(|game| {
@@ -115,6 +121,8 @@ impl Against {
                 let lines =
                     source.action(action.old.line).map(|it| (it, source.line(it).to_owned()));
                 compared.excerpt = lines.filter(|it| !it.1.is_empty()).collect();
+                drop(source);
+                compared.game = Some(game);
             }
             Ok(standing)
         });

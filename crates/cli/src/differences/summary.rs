@@ -14,9 +14,9 @@ const MOST_GROUPS: usize = 6;
 const MOST_NAMES: usize = 10;
 
 #[derive(Default)]
-struct Group {
-    games: usize,
-    place: String,
+pub struct Group {
+    pub games: usize,
+    pub place: String,
     headline: String,
 }
 
@@ -96,7 +96,11 @@ impl Summary {
         self.classes.keys().all(|class| class == "skipped")
     }
 
-    fn totals(&self) -> String {
+    pub fn is_of_one_log(&self) -> bool {
+        self.classes.values().sum::<usize>() == 1
+    }
+
+    pub fn totals(&self) -> String {
         let mut classes: Vec<(&String, &usize)> = self.classes.iter().collect();
         classes.sort_by_key(|it| std::cmp::Reverse(it.1));
         let each = classes.iter().map(|(class, games)| match class.as_str() {
@@ -111,14 +115,14 @@ impl Summary {
     }
 
     /// Those that change play come first, and then the largest.
-    fn groups(&self) -> Vec<(&(Class, String), &Group)> {
+    pub fn groups(&self) -> Vec<(&(Class, String), &Group)> {
         let mut groups: Vec<_> = self.groups.iter().collect();
         groups.sort_by_key(|(key, group)| (key.0 == Class::Route, std::cmp::Reverse(group.games)));
         groups
     }
 
     /// Headings, each with the lines of its list.
-    fn remarks(&self) -> Vec<(String, Vec<String>)> {
+    pub fn remarks(&self) -> Vec<(String, Vec<String>)> {
         let scores: Vec<String> =
             self.scores.iter().map(|(what, games)| format!("{what} in {games}")).collect();
         let few = |names: &[String], all: usize| {

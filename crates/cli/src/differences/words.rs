@@ -24,7 +24,23 @@ fn parting(action: &Differing) -> String {
     }
 }
 
-pub fn said(entry: &Entry) -> String {
+/// The first step that differs, under the old rules and the new.
+pub fn both_partings(action: &Differing) -> [String; 2] {
+    let parting = action.parting();
+    [parting.old, parting.new].map(|it| it.map_or("no such step".to_owned(), said))
+}
+
+/// An entry as one line of a trace.
+pub fn step(entry: &Entry) -> String {
+    let kind = match entry.mark {
+        Mark::Leaves => "=> ",
+        Mark::Lacks => "can't go on: ",
+        _ => "",
+    };
+    format!("{kind}{}", said(entry))
+}
+
+fn said(entry: &Entry) -> String {
     let kind = match entry.mark {
         Mark::Barred => "not allowed, as ",
         Mark::Breach => "a breach, as ",

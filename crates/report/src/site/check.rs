@@ -8,7 +8,9 @@ use std::collections::BTreeMap;
 use maud::html;
 use provost_tournament::{Event, Finding, Gravity, Site};
 
-use super::{PLACES, Players, STANDINGS, round, round_page, rounds, site_pages};
+use super::{
+    PLACES, Players, STANDINGS, game_reports, reports, round, round_page, rounds, site_pages,
+};
 
 /// `event` is the site's own, worked out afresh.
 pub fn check_pages(site: &Site, event: &Event) -> Vec<Finding> {
@@ -29,7 +31,11 @@ pub fn check_pages(site: &Site, event: &Event) -> Vec<Finding> {
             found.push(Finding::new(Gravity::Conflict, "page", message).at(path));
         }
     }
-    let ours = site_pages(event, &site.edition());
+    let has_reports = site.games().any(|it| site.files().contains_key(&reports::path(it.0)));
+    let mut ours = site_pages(event, &site.edition(), has_reports);
+    if has_reports {
+        ours.extend(game_reports(event));
+    }
     let is_ours =
         |path: &str, bytes: &[u8]| ours.get(path).is_some_and(|it| it.as_bytes() == bytes);
     let others =

@@ -2,6 +2,7 @@
 
 mod check;
 mod recheck;
+mod reports;
 mod round;
 mod standings;
 
@@ -10,9 +11,11 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 use provost_tournament::{Edition, Event, Finding, Pairing, Standing};
 
-use crate::layout::{Layout, Link, count};
+use crate::count;
+use crate::layout::{Layout, Link};
 
 pub use check::check_pages;
+pub use reports::game_reports;
 
 const STANDINGS: &str = "index.html";
 /// As in `standings.csv`.
@@ -26,20 +29,23 @@ fn rounds(event: &Event) -> impl Iterator<Item = &[Pairing]> {
     event.pairings().chunk_by(|a, b| a.round == b.round)
 }
 
-/// Every page by its path. The same input gives the same text.
-pub fn site_pages(event: &Event, edition: &Edition) -> BTreeMap<String, String> {
+/// Every page but the games' reports, by its path. The same input gives the same text.
+pub fn site_pages(event: &Event, edition: &Edition, has_reports: bool) -> BTreeMap<String, String> {
     let players = Players::of(event);
     let mut pages =
         vec![(STANDINGS.to_owned(), "Standings".to_owned(), standings::table(event, &players))];
     pages.extend(rounds(event).map(|all| {
         let number = all[0].round;
-        (round_page(number), format!("Round {number}"), round::games(event, all, &players))
+        (
+            round_page(number),
+            format!("Round {number}"),
+            round::games(event, all, &players, has_reports),
+        )
     }));
     pages.push(("working.html".to_owned(), "Working".to_owned(), standings::working(event)));
     pages.push(("recheck.html".to_owned(), "Recheck".to_owned(), recheck::guide(edition)));
 
-    let link =
-        |(href, text, _): &(String, String, _)| Link { href: href.clone(), text: text.clone() };
+    let link = |(href, text, _): &(String, String, _)| Link::new(href, text);
     let layout = Layout {
         subject: event.name(),
         summary: &summary(event),

@@ -90,9 +90,17 @@ pub fn replay<T: Sync>(
     jobs: Option<NonZeroUsize>,
     read: impl Fn(&T) -> Played + Sync,
 ) -> Result<Vec<Played>, Failure> {
-    let pool = thread_pool(threads(jobs).min(all.len().max(1)))?;
     let progress = Progress::new("games", || all.len());
-    Ok(pool.install(|| all.par_iter().map(|it| progress.step(|| read(it))).collect()))
+    on_threads(all.len(), jobs, || all.par_iter().map(|it| progress.step(|| read(it))).collect())
+}
+
+/// Does work on so many games, with no more threads than `--jobs` allows.
+pub fn on_threads<T: Send>(
+    games: usize,
+    jobs: Option<NonZeroUsize>,
+    work: impl FnOnce() -> T + Send,
+) -> Result<T, Failure> {
+    Ok(thread_pool(threads(jobs).min(games.max(1)))?.install(work))
 }
 
 /// A site is a stranger's, and a link in it could lead to the reader's own files.

@@ -33,6 +33,9 @@ pub struct Publish {
     /// The site to link to, if it isn't the last in published.txt
     #[arg(long, value_name = "OLD")]
     previous: Option<PathBuf>,
+    /// Leave out each game's report, for a much smaller site
+    #[arg(long)]
+    no_reports: bool,
     /// Replace an earlier publication that is in the folder
     #[arg(long)]
     force: bool,
@@ -55,9 +58,18 @@ impl Publish {
             terminal.print(&page);
             return Ok(());
         }
+        let draw = || provost_report::game_reports(&event);
+        let reports = match self.no_reports {
+            true => BTreeMap::new(),
+            false => folder::on_threads(event.pairings().len(), self.jobs, draw)?,
+        };
         let build = |history: &[String]| {
-            let pages =
-                provost_report::site_pages(&event, &Edition::new(key.public(), history.to_vec()));
+            let mut pages = provost_report::site_pages(
+                &event,
+                &Edition::new(key.public(), history.to_vec()),
+                !self.no_reports,
+            );
+            pages.extend(reports.clone());
             event.publish(pages, history, &key)
         };
         let mut history = self.history(&key.public(), replaces)?;

@@ -79,7 +79,8 @@ impl Verify {
         })?;
         let event = site.recheck(games).in_file(&self.site)?;
         let mut findings = event.findings().to_vec();
-        findings.extend(provost_report::check_pages(&site, &event));
+        let check = || provost_report::check_pages(&site, &event);
+        findings.extend(folder::on_threads(event.pairings().len(), self.jobs, check)?);
         findings.extend(old.iter().flat_map(|old| site.changes_since(old)));
         Ok((site, event, findings))
     }

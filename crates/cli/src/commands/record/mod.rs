@@ -208,8 +208,7 @@ impl Desk<'_> {
                 self.file,
                 self.terminal.styles.out.verdict(audit.verdict)
             ));
-            Grounds { game: &game, audit: &audit, matched: false, replaced: false }
-                .write(&mut page);
+            page.grounds(&Grounds { game: &game, audit: &audit, matched: false, replaced: false });
         }
         self.terminal.print(&page);
         Ok(())

@@ -1,0 +1,94 @@
+//! What stays in view beside the timeline: the controls, the map and the forces at one step.
+
+use maud::{Markup, html};
+use provost_engine::study::Condition;
+
+use super::map;
+use super::story::{Story, on};
+use crate::count;
+
+pub fn stage(story: &Story) -> Markup {
+    let (is_mapped, is_scored) = (story.has_positions(), story.is_scored());
+    html! {
+        aside.stage {
+            div.controls hidden {
+                button #back title="Previous action (← or K)" aria-label="Previous action" { "←" }
+                input #step type="range" min="0" max=(story.last_step()) aria-label="Step of the game";
+                button #forward title="Next action (→ or J)" aria-label="Next action" { "→" }
+                @if !story.audit.findings.is_empty() { button #finding title="Next finding (N)" { "Finding" } }
+                @if is_mapped { button #zoom title="Zoom to the action (Z)" aria-pressed="false" { "Zoom" } }
+                button #all title="Open every action (O)" aria-pressed="false" { "All" }
+            }
+            p #caption aria-live="polite" { "At the end of the log" }
+            @if is_mapped { (map::map(story)) }
+            div.roster {
+                @for player in 0..story.chronicle.players.len() {
+                    dl {
+                        dt { (story.player(player)) }
+                        dd {
+                            @for (steps, score) in story.score(player).iter().filter(|_| is_scored) {
+                                b.on[story.is_final(steps)] data-on=(on(steps)) {
+                                    @match score { Some(score) => { (score) " VP" }, None => "VP not known" }
+                                }
+                            }
+                        }
+                        @for (unit, name) in story.units_of(player) {
+                            dt { (name) }
+                            dd {
+                                @for (steps, text) in &story.unit(unit, |it| strength(story, unit, it)) {
+                                    span.on[story.is_final(steps)] data-on=(on(steps)) { (text) }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// How to read the timeline and the map.
+pub fn key(story: &Story) -> Markup {
+    html! {
+        p.faint.key {
+            "An action opens to its dice and rules, and ✓ means that it was checked. Green dice met their score. "
+            @if story.has_positions() {
+                "On the map, squares are 6\" and moves are drawn straight. A dashed shape may have been "
+                "elsewhere, and a unit with no position isn't drawn. "
+            }
+            (caveat(story))
+            span.keys hidden { " Step with " kbd { "←" } " " kbd { "→" } "." }
+        }
+    }
+}
+
+/// What a partial log can't show.
+pub fn caveat(story: &Story) -> &'static str {
+    if story.audit.replay.complete {
+        ""
+    } else {
+        "The log is partial: this is only what it records."
+    }
+}
+
+/// What is left of a unit, and its statuses.
+pub fn strength(story: &Story, unit: usize, now: &Condition) -> String {
+    let start = &story.chronicle.units[unit].start;
+    let left = match now.wounds.iter().filter(|&&it| it > 0).count() {
+        _ if now.wounds_unknown => "losses not known".to_owned(),
+        0 if story.chronicle.removed_at_zero => return "destroyed".to_owned(),
+        models if start.wounds.len() > 1 && story.chronicle.removed_at_zero => {
+            format!("{models} of {}", start.wounds.len())
+        }
+        _ => format!("{} of {}", wounds(now), count(wounds(start), "wound")),
+    };
+    let statuses = now.statuses.iter().map(|(name, unknown)| match unknown {
+        true => format!(", perhaps {name}"),
+        false => format!(", {name}"),
+    });
+    left + &statuses.collect::<String>()
+}
+
+pub fn wounds(condition: &Condition) -> usize {
+    condition.wounds.iter().map(|&it| it.max(0) as usize).sum()
+}
