@@ -1,5 +1,7 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
+#[cfg(unix)]
+mod browser;
 mod cheats;
 mod event;
 mod install;
@@ -20,6 +22,8 @@ use tools::{cargo, run};
 enum Task {
     /// Check formatting and lints, build, and run every test
     Ci,
+    #[cfg(unix)]
+    Browser(browser::Browser),
     Cheats(cheats::Cheats),
     Event(event::Event),
     Install(install::Install),
@@ -49,6 +53,8 @@ fn main() -> ExitCode {
             run(optimised.args(std::env::args_os().skip(1)).current_dir("."))
         }
         Task::Cheats(cheats) => cheats.run(),
+        #[cfg(unix)]
+        Task::Browser(browser) => browser.run().map_err(|it| it.to_string()),
         Task::Event(event) => event.run().map_err(|it| it.to_string()),
         Task::Install(install) => install.run(),
         Task::Reference => reference::write(),
