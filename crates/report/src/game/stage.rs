@@ -9,6 +9,8 @@ use crate::count;
 
 pub fn stage(story: &Story) -> Markup {
     let (is_mapped, is_scored) = (story.has_positions(), story.is_scored());
+    // A unit that is missing from the map mustn't look destroyed.
+    let is_undrawn = |it: &Condition| is_mapped && it.models.is_empty() && wounds(it) > 0;
     html! {
         aside.stage {
             div.controls hidden {
@@ -35,8 +37,10 @@ pub fn stage(story: &Story) -> Markup {
                         @for (unit, name) in story.units_of(player) {
                             dt { (name) }
                             dd {
-                                @for (steps, text) in &story.unit(unit, |it| strength(story, unit, it)) {
-                                    span.on[story.is_final(steps)] data-on=(on(steps)) { (text) }
+                                @for (steps, (text, is_undrawn)) in &story.unit(unit, |it| (strength(story, unit, it), is_undrawn(it))) {
+                                    span.on[story.is_final(steps)] data-on=(on(steps)) {
+                                        (text) @if *is_undrawn { " " small { "not drawn" } }
+                                    }
                                 }
                             }
                         }
@@ -51,7 +55,8 @@ pub fn stage(story: &Story) -> Markup {
 pub fn key(story: &Story) -> Markup {
     html! {
         p.faint.key {
-            "An action opens to its dice and rules, and ✓ means that it was checked. Green dice met their score. "
+            "An action opens to its dice and rules. ⇒ is what the log says happened, ✓ means that it was "
+            "checked, and green dice met their score. "
             @if story.has_positions() {
                 "On the map, squares are 6\" and moves are drawn straight. A dashed shape may have been "
                 "elsewhere, and a unit with no position isn't drawn. "
