@@ -99,3 +99,26 @@ fn coverage_counts_actions_by_revision_and_hook() {
     let never = run.out.split_once("never fired:").unwrap().1;
     assert!(never.contains("heresy.melta") && !never.contains("heresy.breaching"), "{never}");
 }
+
+#[test]
+fn sealing_leaves_a_game_the_same() {
+    let (desk, _) = desk();
+    desk.run("seal games/a.game -o a.replay").exits(0);
+    desk.run("diff a.replay --baseline games/old.txt").exits(0).says("same");
+}
+
+#[test]
+fn no_report_takes_the_place_of_what_it_is_about() {
+    let (desk, text) = desk();
+    desk.write("a.game", crate::desk::illegal());
+    for args in [
+        "minimise a.game -o ./a.game",
+        "baseline a.game -o a.game",
+        "diff a.game --to heresy-3 --markdown a.game",
+        "diff games --baseline games/old.txt --junit games/old.txt",
+    ] {
+        desk.run(&format!("{args} --force")).exits(2).complains("write to another file");
+    }
+    assert_eq!(desk.read("a.game"), crate::desk::illegal().as_bytes());
+    assert_eq!(desk.read("games/old.txt"), text.as_bytes());
+}

@@ -213,3 +213,12 @@ fn ci_gets_markdown_and_junit() {
     assert!(xml.contains(r#"tests="5" failures="2" errors="1" skipped="1""#), "{xml}");
     desk.run(args).exits(2).complains("--force");
 }
+
+#[test]
+fn a_word_is_no_strength() {
+    let desk = changed(LEGAL, "[weapons.Carbine]\nRS = \"high\"");
+    desk.run("diff a.game --to new.toml")
+        .exits(2)
+        .complains("`high` is no value for RS")
+        .complains("new.toml:3");
+}

@@ -125,3 +125,22 @@ fn luck_gives_each_roll_to_the_player_who_made_it() {
     assert_eq!(desk.run("luck . --json").objects()[0]["kinds"]["hit"]["dice"], 8);
     desk.run("luck .").exits(0).says("no sign of cheating");
 }
+
+#[test]
+fn a_pool_is_kept_on_every_roll_or_on_none() {
+    // Three wound dice suit only three hits, so these are the odds of the whole attack.
+    let odds = odds(&attack("wound: 6 6 1"));
+    assert_eq!(odds["mean-fraction"]["lost"], "4/9");
+    assert!(odds["assumes"][0].as_str().unwrap().contains("`wound:` on line 13"), "{odds}");
+    let run =
+        Desk::with(attack("hit: 6 6 6 6 6")).run("odds a.game").exits(1).complains("has 5 dice");
+    assert!(!run.out.contains("as played"), "{}", run.out);
+}
+
+#[test]
+fn a_reserve_arrives_two_times_in_three() {
+    let waiting =
+        format!("{}state red in reserve\nturn 2 kit\n", LEGAL.split("turn").next().unwrap());
+    assert_eq!(chance_of(&odds(&format!("{waiting}arrive red")), "red not reserve"), "2/3");
+    assert_eq!(chance_of(&odds(&format!("{waiting}reserves red")), "red may arrive"), "2/3");
+}

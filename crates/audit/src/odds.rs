@@ -51,6 +51,7 @@ pub struct Forecast {
     pub happened: Option<Outcome>,
     /// Why the rules forbid the action, if they do.
     pub barred: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Game {
@@ -59,8 +60,8 @@ impl Game {
     pub fn odds(&self, rules: &Ruleset, focus: Focus) -> Result<Forecast, Refusal> {
         self.check_is_of(rules)?;
         let prospect = self.study(|log| study::prospect(log, &self.ruleset, rules, focus))?;
-        let study::Prospect { line, target, odds, happened, barred } =
-            prospect.ok_or_else(|| {
+        let study::Prospect { line, target, odds, happened, barred, warnings } = prospect
+            .ok_or_else(|| {
                 Diagnostic::new(match focus.line {
                     Some(line) => format!("no action is played at line {line}"),
                     None => "this log has no action to give the odds of".to_owned(),
@@ -70,7 +71,14 @@ impl Game {
             let error = Diagnostic::new(format!("this action has no odds: {why}"));
             self.source().point(provost_engine::Place::line(line), error)
         })?;
-        Ok(Forecast { line, target, distribution: Distribution::of(odds), happened, barred })
+        Ok(Forecast {
+            line,
+            target,
+            distribution: Distribution::of(odds),
+            happened,
+            barred,
+            warnings,
+        })
     }
 }
 

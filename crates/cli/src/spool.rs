@@ -22,6 +22,11 @@ impl Spool {
         if disk::is_stdin(path) {
             return Err(Diagnostic::new("this is written to a file, so `-` won't do").into());
         }
+        if crate::walk::is_log(path) {
+            let error =
+                Diagnostic::new("is a log's name, and this would write something else there");
+            return Err(error.help("write to another file")).in_file(path);
+        }
         if !force && path.exists() {
             return Err(disk::already_exists()).in_file(path);
         }

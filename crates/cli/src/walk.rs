@@ -68,6 +68,11 @@ fn entry(found: walkdir::Result<DirEntry>) -> Option<Entry> {
     }
 }
 
+/// Whether a walk would take the file for a log.
+pub fn is_log(path: &Path) -> bool {
+    is_named_as_log(path) || path.is_file() && starts_sealed(path)
+}
+
 fn is_named_as_log(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     extension.eq_ignore_ascii_case("game") || extension.eq_ignore_ascii_case("replay")

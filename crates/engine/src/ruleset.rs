@@ -158,6 +158,13 @@ impl Ruleset {
             let help = format!("it has {}", stats.join(", "));
             return Err(Problem::new(Place::default(), message).help(help));
         };
+        let is_word =
+            |word: &str| word.chars().count() > 2 && word.chars().all(char::is_alphabetic);
+        if is_word(value.trim()) && !["none", "user", "template"].contains(&key(value).as_str()) {
+            let message = format!("`{}` is no value for {stat}", quotable(value));
+            return Err(Problem::new(Place::default(), message)
+                .help("write it as on a profile: 5, 4+, D3 or -"));
+        }
         let [printed, stat, value] = [printed, stat, value].map(quotable);
         let change = Change { of, printed, stat, value };
         self.changes.retain(|it| !it.is_of(&change));

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::plan::{PLAN, Plan};
 use crate::publish::RULES;
+use crate::roll::folded;
 use crate::{Finding, Gravity, Pairing, Site};
 
 impl Site {
@@ -25,19 +26,24 @@ impl Site {
         let mut meetings: BTreeMap<_, [Option<&Pairing>; 2]> = BTreeMap::new();
         for (index, publication) in [before, now].into_iter().enumerate() {
             for pairing in publication.pairings.iter().filter(|it| it.round <= last) {
-                meetings.entry(pairing.meeting()).or_default()[index] = Some(pairing);
+                // How a name is spelt follows the first row or entry that has it, which may change.
+                let mut players: Vec<String> = pairing.players().map(folded).collect();
+                players.sort();
+                meetings.entry((pairing.round, players)).or_default()[index] = Some(pairing);
             }
         }
-        for ((round, players), [was, is]) in meetings {
+        for ((round, _), [was, is]) in meetings {
+            let players = || is.or(was).into_iter().flat_map(Pairing::players);
             found.extend(change(was, is).map(|(gravity, message)| {
-                Finding::new(gravity, "changed", message)
-                    .about(round, players.iter().map(String::as_str))
+                Finding::new(gravity, "changed", message).about(round, players())
             }));
         }
 
         let mut added: Vec<_> = now.adjustments.iter().collect();
         for adjustment in &before.adjustments {
-            match added.iter().position(|it| *it == adjustment) {
+            let is_it =
+                |it: &&_| folded(&ToString::to_string(it)) == folded(&adjustment.to_string());
+            match added.iter().position(is_it) {
                 Some(at) => _ = added.remove(at),
                 None => {
                     let message = format!("an adjustment was removed, for {adjustment}");
@@ -76,11 +82,15 @@ impl Site {
         let [before, now] = [old, self].map(|site| {
             String::from_utf8_lossy(site.files.get(crate::publish::SIGNERS).map_or(&[], |it| it))
         });
-        let keys = before.lines().filter(|line| !now.lines().any(|it| it == *line));
+        let keys = before.lines().filter(|line| !now.lines().any(|it| key_of(it) == key_of(line)));
         terms
             .chain(keys.filter_map(|line| Some(format!("{}'s key", line.split_once(' ')?.0))))
             .collect()
     }
+}
+
+fn key_of(line: &str) -> Option<(String, &str)> {
+    line.split_once(' ').map(|(name, key)| (folded(name), key))
 }
 
 fn change(was: Option<&Pairing>, is: Option<&Pairing>) -> Option<(Gravity, String)> {
@@ -89,10 +99,11 @@ fn change(was: Option<&Pairing>, is: Option<&Pairing>) -> Option<(Gravity, Strin
         (Some(was), None) => return Some((Gravity::Conflict, format!("{was} was removed"))),
         (None, is) => return Some((Gravity::Conflict, format!("{} was added", is?))),
     };
-    let same_result = was
-        .sides
-        .iter()
-        .all(|old| is.side(&old.player).is_some_and(|it| it.stated() == old.stated()));
+    let same_result = was.sides.iter().all(|old| {
+        is.sides
+            .iter()
+            .any(|it| folded(&it.player) == folded(&old.player) && it.stated() == old.stated())
+    });
     Some(match (&was.game, &is.game) {
         _ if !was.has_result() && is.has_result() => {
             (Gravity::Note, format!("the missing result is in: {is}"))
@@ -104,7 +115,12 @@ fn change(was: Option<&Pairing>, is: Option<&Pairing>) -> Option<(Gravity, Strin
             Gravity::Conflict,
             format!("{is} has another sealed game: {}, not {}", new.head, old.head),
         ),
-        (Some(old), Some(new)) if old.signed.iter().any(|it| !new.signed.contains(it)) => {
+        (Some(old), Some(new))
+            if old
+                .signed
+                .iter()
+                .any(|it| new.signed.iter().all(|new| folded(new) != folded(it))) =>
+        {
             (Gravity::Conflict, format!("{is} has lost a signature"))
         }
         _ => return None,

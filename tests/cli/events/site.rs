@@ -142,6 +142,7 @@ fn publications_link_up_and_changes_to_old_rounds_are_listed() {
         desk.run(&format!("{VERIFY} --since cup/old"))
     };
     since("1,bay,3,ash,3\n").exits(0).says(&format!("previous    {digest}")).says("0 changes");
+    since("1,Ash,3,BAY,3\n").exits(0).says("0 changes");
     since("1,ash,4,bay,3\n").exits(1).says("was ash 3 v bay 3, and is now ash 4 v bay 3");
     since("1,ash,,,\n").exits(1).says("ash 3 v bay 3 was removed").says("a bye for ash was added");
     desk.enter("one.replay", &game(1).replace("hit: 5 4", "hit: 6 4"), &["kit", "noor"]);

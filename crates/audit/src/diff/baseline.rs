@@ -6,7 +6,7 @@ use std::io::BufRead;
 use std::ops::Range;
 
 use provost_engine::study::{self, Class, Ending, Entry, Mark, Trace};
-use provost_log::Kind;
+use provost_log::{Event, Kind};
 
 use super::{Blame, Difference, Differing, deciding};
 use crate::{Diagnostic, Game, Refusal, setup};
@@ -160,7 +160,10 @@ impl Game {
     /// A digest of the log's events, which neither comments nor the file's name change.
     fn content_id(&self) -> String {
         let mut hasher = blake3::Hasher::new();
-        for event in self.log.events().filter(|it| it.kind != Kind::Note) {
+        // Sealing spells out the ruleset, and leaves the game the same.
+        let is_added =
+            |it: Event| it.kind == Kind::Embedded && setup::starts_with(&self.log, it, "ruleset");
+        for event in self.log.events().filter(|&it| it.kind != Kind::Note && !is_added(it)) {
             let words: Vec<&str> = setup::words(&self.log, event).collect();
             hasher.update(format!("{} {}\n", event.line, words.join(" ")).as_bytes());
         }

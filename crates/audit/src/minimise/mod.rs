@@ -11,7 +11,7 @@ use pieces::{Draft, Role};
 use sign::Sign;
 
 /// Lines replayed in all. Counting them, and not time, gives the same incident on every machine.
-const BUDGET: usize = 600_000;
+const BUDGET: usize = 150_000;
 
 /// A log that stands alone.
 #[derive(Clone, Debug)]

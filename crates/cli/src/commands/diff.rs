@@ -6,7 +6,7 @@ use crate::batch::Corpus;
 use crate::differences::{Against, Compared, Html, Junit, Summary, detail};
 use crate::json;
 use crate::spool::Spool;
-use crate::terminal::{Exit, Failure, Page, Terminal};
+use crate::terminal::{Exit, Failure, InFile, Page, Terminal};
 use crate::walk::Entry;
 
 /// Show which games other rules or another build would change, where, and through which rule
@@ -57,6 +57,12 @@ impl Diff {
             Some(path) => Against::baseline(path)?,
             None => Against::rules(self.from.as_deref(), self.to.as_deref().unwrap_or_default())?,
         };
+        for (output, input) in [&self.markdown, &self.junit]
+            .into_iter()
+            .flat_map(|it| it.as_ref().zip(self.baseline.as_ref()))
+        {
+            crate::disk::check_apart(output, input).in_file(output)?;
+        }
         let spool =
             |path: &Option<PathBuf>| path.as_ref().map(|it| Spool::new(it, self.force)).transpose();
         let (markdown, mut junit) = (spool(&self.markdown)?, spool(&self.junit)?.map(Junit::new));
@@ -69,7 +75,12 @@ impl Diff {
                 Err(refusal) => page.refuse(&entry.path, refusal.clone(), self.json, styles),
                 Ok(_) if self.json => json::print(&mut page, &compared.json()),
                 Ok(_) if many => {}
-                Ok(_) => detail::write(&mut page, &compared, styles.out),
+                Ok(_) => {
+                    detail::write(&mut page, &compared, styles.out);
+                    self.line.inspect(|line| {
+                        page.line(format!("  only the action at line {line} was compared"))
+                    });
+                }
             }
             page.exit =
                 page.exit.max(if self.fails(&compared) { Exit::Found } else { Exit::Clean });

@@ -51,6 +51,7 @@ impl Minimise {
         let mut page = Page::default();
         match self.output.as_ref().filter(|it| !disk::is_stdin(it)) {
             Some(path) => {
+                disk::check_apart(path, &self.log).in_file(path)?;
                 disk::write(path, text.as_bytes(), self.force).in_file(path)?;
                 let (lines, line) = (count(text.lines().count(), "line"), incident.lines.1 + 1);
                 page.line(format!("{}: {lines}, with the action on line {line}", name(path)));

@@ -59,6 +59,7 @@ impl Odds {
             [own].into_iter().chain(self.to.as_deref()).zip(&forecasts).collect();
         page.warnings(game.warnings());
         for (rules, forecast) in &sides {
+            page.warnings(&forecast.warnings);
             for why in &forecast.barred {
                 page.remark(format!("warning: {rules} doesn't allow this action: {why}"));
                 page.exit = Exit::Found;

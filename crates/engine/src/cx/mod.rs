@@ -179,6 +179,7 @@ pub(crate) struct Marks {
     /// The number of steps when the last pool was read.
     pub last_roll: usize,
     pub hint: Option<&'static str>,
+    pub result: Option<Say>,
     pub want: Option<Want>,
     /// The face that passes, for a pool that is about to be found missing, and whether it is a stream.
     pub score: Option<(u8, bool)>,
@@ -271,6 +272,12 @@ impl Cx<'_> {
     /// Traces a core rule's effect.
     pub fn step(&mut self, rule: RuleId, say: Say) {
         self.trace(StepKind::Core, rule, say, Spot::Nowhere);
+    }
+
+    /// As [`Cx::step`], for an outcome that the table doesn't show, so that odds can list it.
+    pub fn result(&mut self, rule: RuleId, say: Say) {
+        self.run.marks.result = Some(say);
+        self.step(rule, say);
     }
 
     /// Traces a core rule's reading of the last pool.

@@ -75,7 +75,7 @@ impl Cx<'_> {
         self.within_pool_limit(ask.rule, due)?;
         let (need, mut tally) = (need.clamp(1, 7), Tally::default());
         let cuts = cuts.at(need);
-        let found = self.take(ask).filter(|&index| self.keeps(index, due, Some(need)));
+        let found = self.take(ask).filter(|&it| self.keeping(it, self.keeps(it, due, Some(need))));
         match found.map(|index| (index, &self.details[index])) {
             None => {
                 self.run.marks.score = Some((need, false));
@@ -134,7 +134,7 @@ impl Cx<'_> {
         }
         self.within_pool_limit(ask.rule, due)?;
         let mut faces: SmallVec<[u8; 8]> = SmallVec::from_elem(0, due as usize);
-        let found = self.take(ask).filter(|&index| self.keeps(index, due, None));
+        let found = self.take(ask).filter(|&it| self.keeping(it, self.keeps(it, due, None)));
         match found.map(|index| (index, &self.details[index])) {
             None => self.absent(ask, due)?,
             Some((index, detail)) => {
@@ -174,7 +174,7 @@ impl Cx<'_> {
     /// Rolls `due` dice and adds them up. The log may give only the total.
     pub fn total(&mut self, ask: Ask, due: i32) -> Flow<i32> {
         self.within_pool_limit(ask.rule, due)?;
-        let total = match self.take(ask).filter(|&index| self.keeps_total(index, due)) {
+        let total = match self.take(ask).filter(|&it| self.keeping(it, self.keeps_total(it, due))) {
             Some(index) => self.total_of(ask, index, due)?,
             None => {
                 self.absent(ask, due)?;

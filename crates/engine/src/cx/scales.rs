@@ -15,8 +15,8 @@ use crate::simulate::Dice;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Afresh {
     pub all: bool,
-    /// The place of one among the details.
-    pub pool: Option<usize>,
+    /// Their places among the details.
+    pub pools: Vec<usize>,
     /// The score that each count was made against, if that was under other rules.
     pub counted_on: Option<Vec<(usize, u8)>>,
 }
@@ -39,6 +39,8 @@ pub(crate) struct Scales {
     pub roller: Option<Dice>,
     pub edges: Vec<Edge>,
     pub nodes: usize,
+    /// For each written pool, whether some branch kept it, and whether some branch didn't.
+    pub kept: BTreeMap<usize, (bool, bool)>,
     /// The keys of facts that follow from the dice, and that the log doesn't give.
     pub defaults: Vec<&'static str>,
     /// The first thing met that has several values and no chances.
@@ -123,12 +125,21 @@ impl Cx<'_> {
     /// Whether a written pool is rolled afresh whatever its size.
     pub(super) fn is_set_aside(&self, index: usize) -> bool {
         let afresh = self.search.scales.as_ref().map(|it| &it.afresh);
-        afresh.is_some_and(|it| it.all || it.pool == Some(index))
+        afresh.is_some_and(|it| it.all || it.pools.contains(&index))
+    }
+
+    /// Notes whether this branch keeps a written pool, and says so again.
+    pub(super) fn keeping(&mut self, index: usize, keeps: bool) -> bool {
+        if let Some(scales) = &mut self.search.scales {
+            let (kept, dropped) = scales.kept.entry(index).or_default();
+            (*kept, *dropped) = (*kept || keeps, *dropped || !keeps);
+        }
+        keeps
     }
 
     pub(super) fn has_lost_its_size(&self, index: usize) -> bool {
         self.is_adrift()
-            || self.search.scales.as_ref().is_some_and(|it| it.afresh.pool == Some(index))
+            || self.search.scales.as_ref().is_some_and(|it| it.afresh.pools.contains(&index))
     }
 
     /// Whether dice have been rolled afresh, so that the size of a later pool says nothing.

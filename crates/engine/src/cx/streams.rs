@@ -175,7 +175,7 @@ impl Cx<'_> {
                 false => !self.is_set_aside(index),
             };
         self.run.taken[index].settled |= !keeps;
-        keeps
+        self.keeping(index, keeps)
     }
 
     fn run_out(&mut self, stream: &mut Stream, index: usize, need: u8) -> Flow {

@@ -21,7 +21,9 @@ pub(super) fn outcome<G: Game>(game: &G, cx: &mut Cx, target: Option<UnitId>) ->
     let (took, lost) = target.map_or((0, 0), |it| (cx.wounds_taken(it), game.lost(cx, it)));
     let wounds = target.map(|it| cx.wounds(it).first.field);
     let others = changed(cx).into_iter().filter(|&field| Some(field) != wounds);
-    Outcome { took, lost, changes: others.map(|field| sentence::<G>(cx, field, false)).collect() }
+    let result = cx.run.marks.result.map(|it| it.render(cx.muster));
+    let changes = others.map(|field| sentence::<G>(cx, field, false)).chain(result).collect();
+    Outcome { took, lost, changes }
 }
 
 pub(super) fn changes<G: Game>(cx: &Cx) -> Vec<String> {

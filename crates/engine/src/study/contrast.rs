@@ -134,7 +134,7 @@ impl<G: Game> Contraster<'_, G> {
         (old, new): (&Derived, &mut Derived),
     ) -> Class {
         let afresh = |it: &Derived| Afresh {
-            pool: it.misfit,
+            pools: Vec::from_iter(it.misfit),
             all: false,
             counted_on: Some(old.counts.clone()),
         };
@@ -167,7 +167,11 @@ impl<G: Game> Contraster<'_, G> {
             (self.old.stage, self.shifts.iter().all(|it| it.1.class <= Class::Route));
         let target = stage.parties(index).map(|it| it.1);
         let odds = (self.focus.odds && is_first && class == Class::Undetermined).then(|| {
-            let afresh = Afresh { all: false, pool: new.misfit, counted_on: Some(old.counts) };
+            let afresh = Afresh {
+                all: false,
+                pools: Vec::from_iter(new.misfit),
+                counted_on: Some(old.counts),
+            };
             Weigher::new(self.new.stage, self.new.table.at(before), index, cx.cast, afresh)
                 .odds(self.focus.samples)
         });

@@ -25,8 +25,9 @@ pub struct Prospect {
     pub odds: Result<Odds, String>,
     /// What came of it, if the log has all its dice. They were then all rolled afresh.
     pub happened: Option<Outcome>,
-    /// Why the rules forbid it, if they do.
+    /// Why the rules forbid it or its dice, if they do.
     pub barred: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 struct Prospector<'a, G: Game> {
@@ -53,14 +54,23 @@ impl<G: Game> Onlooker for Prospector<'_, G> {
         let (played, derived) = (old.derive(index, cx), new.derive(index, cx));
         let has_dice = cx.details.iter().any(|it| it.size().is_some());
         let all = has_dice && (!played.trace.has(Mark::Lacks) || played.misfit.is_some());
-        let afresh = Afresh { all, pool: derived.misfit, counted_on: Some(played.counts) };
+        let afresh =
+            Afresh { all, pools: Vec::from_iter(derived.misfit), counted_on: Some(played.counts) };
+        let is_misrolled = played.misfit.is_some() && derived.misfit.is_some() && cx.is_complete();
+        let wrong_size = derived.trace.marked(Mark::Lacks).filter(|_| is_misrolled);
         let target = from.parties(index).map(|it| it.1);
         self.found = Some(Prospect {
             line: cx.header.line,
             target: target.map(|it| from.muster[it].name.clone()),
             odds: Weigher::new(to, before, index, cx.cast, afresh).odds(self.samples),
-            happened: all.then(|| outcome(&from.game, cx, target)),
-            barred: derived.trace.marked(Mark::Barred).map(|it| it.text.clone()).collect(),
+            happened: (all && played.misfit.is_none()).then(|| outcome(&from.game, cx, target)),
+            barred: derived
+                .trace
+                .marked(Mark::Barred)
+                .chain(wrong_size)
+                .map(|it| it.text.clone())
+                .collect(),
+            warnings: to.muster.warnings.clone(),
         });
     }
 }

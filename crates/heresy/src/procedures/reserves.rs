@@ -32,6 +32,10 @@ impl Heresy {
         cx.declared()?;
         let passed = self.passes_reserves_roll(cx, unit)?;
         cx.reset(self[unit].turn.called, 1 + i32::from(passed));
+        cx.result(
+            RESERVES.id,
+            if passed { say!("{} may arrive", unit) } else { say!("{} stays in reserve", unit) },
+        );
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! The core missions, and scoring their objectives.
 
 use provost_engine::{
-    Bearing, Cell, Cx, Drift, Field, Flow, Layout, Muster, PlayerId, Scope, UnitId, key, say,
+    Arg, Bearing, Cell, Cx, Drift, Field, Flow, Layout, Muster, PlayerId, Scope, UnitId, key, say,
 };
 
 use super::turn::Phase;
@@ -177,7 +177,15 @@ impl Heresy {
             }
         }
         let Some((_, unit)) = holder.filter(|&(strength, _)| strength > rival) else {
-            cx.step(OBJECTIVES.id, say!("{} doesn't control marker {}", active, marker));
+            cx.step(
+                OBJECTIVES.id,
+                match holder {
+                    Some(_) => say!("{} doesn't control marker {}", active, marker),
+                    None => {
+                        say!("{} has no unit within 3\" that can hold marker {}", active, marker)
+                    }
+                },
+            );
             cx.award(active, 0);
             return Ok(());
         };
@@ -207,7 +215,11 @@ impl Heresy {
             };
             let (host, models) = (self.host(cx, unit), models.number());
             if models > self.band_size(cx, host) {
-                cx.breach_at(place, OBJECTIVES.id, say!("{} hasn't {} models", host, models))?;
+                cx.breach_at(
+                    place,
+                    OBJECTIVES.id,
+                    say!("{} has fewer than {}", host, Arg::Count(models, "model")),
+                )?;
             }
             match near.iter_mut().find(|it| it.0 == host) {
                 Some(known) => known.1 += models,

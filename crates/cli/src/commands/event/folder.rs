@@ -71,18 +71,21 @@ pub fn event(folder: &Path, jobs: Option<NonZeroUsize>) -> Result<(Event, Vec<Fi
     })?;
     let stem = |name: &String| Path::new(name).file_stem().map(PathBuf::from);
     let stems: BTreeSet<_> = sealed.iter().map(|it| stem(it)).collect();
-    let unsealed = rest
-        .into_iter()
-        .filter(|it| ends_in(it, "game") && !stems.contains(&stem(it)))
-        .map(|name| {
+    let unread = rest.iter().filter(|it| ends_in(it, "csv") && !it.contains('/'));
+    let unread = unread.filter(|_| !folder.join("results.csv").exists()).map(|name| {
+        Finding::new(Gravity::Warning, "unread", "results are read only from `results.csv`")
+            .at(*name)
+    });
+    let unsealed =
+        rest.iter().filter(|it| ends_in(it, "game") && !stems.contains(&stem(it))).map(|name| {
             Finding::new(
                 Gravity::Warning,
                 "unsealed",
                 "only a sealed game counts: see `provost seal`",
             )
-            .at(name)
+            .at(*name)
         });
-    Ok((Event::read(folder, &Disk, games).in_file(folder)?, unsealed.collect()))
+    Ok((Event::read(folder, &Disk, games).in_file(folder)?, unsealed.chain(unread).collect()))
 }
 
 pub fn replay<T: Sync>(

@@ -108,7 +108,10 @@ impl Verify {
         }
         let games = event.pairings().iter().filter_map(|it| it.game.as_ref());
         let signed = games.filter(|it| it.signed.len() == 2).count();
-        row("results", format!("{}; {signed} signed by both players", output::tally(event)));
+        row(
+            "results",
+            format!("{}; {signed} signed by both players' listed keys", output::tally(event)),
+        );
         let follows = if of_kind("does-not-follow") == 0 { "follows" } else { "doesn't follow" };
         row(
             "table",

@@ -51,8 +51,10 @@ pub(super) struct Weigher<'a, G: Game> {
     details: Vec<Detail>,
     assumes: Vec<String>,
     obstacle: Option<String>,
-    /// A fault that some of the new dice led to.
-    snag: Option<String>,
+    /// Whether some of the new dice rule out the action as it was declared.
+    is_snagged: bool,
+    /// The written pools that fit on some branches and not on others.
+    unsteady: Vec<usize>,
 }
 
 impl<'a, G: Game> Weigher<'a, G> {
@@ -66,7 +68,18 @@ impl<'a, G: Game> Weigher<'a, G> {
         let mut desk = Desk { table, ..Desk::new(stage) };
         let details = desk.cx(index, cast).details.to_vec();
         let (target, assumes) = (stage.parties(index).map(|it| it.1), Vec::new());
-        Weigher { desk, index, cast, target, afresh, details, assumes, obstacle: None, snag: None }
+        Weigher {
+            desk,
+            index,
+            cast,
+            target,
+            afresh,
+            details,
+            assumes,
+            obstacle: None,
+            is_snagged: false,
+            unsteady: Vec::new(),
+        }
     }
 
     /// The odds, or why there are none. With `samples`, they are always an estimate.
@@ -83,13 +96,21 @@ impl<'a, G: Game> Weigher<'a, G> {
     fn weigh(&mut self, effort: Effort) -> Odds {
         let mut odds = self.list_or_sample(effort);
         // What is written below the dice, such as who took which hit, may not suit other dice.
-        if self.snag.is_some() && self.drop_what_follows_dice() {
-            (self.snag, self.obstacle) = (None, None);
+        if (self.is_snagged || self.obstacle.is_some()) && self.drop_what_follows_dice() {
+            self.obstacle = None;
             odds = self.list_or_sample(effort);
         }
-        let snag =
-            self.snag.take().map(|it| format!("on some rolls, {it}; play goes on regardless"));
-        odds.assumes = std::mem::take(&mut self.assumes).into_iter().chain(snag).collect();
+        // Keeping a pool on only the rolls that give its size would favour what happened.
+        while !self.unsteady.is_empty() {
+            for pool in std::mem::take(&mut self.unsteady) {
+                let Detail { key, place, .. } = &self.details[pool];
+                let (name, line) = (key.name, place.line);
+                self.assumes.push(format!("the size of `{name}:` on line {line} hangs on dice that are rolled afresh, so it is too"));
+                self.afresh.pools.push(pool);
+            }
+            odds = self.list_or_sample(effort);
+        }
+        odds.assumes = std::mem::take(&mut self.assumes);
         odds
     }
 
@@ -166,6 +187,8 @@ impl<'a, G: Game> Weigher<'a, G> {
         if let Some(note) = &scales.unweighable {
             self.obstacle.get_or_insert(told(self.desk.stage, note));
         }
+        self.unsteady =
+            scales.kept.iter().filter(|it| *it.1 == (true, true)).map(|it| *it.0).collect();
         for key in &scales.defaults {
             note_once(
                 &mut self.assumes,
@@ -182,11 +205,11 @@ impl<'a, G: Game> Weigher<'a, G> {
         let stopped = desk::play(stage, self.index, cx);
         let run = &cx.run;
         *work += 20 + run.marks.forks + run.steps.len() + run.befores.len() / 8;
-        if let Some(fault) = run.faults.get(run.faults_known()) {
-            self.snag.get_or_insert_with(|| fault.say.render(cx.muster));
-        }
+        let snag = run.faults.get(run.faults_known()).map(|it| it.say.render(cx.muster));
+        self.is_snagged |= snag.is_some();
         match stopped {
             None | Some(Why::Joined) => {}
+            Some(_) if snag.is_some() => {}
             Some(why) => {
                 let fault = run.faults.last().map(|it| it.say.render(cx.muster));
                 let note = run.notes.last().filter(|_| why == Why::Need).map(|it| told(stage, it));
@@ -203,7 +226,12 @@ impl<'a, G: Game> Weigher<'a, G> {
                 note_once(&mut self.assumes, format!("{name} isn't implemented, and is left out"));
             }
         }
-        let ended = (stopped != Some(Why::Joined)).then(|| outcome(&stage.game, cx, self.target));
+        let ended = (stopped != Some(Why::Joined)).then(|| match snag {
+            Some(why) => {
+                Outcome { changes: vec![format!("not as declared: {why}")], ..Outcome::default() }
+            }
+            None => outcome(&stage.game, cx, self.target),
+        });
         cx.table.undo_to(moment);
         ended
     }
