@@ -1,5 +1,7 @@
 //! The models under a blast marker or a template, as the log gives them.
 
+use std::ops::RangeInclusive;
+
 use provost_engine::geometry::Vicinity;
 use provost_engine::{Arg, Flow, Inches, Key, Place, RuleId, Scatter, UnitId, say};
 use smallvec::SmallVec;
@@ -63,17 +65,18 @@ impl Scene<'_, '_> {
             self.check_count(under, 1, rule)?;
         }
         if is_needed && covered.iter().all(|under| under.unit != target) {
-            let most = self.had(target) as usize;
-            let models = 1 + self.missing_count(most, rule) as i32;
+            let most = self.had(target);
+            let models = self.missing_count(1..=most, rule);
             covered.push(Under { unit: target, models, place: self.cx.here() });
         }
         Ok(covered)
     }
 
     /// Forks over a count that `covered:` should have given. A lone model leaves no doubt.
-    pub fn missing_count(&mut self, values: usize, rule: RuleId) -> usize {
+    pub fn missing_count(&mut self, range: RangeInclusive<i32>, rule: RuleId) -> i32 {
         let why = say!("`covered:` isn't in the log, so the number of hits is unknown");
-        if values < 2 { 0 } else { self.cx.missing(values, rule, why) }
+        let least = *range.start();
+        if *range.end() <= least { least } else { self.cx.missing_in(range, least, rule, why) }
     }
 
     /// The `scattered:` counts that follow a scatter roll, before the next.

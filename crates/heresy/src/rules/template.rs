@@ -73,8 +73,8 @@ fn flame(rule: &Held, scene: &mut Scene) -> Flow<Fires<()>> {
         scene.check_count(under, (templates - numbers).max(0) + 1, RULE.id)?;
     }
     if covered.iter().all(|under| under.unit != target) {
-        let beyond_one = (scene.had(target) - 1).max(0).saturating_mul(templates);
-        let models = templates + scene.missing_count(beyond_one as usize + 1, RULE.id) as i32;
+        let most = scene.had(target).saturating_mul(templates);
+        let models = scene.missing_count(templates..=most, RULE.id);
         covered.push(Under { unit: target, models, place: scene.cx.here() });
     }
     for under in covered {

@@ -24,10 +24,11 @@ const MOST_UNLOGGED_DICE: i32 = 10;
 fn dice(cx: &mut Cx, held: &Held<Hook>) -> Flow<i32> {
     let most = held.x.max(1);
     let Some(rolled) = cx.pool_size(keys::FIREPOWER.by(RULE.id)) else {
-        if most > 1 {
-            cx.ask_the_table(keys::FIREPOWER.by(RULE.id), most.min(MOST_UNLOGGED_DICE))?;
+        if most == 1 {
+            return Ok(1);
         }
         let most = most.min(MOST_UNLOGGED_DICE);
+        cx.ask_the_table(keys::FIREPOWER.by(RULE.id), most)?;
         return Ok(cx.option_in(1..=most, most));
     };
     if rolled > most {
@@ -53,10 +54,11 @@ fn split(
         }
     }
     if shares.is_empty() {
-        if all.hits > 1 {
-            cx.ask_the_table(keys::SPLIT.by(RULE.id), all.hits)?;
+        if all.hits <= 1 {
+            return Ok(vec![all]);
         }
-        if all.hits > 1 && facts::rolled_for(cx).iter().any(|&it| it != all.victim) {
+        cx.ask_the_table(keys::SPLIT.by(RULE.id), all.hits)?;
+        if facts::rolled_for(cx).iter().any(|&it| it != all.victim) {
             return Err(
                 cx.need(RULE.id, say!("the log has no `split:` to say who took which hits"))
             );
