@@ -147,3 +147,11 @@ fn a_shell_gets_completions_and_manual_pages() {
     assert!(desk.text("man1/provost-event-verify.1").contains("\n  provost event verify site"));
     desk.run("man -o man1").exits(2).complains("already exists");
 }
+
+#[test]
+fn fmt_leaves_a_file_whose_encoding_is_a_guess() {
+    let game = [b"game   heresy-3\n# ".as_slice(), b"\xcf\xf0\xe8\n"].concat();
+    let desk = Desk::with(&game);
+    desk.run("fmt a.game").exits(2).complains("save it as UTF-8");
+    assert_eq!(desk.read("a.game"), game);
+}

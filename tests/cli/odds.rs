@@ -66,17 +66,18 @@ fn the_exact_mean_lies_near_an_estimate() {
 
 #[test]
 fn a_fighter_is_lost_by_going_out_of_action() {
-    let odds = odds(
-        "game necromunda-2023\ncomplete\nplayer kit\nplayer noor
+    let game = "game necromunda-2023\ncomplete\nplayer kit\nplayer noor
          weapon stub: Short 6, Long 12, AccS -, AccL -, Str 3, AP -, D 1, Ammo 4+
          model ganger: M 5, BS 4+, S 3, T 3, W 1, Sv -
          unit ash: kit, 1 ganger with stub\nunit bex: noor, 1 ganger
-         shoot ash at bex with stub\nrange: 5",
-    );
+         shoot ash at bex with stub\nrange: 5";
+    let odds = odds(game);
     // Hit 1/2, wound 1/2, and one Injury face in six. The Ammo symbol is 1/6, and its check 1/2.
     assert_eq!(odds["mean-fraction"], json!({ "took": "1/4", "lost": "1/24" }));
     assert_eq!(chance_of(&odds, "bex down"), "1/8");
     assert_eq!(chance_of(&odds, "ash stub empty"), "1/12");
+    // A miss would call for no Injury die, so this one can't be taken as given.
+    assert_eq!(self::odds(&format!("{game}\ninjury: out"))["mean-fraction"]["lost"], "1/24");
 }
 
 #[test]

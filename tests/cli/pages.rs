@@ -175,3 +175,15 @@ fn a_diff_has_both_sides_with_their_odds_and_one_example_of_each_group() {
     desk.run("diff a.game --to necromunda-2017 --html same.html").exits(0);
     Html::of(&desk, "same.html").has("No action was found to differ").has("1 same");
 }
+
+#[test]
+fn a_penalty_is_no_running_score() {
+    let has_a_chart = |ending: &str| {
+        let desk =
+            Desk::with(format!("{}{ending}ruling penalty kit 6 by jo\n", crate::desk::LEGAL));
+        desk.run("report a.game -o a.html").exits(0);
+        String::from_utf8(desk.read("a.html")).unwrap().contains("id=\"score\"")
+    };
+    assert!(!has_a_chart("result kit 12 noor 7\n"));
+    assert!(has_a_chart("score kit 12\n"));
+}

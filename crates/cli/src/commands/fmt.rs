@@ -60,6 +60,11 @@ impl Fmt {
 
 fn tidied(bytes: &[u8]) -> Result<String, Refusal> {
     let text = decode(bytes).map_err(|error| refusal(vec![error], ""))?;
+    // Only UTF-16 has zero bytes. Any other encoding is a guess, which saving would make final.
+    if std::str::from_utf8(bytes).is_err() && !bytes.contains(&0) {
+        let error = Diagnostic::new("it isn't Unicode, so tidying it could garble its letters");
+        return Err(error.help("save it as UTF-8 first").into());
+    }
     let tidied = tidy(&text).map_err(|errors| refusal(errors, &text))?;
     // Git on Windows would bring CRLF back, and `--check` would never pass.
     let tidied = if text.contains("\r\n") { tidied.replace('\n', "\r\n") } else { tidied };

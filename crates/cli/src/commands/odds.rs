@@ -105,19 +105,22 @@ fn write(page: &mut Page, sides: &[(&str, &Forecast)]) {
     let first = sides[0].1;
     let all = || sides.iter().map(|it| &it.1.distribution);
     let losses: BTreeSet<(i32, i32)> = all().flat_map(|it| it.losses.keys().copied()).collect();
-    if let (Some(target), false) = (&first.target, losses.iter().all(|it| *it == (0, 0))) {
+    let is_harmless = losses.iter().all(|it| *it == (0, 0));
+    if let (Some(target), false) = (&first.target, is_harmless) {
         page.line("");
         page.line(format!("  wounds that {target} takes, and models that it loses"));
         write_losses(page, sides, &losses);
     }
-    write_changes(page, sides);
+    write_changes(page, sides, if is_harmless { "outcome" } else { "also" });
     page.line("");
     for (rules, Forecast { distribution: odds, .. }) in sides {
         let (took, lost) = (mean(&odds.mean_took), mean(&odds.mean_lost));
-        page.line(format!(
-            "{rules}: on average took {took}, lost {lost}; {}",
-            histogram::method(odds)
-        ));
+        let what = match is_harmless {
+            true if odds.outcomes.len() == 1 => "no roll can change the outcome".to_owned(),
+            true => "no wound can be lost".to_owned(),
+            false => format!("on average took {took}, lost {lost}"),
+        };
+        page.line(format!("{rules}: {what}; {}", histogram::method(odds)));
     }
     if first.happened.is_some() {
         page.line("the action's own dice are set aside");
@@ -162,14 +165,14 @@ fn write_losses(page: &mut Page, sides: &[(&str, &Forecast)], losses: &BTreeSet<
     }
 }
 
-fn write_changes(page: &mut Page, sides: &[(&str, &Forecast)]) {
+fn write_changes(page: &mut Page, sides: &[(&str, &Forecast)], title: &str) {
     let mut seen = BTreeSet::new();
     let all = sides.iter().flat_map(|it| &it.1.distribution.changes).map(|it| &it.0);
     let changes: Vec<&String> = all.filter(|&it| seen.insert(it)).collect();
     if changes.is_empty() {
         return;
     }
-    let mut rows = vec![heading(sides, row!["also"])];
+    let mut rows = vec![heading(sides, row![title])];
     for &change in changes.iter().take(MOST_CHANGES) {
         let of = |it: &(&str, &'_ Forecast)| {
             it.1.distribution.changes.iter().position(|it| it.0 == *change)

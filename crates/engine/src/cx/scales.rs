@@ -1,6 +1,6 @@
 //! Weighing an action: its missing dice fork by their chances, and all else takes its default.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use num_bigint::BigUint;
 
@@ -15,6 +15,8 @@ use crate::simulate::Dice;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Afresh {
     pub all: bool,
+    /// Whether the pools that stay are taken as given, so that every branch has to read them.
+    pub is_given: bool,
     /// Their places among the details.
     pub pools: Vec<usize>,
     /// The score that each count was made against, if that was under other rules.
@@ -39,8 +41,8 @@ pub(crate) struct Scales {
     pub roller: Option<Dice>,
     pub edges: Vec<Edge>,
     pub nodes: usize,
-    /// For each written pool, whether some branch kept it, and whether some branch didn't.
-    pub kept: BTreeMap<usize, (bool, bool)>,
+    /// The written pools that some branch couldn't keep.
+    pub dropped: BTreeSet<usize>,
     /// The keys of facts that follow from the dice, and that the log doesn't give.
     pub defaults: Vec<&'static str>,
     /// The first thing met that has several values and no chances.
@@ -131,8 +133,7 @@ impl Cx<'_> {
     /// Notes whether this branch keeps a written pool, and says so again.
     pub(super) fn keeping(&mut self, index: usize, keeps: bool) -> bool {
         if let Some(scales) = &mut self.search.scales {
-            let (kept, dropped) = scales.kept.entry(index).or_default();
-            (*kept, *dropped) = (*kept || keeps, *dropped || !keeps);
+            scales.dropped.extend((!keeps).then_some(index));
         }
         keeps
     }

@@ -136,6 +136,7 @@ impl<G: Game> Contraster<'_, G> {
         let afresh = |it: &Derived| Afresh {
             pools: Vec::from_iter(it.misfit),
             all: false,
+            is_given: false,
             counted_on: Some(old.counts.clone()),
         };
         let one =
@@ -169,6 +170,7 @@ impl<G: Game> Contraster<'_, G> {
         let odds = (self.focus.odds && is_first && class == Class::Undetermined).then(|| {
             let afresh = Afresh {
                 all: false,
+                is_given: false,
                 pools: Vec::from_iter(new.misfit),
                 counted_on: Some(old.counts),
             };

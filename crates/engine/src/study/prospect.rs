@@ -54,8 +54,12 @@ impl<G: Game> Onlooker for Prospector<'_, G> {
         let (played, derived) = (old.derive(index, cx), new.derive(index, cx));
         let has_dice = cx.details.iter().any(|it| it.size().is_some());
         let all = has_dice && (!played.trace.has(Mark::Lacks) || played.misfit.is_some());
-        let afresh =
-            Afresh { all, pools: Vec::from_iter(derived.misfit), counted_on: Some(played.counts) };
+        let afresh = Afresh {
+            all,
+            is_given: true,
+            pools: Vec::from_iter(derived.misfit),
+            counted_on: Some(played.counts),
+        };
         let is_misrolled = played.misfit.is_some() && derived.misfit.is_some() && cx.is_complete();
         let wrong_size = derived.trace.marked(Mark::Lacks).filter(|_| is_misrolled);
         let target = from.parties(index).map(|it| it.1);
@@ -63,7 +67,8 @@ impl<G: Game> Onlooker for Prospector<'_, G> {
             line: cx.header.line,
             target: target.map(|it| from.muster[it].name.clone()),
             odds: Weigher::new(to, before, index, cx.cast, afresh).odds(self.samples),
-            happened: (all && played.misfit.is_none()).then(|| outcome(&from.game, cx, target)),
+            happened: (all && played.misfit.is_none() && !played.trace.has(Mark::Barred))
+                .then(|| outcome(&from.game, cx, target)),
             barred: derived
                 .trace
                 .marked(Mark::Barred)

@@ -99,13 +99,9 @@ impl<'a> Story<'a> {
         self.spells([(0, Some(0))].into_iter().chain(after))
     }
 
-    /// Whether the log keeps a running score.
+    /// Whether the log keeps a running score. A penalty alone is none.
     pub fn is_scored(&self) -> bool {
-        self.chronicle
-            .scenes
-            .iter()
-            .flat_map(|it| &it.scores)
-            .any(|it| it.is_some_and(|it| it != 0))
+        self.chronicle.scenes.iter().flat_map(|it| &it.scores).any(|it| it.is_some_and(|it| it > 0))
     }
 
     fn spells<T: PartialEq>(&self, changes: impl Iterator<Item = (usize, T)>) -> Vec<Spell<T>> {

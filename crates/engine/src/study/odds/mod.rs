@@ -53,7 +53,7 @@ pub(super) struct Weigher<'a, G: Game> {
     obstacle: Option<String>,
     /// Whether some of the new dice rule out the action as it was declared.
     is_snagged: bool,
-    /// The written pools that fit on some branches and not on others.
+    /// The written pools that some branches couldn't keep.
     unsteady: Vec<usize>,
 }
 
@@ -105,7 +105,9 @@ impl<'a, G: Game> Weigher<'a, G> {
             for pool in std::mem::take(&mut self.unsteady) {
                 let Detail { key, place, .. } = &self.details[pool];
                 let (name, line) = (key.name, place.line);
-                self.assumes.push(format!("the size of `{name}:` on line {line} hangs on dice that are rolled afresh, so it is too"));
+                self.assumes.push(format!(
+                    "`{name}:` on line {line} doesn't suit every roll, and is set aside"
+                ));
                 self.afresh.pools.push(pool);
             }
             odds = self.list_or_sample(effort);
@@ -187,8 +189,8 @@ impl<'a, G: Game> Weigher<'a, G> {
         if let Some(note) = &scales.unweighable {
             self.obstacle.get_or_insert(told(self.desk.stage, note));
         }
-        self.unsteady =
-            scales.kept.iter().filter(|it| *it.1 == (true, true)).map(|it| *it.0).collect();
+        let is_kept = |pool: &usize| !self.afresh.all && !self.afresh.pools.contains(pool);
+        self.unsteady = scales.dropped.iter().copied().filter(is_kept).collect();
         for key in &scales.defaults {
             note_once(
                 &mut self.assumes,
@@ -207,6 +209,12 @@ impl<'a, G: Game> Weigher<'a, G> {
         *work += 20 + run.marks.forks + run.steps.len() + run.befores.len() / 8;
         let snag = run.faults.get(run.faults_known()).map(|it| it.say.render(cx.muster));
         self.is_snagged |= snag.is_some();
+        if let (Some(scales), None) =
+            (cx.search.scales.as_mut().filter(|it| it.afresh.is_given), stopped)
+        {
+            let is_unread = |&it: &usize| cx.details[it].size() > Some(0) && !run.taken[it].opened;
+            scales.dropped.extend((0..cx.details.len()).filter(is_unread));
+        }
         match stopped {
             None | Some(Why::Joined) => {}
             Some(_) if snag.is_some() => {}
