@@ -65,11 +65,8 @@ impl Outcomes {
     pub fn allow_for_the_rest(&mut self, layout: &Layout, loud: bool) {
         self.branches += 1;
         for (&field, seen) in &mut self.fields {
-            let is_owed = layout.fields[field as usize].role == Role::Owed;
-            let may_not_owe = loud && is_owed;
-            // Branches that differ only on why something is owed still agree that it is.
-            let agree = is_owed && !loud && seen.values.keys().all(|it| it[0] != 0);
-            if seen.changed && seen.values.len() > 1 && !agree {
+            let may_not_owe = loud && layout.fields[field as usize].role == Role::Owed;
+            if seen.changed && seen.values.len() > 1 {
                 seen.blurred = Some(loud).max(seen.blurred);
             } else if seen.changed && !may_not_owe {
                 seen.branches = self.branches;
