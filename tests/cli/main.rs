@@ -13,6 +13,7 @@ mod manual;
 mod minimise;
 mod odds;
 mod pages;
+mod reader;
 mod recording;
 mod released;
 mod rulesets;
