@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod browser;
 mod cheats;
+mod cross;
 mod event;
 mod install;
 mod mutants;
@@ -25,6 +26,8 @@ enum Task {
     #[cfg(unix)]
     Browser(browser::Browser),
     Cheats(cheats::Cheats),
+    /// Compare hashes and verdicts with a 32-bit and a big-endian build, and build for wasm
+    Cross,
     Event(event::Event),
     Install(install::Install),
     /// Write docs/rules.md from the rules' records
@@ -53,6 +56,7 @@ fn main() -> ExitCode {
             run(optimised.args(std::env::args_os().skip(1)).current_dir("."))
         }
         Task::Cheats(cheats) => cheats.run(),
+        Task::Cross => cross::run(),
         #[cfg(unix)]
         Task::Browser(browser) => browser.run().map_err(|it| it.to_string()),
         Task::Event(event) => event.run().map_err(|it| it.to_string()),

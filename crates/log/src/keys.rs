@@ -3,8 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use ssh_key::getrandom::{self, SysRng};
-use ssh_key::private::Ed25519Keypair;
 use ssh_key::{Algorithm, HashAlg, LineEnding, PrivateKey, SshSig};
 
 pub(crate) const NAMESPACE: &str = "provost";
@@ -31,6 +29,7 @@ pub enum KeyError {
     Unusable(String),
 }
 
+#[cfg(not(target_os = "unknown"))]
 fn unusable(error: impl fmt::Display) -> KeyError {
     KeyError::Unusable(error.to_string())
 }
@@ -90,10 +89,11 @@ pub struct SigningKey(PrivateKey);
 
 impl SigningKey {
     /// A new key, from the system's randomness.
+    #[cfg(not(target_os = "unknown"))]
     pub fn generate() -> Result<SigningKey, KeyError> {
         let mut seed = [0; 32];
-        getrandom::fill(&mut seed).map_err(unusable)?;
-        Ok(SigningKey(Ed25519Keypair::from_seed(&seed).into()))
+        ssh_key::getrandom::fill(&mut seed).map_err(unusable)?;
+        Ok(SigningKey(ssh_key::private::Ed25519Keypair::from_seed(&seed).into()))
     }
 
     /// Reads a private key file. With no passphrase, one that has it is [`KeyError::Locked`].
@@ -116,9 +116,12 @@ impl SigningKey {
     }
 
     /// The text of a private key file, locked by the passphrase if there is one.
+    #[cfg(not(target_os = "unknown"))]
     pub fn to_file(&self, passphrase: Option<&str>) -> Result<String, KeyError> {
         let key = match passphrase {
-            Some(passphrase) => &self.0.encrypt(&mut SysRng, passphrase).map_err(unusable)?,
+            Some(passphrase) => {
+                &self.0.encrypt(&mut ssh_key::getrandom::SysRng, passphrase).map_err(unusable)?
+            }
             None => &self.0,
         };
         Ok(key.to_openssh(LineEnding::LF).map_err(unusable)?.to_string())
