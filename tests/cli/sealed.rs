@@ -176,3 +176,19 @@ fn a_sealed_file_reads_no_other() {
     desk.write("a.replay", provost_log::seal(&log, &[]).unwrap());
     desk.run("verify a.replay").exits(2).complains("may not name other files");
 }
+
+#[test]
+fn set_up_from_a_later_release_needs_a_newer_provost() {
+    for (game, embedded, why) in [
+        ("game heresy-4", "ruleset closed", "there is no ruleset `heresy-4`"),
+        ("game heresy-3", "ruleset revision heresy.blasts : 2030", "no rule `heresy.blasts`"),
+        ("game heresy-3", "ruleset frozen", "this `ruleset` line can't be read"),
+        ("game heresy-3", "weather fog", "it uses the set-up line `weather`"),
+    ] {
+        let (desk, mut log) = (Desk::new(), Log::default());
+        log.push(Kind::Setup, 1, game.split(' ')).unwrap();
+        log.push(Kind::Embedded, 1, embedded.split(' ')).unwrap();
+        desk.write("a.replay", provost_log::seal(&log, &[]).unwrap());
+        desk.run("verify a.replay").exits(2).complains(why).complains("a newer Provost");
+    }
+}

@@ -117,7 +117,7 @@ fn a_signature_is_bound_to_its_name_and_role() {
     let desk = signed(LEGAL);
     forge(&desk, |records| replace(records, b"signature-1", b"signature-2"));
     desk.run("verify a.replay").exits(0).says("only be checked by a newer Provost");
-    desk.run(CHECKED).exits(3);
+    desk.run(CHECKED).exits(3).says("needs a newer Provost");
 }
 
 #[test]

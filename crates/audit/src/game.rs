@@ -48,6 +48,8 @@ pub struct Game {
     pub(crate) warnings: Vec<String>,
     pub(crate) rules_replaced: bool,
     pub(crate) signatures: Vec<Signature>,
+    /// How many more are of a later version, and count for nobody.
+    pub(crate) newer_signatures: usize,
     /// For each signature, whether its key is listed for its name, once signers are given.
     pub(crate) listed: Option<Vec<bool>>,
 }

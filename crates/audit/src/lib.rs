@@ -1,6 +1,8 @@
 //! Loads a log with its armies and ruleset, and says whether the game was played by the rules.
 //! This crate prints nothing, and reads files only through [`Files`].
 //!
+//! It is internal to `provost`, and any release may change it.
+//!
 //! ```
 //! use std::path::Path;
 //! use provost_audit::{NoFiles, Verdict, load};
@@ -25,6 +27,7 @@ mod import;
 mod load;
 mod luck;
 mod minimise;
+mod newer;
 mod odds;
 mod pasted;
 mod recording;

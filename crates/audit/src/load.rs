@@ -12,7 +12,7 @@ use crate::fallout::{Lost, diagnose};
 use crate::files::{beside, file_name};
 use crate::game::{Game, Origin};
 use crate::setup::{self, Edits, Replacement, SetupLine, unquoted};
-use crate::{Diagnostic, Files, Head, NoFiles, Refusal, Source, games, ruleset_file};
+use crate::{Diagnostic, Files, Head, NoFiles, Refusal, Source, games, newer, ruleset_file};
 
 /// Reads a log, text or sealed. The files that it names are found beside `path`.
 ///
@@ -24,12 +24,14 @@ pub fn load(bytes: &[u8], path: &Path, files: &dyn Files) -> Result<Game, Refusa
     if is_sealed(bytes) || emptied {
         let sealed = provost_log::open(bytes)?;
         let (head, signatures) = (Head(sealed.head), sealed.signatures()?);
-        let newer = sealed.newer_signatures();
+        let newer_signatures = sealed.newer_signatures();
+        newer::check_setup(&sealed.log)?;
         let origin = Origin::Sealed { head, length: sealed.length, marks: sealed.marks };
-        let mut game = finish(sealed.log, origin, Vec::new(), path, &NoFiles)?;
-        let unread = || format!("{newer} of its signatures can only be checked by a newer Provost");
-        game.warnings.extend((newer > 0).then(unread));
-        return Ok(Game { signatures, ..game });
+        let game =
+            finish(sealed.log, origin, Vec::new(), path, &NoFiles).map_err(newer::suggest)?;
+        let mut game = Game { signatures, newer_signatures, ..game };
+        game.warnings.extend(game.unread_signatures());
+        return Ok(game);
     }
     let text = provost_notation::decode(bytes).map_err(|it| syntax(it, ""))?;
     let (log, errors) = provost_notation::parse(&text);
@@ -77,7 +79,16 @@ pub(crate) fn finish(
     let log = if edits.is_empty() { log } else { edits.apply(&log)? };
     let Some(ruleset) = ruleset else { return Err(Refusal::in_order(errors)) };
     let (signatures, listed) = (Vec::new(), None);
-    let game = Game { log, ruleset, origin, warnings, rules_replaced: false, signatures, listed };
+    let game = Game {
+        log,
+        ruleset,
+        origin,
+        warnings,
+        rules_replaced: false,
+        signatures,
+        newer_signatures: 0,
+        listed,
+    };
     if errors.is_empty() {
         return Ok(game);
     }
@@ -157,7 +168,11 @@ impl Loader<'_> {
             self.report(Problem::new(first.word(0), "this names no ruleset").help(help()));
             return None;
         }
-        let name = self.named_file(&first, 1);
+        let name = match (self.origin, &first.words[..]) {
+            // Its embedded lines have this line's number, so no place picks out the word.
+            (Origin::Sealed { .. }, [_, name]) => unquoted(name).to_owned(),
+            _ => self.named_file(&first, 1),
+        };
         let (ruleset, errors) = ruleset_file::resolve(&name, self.path, self.files);
         for error in errors {
             let error = match error.file {

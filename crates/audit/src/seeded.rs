@@ -138,7 +138,8 @@ impl Checker<'_> {
         let (game, line, lower) = (self.game, event.line, self.lower(event));
         let unreadable = || {
             let error = Diagnostic::new("this `dice` line can't be read");
-            let error = error.help("only `provost record` writes them");
+            let error =
+                error.help("only `provost record` writes them; this may be from a newer one");
             Refusal::from(game.source().point(Place::line(line), error))
         };
         let hash = |hex: &str| hex.parse::<Head>().ok().ok_or_else(unreadable);

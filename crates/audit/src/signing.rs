@@ -22,6 +22,12 @@ impl Game {
         &self.signatures
     }
 
+    pub(crate) fn unread_signatures(&self) -> Option<String> {
+        let count = self.newer_signatures;
+        (count > 0)
+            .then(|| format!("{count} of its signatures can only be checked by a newer Provost"))
+    }
+
     /// The same game, where a signature counts only if its key is listed for its name.
     pub fn with_signers(mut self, signers: &Signers) -> Game {
         let listed = self.signatures.iter().map(|it| signers.lists(&it.name, &it.key));
@@ -96,6 +102,9 @@ impl Game {
         let reasons = lacking.map(|player| {
             let own = self.signatures.iter().filter(|it| same_name(&it.name, player));
             match own.max_by_key(|it| self.doubt(it).is_none()).map(|it| (it, self.doubt(it))) {
+                None if self.newer_signatures > 0 => {
+                    format!("{player} hasn't signed, unless in a way that needs a newer Provost")
+                }
                 None => format!("{player} hasn't signed"),
                 Some((it, Some(why))) => {
                     format!("{player} signed with {}, but {why}", it.key.fingerprint())

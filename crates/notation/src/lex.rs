@@ -12,6 +12,11 @@ const SETUP_WORDS: [&str; 12] = [
     "ruleset", "dice",
 ];
 
+/// Whether a set-up line may start with this word.
+pub fn is_setup_word(word: &str) -> bool {
+    SETUP_WORDS.iter().any(|it| it.eq_ignore_ascii_case(word))
+}
+
 struct Token {
     /// Bytes of [`Lexer::spellings`].
     text: Range<usize>,
@@ -115,7 +120,7 @@ impl Lexer {
     fn is_setup(&self) -> bool {
         let mut words = self.words();
         let first = words.next().unwrap_or_default();
-        SETUP_WORDS.iter().any(|word| word.eq_ignore_ascii_case(first)) && words.next() != Some(":")
+        is_setup_word(first) && words.next() != Some(":")
     }
 
     fn is_meta(&self) -> bool {

@@ -1,5 +1,7 @@
 //! The game notation: text to events and back. This crate knows no game and reads no numbers.
 //!
+//! It is internal to `provost`, and any release may change it.
+//!
 //! ```
 //! let (log, errors) = provost_notation::parse("shoot a at b\nhit:6,1 → 4\n→ b lost 1");
 //! assert!(errors.is_empty());
@@ -17,7 +19,7 @@ mod tidy;
 
 pub use decode::decode;
 pub use error::SyntaxError;
-pub use lex::is_fence;
+pub use lex::{is_fence, is_setup_word};
 pub use parse::{lines, parse, token_spans};
 pub use paste::pasted_roll;
 pub use show::{show, show_event};
