@@ -69,3 +69,16 @@ impl Game {
         self.0.diff(&to.0, Focus::default()).map(Difference::of).map_err(Error::of)
     }
 }
+
+/// A caller may rely on these, and a change to an internal crate could silently take them away.
+#[test]
+fn every_type_can_cross_threads_and_panics() {
+    use std::panic::{RefUnwindSafe, UnwindSafe};
+    fn crossed<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + 'static>(value: T) -> T {
+        std::thread::spawn(|| value).join().unwrap()
+    }
+    let game = crossed(Game::from_bytes("game heresy-3\nplayer ada\nturn 1 ada")).unwrap();
+    let ruleset = crossed(Ruleset::open("heresy-3")).unwrap();
+    let answers = crossed((game.verify(), game.steps(), game.table_after(3), game.diff(&ruleset)));
+    assert_eq!(answers.2.unwrap().round, Some(1));
+}

@@ -1,5 +1,7 @@
 //! A flat table, measured in integers so that every machine gets the same answer.
 //!
+//! It is internal to `provost`, and any release may change it.
+//!
 //! Lengths are thousandths of an inch. Bearings are whole degrees, clockwise from +y. Gaps are
 //! signed, so that a tolerance can be applied both ways.
 //!

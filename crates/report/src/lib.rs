@@ -1,5 +1,7 @@
 //! What people read: a verdict's grounds in words, and HTML pages. Each page stands alone: it has
 //! its stylesheet and any script inside, and makes no request.
+//!
+//! It is internal to `provost`, and any release may change it.
 
 mod diff;
 mod game;

@@ -1,5 +1,7 @@
 //! Turns the bytes of an army-list file into set-up lines of Provost's notation.
 //!
+//! It is internal to `provost`, and any release may change it.
+//!
 //! ```
 //! let file = br#"{"gang": {"gang_name": "Sump Rats", "gangers": [
 //!     {"name": "Vex", "type": "Juve", "m": 6, "bs": 5, "cost": "25",

@@ -1,6 +1,8 @@
 //! An event's standings, the audit of its pairings, and the signed site that lets a stranger
 //! recompute them. This crate prints nothing, and reads files only through [`Files`].
 //!
+//! It is internal to `provost`, and any release may change it.
+//!
 //! ```
 //! use std::{io, path::Path};
 //! use provost_tournament::Event;
