@@ -27,12 +27,12 @@ pub(crate) fn words<'a>(log: &'a Log, event: Event<'a>) -> impl Iterator<Item = 
 }
 
 pub(crate) fn starts_with(log: &Log, event: Event<'_>, keyword: &str) -> bool {
-    matches!(event.kind, Kind::Setup | Kind::Embedded)
+    event.kind.is_set_up()
         && words(log, event).next().is_some_and(|first| first.eq_ignore_ascii_case(keyword))
 }
 
 pub(crate) fn lines<'a>(log: &'a Log, keyword: &'a str) -> impl Iterator<Item = SetupLine<'a>> {
-    log.events()
+    log.set_up()
         .filter(move |&event| starts_with(log, event, keyword))
         .map(|event| SetupLine { line: event.line, words: words(log, event).collect() })
 }
@@ -66,8 +66,7 @@ impl Edits {
     /// New events follow the last set-up event. `show` prints them last too, so its text numbers
     /// the units as the sealed file does and has the same state hashes.
     pub fn apply(&self, old: &Log) -> Result<Log, Limit> {
-        let is_setup = |event: Event| matches!(event.kind, Kind::Setup | Kind::Embedded);
-        let last_setup = old.events().rposition(is_setup);
+        let last_setup = old.events().rposition(|event| event.kind.is_set_up());
         let mut log = Log::default();
         let mut events = old.events().enumerate().peekable();
         while let Some((index, event)) = events.next() {

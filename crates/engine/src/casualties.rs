@@ -20,6 +20,7 @@ struct Stated {
 /// For each model of a unit, a number that its like share, and whether it is claimed to be dead.
 type Kin = SmallVec<[(usize, bool); 32]>;
 
+#[inline]
 fn living(wounds: &[i32]) -> i32 {
     wounds.iter().filter(|&&left| left > 0).count() as i32
 }
@@ -34,34 +35,49 @@ fn total(wounds: &[i32]) -> i32 {
 
 impl Cx<'_> {
     /// The row of each model's wounds or hull points left.
+    #[inline]
     pub fn wounds(&self, unit: UnitId) -> Row {
         self.layout.wounds(unit)
     }
 
+    #[inline]
     pub fn wounds_of(&mut self, model: ModelId) -> i32 {
         self.get(self.wounds(model.unit).cell(model.index))
     }
 
     /// The model's wounds at the start of the game.
+    #[inline]
     pub fn full_wounds(&self, model: ModelId) -> i32 {
         self.layout.initial[self.wounds(model.unit).cell(model.index).at as usize]
     }
 
     /// The number of models that have wounds left.
+    #[inline]
     pub fn alive(&mut self, unit: UnitId) -> i32 {
         living(self.row(self.wounds(unit)))
     }
 
     /// Whether a unit has any model left. It doesn't fork over which, so many units can be asked.
     pub fn survives(&mut self, unit: UnitId) -> bool {
+        if !self.search.careful && self.table.doubt(self.wounds(unit).first.field).is_none() {
+            return self.row(self.wounds(unit)).iter().any(|&left| left > 0);
+        }
         let field = self.wounds(unit).first.field;
         let is_unread = self.is_complete() && self.touch_of(field).is_none();
         let whichever = matches!(self.table.doubt(field), Some(Doubt::OneOf { alternatives, .. }) if alternatives.iter().all(|it| living(&it.values) > 0));
         is_unread && whichever || self.alive(unit) > 0
     }
 
+    #[inline]
     pub fn alive_before(&mut self, unit: UnitId) -> i32 {
         living(self.row_before(self.wounds(unit)))
+    }
+
+    /// Whether any living model has lost a wound.
+    pub fn has_wounded(&mut self, unit: UnitId) -> bool {
+        let row = self.wounds(unit);
+        let full = &self.layout.initial[row.first.at as usize..];
+        self.row(row).iter().zip(full).any(|(&left, &full)| left > 0 && left < full)
     }
 
     /// The wounds that the unit has lost in this action.
@@ -128,14 +144,16 @@ impl Cx<'_> {
         let full = &self.layout.initial[row.first.at as usize..][..row.len as usize];
         let searching = self.is_searching() && self.search.scales.is_none();
         let wounds = self.row(row);
+        if !searching {
+            let living = || (0..wounds.len()).rev().filter(|&it| wounds[it] > 0);
+            let hurt = living().find(|&it| wounds[it] < full[it] && may(it));
+            return hurt.or_else(|| living().find(|&it| wounds[it] >= full[it] && may(it)));
+        }
         let in_order = [true, false].into_iter().flat_map(|hurt| {
             let fits = move |&it: &usize| wounds[it] > 0 && (wounds[it] < full[it]) == hurt;
             (0..wounds.len()).rev().filter(fits)
         });
-        let mut in_order = in_order.filter(|&index| may(index));
-        if !searching {
-            return in_order.next();
-        }
+        let in_order = in_order.filter(|&index| may(index));
         let mut unlike: SmallVec<[usize; 8]> = SmallVec::new();
         let (in_order, kin) = (in_order.collect::<SmallVec<[usize; 32]>>(), self.kin(unit));
         for index in in_order {

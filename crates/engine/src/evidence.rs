@@ -76,6 +76,7 @@ pub enum Value {
 
 impl Value {
     /// The number, or 0 for a value of another kind.
+    #[inline]
     pub fn number(self) -> i32 {
         match self {
             Value::Number(number) | Value::Share(_, number) => number,
@@ -142,6 +143,18 @@ pub(crate) struct Evidence {
     pub values: Vec<Value>,
 }
 
+impl Evidence {
+    /// Sized for so many lines of the usual kinds.
+    pub fn with_room_for(lines: usize) -> Evidence {
+        Evidence {
+            details: Vec::with_capacity(lines),
+            faces: Vec::with_capacity(4 * lines),
+            values: Vec::with_capacity(lines / 2),
+        }
+    }
+}
+
+#[inline]
 pub(crate) fn slice<'a, T>(all: &'a [T], range: &Range<u32>) -> &'a [T] {
     &all[range.start as usize..range.end as usize]
 }

@@ -120,6 +120,8 @@ pub struct GameDoc {
     pub settings: &'static [&'static Setting],
     /// Special rules first, in the game's order.
     pub rules: Vec<RuleDoc>,
+    /// The places in `rules`, by the length of the id and then by its text, which is quick to search.
+    by_id: Vec<usize>,
     pub unimplemented: &'static [Unimplemented],
     pub(crate) unimplemented_keys: Vec<String>,
     pub(crate) marks: Vec<String>,
@@ -135,11 +137,15 @@ impl GameDoc {
     pub fn of<G: Game>() -> GameDoc {
         let special = G::SPECIAL_RULES.iter().map(|rule| rule.doc(true));
         let core = G::CORE_RULES.iter().map(|rule| rule.doc(false));
+        let rules: Vec<RuleDoc> = special.chain(core).chain(keeping::docs()).collect();
+        let mut by_id: Vec<usize> = (0..rules.len()).collect();
+        by_id.sort_by_key(|&it| (rules[it].id.len(), rules[it].id));
         GameDoc {
             name: G::NAME,
             rulesets: G::RULESETS,
             settings: G::SETTINGS,
-            rules: special.chain(core).chain(keeping::docs()).collect(),
+            rules,
+            by_id,
             unimplemented: G::UNIMPLEMENTED,
             unimplemented_keys: G::UNIMPLEMENTED.iter().map(|it| crate::key(it.name)).collect(),
             marks: G::MARKS.iter().map(|name| crate::key(name)).collect(),
@@ -161,6 +167,13 @@ impl GameDoc {
         (self.hooks)(rule, revision)
     }
 
+    /// A rule's place in `rules`.
+    pub(crate) fn place_of(&self, id: &str) -> Option<usize> {
+        let sorted = |&it: &usize| (self.rules[it].id.len(), self.rules[it].id);
+        Some(self.by_id[self.by_id.binary_search_by_key(&(id.len(), id), sorted).ok()?])
+    }
+
+    #[inline]
     pub(crate) fn stats(&self, of: Changed) -> &'static [&'static str] {
         match of {
             Changed::Weapon => self.weapon_stats,

@@ -12,6 +12,7 @@ mod digest;
 mod evidence;
 mod game;
 mod judge;
+mod lexicon;
 mod muster;
 pub mod number;
 mod phrase;
@@ -52,7 +53,9 @@ pub use report::{
     Explanation, FactView, Finding, FindingKind, Intervention, Lines, PlayerView, Remark, Replay,
     StepKind, TableView, UnitView, UnknownRule, Watch,
 };
-pub use rule::{Bearing, Held, Revision, Rule, RuleDoc, RuleId, Takes, Unimplemented, key};
+pub use rule::{
+    Bearing, Held, Revision, Rule, RuleDoc, RuleId, Takes, Unimplemented, has_key, key,
+};
 pub use ruleset::{BuiltIn, Changed, Ruleset, Setting};
 pub use say::{Arg, Say};
 pub use simulate::{Bot, Dice, Question, Sim, Simulator};

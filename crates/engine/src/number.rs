@@ -14,12 +14,16 @@ impl Inches {
     }
 
     /// The length in whole inches, any fraction rounded up.
+    #[inline]
     pub fn rounded_up(self) -> i32 {
         self.0.saturating_add(999).div_euclid(1000)
     }
 
     /// Reads `18`, `18"`, `18in`, `7.5` or `7½`.
     pub fn parse(text: &str) -> Option<Inches> {
+        if let Some(whole) = count(text) {
+            return Some(Inches::whole(whole));
+        }
         let text = ["\"", "inches", "inch", "in"]
             .iter()
             .find_map(|unit| text.strip_suffix(unit))
@@ -50,21 +54,30 @@ impl fmt::Display for Inches {
     }
 }
 
+#[inline]
 pub(crate) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Whether the text starts with a number past the limit.
+#[inline]
 pub(crate) fn too_large(text: &str) -> bool {
+    if text.len() <= limits::NUMBER.most.ilog10() as usize {
+        return false;
+    }
     let text = text.trim_start_matches(['+', '-', '(']);
     let digits = &text[..text.bytes().take_while(u8::is_ascii_digit).count()];
     !digits.is_empty() && count(digits).is_none()
 }
 
 /// Reads an unsigned whole number within the limit.
+#[inline]
 pub fn count(text: &str) -> Option<i32> {
-    let number: i32 = text.parse().ok().filter(|_| is_digits(text))?;
-    limits::NUMBER.check(number as usize).ok().map(|()| number)
+    let digit = |number: i32, byte: u8| {
+        let number = number * 10 + i32::from(byte.is_ascii_digit().then(|| byte - b'0')?);
+        limits::NUMBER.check(number as usize).ok().map(|()| number)
+    };
+    text.bytes().try_fold(0, digit).filter(|_| !text.is_empty())
 }
 
 /// Reads a whole number with an optional sign.
@@ -81,6 +94,7 @@ pub fn target(text: &str) -> Option<i32> {
 }
 
 /// Whether the text is one of the ways to write "none".
+#[inline]
 pub fn is_none(text: &str) -> bool {
     matches!(text, "-" | "--" | "none" | "no" | "n/a")
 }

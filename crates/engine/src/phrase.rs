@@ -1,58 +1,16 @@
 //! Reading the words of one line against the set-up.
 
-use std::borrow::Cow;
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use provost_log::{Event, Log, Word, limits};
+use provost_log::{Event, Word, limits};
 use smallvec::SmallVec;
 
+use crate::lexicon::Lexicon;
 use crate::muster::{ModelId, Muster, Names, PlayerId, UnitId, WeaponId};
 use crate::number::{self, Inches};
 use crate::problem::{Place, Problem};
 
-/// A log's words in lower case, each looked up at most once.
-pub(crate) struct Lexicon<'a> {
-    pub log: &'a Log,
-    folded: Vec<Cow<'a, str>>,
-    pieces: Vec<OnceCell<Option<Piece>>>,
-}
-
-/// A unit, or one of its models.
-pub(crate) type Piece = (UnitId, Option<usize>);
-
-impl<'a> Lexicon<'a> {
-    pub fn new(log: &'a Log) -> Lexicon<'a> {
-        let fold = |text: &'a str| match text.bytes().any(|it| it.is_ascii_uppercase() || it > 127)
-        {
-            true => Cow::Owned(text.to_lowercase()),
-            false => Cow::Borrowed(text),
-        };
-        let folded: Vec<Cow<str>> = log.words().map(fold).collect();
-        Lexicon { log, pieces: vec![OnceCell::new(); folded.len()], folded }
-    }
-
-    pub fn folded(&self, word: Word) -> &str {
-        &self.folded[word.index()]
-    }
-
-    /// The unit or model that a word names. The model may be past the unit's size.
-    pub fn piece(&self, word: Word, muster: &Muster) -> Option<Piece> {
-        let (names, text) = (&muster.names, self.folded(word));
-        let find = |name: &str| {
-            let name = names.unalias(name);
-            if let Some(&unit) = names.units.get(name) {
-                return Some((unit, None));
-            }
-            let (unit, index) = name.rsplit_once('.')?;
-            let index = (number::count(index)? as usize).wrapping_sub(1);
-            Some((*names.units.get(names.unalias(unit))?, Some(index)))
-        };
-        *self.pieces[word.index()]
-            .get_or_init(|| find(text).or_else(|| find(text.strip_suffix('.')?)))
-    }
-}
-
+#[inline]
 pub(crate) fn unquoted(word: &str) -> &str {
     word.strip_prefix('"').map_or(word, |rest| rest.strip_suffix('"').unwrap_or(rest))
 }
@@ -81,6 +39,7 @@ pub struct Phrase<'a> {
 }
 
 impl<'a> Phrase<'a> {
+    #[inline]
     pub(crate) fn new(
         lexicon: &'a Lexicon<'a>,
         muster: Option<&'a Muster>,
@@ -97,48 +56,57 @@ impl<'a> Phrase<'a> {
     }
 
     /// The next word in lower case, without taking it.
+    #[inline(always)]
     pub fn peek(&self) -> Option<&'a str> {
         let word = self.lexicon.folded(*self.words.get(self.at)?);
         let is_stopped = self.has_full_stop && self.at + 1 == self.words.len();
-        Some(word.strip_suffix('.').filter(|_| is_stopped).unwrap_or(word))
+        Some(if is_stopped { &word[..word.len() - 1] } else { word })
     }
 
     /// Takes the next word, in lower case.
+    #[inline]
     pub fn word(&mut self) -> Option<&'a str> {
         let word = self.peek()?;
         self.at += 1;
         Some(word)
     }
 
+    #[inline]
     pub(crate) fn word_before(&mut self, stop: &str) -> Option<&'a str> {
         if self.peek()? == stop { None } else { self.word() }
     }
 
     /// Takes the next word if it is this one.
+    #[inline(always)]
     pub fn eat(&mut self, word: &str) -> bool {
         let found = self.peek() == Some(word);
         self.at += usize::from(found);
         found
     }
 
+    #[inline]
     pub fn expect(&mut self, word: &str) -> Result<(), Problem> {
         if self.eat(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
     }
 
+    #[inline]
     pub fn is_done(&self) -> bool {
         self.at >= self.words.len()
     }
 
+    #[inline]
     pub fn end(&self) -> Result<(), Problem> {
-        match self.written().next() {
-            Some(word) => {
-                Err(Problem::new(self.rest_place(), format!("`{word}` is unexpected here")))
-            }
-            None => Ok(()),
-        }
+        if self.is_done() { Ok(()) } else { Err(self.unexpected()) }
+    }
+
+    #[cold]
+    fn unexpected(&self) -> Problem {
+        let word = self.written().next().unwrap_or_default();
+        Problem::new(self.rest_place(), format!("`{word}` is unexpected here"))
     }
 
     /// An error at the next word, or after the last.
+    #[cold]
     pub fn expected(&self, what: &str) -> Problem {
         match self.written().next() {
             Some(word) => Problem::new(self.place(), format!("expected {what}, found `{word}`")),
@@ -147,15 +115,18 @@ impl<'a> Phrase<'a> {
     }
 
     /// The place of the next word.
+    #[inline]
     pub fn place(&self) -> Place {
         Place::words(self.line, self.at, self.at + 1)
     }
 
     /// The place of the word last taken.
+    #[inline]
     pub fn last_place(&self) -> Place {
         Place::words(self.line, self.at.saturating_sub(1), self.at)
     }
 
+    #[inline]
     pub fn rest_place(&self) -> Place {
         match self.is_done() {
             true => self.whole_place(),
@@ -173,13 +144,21 @@ impl<'a> Phrase<'a> {
         self.words[self.at.min(self.words.len())..].iter().map(move |&word| log.text(word))
     }
 
+    /// Each remaining word's place on the line, and its value if it is a digit from 1 up; else 0.
+    #[inline]
+    pub(crate) fn numerals(&self) -> impl ExactSizeIterator<Item = (usize, u8)> + use<'a> {
+        let (lexicon, at) = (self.lexicon, self.at.min(self.words.len()));
+        self.words[at..].iter().enumerate().map(move |(it, &word)| (at + it, lexicon.numeral(word)))
+    }
+
     /// The remaining words, split at commas.
     pub(crate) fn items(&self) -> impl Iterator<Item = Phrase<'a>> + use<'a> {
         let mut rest = self.clone();
         std::iter::from_fn(move || {
-            while rest.eat(",") {}
+            let is_comma = |word: &Word| rest.lexicon.is_comma(*word);
+            rest.at += rest.words.iter().skip(rest.at).take_while(|it| is_comma(it)).count();
             let mut item = rest.clone();
-            while rest.word_before(",").is_some() {}
+            rest.at += rest.words.iter().skip(rest.at).take_while(|it| !is_comma(it)).count();
             item.words = &item.words[..rest.at];
             item.has_full_stop &= rest.is_done();
             (!item.is_done()).then_some(item)
@@ -191,7 +170,10 @@ impl<'a> Phrase<'a> {
         let Some((&last, front)) = self.words.split_last() else { return self };
         match self.lexicon.folded(last) {
             "." => self.words = front,
-            last => self.has_full_stop = self.muster.is_some_and(|it| !it.names.knows(last)),
+            last => {
+                self.has_full_stop =
+                    last.ends_with('.') && self.muster.is_some_and(|it| !it.names.knows(last));
+            }
         }
         self
     }
@@ -233,6 +215,7 @@ impl<'a> Phrase<'a> {
         Ok(*found)
     }
 
+    #[cold]
     fn unknown<'k>(&self, what: &str, known: impl Iterator<Item = &'k String>) -> Problem {
         match self.peek().filter(|word| !matches!(*word, "," | ":")) {
             Some(name) => Problem::new(self.place(), format!("there is no {what} called `{name}`"))
@@ -241,20 +224,24 @@ impl<'a> Phrase<'a> {
         }
     }
 
+    #[inline]
     fn muster(&self) -> Result<&'a Muster, Problem> {
         self.muster.ok_or_else(|| self.expected("set-up"))
     }
 
     /// Takes a whole number from 0 up, if one is next.
+    #[inline]
     pub fn count(&mut self) -> Result<Option<i32>, Problem> {
         let Some(word) = self.peek().filter(|word| number::is_digits(word)) else {
             return Ok(None);
         };
-        let count = number::count(word).ok_or(Problem::past(self.place(), limits::NUMBER))?;
+        let count =
+            number::count(word).ok_or_else(|| Problem::past(self.place(), limits::NUMBER))?;
         self.at += 1;
         Ok(Some(count))
     }
 
+    #[inline]
     pub fn number(&mut self) -> Result<i32, Problem> {
         self.count()?.ok_or_else(|| self.expected("a whole number"))
     }
@@ -267,6 +254,9 @@ impl<'a> Phrase<'a> {
         }
         let Some(mut length) = Inches::parse(word).filter(|it| it.0 >= 0) else { return Ok(None) };
         self.at += 1;
+        if self.is_done() {
+            return Ok(Some(length));
+        }
         let mut ahead = self.clone();
         if let (true, Some(part)) = (number::is_digits(word) && ahead.eat(","), ahead.word())
             && let Some(joined) = Inches::parse(&format!("{word}.{part}"))
@@ -278,6 +268,7 @@ impl<'a> Phrase<'a> {
     }
 
     /// Takes one of these words and gives its index.
+    #[inline]
     pub fn choice(&mut self, choices: &[&str]) -> Result<usize, Problem> {
         let found = choices.iter().position(|choice| self.peek() == Some(choice));
         let found =
@@ -292,6 +283,7 @@ impl<'a> Phrase<'a> {
     }
 
     /// Whether a unit or a model is named next.
+    #[inline]
     pub fn at_piece(&self) -> bool {
         let word = self.words.get(self.at).zip(self.muster);
         word.is_some_and(|(&word, muster)| self.lexicon.piece(word, muster).is_some())
@@ -340,15 +332,23 @@ impl<'a> Phrase<'a> {
 
     /// Whether a weapon is named next.
     pub fn at_weapon(&self) -> bool {
-        let names = self.muster.map(|muster| &muster.names).zip(self.peek());
-        names.is_some_and(|(names, word)| names.weapons.contains_key(names.unalias(word)))
+        self.next_weapon().is_some()
+    }
+
+    fn next_weapon(&self) -> Option<&'a [(WeaponId, bool)]> {
+        let (names, name) = (&self.muster?.names, self.peek()?);
+        let find = || names.weapons.get(names.unalias(name)).copied();
+        let found = match self.has_full_stop {
+            true => find(),
+            false => self.lexicon.weapon(self.words[self.at], find),
+        };
+        Some(&names.namesakes[found?])
     }
 
     /// Takes a weapon's name, preferring the namesakes that `unit` carries.
     pub fn weapon(&mut self, unit: UnitId) -> Result<WeaponName, Problem> {
         let (muster, place) = (self.muster()?, self.place());
-        let found = self.peek().and_then(|it| muster.names.weapons.get(muster.names.unalias(it)));
-        let Some(all) = found else {
+        let Some(all) = self.next_weapon() else {
             let profiles = muster[unit].carried().flat_map(|family| &muster[family].profiles);
             let mut carried: Vec<&String> = profiles.map(|&it| &muster[it].short).collect();
             carried.sort();
@@ -363,8 +363,8 @@ impl<'a> Phrase<'a> {
         self.at += 1;
         for own in [true, false] {
             let carries = |id: WeaponId| muster[unit].carried().any(|it| it == muster[id].family);
-            let profiles: SmallVec<_> =
-                all.iter().filter(|it| it.1 == own && carries(it.0)).map(|it| it.0).collect();
+            let mut profiles = SmallVec::new();
+            all.iter().filter(|it| it.1 == own && carries(it.0)).for_each(|it| profiles.push(it.0));
             if !profiles.is_empty() {
                 return Ok(WeaponName { profiles, carried: true, place });
             }

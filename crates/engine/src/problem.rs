@@ -13,10 +13,12 @@ pub struct Place {
 }
 
 impl Place {
+    #[inline]
     pub fn line(line: u32) -> Place {
         Place { line, from: 0, to: 0 }
     }
 
+    #[inline]
     pub(crate) fn words(line: u32, from: usize, to: usize) -> Place {
         let narrow = |index: usize| u16::try_from(index).unwrap_or(u16::MAX);
         Place { line, from: narrow(from), to: narrow(to) }

@@ -160,7 +160,26 @@ pub(crate) fn hook_name(hook: &dyn std::fmt::Debug) -> String {
 
 /// A name reduced to its lower-case letters and digits, so that spellings compare equal.
 pub fn key(name: &str) -> String {
-    name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    if !name.is_ascii() {
+        return name
+            .chars()
+            .filter(|it| it.is_alphanumeric())
+            .flat_map(char::to_lowercase)
+            .collect();
+    }
+    let mut key = String::with_capacity(name.len());
+    ascii_key(name).for_each(|byte| key.push(char::from(byte & 0x7f)));
+    key
+}
+
+/// Whether this is a name's [`key`].
+#[inline]
+pub fn has_key(name: &str, wanted: &str) -> bool {
+    if name.is_ascii() { ascii_key(name).eq(wanted.bytes()) } else { key(name) == wanted }
+}
+
+fn ascii_key(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().filter(u8::is_ascii_alphanumeric).map(|it| it.to_ascii_lowercase())
 }
 
 /// The parts of play that a rule can change.

@@ -62,7 +62,8 @@ impl Change {
 pub struct Ruleset {
     pub(crate) game: &'static GameDoc,
     base: &'static BuiltIn,
-    pub(crate) revisions: BTreeMap<RuleId, &'static str>,
+    /// For each of the game's rules, the revision in force.
+    pub(crate) revisions: Vec<Option<&'static str>>,
     pub(crate) settings: BTreeMap<&'static str, String>,
     pub(crate) changes: Vec<Change>,
     pub(crate) ignored: Vec<String>,
@@ -71,11 +72,15 @@ pub struct Ruleset {
 impl Ruleset {
     pub fn built_in(game: &'static GameDoc, name: &str) -> Option<Ruleset> {
         let base = game.rulesets.iter().find(|it| it.name.eq_ignore_ascii_case(name))?;
-        let first = game.rules.iter().filter_map(|rule| Some((rule.id, rule.revisions.first()?.0)));
+        let first = game.rules.iter().map(|rule| Some(rule.revisions.first()?.0));
+        let mut revisions: Vec<_> = first.collect();
+        for &(id, name) in base.picks {
+            revisions[game.place_of(id)?] = Some(name);
+        }
         Some(Ruleset {
             game,
             base,
-            revisions: first.chain(base.picks.iter().copied()).collect(),
+            revisions,
             settings: game.settings.iter().map(|it| (it.name, it.default.to_owned())).collect(),
             changes: Vec::new(),
             ignored: Vec::new(),
@@ -93,7 +98,16 @@ impl Ruleset {
 
     /// The name of the revision in force, if the rule is known to this ruleset.
     pub fn revision_name(&self, id: &str) -> Option<&'static str> {
-        self.revisions.get(id).copied()
+        self.revisions[self.game.place_of(id)?]
+    }
+
+    /// The rules whose revision isn't the one in `base`, by id, each with its own and that one.
+    fn revised(&self, base: Option<&Ruleset>) -> Vec<(RuleId, [Option<&'static str>; 2])> {
+        let pair = |place: usize| [self.revisions[place], base.and_then(|it| it.revisions[place])];
+        let all = self.game.rules.iter().enumerate().map(|(place, rule)| (rule.id, pair(place)));
+        let mut revised: Vec<_> = all.filter(|(_, [own, usual])| own != usual).collect();
+        revised.sort_unstable();
+        revised
     }
 
     /// The revision in force, if the rule is known to this ruleset.
@@ -104,6 +118,9 @@ impl Ruleset {
 
     /// The hooks of a core rule, which is in force even where an old log doesn't list it.
     pub fn hooks<H>(&self, rule: &'static Rule<H>) -> &'static [H] {
+        if let [only] = rule.revisions {
+            return only.hooks;
+        }
         self.revision(rule).or(rule.revisions.first()).map_or(&[], |it| it.hooks)
     }
 
@@ -116,17 +133,18 @@ impl Ruleset {
     /// Picks a revision. The error has no place; the caller knows it.
     pub fn revise(&mut self, id: &str, revision: &str) -> Result<(), Problem> {
         let rules = &self.game.rules;
-        let Some(rule) = rules.iter().find(|it| it.id.eq_ignore_ascii_case(id)) else {
+        let in_any_case = || rules.iter().position(|it| it.id.eq_ignore_ascii_case(id));
+        let Some(place) = self.game.place_of(id).or_else(in_any_case) else {
             return Err(unknown("rule", id, rules.iter().map(|it| it.id)));
         };
-        let names = || rule.revisions.iter().map(|it| it.0);
+        let names = || rules[place].revisions.iter().map(|it| it.0);
         let Some(name) = names().find(|it| it.eq_ignore_ascii_case(revision)) else {
             let message = format!("{id} has no revision `{revision}`");
             let known: Vec<&str> = names().collect();
             let help = format!("it has {}; another needs a newer Provost", known.join(", "));
             return Err(Problem::new(Place::default(), message).help(help));
         };
-        self.revisions.insert(rule.id, name);
+        self.revisions[place] = Some(name);
         Ok(())
     }
 
@@ -140,6 +158,9 @@ impl Ruleset {
             let message = format!("the setting {name} takes a number from 0 up, not `{value}`");
             return Err(Problem::new(Place::default(), message));
         };
+        if self.settings.get(name).is_some_and(|it| it == value) {
+            return Ok(());
+        }
         self.settings.insert(name, number.to_string().trim_end_matches('"').to_owned());
         Ok(())
     }
@@ -181,14 +202,15 @@ impl Ruleset {
 
     /// Forgets every rule, before a log lists those that it was sealed with.
     pub(crate) fn close(&mut self) {
-        self.revisions.clear();
+        self.revisions.fill(None);
     }
 
     /// The `ruleset` lines, as words, that rebuild this ruleset from its base. With `whole`, they
     /// do so in every later build too.
     pub fn lines(&self, whole: bool) -> Vec<Vec<String>> {
         let base = Ruleset::built_in(self.game, self.base.name);
-        let base = base.filter(|it| !whole && it.revisions.len() == self.revisions.len());
+        let known = |it: &Ruleset| it.revisions.iter().flatten().count();
+        let base = base.filter(|it| !whole && known(it) == known(self));
         let line = |words: &[&str]| -> Vec<String> {
             ["ruleset"].iter().chain(words).map(|&word| word.to_owned()).collect()
         };
@@ -197,10 +219,8 @@ impl Ruleset {
         if base.is_none() {
             lines.push(line(&["closed"]));
         }
-        for (&id, &name) in &self.revisions {
-            if base.as_ref().is_none_or(|base| base.revision_name(id) != Some(name)) {
-                lines.push(line(&["revision", id, ":", name]));
-            }
+        for (id, [name, _]) in self.revised(base.as_ref()) {
+            lines.extend(name.map(|name| line(&["revision", id, ":", name])));
         }
         for (&name, value) in &self.settings {
             if base.as_ref().is_none_or(|base| base.settings.get(name) != Some(value)) {
@@ -218,12 +238,11 @@ impl Ruleset {
     pub fn differences(&self) -> Vec<String> {
         let Some(base) = Ruleset::built_in(self.game, self.base.name) else { return Vec::new() };
         let mut found = Vec::new();
-        for (id, usual) in &base.revisions {
-            match self.revision_name(id) {
-                Some(name) if name == *usual => {}
-                Some(name) => found.push(format!("{id} is at revision {name}, not {usual}")),
-                None => found.push(format!("{id} is unknown to this log")),
-            }
+        for (id, names) in self.revised(Some(&base)) {
+            found.push(match names {
+                [Some(name), Some(usual)] => format!("{id} is at revision {name}, not {usual}"),
+                _ => format!("{id} is unknown to this log"),
+            });
         }
         for (name, value) in &self.settings {
             if let Some(usual) = base.settings.get(name).filter(|usual| *usual != value) {

@@ -11,11 +11,13 @@ const RESULT_GIVEN: i32 = 2;
 
 impl Cx<'_> {
     /// The player whose turn it is, once the log shows it.
+    #[inline]
     pub fn active(&mut self) -> Option<PlayerId> {
         PlayerId::from_stored(self.get(self.layout.common.active))
     }
 
     /// The number of the round; 0 until the log gives one.
+    #[inline]
     pub fn round(&mut self) -> i32 {
         self.get(self.layout.common.round)
     }
@@ -87,6 +89,7 @@ impl Cx<'_> {
     }
 
     /// The index of the turn's current phase.
+    #[inline]
     pub fn phase(&mut self) -> usize {
         self.get(self.layout.common.phase) as usize
     }
@@ -102,7 +105,9 @@ impl Cx<'_> {
                 false => self.foul(TURNS, say)?,
             }
         }
-        self.set(self.layout.common.phase, phase as i32);
+        if phase != now {
+            self.set(self.layout.common.phase, phase as i32);
+        }
         Ok(())
     }
 

@@ -272,11 +272,14 @@ fn read_lines<W>(
             .map_err(|it| it.help("give each weapon a `fire:` or `strike:` line of its own"))?;
         Ok(FireLine { section, count, weapon, target })
     };
-    let first = words.eat("with").then(|| line(0, words));
-    first
-        .into_iter()
-        .chain(sections.iter_mut().zip(1..).map(|(words, section)| line(section, words)))
-        .collect()
+    let mut lines = SmallVec::new();
+    if words.eat("with") {
+        lines.push(line(0, words)?);
+    }
+    for (words, section) in sections.iter_mut().zip(1..) {
+        lines.push(line(section, words)?);
+    }
+    Ok(lines)
 }
 
 impl Fighter {

@@ -1,6 +1,6 @@
 //! The places where a rule can change play, and the effects that it can have there.
 
-use provost_engine::{Arg, Flow, Muster, NameId, Revision, RuleId, Say, key};
+use provost_engine::{Arg, Flow, Muster, NameId, Revision, RuleId, Say, has_key, key};
 
 use crate::action::Occasion;
 use crate::procedures::scene::Scene;
@@ -263,7 +263,7 @@ impl Labels {
             "cover" => Labels::COVER,
             _ => {
                 let word = key(word);
-                let named = |rule: &&&Rule| rule.spellings.iter().any(|name| key(name) == word);
+                let named = |rule: &&&Rule| rule.spellings.iter().any(|name| has_key(name, &word));
                 self.of_rule(self.splitting.iter().find(named)?.id)
             }
         })

@@ -84,8 +84,11 @@ impl Game for Heresy {
         let weapons: Vec<Weapon> =
             muster.weapons().map(|id| Weapon::read(muster, id, &in_force)).collect();
         let models: Vec<Model> = muster.kinds().map(|id| Model::read(muster, id)).collect();
-        let squads: Vec<Squad> =
-            muster.units().map(|id| Squad::new(muster, layout, id, &weapons, &models)).collect();
+        let rules = weapons.iter().map(|it| &it.rules).chain(models.iter().map(|it| &it.rules));
+        let can_wither =
+            rules.flatten().flat_map(|it| it.hooks).any(|hook| matches!(hook, Hook::Withers(_)));
+        let squad = |id: UnitId| Squad::new(muster, layout, id, &weapons, &models, can_wither);
+        let squads: Vec<Squad> = muster.units().map(squad).collect();
         let spent = |player| layout.cell(Field::control("reaction points").of_player(player));
         Ok(Heresy {
             reactions: muster.players().map(spent).collect(),

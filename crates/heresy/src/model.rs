@@ -1,6 +1,6 @@
 //! A model's profile.
 
-use provost_engine::{KindId, Muster, Profile, number};
+use provost_engine::{KindId, Muster, Profile, has_key, key, number};
 
 use crate::hook::Held;
 
@@ -84,10 +84,8 @@ impl Model {
             let Some(sub_types) = muster[id].mark(name).map(<[String]>::to_vec) else { continue };
             is = is.or(kind);
             for word in sub_types {
-                match Is::SUB_TYPES
-                    .iter()
-                    .find(|it| provost_engine::key(it.0) == provost_engine::key(&word))
-                {
+                let wanted = key(&word);
+                match Is::SUB_TYPES.iter().find(|it| has_key(it.0, &wanted)) {
                     Some(&(_, sub_type)) => is = is.or(sub_type),
                     None => muster.unknown_on(id, &word),
                 }

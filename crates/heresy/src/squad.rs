@@ -80,8 +80,9 @@ macro_rules! this_turn {
                 }
             }
 
-            pub fn cells(&self) -> impl IntoIterator<Item = Cell> {
-                [$(self.$name),*]
+            pub fn forget(&self, cx: &mut Cx) {
+                let [first, .., last] = [$(self.$name),*];
+                cx.forget_all(first, last);
             }
         }
     };
@@ -156,6 +157,7 @@ impl Squad {
         id: UnitId,
         weapons: &[Weapon],
         models: &[Model],
+        can_wither: bool,
     ) -> Squad {
         let unit = &muster[id];
         let mut common = muster.held(&unit.rules, crate::rules::ALL);
@@ -167,15 +169,13 @@ impl Squad {
             kinds().map(|model| [&model.rules[..], &common].concat()).collect();
         let is = kinds().fold(Is::default(), |all, model| all.or(model.is));
         let mut carried: Vec<WeaponId> =
-            unit.carried().flat_map(|it| muster[it].profiles.clone()).collect();
+            unit.carried().flat_map(|it| &muster[it].profiles).copied().collect();
         carried.sort();
         carried.dedup();
         let having = |wanted: fn(&Hook) -> bool| {
-            let (rules, carried) = (&rules, carried.clone());
-            carried.into_iter().filter(move |weapon| {
-                let mut all = weapons[weapon.index()].rules.iter().chain(rules.iter().flatten());
-                all.any(|held| held.hooks.iter().any(wanted))
-            })
+            let has = move |rules: &[Held]| rules.iter().any(|it| it.hooks.iter().any(wanted));
+            let all_have = rules.iter().any(|it| has(it));
+            carried.iter().copied().filter(move |it| all_have || has(&weapons[it.index()].rules))
         };
         let uses = having(|hook| matches!(hook, Hook::Uses(_)))
             .map(|weapon| (weapon, layout.model_row(Field::table("uses").about(weapon), id)))
@@ -200,11 +200,7 @@ impl Squad {
             joined: kinds()
                 .all(|model| model.is.meets(Is::COMMAND.or(Is::PARAGON).or(Is::SPECIALIST)))
                 .then(|| layout.cell(Field::table("joined").of(id).holds_unit())),
-            withered: weapons
-                .iter()
-                .flat_map(|it| &it.rules)
-                .chain(models.iter().flat_map(|it| &it.rules))
-                .any(|held| held.hooks.iter().any(|hook| matches!(hook, Hook::Withers(_))))
+            withered: can_wither
                 .then(|| layout.cell(Field::table("withered").of(id).up_to(15).drifts(Drift::Up))),
             explosion: layout.cell(Field::owed("explosion roll").of(id).up_to(1)),
             fought: layout.model_row(Field::control("models that have fought"), id),
@@ -232,6 +228,7 @@ impl Squad {
 impl Index<UnitId> for Heresy {
     type Output = Squad;
 
+    #[inline]
     fn index(&self, unit: UnitId) -> &Squad {
         &self.squads[unit.index()]
     }
@@ -254,11 +251,13 @@ impl Index<KindId> for Heresy {
 }
 
 impl Heresy {
+    #[inline]
     pub(crate) fn model(&self, cx: &Cx, model: ModelId) -> &Model {
         &self[cx.muster.kind_of(model)]
     }
 
     /// The rules of a model, its unit and its player.
+    #[inline]
     pub(crate) fn rules_of(&self, cx: &Cx, model: ModelId) -> &[Held] {
         &self[model.unit].rules[cx.muster[model.unit].models[model.index]]
     }
@@ -287,20 +286,22 @@ impl Heresy {
         away: Option<usize>,
     ) -> SmallVec<[(usize, &Model, i32); 6]> {
         let listed = &cx.muster[unit];
-        let mut groups: SmallVec<[(usize, &Model, i32); 6]> = listed
-            .groups
-            .iter()
-            .enumerate()
-            .map(|(index, group)| (index, &self[group.kind], 0))
-            .collect();
-        for (index, (&wounds, &group)) in cx.row(wounds).iter().zip(&listed.models).enumerate() {
-            groups[group].2 += i32::from(wounds > 0 && away != Some(index));
+        let mut groups: SmallVec<[(usize, &Model, i32); 6]> = SmallVec::new();
+        for (index, group) in listed.groups.iter().enumerate() {
+            groups.push((index, &self[group.kind], 0));
         }
-        groups.retain(|group| group.2 > 0);
+        let counts = &mut groups[..];
+        for (index, (&wounds, &group)) in cx.row(wounds).iter().zip(&listed.models).enumerate() {
+            counts[group].2 += i32::from(wounds > 0 && away != Some(index));
+        }
+        if counts.iter().any(|group| group.2 == 0) {
+            groups.retain(|group| group.2 > 0);
+        }
         groups
     }
 
     /// Whether any living model has one of these types.
+    #[inline]
     pub(crate) fn any(&self, cx: &mut Cx, unit: UnitId, is: Is) -> bool {
         let squad = &self[unit];
         squad.is.meets(is)
@@ -308,6 +309,7 @@ impl Heresy {
     }
 
     /// Whether every living model has one of these types.
+    #[inline]
     pub(crate) fn all(&self, cx: &mut Cx, unit: UnitId, is: Is) -> bool {
         let squad = &self[unit];
         squad.is.meets(is)

@@ -1,7 +1,8 @@
 //! A log in memory: events made of interned words.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use crate::limits::{self, Limit};
 
@@ -11,6 +12,7 @@ pub struct Word(u32);
 
 impl Word {
     /// The word's place in [`Log::words`].
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -28,6 +30,14 @@ pub enum Kind {
     Outcome,
     /// A comment: one word, the text after the `#`, or none.
     Note,
+}
+
+impl Kind {
+    /// Whether it is set-up, written or embedded.
+    #[inline]
+    pub fn is_set_up(self) -> bool {
+        matches!(self, Kind::Setup | Kind::Embedded)
+    }
 }
 
 /// One event of a log.
@@ -57,6 +67,8 @@ pub struct Log {
     indexed: usize,
     words: Vec<Word>,
     events: Vec<Stored>,
+    /// The number of events up to the last that is set-up.
+    set_up: usize,
 }
 
 impl Log {
@@ -93,12 +105,21 @@ impl Log {
         Word(self.spans.len() as u32 - 1)
     }
 
-    /// Adds a word to the event that [`Log::end_event`] will end, and gives its length in bytes,
-    /// or nothing if no word has that index.
+    /// Adds words, by their indices, to the event that [`Log::end_event`] will end. Gives their
+    /// length in bytes, or nothing if an index is missing or is no word's.
     #[inline]
-    pub(crate) fn add_word(&mut self, index: u32) -> Option<usize> {
-        let bytes = self.spans.get(index as usize)?.len();
-        self.words.push(Word(index));
+    pub(crate) fn add_words(
+        &mut self,
+        count: usize,
+        mut next: impl FnMut() -> Option<u32>,
+    ) -> Option<usize> {
+        let (start, spans, mut bytes) = (self.words.len(), &self.spans[..], 0);
+        self.words.resize(start + count, Word(0));
+        for word in &mut self.words[start..] {
+            *word = Word(next()?);
+            let span = spans.get(word.index())?;
+            bytes += (span.end - span.start) as usize;
+        }
         Some(bytes)
     }
 
@@ -106,20 +127,39 @@ impl Log {
     pub(crate) fn end_event(&mut self, kind: Kind, line: u32) {
         let start = self.events.last().map_or(0, |last| last.words.end);
         self.events.push(Stored { kind, line, words: start..self.words.len() as u32 });
+        if kind.is_set_up() {
+            self.set_up = self.events.len();
+        }
     }
 
     /// Makes room for a sealed file of this size, going by what games usually hold.
     pub(crate) fn reserve_for(&mut self, file_bytes: usize) {
         self.events.reserve((file_bytes / 10).min(limits::EVENTS.most));
         self.words.reserve(file_bytes / 2);
+        self.spans.reserve(512);
+        self.spellings.reserve(4096);
     }
 
+    #[inline]
     pub fn events(&self) -> impl DoubleEndedIterator<Item = Event<'_>> + ExactSizeIterator {
-        self.events.iter().map(|stored| Event {
-            kind: stored.kind,
-            line: stored.line,
-            words: &self.words[stored.words.start as usize..stored.words.end as usize],
-        })
+        self.events.iter().map(|stored| self.unpack(stored))
+    }
+
+    /// The event with this many before it.
+    pub fn event(&self, index: usize) -> Option<Event<'_>> {
+        self.events.get(index).map(|stored| self.unpack(stored))
+    }
+
+    /// The set-up events, written or embedded.
+    #[inline]
+    pub fn set_up(&self) -> impl Iterator<Item = Event<'_>> {
+        self.events().take(self.set_up).filter(|event| event.kind.is_set_up())
+    }
+
+    #[inline]
+    fn unpack(&self, stored: &Stored) -> Event<'_> {
+        let words = &self.words[stored.words.start as usize..stored.words.end as usize];
+        Event { kind: stored.kind, line: stored.line, words }
     }
 
     /// Every distinct word, in the order of [`Word::index`].

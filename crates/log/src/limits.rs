@@ -10,6 +10,7 @@ pub struct Limit {
 
 impl Limit {
     /// Fails when `count` is past the limit.
+    #[inline]
     pub fn check(self, count: usize) -> Result<(), Limit> {
         if count > self.most { Err(self) } else { Ok(()) }
     }

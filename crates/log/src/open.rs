@@ -125,7 +125,7 @@ impl Reader {
 
     fn words(&mut self, body: &mut Body<'_>) -> Result<(), OpenError> {
         for _ in 0..body.number()? {
-            let text: &str = wire::take(&mut body.rest).ok_or(body.unreadable())?;
+            let text = wire::take_text(&mut body.rest).ok_or_else(|| body.unreadable())?;
             limits::LINE_BYTES.check(text.len())?;
             self.log.define(text);
         }
@@ -133,37 +133,36 @@ impl Reader {
     }
 
     fn events(&mut self, body: &mut Body<'_>) -> Result<(), OpenError> {
-        for _ in 0..body.number()? {
-            let kind =
-                wire::numbered_kind(body.number()?).ok_or(body.fault("no such event kind"))?;
-            let line = body.number()?;
-            let words = body.number()? as usize;
+        let mut own = *body;
+        for _ in 0..own.number()? {
+            let kind = wire::numbered_kind(own.number()?);
+            let kind = kind.ok_or_else(|| own.fault("no such event kind"))?;
+            let (line, words) = (own.number()?, own.number()? as usize);
             limits::LINE_BYTES.check(words)?;
-            let mut bytes = 0;
-            for _ in 0..words {
-                bytes +=
-                    self.log.add_word(body.number()?).ok_or(body.fault("an undefined word"))?;
-            }
+            let bytes = self.log.add_words(words, || wire::take_number(&mut own.rest));
+            let bytes = bytes.ok_or_else(|| own.fault("a word that is cut short or undefined"))?;
             self.extent.add(kind, line, words, bytes).map_err(|limit| match limit {
-                LINE_ORDER => body.fault(LINE_ORDER.what),
+                LINE_ORDER => own.fault(LINE_ORDER.what),
                 _ => limit.into(),
             })?;
             self.log.end_event(kind, line);
         }
+        *body = own;
         Ok(())
     }
 }
 
 /// What is left of a record's body, and where the record starts.
+#[derive(Clone, Copy)]
 struct Body<'a> {
     rest: &'a [u8],
     offset: usize,
 }
 
 impl Body<'_> {
-    #[inline]
+    #[inline(always)]
     fn number(&mut self) -> Result<u32, OpenError> {
-        wire::take_number(&mut self.rest).ok_or(self.unreadable())
+        wire::take_number(&mut self.rest).ok_or_else(|| self.unreadable())
     }
 
     fn unreadable(&self) -> OpenError {

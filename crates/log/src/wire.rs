@@ -22,16 +22,35 @@ pub fn take<'a, T: BorrowDecode<'a, ()>>(body: &mut &'a [u8]) -> Option<T> {
     Some(value)
 }
 
-/// As [`take`]. Nearly every number in a log is one byte, which needs no decoder.
-#[inline]
+/// As [`take`]. Nearly every number in a log fits in 16 bits, which needs no decoder.
+#[inline(always)]
 pub fn take_number(body: &mut &[u8]) -> Option<u32> {
     match **body {
         [small @ ..=250, ref rest @ ..] => {
             *body = rest;
             Some(small.into())
         }
-        _ => take(body),
+        [251, low, high, ref rest @ ..] => {
+            *body = rest;
+            Some(u16::from_le_bytes([low, high]).into())
+        }
+        _ => take_long_number(*body).map(|(number, rest)| {
+            *body = rest;
+            number
+        }),
     }
+}
+
+#[inline]
+pub fn take_text<'a>(body: &mut &'a [u8]) -> Option<&'a str> {
+    let length = take_number(body)?;
+    str::from_utf8(body.split_off(..length as usize)?).ok()
+}
+
+/// Apart, so that the usual cases keep their slice in registers.
+#[cold]
+fn take_long_number(mut body: &[u8]) -> Option<(u32, &[u8])> {
+    Some((take(&mut body)?, body))
 }
 
 pub fn kind_number(kind: Kind) -> u32 {

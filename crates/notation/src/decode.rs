@@ -15,6 +15,10 @@ pub fn decode(bytes: &[u8]) -> Result<String, SyntaxError> {
         None => unmarked(bytes)?,
     };
     // A stray control character is left for `parse`, which can point at it.
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~' | b'\n' | b'\r');
+    if text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+        return Ok(text);
+    }
     let controls = text.chars().filter(|c| c.is_control() && !c.is_whitespace()).count();
     if controls > 2 && controls * 50 > text.len() {
         return Err(not_text());
@@ -45,6 +49,9 @@ fn unmarked(bytes: &[u8]) -> Result<String, SyntaxError> {
 
 /// Keywords, digits and spaces are ASCII, so in UTF-16 many high bytes are zero.
 fn utf16_order(bytes: &[u8]) -> Option<&'static Encoding> {
+    if !bytes.contains(&0) {
+        return None;
+    }
     let is_text = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
     let (pairs, _) = bytes.as_chunks::<2>();
     let little = pairs.iter().filter(|&&[low, high]| high == 0 && is_text(low)).count();

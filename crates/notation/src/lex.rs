@@ -41,11 +41,49 @@ pub struct Lexer {
 
 impl Lexer {
     pub fn read(&mut self, line: &str) {
-        cell::read(line, &mut self.cells);
+        if self.read_plain(line).is_none() {
+            self.read_any(line);
+        }
+    }
+
+    fn clear(&mut self) {
         self.spellings.clear();
         self.tokens.clear();
-        (self.arrow, self.comment, self.unclosed_quote) = (None, None, None);
+        (self.arrow, self.comment, self.unclosed_quote, self.control) = (None, None, None, None);
+    }
 
+    /// Most lines hold only bare words, commas and a colon, and have nothing to even out.
+    fn read_plain(&mut self, line: &str) -> Option<()> {
+        self.clear();
+        let is_bare = |byte: &&u8| byte.is_ascii_alphanumeric() || b"-+./".contains(byte);
+        let bytes = line.as_bytes();
+        let mut at = bytes.iter().take_while(|&&byte| byte == b' ').count();
+        if bytes[at..].starts_with(b"=>") {
+            (self.arrow, at) = (Some(at..at + 2), at + 2);
+        }
+        while let Some(&first) = bytes.get(at) {
+            let end = match first {
+                b' ' => {
+                    at += 1;
+                    continue;
+                }
+                b':' if self.is_meta() => return None,
+                b':' | b',' => at + 1,
+                _ if is_bare(&&first) => at + bytes[at..].iter().take_while(is_bare).count(),
+                _ => return None,
+            };
+            self.tokens.push(Token { text: at..end, span: at..end });
+            if self.spellings.is_empty() {
+                self.spellings.push_str(line);
+            }
+            at = end;
+        }
+        Some(())
+    }
+
+    fn read_any(&mut self, line: &str) {
+        self.clear();
+        cell::read(line, &mut self.cells);
         let mut at = self.skip_spaces(0);
         if self.plain(at) == Some('`')
             && is_fence(&self.cells.iter().map(|cell| cell.plain).collect::<String>())
@@ -105,15 +143,15 @@ impl Lexer {
 
     /// The spans of the colons outside square brackets. A `[` that nothing closes hides none.
     pub fn colons(&self) -> impl Iterator<Item = Range<usize>> {
-        let mut closers = self.words().filter(|&word| word == "]").count();
-        let mut inside = false;
-        self.words().zip(self.spans()).filter_map(move |(word, span)| {
-            match word {
-                "[" => inside = closers > 0,
-                "]" => (inside, closers) = (false, closers - 1),
-                _ => {}
+        let words = || self.tokens.iter().map(|it| &self.spellings.as_bytes()[it.text.clone()]);
+        let (mut closers, mut inside) = (None, false);
+        words().zip(self.spans()).filter_map(move |(word, span)| {
+            if let b"[" | b"]" = word {
+                let left = closers.get_or_insert_with(|| words().filter(|it| it == b"]").count());
+                inside = word == b"[" && *left > 0;
+                *left -= usize::from(word == b"]");
             }
-            (word == ":" && !inside).then_some(span)
+            (word == b":" && !inside).then_some(span)
         })
     }
 
@@ -246,4 +284,24 @@ fn is_face(c: char) -> bool {
 pub fn is_fence(line: &str) -> bool {
     let language = line.trim().strip_prefix("```").map(|it| it.trim_start_matches('`'));
     language.is_some_and(|it| it.chars().all(|c| c.is_ascii_alphanumeric()))
+}
+
+#[test]
+fn a_plain_line_reads_the_same_either_way() {
+    let pieces = ["", " ", "=>", "meta", "unit", "a-1", "-", "6", "+", ".", "/", ":", ","];
+    let seen = |it: &Lexer| {
+        let words: Vec<String> = it.words().map(str::to_owned).collect();
+        (words, it.spans().collect::<Vec<_>>(), it.arrow.clone(), it.comment, it.kind())
+    };
+    let (mut plain, mut any, mut compared) = (Lexer::default(), Lexer::default(), 0);
+    for number in 0..pieces.len().pow(4) {
+        let piece = |place: u32| pieces[number / pieces.len().pow(place) % pieces.len()];
+        let line: String = (0..4).map(piece).collect();
+        if plain.read_plain(&line).is_some() {
+            any.read_any(&line);
+            assert_eq!(seen(&plain), seen(&any), "{line:?}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 20_000);
 }

@@ -19,7 +19,9 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
         if rest.is_empty() {
             return None;
         }
-        let (line, end) = rest.split_at(rest.find(is_line_end).unwrap_or(rest.len()));
+        let plain = rest.bytes().take_while(|byte| (b' '..=b'~').contains(byte)).count();
+        let length = rest[plain..].find(is_line_end).map_or(rest.len(), |more| plain + more);
+        let (line, end) = rest.split_at(length);
         rest = end.strip_prefix("\r\n").or_else(|| end.strip_prefix(is_line_end)).unwrap_or(end);
         Some(line)
     })
@@ -123,8 +125,8 @@ impl Parser {
                 report(arrow, "this outcome has no action above it", help);
             }
         }
-        let mut colons = lexer.colons();
         if kind == Kind::Detail
+            && let mut colons = lexer.colons()
             && let (Some(colon), Some(key)) = (colons.next(), lexer.spans().next())
         {
             if matches!(lexer.words().next(), Some(":" | "," | "[" | "]")) {

@@ -12,6 +12,7 @@ use crate::say::Say;
 impl Cx<'_> {
     /// Whether forks are being followed. If not, each takes its first branch, so a procedure may
     /// skip the work of listing the others.
+    #[inline]
     pub fn is_searching(&self) -> bool {
         self.search.careful
     }
@@ -54,6 +55,7 @@ impl Cx<'_> {
     }
 
     /// As [`Cx::suppose`] in a partial log; a complete one leaves no fact out, so it gives 0.
+    #[inline]
     pub fn suppose_if_partial(&mut self, n: usize, rule: RuleId, why: Say) -> usize {
         if self.is_complete() { 0 } else { self.suppose(n, rule, why) }
     }
@@ -112,12 +114,17 @@ impl Cx<'_> {
 
     /// Lets branches join. `locals` must hold every local value that the rest of the action reads
     /// and that differs between branches; the table, the evidence and supposed facts are covered.
-    #[inline]
+    #[inline(always)]
     pub fn join(&mut self, locals: impl Hash) -> Flow {
         // Before its last fork, a run only retraces an earlier one.
         if self.run.marks.forks == 0 || self.run.marks.forks < self.search.forks.len() {
             return Ok(());
         }
+        self.join_others(locals)
+    }
+
+    #[inline(never)]
+    fn join_others(&mut self, locals: impl Hash) -> Flow {
         if self.search.heeds_claims {
             self.check_losses_so_far()?;
         }

@@ -40,11 +40,30 @@ impl Cx<'_> {
     }
 
     /// The cell's likeliest value, without opening any doubt. No fault may rest on it.
+    #[inline]
     pub fn peek(&self, cell: Cell) -> i32 {
         self.table.values[cell.at as usize]
     }
 
+    /// Whether a whole row is likeliest to be 0. As with [`Cx::peek`], no fault may rest on it.
+    #[inline]
+    pub fn peeks_clear(&self, row: Row) -> bool {
+        let values = &self.table.values[row.first.at as usize..][..row.len as usize];
+        values.iter().fold(0, |any, value| any | value) == 0
+    }
+
+    /// Visits the units that a [`Layout::unit_row`](crate::Layout::unit_row) says yes to.
+    #[inline]
+    pub fn each_unit_in(&mut self, row: Row, visit: impl FnMut(UnitId)) {
+        self.look_at(row.first.field);
+        if !self.peeks_clear(row) {
+            let held = self.row(row).iter().zip(0..).filter(|it| *it.0 != 0);
+            held.map(|(_, index)| UnitId(index)).for_each(visit);
+        }
+    }
+
     /// The cell's value before this action.
+    #[inline]
     pub fn before(&mut self, cell: Cell) -> i32 {
         self.look_at(cell.field);
         let start = self.layout.fields[cell.field as usize].start;
@@ -55,6 +74,7 @@ impl Cx<'_> {
     }
 
     /// The row's values before this action.
+    #[inline]
     pub fn row_before(&mut self, row: Row) -> &[i32] {
         self.look_at(row.first.field);
         match self.touch_of(row.first.field) {
@@ -64,12 +84,17 @@ impl Cx<'_> {
     }
 
     /// Whether this action has changed the cell's field. Unlike a read, it opens no doubt.
+    #[inline]
     pub fn has_changed(&self, cell: Cell) -> bool {
         self.touch_of(cell.field).is_some_and(|touch| self.differs(&touch))
     }
 
     #[inline]
     pub fn set(&mut self, cell: Cell, value: impl Into<i32>) {
+        self.write(cell, value.into());
+    }
+
+    fn write(&mut self, cell: Cell, value: i32) {
         if self.run.touched[cell.field as usize] == 0 {
             let field = &self.layout.fields[cell.field as usize];
             if field.len > 1 {
@@ -80,9 +105,10 @@ impl Cx<'_> {
             }
             self.begin_touch(cell.field, None, field.len == 1, false);
         }
-        self.table.put(cell.at, value.into());
+        self.table.put(cell.at, value);
     }
 
+    #[inline]
     pub fn add(&mut self, cell: Cell, amount: i32) {
         let sum = self.get(cell).saturating_add(amount);
         self.set(cell, sum);
@@ -91,7 +117,15 @@ impl Cx<'_> {
     /// Sets a cell to a value that doesn't depend on what it held, which ends any doubt about it.
     #[inline]
     pub fn reset(&mut self, cell: Cell, value: impl Into<i32>) {
-        self.set(cell, value);
+        let value = value.into();
+        // Only a search has doubts to end.
+        if self.search.careful || self.peek(cell) != value {
+            self.write_surely(cell, value);
+        }
+    }
+
+    fn write_surely(&mut self, cell: Cell, value: i32) {
+        self.write(cell, value);
         if self.layout.fields[cell.field as usize].len == 1 {
             self.fix(cell.field);
         }
@@ -101,7 +135,21 @@ impl Cx<'_> {
     #[inline]
     pub fn forget(&mut self, cell: Cell) {
         if self.peek(cell) != 0 || self.table.doubt(cell.field).is_some() {
-            self.reset(cell, 0);
+            self.write_surely(cell, 0);
+        }
+    }
+
+    /// As [`Cx::forget`], for single cells that were laid out one after another.
+    pub fn forget_all(&mut self, first: Cell, last: Cell) {
+        debug_assert_eq!(last.at - first.at, last.field - first.field);
+        let (mut next, end) = (first.at as usize, last.at as usize + 1);
+        let careful = self.search.careful;
+        while let Some(found) =
+            self.table.values[next..end].iter().position(|&it| careful || it != 0)
+        {
+            let at = (next + found) as u32;
+            self.forget(Cell { field: first.field + (at - first.at), at });
+            next = at as usize + 1;
         }
     }
 
@@ -115,7 +163,8 @@ impl Cx<'_> {
     /// Overwrites one row with another of the same length, which is as well known as that one.
     pub fn copy(&mut self, from: Row, to: Row) {
         self.look_at(from.first.field);
-        self.clear(to);
+        self.begin_touch(to.first.field, None, true, false);
+        self.fix(to.first.field);
         for index in 0..from.len.min(to.len) {
             self.table
                 .put(to.first.at + index, self.table.values[(from.first.at + index) as usize]);
@@ -141,6 +190,7 @@ impl Cx<'_> {
         }
     }
 
+    #[inline]
     pub(crate) fn fix(&mut self, field: u32) {
         if let Some(index) = self.run.touched[field as usize].checked_sub(1) {
             self.run.touches[index as usize].fixed = true;
@@ -161,6 +211,7 @@ impl Cx<'_> {
         self.run.blurred.push((cell.field, loud));
     }
 
+    #[inline]
     pub(crate) fn touch_of(&self, field: u32) -> Option<Touch> {
         Some(self.run.touches[self.run.touched[field as usize].checked_sub(1)? as usize])
     }
@@ -170,6 +221,7 @@ impl Cx<'_> {
         self.table.values[field.span()] != self.run.befores[touch.before..][..field.len as usize]
     }
 
+    #[inline]
     fn begin_touch(&mut self, field: u32, unknown: Option<bool>, fixed: bool, drifted: bool) {
         if self.run.touched[field as usize] == 0 {
             let before = self.run.befores.len();
@@ -178,7 +230,10 @@ impl Cx<'_> {
                 self.run.marks.befores =
                     self.run.marks.befores.wrapping_add(digest((field, values)));
             }
-            self.run.befores.extend_from_slice(values);
+            match *values {
+                [value] => self.run.befores.push(value),
+                _ => self.run.befores.extend_from_slice(values),
+            }
             self.run.touches.push(Touch { field, before, unknown, fixed, drifted });
             self.run.touched[field as usize] = self.run.touches.len() as u32;
         }

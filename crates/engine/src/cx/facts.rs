@@ -32,6 +32,7 @@ pub(super) struct Rerolls {
 
 impl Key {
     /// Asks for this detail on behalf of a rule.
+    #[inline]
     pub fn by(&'static self, rule: RuleId) -> Ask {
         let (subject, rerolls) = (Subject::Nobody, Rerolls { most: 0, passed: None });
         Ask {
@@ -49,6 +50,7 @@ impl Key {
 
 impl Ask {
     /// About a unit, which the detail has to name unless it is the action's target.
+    #[inline]
     pub fn about(self, unit: UnitId, is_target: bool) -> Ask {
         Ask { subject: Subject::Unit(unit), unnamed: is_target, ..self }
     }
@@ -59,16 +61,19 @@ impl Ask {
     }
 
     /// For a group with these labels. A detail fits if it has no others; the fullest is taken.
+    #[inline]
     pub fn labelled(self, labels: u32) -> Ask {
         Ask { labels, ..self }
     }
 
     /// A detail may also have any of these labels, by which a player makes a choice.
+    #[inline]
     pub fn maybe_labelled(self, optional: u32) -> Ask {
         Ask { optional, ..self }
     }
 
     /// In any section of the details.
+    #[inline]
     pub fn anywhere(self) -> Ask {
         Ask { anywhere: true, ..self }
     }
@@ -78,6 +83,7 @@ impl Ask {
         Ask { rerolls: Rerolls { most, passed }, ..self }
     }
 
+    #[inline]
     pub(super) fn fits(&self, detail: &Detail) -> bool {
         std::ptr::eq(detail.key, self.key)
             && detail.labels & !(self.labels | self.optional) == 0
@@ -85,6 +91,7 @@ impl Ask {
     }
 
     /// Dice for another unit than the target may be written after every section.
+    #[inline]
     pub(super) fn fits_section(&self, detail: &Detail, section: usize) -> bool {
         detail.section == section || self.anywhere || !self.unnamed && detail.section > section
     }
@@ -92,6 +99,7 @@ impl Ask {
 
 impl<'a> Cx<'a> {
     /// Moves to a section of the details. Section 0 is what comes before the first.
+    #[inline]
     pub fn enter(&mut self, section: usize) {
         self.run.marks.section = section;
     }
@@ -99,19 +107,24 @@ impl<'a> Cx<'a> {
     /// The values of a table fact: this section's, or else those given for the whole action.
     pub fn fact(&self, ask: Ask) -> Option<(&'a [Value], Place)> {
         let section = self.run.marks.section;
-        let fits = |it: &&Detail| {
-            ask.fits(it) && (it.section == section || it.section == 0 || ask.anywhere)
-        };
-        let rank = |it: &&Detail| (it.section == section, it.labels.count_ones());
-        let detail = self.details.iter().filter(fits).max_by_key(rank)?;
-        Some((self.values(detail), detail.place))
+        let rank = |it: &Detail| (it.section == section, it.labels.count_ones());
+        let mut best: Option<&Detail> = None;
+        for it in self.details.iter().filter(|it| ask.fits(it)) {
+            let is_near = it.section == section || it.section == 0 || ask.anywhere;
+            if is_near && best.is_none_or(|other| rank(it) >= rank(other)) {
+                best = Some(it);
+            }
+        }
+        best.map(|detail| (self.values(detail), detail.place))
     }
 
     /// A fact whose key is a number, a target, a choice, or yes (1) or no (0).
+    #[inline]
     pub fn number(&self, ask: Ask) -> Option<i32> {
         self.fact(ask)?.0.first().map(|value| value.number())
     }
 
+    #[inline]
     pub fn length(&self, ask: Ask) -> Option<(Inches, Place)> {
         match self.fact(ask)? {
             (&[Value::Length(length)], place) => Some((length, place)),
@@ -137,6 +150,7 @@ impl<'a> Cx<'a> {
     }
 
     /// The units that the action's lines with this key name, in any section.
+    #[inline]
     pub fn units_under(&self, key: &'static Key) -> impl Iterator<Item = UnitId> + use<'a> {
         self.details
             .iter()
@@ -164,10 +178,12 @@ impl<'a> Cx<'a> {
     }
 
     /// Whether the action has any line with the key.
+    #[inline]
     pub fn mentions(&self, key: &'static Key) -> bool {
         self.details.iter().any(|detail| std::ptr::eq(detail.key, key))
     }
 
+    #[inline]
     fn values(&self, detail: &Detail) -> &'a [Value] {
         match &detail.body {
             Body::Values(range) => slice(&self.evidence.values, range),

@@ -71,11 +71,13 @@ pub(crate) struct Note {
 
 impl Cx<'_> {
     /// The action's own line.
+    #[inline]
     pub fn here(&self) -> Place {
         Place::line(self.header.line)
     }
 
     /// Adds advice to the next fault or unchecked note.
+    #[inline]
     pub fn hint(&mut self, advice: &'static str) {
         self.run.marks.hint = Some(advice);
     }
@@ -142,6 +144,7 @@ impl Cx<'_> {
     }
 
     /// Stops after a breach from which the rules give no way on. The claims are applied.
+    #[inline]
     pub fn halt(&self) -> Stop {
         Stop(Why::Halt)
     }

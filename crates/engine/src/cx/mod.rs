@@ -109,8 +109,12 @@ pub(crate) struct Search {
     pub asking: Option<Box<Asking>>,
     /// Whether to play through every fault, to see what the rules derive from the dice.
     pub deriving: bool,
-    /// Whether to record the hooks that fire and how each test goes.
+    /// Whether to record how each test goes, and where markers lie.
     pub watching: bool,
+    /// Whether to record the hooks that have their say.
+    pub covering: bool,
+    /// Whether to keep no steps, as nobody will read them. A fault brings a careful pass, which does.
+    pub silent: bool,
     /// If given, the action's odds are being weighed.
     pub scales: Option<Box<Scales>>,
     /// How many fields an unlogged action may be supposed to have changed.
@@ -233,21 +237,25 @@ pub struct Cx<'a> {
 
 impl Cx<'_> {
     /// Whether the log leaves out no action or table fact.
+    #[inline]
     pub fn is_complete(&self) -> bool {
         self.muster.complete
     }
 
+    #[inline]
     pub fn part(&self) -> Part {
         self.header.part
     }
 
     /// Ends the declaration. What was spent so far stays spent even if the rest can't be derived.
+    #[inline]
     pub fn declared(&mut self) -> Flow {
         self.run.marks.declared = Some((self.table.moment(), self.run.touches.len()));
         if self.search.abandon { Err(Stop(Why::Need)) } else { Ok(()) }
     }
 
     /// Puts someone's rules in play: their unknown ones excuse later faults if they bear on this.
+    #[inline]
     pub fn involve(&mut self, scope: Scope, bears: Bearing) {
         self.run.scopes.push((scope, bears));
     }
@@ -265,11 +273,13 @@ impl Cx<'_> {
     }
 
     /// Counts a table fact that nobody wrote down.
+    #[inline]
     pub fn trust(&mut self) {
         self.run.marks.trusted += 1;
     }
 
     /// Traces a core rule's effect.
+    #[inline]
     pub fn step(&mut self, rule: RuleId, say: Say) {
         self.trace(StepKind::Core, rule, say, Spot::Nowhere);
     }
@@ -281,6 +291,7 @@ impl Cx<'_> {
     }
 
     /// Traces a core rule's reading of the last pool.
+    #[inline]
     pub fn step_on_pool(&mut self, rule: RuleId, say: Say) {
         self.trace(
             StepKind::Core,
@@ -291,16 +302,19 @@ impl Cx<'_> {
     }
 
     /// Traces a step that `explain` shows, but that a finding can do without.
+    #[inline]
     pub fn aside(&mut self, rule: RuleId, say: Say) {
         self.trace(StepKind::Die, rule, say, Spot::Nowhere);
     }
 
     /// Traces a special rule's effect.
+    #[inline]
     pub fn fired(&mut self, rule: RuleId, say: Say) {
         self.trace(StepKind::Fired, rule, say, Spot::Nowhere);
     }
 
     /// Traces a special rule set off by the dice of the last pool that show `face` or more.
+    #[inline]
     pub fn fired_on(&mut self, rule: RuleId, face: u8, say: Say) {
         let spot = self.run.marks.last_pool.map_or(Spot::Nowhere, |it| Spot::AtLeast(it, face));
         self.trace(StepKind::Fired, rule, say, spot);
@@ -313,12 +327,15 @@ impl Cx<'_> {
     }
 
     /// Traces why a special rule that is in play does nothing.
+    #[inline]
     pub fn idle(&mut self, rule: RuleId, say: Say) {
         self.trace(StepKind::Idle, rule, say, Spot::Nowhere);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn trace(&mut self, kind: StepKind, rule: RuleId, say: Say, spot: Spot) {
-        self.run.steps.push(Step { kind, rule, say, spot });
+        if !self.search.silent {
+            self.run.steps.push(Step { kind, rule, say, spot });
+        }
     }
 }

@@ -38,6 +38,7 @@ impl std::hash::Hash for Since {
 
 impl Detail {
     /// The number of dice written; `None` if it isn't a pool.
+    #[inline]
     pub(crate) fn size(&self) -> Option<i32> {
         match &self.body {
             Body::Faces { faces, lone: Some(_) } if faces.is_empty() => Some(1),
@@ -111,6 +112,7 @@ impl<'a> Cx<'a> {
 
     /// Where a key is repeated and a partial log has left one out, the next line is a later roll's.
     /// In any log, a line under a later heading may be that heading's own.
+    #[inline]
     pub(super) fn defers(&mut self, index: usize) -> bool {
         let taken = self.run.taken[index];
         if !self.search.careful || taken.opened {
@@ -123,6 +125,7 @@ impl<'a> Cx<'a> {
         defers
     }
 
+    #[inline]
     pub(super) fn faces_of(&self, index: usize) -> &'a [Face] {
         match &self.details[index].body {
             Body::Faces { faces, .. } => slice(&self.evidence.faces, faces),
@@ -131,6 +134,7 @@ impl<'a> Cx<'a> {
     }
 
     /// Stops a roll of more dice than a pool may hold, as unreadable input.
+    #[inline]
     pub fn within_pool_limit(&mut self, rule: RuleId, due: i32) -> Flow {
         let most = limits::POOL_DICE.most as i32;
         if due <= most {

@@ -20,6 +20,7 @@ impl Cuts {
     pub const EVERY_FACE: Cuts = Cuts(0b111_1100);
 
     /// Adds a cut between `face` and the face below it.
+    #[inline]
     pub const fn at(self, face: u8) -> Cuts {
         if face >= 2 && face <= 6 { Cuts(self.0 | 1 << face) } else { self }
     }
@@ -42,14 +43,17 @@ impl Tally {
         tally
     }
 
+    #[inline]
     pub fn showing(&self, face: u8) -> i32 {
         self.0.get(usize::from(face)).copied().unwrap_or(0)
     }
 
+    #[inline]
     pub fn at_least(&self, face: u8) -> i32 {
         self.0.iter().skip(usize::from(face.max(1))).sum()
     }
 
+    #[inline]
     pub fn at_most(&self, face: u8) -> i32 {
         self.at_least(1) - self.at_least(face.saturating_add(1))
     }
@@ -302,6 +306,7 @@ impl Cx<'_> {
         tally.0[usize::from(lowest)] += count;
     }
 
+    #[inline]
     pub(super) fn rolled(&mut self, ask: Ask, say: Say) {
         let spot = self.run.marks.last_pool.map_or(Spot::Nowhere, Spot::Pool);
         self.trace(StepKind::Roll, ask.rule, say, spot);

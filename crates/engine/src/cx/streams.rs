@@ -48,6 +48,7 @@ impl Hash for Stream {
 impl Stream {
     /// A stream of up to `most` dice. `uniform` says that every die will need the same score and
     /// have the same effect, so that a count is as good as the faces.
+    #[inline]
     pub fn new(ask: Ask, most: i32, uniform: bool) -> Stream {
         Stream {
             ask,

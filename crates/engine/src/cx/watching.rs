@@ -57,7 +57,7 @@ impl Cx<'_> {
     /// rule that has only one hook.
     #[inline]
     pub fn hooked(&self, rule: RuleId, hook: &dyn Debug) {
-        if self.search.watching && self.run.marks.invented.is_none() {
+        if self.search.covering && self.run.marks.invented.is_none() {
             self.run.watched.hooks.borrow_mut().push((rule, hook_name(hook)));
         }
     }

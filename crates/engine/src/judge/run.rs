@@ -50,7 +50,7 @@ pub(super) fn run<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &mut Cx) -> F
 
 pub(crate) fn play<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &mut Cx) -> Flow {
     if !entry.is_boundary && !matches!(entry.act, Act::State | Act::Place(_)) {
-        cx.set(cx.layout.common.begun, true);
+        cx.reset(cx.layout.common.begun, true);
     }
     match &entry.act {
         Act::Play(action) => {

@@ -6,15 +6,16 @@ mod read;
 mod rules;
 mod units;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Index;
+use std::collections::BTreeMap;
+use std::ops::{Index, Range};
 
 use provost_geometry::Outline;
 
+use crate::lexicon::is_same;
 use crate::positions::Ground;
 use crate::problem::Place;
 use crate::report::UnknownRule;
-use crate::rule::{Bearing, Held, Rule, key};
+use crate::rule::{Bearing, Held, Rule, has_key};
 use crate::ruleset::Ruleset;
 use crate::say::Arg;
 
@@ -28,6 +29,7 @@ macro_rules! ids {
         pub struct $id(pub(crate) u32);
 
         impl $id {
+            #[inline]
             pub fn index(self) -> usize {
                 self.0 as usize
             }
@@ -45,6 +47,7 @@ macro_rules! ids {
         impl Index<$id> for Muster {
             type Output = $item;
 
+            #[inline]
             fn index(&self, id: $id) -> &$item {
                 &self.$list[id.index()]
             }
@@ -119,20 +122,27 @@ pub struct Profile {
     pub place: Place,
     pub rules: Rules,
     pub(crate) base: Option<Outline>,
-    stats: Vec<(&'static str, String)>,
+    /// Each characteristic, and where its value is in `values`.
+    stats: Vec<(&'static str, Range<usize>)>,
+    values: String,
     marks: Vec<(String, Vec<String>)>,
 }
 
 impl Profile {
     /// A characteristic's text in lower case, by the name that the game lists it under.
     pub fn stat(&self, name: &str) -> Option<&str> {
-        self.stats.iter().find(|(stat, _)| *stat == name).map(|(_, value)| value.as_str())
+        let (_, value) = self.stats.iter().find(|(stat, _)| is_same(stat, name))?;
+        Some(&self.values[value.clone()])
+    }
+
+    fn add_stat(&mut self, stat: &'static str, value: &str) {
+        self.stats.push((stat, self.values.len()..self.values.len() + value.len()));
+        self.values.push_str(value);
     }
 
     /// The lower-case words in the brackets of one of the game's marks, if the profile has it.
     pub fn mark(&self, name: &str) -> Option<&[String]> {
-        let name = key(name);
-        self.marks.iter().find(|(mark, _)| *mark == name).map(|(_, words)| words.as_slice())
+        self.marks.iter().find(|(mark, _)| has_key(name, mark)).map(|(_, words)| words.as_slice())
     }
 
     /// Starting wounds or hull points.
@@ -176,15 +186,18 @@ pub struct Unit {
 }
 
 impl Unit {
+    #[inline]
     pub fn size(&self) -> usize {
         self.models.len()
     }
 
+    #[inline]
     pub fn group(&self, model: usize) -> &Group {
         &self.groups[self.models[model]]
     }
 
     /// Every weapon that any of its models carries, some more than once.
+    #[inline]
     pub fn carried(&self) -> impl Iterator<Item = FamilyId> {
         self.groups.iter().flat_map(|it| &it.carries).chain(&self.shared).map(|&(it, _)| it)
     }
@@ -222,6 +235,9 @@ impl Muster {
 
     /// Keeps a piece of text for sentences. Equal texts get equal ids.
     pub fn intern(&mut self, text: &str) -> NameId {
+        if text.is_empty() {
+            return NameId::default();
+        }
         if let Some(&id) = self.text_ids.get(text) {
             return id;
         }
@@ -236,7 +252,8 @@ impl Muster {
     pub fn held<H>(&self, rules: &Rules, special: &[&'static Rule<H>]) -> Vec<Held<H>> {
         let hold = |known: &Known| {
             let rule = special.get(known.index)?;
-            let hooks = self.ruleset.revision(rule)?.hooks;
+            let name = self.ruleset.revisions[known.index]?;
+            let hooks = rule.revisions.iter().find(|it| is_same(it.name, name))?.hooks;
             let printed = Arg::Name(known.printed);
             Some(Held { id: rule.id, hooks, x: known.x, text: known.text, printed })
         };
@@ -249,8 +266,10 @@ impl Muster {
         let lines = (profiles.map(|it| &it.rules))
             .chain(self.units.iter().map(|it| &it.rules))
             .chain(self.players.iter().map(|it| &it.rules));
-        let names: BTreeSet<&str> =
+        let mut names: Vec<&str> =
             lines.flat_map(|it| &it.known).map(|it| self.name(it.printed)).collect();
+        names.sort_unstable();
+        names.dedup();
         names.into_iter().map(str::to_owned).collect()
     }
 
@@ -260,6 +279,7 @@ impl Muster {
         self.kinds[kind.index()].rules.strangers.extend(stranger);
     }
 
+    #[inline]
     pub fn kind_of(&self, model: ModelId) -> KindId {
         self[model.unit].group(model.index).kind
     }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use provost_log::{Kind, limits};
+use provost_log::limits;
 
-use super::names::without_prefix;
+use super::names::{family_of, without_prefix};
 use super::{Family, FamilyId, KindId, Muster, Player, PlayerId, Profile, Weapon, WeaponId};
-use crate::phrase::{Lexicon, Phrase, unquoted};
+use crate::lexicon::{Lexicon, is_same};
+use crate::phrase::{Phrase, unquoted};
 use crate::problem::{MOST_PROBLEMS, Place, Problem};
-use crate::rule::key;
+use crate::rule::{has_key, key};
 use crate::ruleset::{Change, Changed, Ruleset};
 
 type Reader = fn(&mut Muster, Phrase) -> Result<(), Problem>;
@@ -34,12 +35,10 @@ impl Muster {
     ) -> Muster {
         let mut muster = Muster::empty(ruleset.clone());
         let mut lines: Vec<(usize, Phrase)> = Vec::new();
-        for event in lexicon.log.events() {
-            if matches!(event.kind, Kind::Setup | Kind::Embedded) {
-                let mut words = Phrase::new(lexicon, None, event);
-                let first = words.word().unwrap_or_default();
-                lines.extend(READERS.iter().position(|it| it.0 == first).map(|it| (it, words)));
-            }
+        for event in lexicon.log.set_up() {
+            let mut words = Phrase::new(lexicon, None, event);
+            let first = words.word().unwrap_or_default();
+            lines.extend(READERS.iter().position(|it| is_same(it.0, first)).map(|it| (it, words)));
         }
         lines.sort_by_key(|&(reader, _)| reader);
         for (reader, words) in &lines {
@@ -57,7 +56,7 @@ impl Muster {
     }
 
     fn empty(ruleset: Ruleset) -> Muster {
-        let mut muster = Muster {
+        Muster {
             ruleset,
             complete: false,
             players: Vec::new(),
@@ -70,11 +69,9 @@ impl Muster {
             ground: Default::default(),
             unknown_rules: Vec::new(),
             warnings: Vec::new(),
-            texts: Vec::new(),
+            texts: vec![String::new()],
             text_ids: BTreeMap::new(),
-        };
-        muster.intern("");
-        muster
+        }
     }
 
     fn read_complete(&mut self, words: Phrase) -> Result<(), Problem> {
@@ -141,7 +138,9 @@ impl Muster {
 
     /// The profile is kept even when an item is bad, so that lines that name it still read.
     fn read_profile(&mut self, of: Changed, mut words: Phrase) -> (Profile, Result<(), Problem>) {
-        let mut profile = Profile::default();
+        let stats = Vec::with_capacity(self.ruleset.game.stats(of).len());
+        let values = String::with_capacity(2 * stats.capacity());
+        let mut profile = Profile { stats, values, ..Profile::default() };
         let mut read = || {
             let (name, written, place) = words.new_name("a name")?;
             (profile.name, profile.place) = (name.to_owned(), place);
@@ -158,7 +157,7 @@ impl Muster {
         if profile.name.is_empty() {
             return read;
         }
-        let family = profile.name.split('/').next().unwrap_or_default().to_owned();
+        let family = family_of(&profile.name).to_owned();
         let next = FamilyId(self.families.len() as u32);
         let family = *self.names.families.entry(family).or_insert(next);
         if family == next {
@@ -197,9 +196,9 @@ impl Muster {
                 Changed::Model => self.kinds.iter_mut().collect(),
             };
             let (wanted, mut matched) = (key(printed), false);
-            for profile in profiles.into_iter().filter(|it| key(&it.printed) == wanted) {
+            for profile in profiles.into_iter().filter(|it| has_key(&it.printed, &wanted)) {
                 profile.stats.retain(|(name, _)| *name != stat);
-                profile.stats.push((stat, unquoted(value).to_lowercase()));
+                profile.add_stat(stat, &unquoted(value).to_lowercase());
                 matched = true;
             }
             let warning = format!(

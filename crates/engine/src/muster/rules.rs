@@ -1,31 +1,30 @@
 //! The `ruleset` lines of a log.
 
-use provost_log::{Kind, Log};
+use provost_log::{Log, Word};
 
+use crate::lexicon::fold;
 use crate::phrase::unquoted;
 use crate::problem::{MOST_PROBLEMS, Place, Problem};
 use crate::ruleset::{Changed, Ruleset};
 
 /// The log's own ruleset: `base`, as changed by its `ruleset` lines.
 pub fn ruleset_of(log: &Log, mut base: Ruleset) -> Result<Ruleset, Vec<Problem>> {
-    let lines: Vec<(u32, Vec<&str>)> = log
-        .events()
-        .filter(|event| matches!(event.kind, Kind::Setup | Kind::Embedded))
-        .filter_map(|event| {
-            let (&first, rest) = event.words.split_first()?;
-            let words = || rest.iter().map(|&word| unquoted(log.text(word))).collect();
-            log.text(first).eq_ignore_ascii_case("ruleset").then(|| (event.line, words()))
-        })
-        .collect();
-    if lines.iter().any(|(_, words)| matches!(words[..], [it] if it.eq_ignore_ascii_case("closed")))
+    let lines = || {
+        let is_ours = |first: &Word| log.text(*first).eq_ignore_ascii_case("ruleset");
+        log.set_up().filter(move |event| event.words.first().is_some_and(is_ours))
+    };
+    let text = |word: &Word| unquoted(log.text(*word));
+    if lines().any(|it| matches!(it.words, [_, last] if text(last).eq_ignore_ascii_case("closed")))
     {
         base.close();
     }
-    let problems: Vec<Problem> = lines
-        .iter()
-        .filter_map(|(line, words)| {
-            let problem = apply(&mut base, words).err()?;
-            Some(Problem { place: Place::line(*line), ..problem })
+    let mut words = Vec::new();
+    let problems: Vec<Problem> = lines()
+        .filter_map(|event| {
+            words.clear();
+            words.extend(event.words[1..].iter().map(text));
+            let problem = apply(&mut base, &words).err()?;
+            Some(Problem { place: Place::line(event.line), ..problem })
         })
         .take(MOST_PROBLEMS)
         .collect();
@@ -33,8 +32,8 @@ pub fn ruleset_of(log: &Log, mut base: Ruleset) -> Result<Ruleset, Vec<Problem>>
 }
 
 fn apply(ruleset: &mut Ruleset, words: &[&str]) -> Result<(), Problem> {
-    let first = words.first().map(|it| it.to_lowercase()).unwrap_or_default();
-    match (first.as_str(), words.get(1..).unwrap_or_default()) {
+    let first = fold(words.first().unwrap_or(&""));
+    match (&*first, words.get(1..).unwrap_or_default()) {
         ("closed", []) => Ok(()),
         ("revision", [id, ":", name]) => ruleset.revise(id, name),
         ("setting", [name, ":", value]) => ruleset.set(name, value),

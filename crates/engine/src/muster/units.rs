@@ -35,6 +35,7 @@ impl Muster {
         words.expect(":").map_err(|it| it.help("a name is one word, as in `tactical-2`"))?;
         unit.player = words.look_up("player", &self.names, &self.names.players)?;
         words.expect(",")?;
+        let before: usize = self.units.iter().map(Unit::size).sum();
         for mut item in words.items() {
             if item.eat("with") {
                 unit.shared.extend(self.read_weapons(item)?);
@@ -50,8 +51,9 @@ impl Muster {
                     continue;
                 }
             };
-            let before: usize = self.units.iter().chain([&*unit]).map(Unit::size).sum();
-            limits::MODELS.check(before + count).map_err(|it| Problem::past(place, it))?;
+            limits::MODELS
+                .check(before + unit.size() + count)
+                .map_err(|it| Problem::past(place, it))?;
             let kind = item.look_up("model", &self.names, &self.names.kinds)?;
             let mut carries = match item.eat("with") {
                 true => self.read_weapons(item)?,

@@ -80,6 +80,7 @@ impl Muster {
         self.ground.battlefield
     }
 
+    #[inline]
     pub fn terrain(&self) -> &[Terrain] {
         &self.ground.terrain
     }
@@ -123,6 +124,7 @@ impl Layout {
         }
     }
 
+    #[inline]
     pub(crate) fn position(&self, unit: UnitId) -> Option<Position> {
         self.positions[unit.index()]
     }

@@ -50,20 +50,19 @@ impl<G: Game> Stage<'_, G> {
         watch: &Watch,
         mut onlooker: Option<&mut dyn Onlooker>,
     ) -> Result<Replay, Vec<Problem>> {
-        let hasher = &StateHasher::new(&self.muster, &self.layout);
         // Most logs need no branch but the default, and that is much cheaper to show.
         let unnamed = &Cast::unnamed(&self.muster);
-        if let Some(replay) = self.pass((watch, hasher), &mut onlooker, unnamed, false)? {
+        if let Some(replay) = self.pass(watch, &mut onlooker, unnamed, false)? {
             return Ok(replay);
         }
         let cast = &Cast::read(&self.lexicon, &self.muster, G::timing);
-        Ok(self.pass((watch, hasher), &mut onlooker, cast, true)?.unwrap_or_default())
+        Ok(self.pass(watch, &mut onlooker, cast, true)?.unwrap_or_default())
     }
 
     /// One pass over the log. `None` if it wasn't `careful` and has to be.
     fn pass(
         &self,
-        (watch, hasher): (&Watch, &StateHasher),
+        watch: &Watch,
         onlooker: &mut Option<&mut dyn Onlooker>,
         cast: &Cast,
         careful: bool,
@@ -71,20 +70,22 @@ impl<G: Game> Stage<'_, G> {
         let Stage { game, muster, layout, script, lexicon } = self;
         onlooker.iter_mut().for_each(|it| it.start());
         let (mut table, mut run) = (Table::new(layout), Run::new(layout));
-        let (mut search, mut budget) =
-            (Search { careful, watching: onlooker.is_some(), ..Search::default() }, Budget::new());
-        let (mut replay, mut ledger) = (Replay::default(), Ledger::new(muster, layout, script));
-        let hash = |table: &Table| hasher.hash(muster, layout, table);
-        let mark = |events: usize, table: &Table| StateMark {
-            events,
-            scheme: STATE_SCHEME,
-            hash: hash(table),
+        let mut search = Search {
+            careful,
+            watching: onlooker.is_some(),
+            covering: onlooker.as_ref().is_some_and(|it| it.wants_hooks()),
+            silent: !careful && onlooker.is_none() && watch.explain == Lines::None,
+            ..Search::default()
         };
+        let (mut budget, mut hasher) = (Budget::new(), StateHasher::new(layout));
+        let (mut replay, mut ledger) = (Replay::default(), Ledger::new(muster, layout, script));
+        let mut hash = |table: &Table| hasher.hash(muster, layout, table);
+        let mark = |events: usize, hash: [u8; 32]| StateMark { events, scheme: STATE_SCHEME, hash };
         let (mut problems, mut last_line) = (Vec::new(), 0);
         for (index, entry) in script.entries.iter().enumerate() {
             let header = &entry.header;
             if watch.marks && entry.is_boundary {
-                replay.marks.push(mark(entry.event, &table));
+                replay.marks.push(mark(entry.event, hash(&table)));
             }
             if watch.table_at.is_some_and(|line| line < entry.stands_at) && replay.table.is_none() {
                 replay.table = Some(view(muster, layout, &table, last_line));
@@ -119,7 +120,9 @@ impl<G: Game> Stage<'_, G> {
                     Lines::One(line) => (header.line..=header.last_line).contains(&line),
                     other => other == Lines::All,
                 };
-                replay.explanations.extend(explained.then(|| judge::explanation(cx)));
+                if explained {
+                    replay.explanations.push(judge::explanation(cx));
+                }
                 onlooker.iter_mut().for_each(|it| it.played(index, cx, moment));
             }
             if watch.each_hash {
@@ -132,7 +135,7 @@ impl<G: Game> Stage<'_, G> {
         replay.state_hash = hash(&table);
         if watch.marks {
             drop_rewritten(&mut replay.marks, script);
-            replay.marks.push(mark(lexicon.log.events().len(), &table));
+            replay.marks.push(mark(lexicon.log.events().len(), replay.state_hash));
         }
         if watch.table_at.is_some() && replay.table.is_none() {
             replay.table = Some(view(muster, layout, &table, last_line));

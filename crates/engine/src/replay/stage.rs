@@ -4,8 +4,8 @@ use provost_log::Log;
 
 use crate::cx::Cx;
 use crate::game::Game;
+use crate::lexicon::Lexicon;
 use crate::muster::{Muster, UnitId};
-use crate::phrase::Lexicon;
 use crate::problem::Problem;
 use crate::ruleset::Ruleset;
 use crate::script::{self, Script};
@@ -42,7 +42,7 @@ impl<'a, G: Game> Stage<'a, G> {
 
     /// The first word of an entry, in lower case.
     pub fn verb(&self, index: usize) -> Option<&str> {
-        let event = self.lexicon.log.events().nth(self.script.entries[index].event)?;
+        let event = self.lexicon.log.event(self.script.entries[index].event)?;
         Some(self.lexicon.folded(*event.words.first()?))
     }
 
@@ -50,7 +50,7 @@ impl<'a, G: Game> Stage<'a, G> {
     pub fn parties(&self, index: usize) -> Option<(UnitId, UnitId)> {
         let entries = &self.script.entries;
         let entry = &entries[entries[index].resumes.unwrap_or(index)];
-        let words = self.lexicon.log.events().nth(entry.event)?.words.get(1..)?;
+        let words = self.lexicon.log.event(entry.event)?.words.get(1..)?;
         let unit = |word: &provost_log::Word| Some(self.lexicon.piece(*word, &self.muster)?.0);
         let actor = words.iter().find_map(unit)?;
         let mut after_at = words.iter().skip_while(|&&word| self.lexicon.folded(word) != "at");
@@ -61,6 +61,11 @@ impl<'a, G: Game> Stage<'a, G> {
 
 /// Looks on while a log is replayed.
 pub(crate) trait Onlooker {
+    /// Whether it reads which hooks had their say, which is dear to record.
+    fn wants_hooks(&self) -> bool {
+        false
+    }
+
     /// The replay starts, perhaps not for the first time.
     fn start(&mut self);
 

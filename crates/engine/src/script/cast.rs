@@ -3,8 +3,8 @@
 use provost_log::Kind;
 
 use crate::game::Timing;
+use crate::lexicon::Lexicon;
 use crate::muster::{Muster, UnitId};
-use crate::phrase::Lexicon;
 
 #[derive(Debug)]
 pub(crate) struct Cast {

@@ -1,5 +1,7 @@
 //! Reading the claims of an outcome or a `state` line.
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::claim::Claim;
 use crate::game::Game;
 use crate::muster::{ModelId, Muster, UnitId};
@@ -8,22 +10,24 @@ use crate::phrase::Phrase;
 use crate::problem::Problem;
 use crate::table::Layout;
 
+type Claims = SmallVec<[Claim; 1]>;
+
 /// Reads one claim; `None` if the game has no such claim.
 pub(super) fn read<G: Game>(
     game: &G,
     muster: &Muster,
     layout: &Layout,
     mut words: Phrase,
-) -> Result<Option<Vec<Claim>>, Problem> {
+) -> Result<Option<Claims>, Problem> {
     let mut rest = words.clone();
     let first = rest.word();
     if first == Some("nothing") && rest.is_done() {
-        return Ok(Some(vec![Claim::Nothing]));
+        return Ok(Some(smallvec![Claim::Nothing]));
     }
     if rest.eat("scores") {
         let cell = layout.common.scores[words.player()?.index()];
         let amount = rest.number()?;
-        return rest.end().map(|()| Some(vec![Claim::Gains(cell, amount)]));
+        return rest.end().map(|()| Some(smallvec![Claim::Gains(cell, amount)]));
     }
     if !words.at_piece() {
         // Only a claim of a known shape shows that its subject is a misspelt name.
@@ -44,11 +48,11 @@ fn about<G: Game>(
     layout: &Layout,
     (unit, model): (UnitId, Option<usize>),
     mut words: Phrase,
-) -> Result<Option<Vec<Claim>>, Problem> {
+) -> Result<Option<Claims>, Problem> {
     let subject = words.last_place();
     let mut own = words.clone();
     if let Some(claims) = game.claim(unit, model, &mut own)? {
-        return own.end().map(|()| Some(claims));
+        return own.end().map(|()| Some(claims.into()));
     }
     let (name, alone) = (&muster[unit].name, muster[unit].size() <= 1);
     let model = model.or(alone.then_some(0)).map(|index| ModelId { unit, index });
@@ -74,7 +78,7 @@ fn about<G: Game>(
             None => return Ok(None),
         },
     };
-    words.end().map(|()| Some(vec![claim]))
+    words.end().map(|()| Some(smallvec![claim]))
 }
 
 /// A number, and the noun that people add to it.

@@ -19,7 +19,7 @@ pub(super) fn read_labels<G: Game>(
     let (mut subject, mut labels) = (Subject::Nobody, 0);
     while !words.eat(":") {
         let Some(word) = words.peek() else { return Err(words.expected("`:`")) };
-        if let Some(bit) = game.label(word).filter(|_| !words.at_piece()) {
+        if let Some(bit) = (!words.at_piece()).then(|| game.label(word)).flatten() {
             labels |= bit;
             words.word();
         } else if word == "," {
@@ -123,6 +123,9 @@ impl Evidence {
     }
 
     fn read_pool(&mut self, die: &Die, mut words: Phrase) -> Result<Body, Problem> {
+        if let Some(faces) = self.read_numerals(die, &words) {
+            return Ok(faces);
+        }
         let place = words.rest_place();
         if words.peek().is_some_and(number::is_none) {
             words.word();
@@ -146,6 +149,22 @@ impl Evidence {
         }
         limits::POOL_DICE.check(self.faces.len() - start).map_err(|it| Problem::past(place, it))?;
         Ok(Body::Faces { faces: start as u32..self.faces.len() as u32, lone })
+    }
+
+    /// The usual pool, with a word for each face, which needs no look at its text.
+    fn read_numerals(&mut self, die: &Die, words: &Phrase) -> Option<Body> {
+        let (start, mut last) = (self.faces.len(), 0);
+        limits::POOL_DICE.check(words.numerals().len()).ok()?;
+        for (word, numeral) in words.numerals() {
+            let Some(&face) = die.numerals.get(usize::from(numeral).wrapping_sub(1)) else {
+                self.faces.truncate(start);
+                return None;
+            };
+            self.faces.push(Face { face, rerolls: 0, first: 0, word: word as u16 });
+            last = numeral;
+        }
+        let lone = (self.faces.len() == start + 1).then_some(last.into());
+        Some(Body::Faces { faces: start as u32..self.faces.len() as u32, lone })
     }
 
     /// Fails with the text that isn't a face.

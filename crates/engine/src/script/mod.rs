@@ -14,8 +14,9 @@ use crate::claim::Claim;
 use crate::cx::Part;
 use crate::evidence::{Body, Evidence, Shape};
 use crate::game::{Game, Timing};
+use crate::lexicon::{Lexicon, is_same};
 use crate::muster::{Muster, PlayerId, UnitId};
-use crate::phrase::{Lexicon, Phrase, unquoted};
+use crate::phrase::{Phrase, unquoted};
 use crate::problem::{MOST_PROBLEMS, Place, Problem, nearest};
 use crate::report::Intervention;
 use crate::rule::{Bearing, RuleId, key};
@@ -108,7 +109,7 @@ pub(crate) fn read<G: Game>(
 ) -> Script<G::Action> {
     let mut slots = Slots::read(lexicon, muster, problems);
     slots.tie(G::timing, problems);
-    let evidence = Evidence::default();
+    let evidence = Evidence::with_room_for(slots.lines.len());
     let mut reader = Reader { game, muster, layout, lexicon, slots: &slots, evidence, problems };
     let mut entries = Vec::with_capacity(slots.slots.len());
     for index in 0..slots.slots.len() {
@@ -129,7 +130,7 @@ impl<'a, G: Game> Reader<'a, G> {
         let slots = &self.slots.slots;
         let slot = &slots[index];
         let whole = slot.resumes.map_or(slot, |target| &slots[target]);
-        let split = G::timing(whole.verb) == Timing::Split && !whole.resumed_by.is_empty();
+        let split = !whole.resumed_by.is_empty() && G::timing(whole.verb) == Timing::Split;
         let last_line = self.lines(slot).last().map_or(slot.line, |event| event.line);
         let mut header = Header { line: slot.line, last_line, ..Header::default() };
         header.part = match (split, slot.resumes) {
@@ -224,7 +225,7 @@ impl<'a, G: Game> Reader<'a, G> {
         for item in words.without_full_stop().items() {
             let place = item.rest_place();
             match claims::read(self.game, self.muster, self.layout, item.clone()) {
-                Ok(Some(claims)) => header.claims.extend(claims.into_iter().map(|it| (place, it))),
+                Ok(Some(claims)) => claims.iter().for_each(|&it| header.claims.push((place, it))),
                 Ok(None) => {
                     let text = item.written().collect::<Vec<_>>().join(" ");
                     let message =
@@ -240,15 +241,20 @@ impl<'a, G: Game> Reader<'a, G> {
     fn read_details(&mut self, slot: &Slot, header: &mut Header) -> Vec<Phrase<'a>> {
         let (start, mut sections) = (self.evidence.details.len(), Vec::new());
         // The details of an unknown verb may mean anything, so they aren't held to the keys' shapes.
-        let known = G::VERBS.contains(&slot.verb) || common::VERBS.contains(&slot.verb);
-        let resumes = slot.resumed_by.iter().map(|&it| &self.slots.slots[it]);
-        let lines: Vec<&[Event]> =
-            [slot].into_iter().chain(resumes).map(|it| self.lines(it)).collect();
-        for &event in lines.into_iter().flatten().filter(|it| known && it.kind == Kind::Detail) {
-            if let Err(problem) =
-                self.read_detail(slot.verb, self.phrase(event), &mut sections, header)
-            {
-                self.problems.push(problem);
+        let is_known = || {
+            G::VERBS.iter().any(|it| is_same(it, slot.verb)) || common::VERBS.contains(&slot.verb)
+        };
+        if slot.body.is_empty() && slot.resumed_by.is_empty() || !is_known() {
+            header.details = start as u32..start as u32;
+            return sections;
+        }
+        let slots = self.slots;
+        for part in [slot].into_iter().chain(slot.resumed_by.iter().map(|&it| &slots.slots[it])) {
+            for &event in self.lines(part).iter().filter(|it| it.kind == Kind::Detail) {
+                let read = self.read_detail(slot.verb, self.phrase(event), &mut sections, header);
+                if let Err(problem) = read {
+                    self.problems.push(problem);
+                }
             }
         }
         let size = |body: &Body| match body {
@@ -278,8 +284,10 @@ impl<'a, G: Game> Reader<'a, G> {
             header.outsiders.extend(words.items().filter_map(|item| self.outsider(&item)));
             return Ok(());
         }
-        let common = (verb == "place").then_some(&crate::TO);
-        let key = common.into_iter().chain(G::KEYS.iter().copied()).find(|key| key.name == name);
+        let key = match (verb, name) {
+            ("place", "to") => Some(&crate::TO),
+            _ => G::KEYS.iter().copied().find(|key| is_same(key.name, name)),
+        };
         match (key, key.map(|_| details::read_labels(self.game, self.muster, &mut words))) {
             (_, Some(Err(problem))) => Err(problem),
             (Some(key), Some(Ok(Some(_)))) if matches!(key.shape, Shape::Section) => {

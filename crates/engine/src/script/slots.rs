@@ -7,9 +7,10 @@ use std::ops::Range;
 use provost_log::{Event, Kind};
 
 use crate::game::Timing;
+use crate::lexicon::Lexicon;
 use crate::muster::Muster;
 use crate::number;
-use crate::phrase::{Lexicon, Phrase};
+use crate::phrase::Phrase;
 use crate::problem::{Place, Problem};
 use crate::report::Intervention;
 
@@ -27,6 +28,8 @@ pub(super) struct Slot<'a> {
     pub body: Range<usize>,
     /// The slots of the `resume` lines that go on with it.
     pub resumed_by: Vec<usize>,
+    /// Its label, and those of the actions that it replaces.
+    labels: Vec<&'a str>,
     /// For a `resume`, the slot that it goes on with.
     pub resumes: Option<usize>,
 }
@@ -48,13 +51,14 @@ impl<'a> Slots<'a> {
         muster: &'a Muster,
         problems: &mut Vec<Problem>,
     ) -> Slots<'a> {
+        let events = lexicon.log.events().len();
         let mut all = Slots {
-            slots: Vec::new(),
-            lines: Vec::new(),
+            slots: Vec::with_capacity(events / 3),
+            lines: Vec::with_capacity(events),
             corrections: Vec::new(),
             rewritten: Vec::new(),
             labels: BTreeMap::new(),
-            written: Vec::new(),
+            written: Vec::with_capacity(events / 3),
         };
         let mut open: Option<usize> = None;
         let mut correcting: Option<(u32, usize)> = None;
@@ -102,11 +106,14 @@ impl<'a> Slots<'a> {
         correcting: Option<(u32, usize)>,
     ) -> usize {
         let place = correcting.map_or(self.slots.len(), |(_, slot)| slot);
+        let mut labels =
+            correcting.map_or_else(Vec::new, |_| std::mem::take(&mut self.slots[place].labels));
         // The `@X` of a bare `resume` names another action.
         if (verb != "resume" || words.written().count() > 1)
             && let Some((label, _)) = words.take_label()
         {
             self.labels.entry(label).or_default().push((line, place));
+            labels.push(label);
         }
         self.written.push((line, line, place));
         let body = self.lines.len()..self.lines.len();
@@ -118,6 +125,7 @@ impl<'a> Slots<'a> {
             words,
             body,
             resumed_by: Vec::new(),
+            labels,
             resumes: None,
         };
         match correcting {
@@ -150,8 +158,15 @@ impl<'a> Slots<'a> {
                 .help("replace an earlier one with `correct`, or have a judge rewind to it")
         })?;
         // The next action gets this slot, and must not answer to the old one's lines or label.
-        self.written.retain(|it| it.2 != slot);
-        self.labels.values_mut().for_each(|uses| uses.retain(|it| it.1 != slot));
+        let first = self.written.partition_point(|it| it.0 < old.stands_at);
+        let later = self.written.split_off(first);
+        self.written.extend(later.into_iter().filter(|it| it.2 != slot));
+        for label in &old.labels {
+            if let Some(uses) = self.labels.get_mut(label) {
+                let later = uses.split_off(uses.partition_point(|it| it.0 < old.stands_at));
+                uses.extend(later.into_iter().filter(|it| it.1 != slot));
+            }
+        }
         self.rewritten.push(old.event..event);
         let text = format!("the action on line {} is withdrawn", old.line);
         self.corrections.push(Intervention { line, judge: None, replaced: Some(old.line), text });
@@ -180,6 +195,9 @@ impl<'a> Slots<'a> {
 
     /// Ties each `resume` to its action.
     pub fn tie(&mut self, timing: fn(&str) -> Timing, problems: &mut Vec<Problem>) {
+        if self.slots.iter().all(|slot| slot.verb != "resume") {
+            return;
+        }
         let mut interrupted: Option<usize> = None;
         for index in 0..self.slots.len() {
             let Slot { verb, line, event, .. } = self.slots[index];

@@ -44,8 +44,9 @@ impl Switch {
         let mut ruleset = base.clone();
         match &self.part {
             Part::Revision(id) => {
-                ruleset.revisions.remove(id);
-                ruleset.revisions.extend(other.revisions.get_key_value(id));
+                if let Some(place) = base.game.place_of(id) {
+                    ruleset.revisions[place] = other.revisions[place];
+                }
             }
             Part::Setting(name) => {
                 ruleset.settings.extend(other.settings.get(name).map(|it| (*name, it.clone())));

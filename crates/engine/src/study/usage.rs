@@ -51,6 +51,10 @@ pub(super) fn usage<G: Game>(log: &Log, ruleset: &Ruleset) -> Studied<Usage> {
 }
 
 impl<G: Game> Onlooker for Counter<'_, G> {
+    fn wants_hooks(&self) -> bool {
+        true
+    }
+
     fn start(&mut self) {
         self.usage = Usage::default();
     }

@@ -84,7 +84,10 @@ impl Scene<'_, '_> {
     /// The models of a unit that are already hurt, and so have to be picked first.
     fn first_in_line(&mut self, unit: UnitId, is_own: bool) -> SmallVec<[ModelId; 2]> {
         let away = self.away(unit);
-        let wounds: SmallVec<[i32; 32]> = self.cx.row(self.cx.wounds(unit)).into();
+        if !self.cx.has_wounded(unit) {
+            return SmallVec::new();
+        }
+        let wounds: SmallVec<[i32; 32]> = SmallVec::from_slice(self.cx.row(self.cx.wounds(unit)));
         let comes_first = |model: &ModelId| {
             (1..self.cx.full_wounds(*model)).contains(&wounds[model.index])
                 && away != Some(model.index)

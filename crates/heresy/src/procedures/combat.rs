@@ -11,8 +11,9 @@ pub type Units = SmallVec<[UnitId; 4]>;
 impl Heresy {
     /// The units that a unit, or the one that it has joined, is engaged with, destroyed ones too.
     pub(crate) fn opponents(&self, cx: &mut Cx, unit: UnitId) -> Units {
-        let (host, units) = (self.host(cx, unit), cx.muster.units());
-        units.zip(cx.row(self[host].engaged)).filter(|it| *it.1 != 0).map(|it| it.0).collect()
+        let (host, mut opponents) = (self.host(cx, unit), Units::new());
+        cx.each_unit_in(self[host].engaged, |other| opponents.push(other));
+        opponents
     }
 
     /// An enemy that the unit is locked in combat with. A vehicle can be fought, but locks nobody.
@@ -39,9 +40,11 @@ impl Heresy {
         let mut all = Units::from_elem(self.host(cx, unit), 1);
         let mut next = 0;
         while let Some(&member) = all.get(next) {
-            let new: Units =
-                self.opponents(cx, member).into_iter().filter(|it| !all.contains(it)).collect();
-            all.extend(new);
+            for other in self.opponents(cx, member) {
+                if !all.contains(&other) {
+                    all.push(other);
+                }
+            }
             next += 1;
         }
         all
@@ -49,10 +52,8 @@ impl Heresy {
 
     /// The units that may be in a unit's combat, without opening any doubt.
     pub(super) fn likely_combat(&self, cx: &Cx, unit: UnitId) -> impl Iterator<Item = UnitId> {
-        let is_fighting = move |other: &UnitId| {
-            *other == unit
-                || cx.muster.units().any(|it| cx.peek(self[*other].engaged.cell(it.index())) != 0)
-        };
+        let is_fighting =
+            move |other: &UnitId| *other == unit || !cx.peeks_clear(self[*other].engaged);
         cx.muster.units().filter(is_fighting)
     }
 
@@ -79,7 +80,7 @@ impl Heresy {
     /// At the end of a turn, nobody stays engaged with a vehicle or with the dead.
     pub(super) fn part_from_vehicles(&self, cx: &mut Cx, unit: UnitId) {
         let row = self[unit].engaged;
-        if cx.muster.units().all(|other| cx.peek(row.cell(other.index())) == 0) {
+        if cx.peeks_clear(row) {
             return;
         }
         if self[unit].can_be(Is::VEHICLE) || !cx.survives(unit) {

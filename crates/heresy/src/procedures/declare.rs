@@ -122,7 +122,10 @@ impl Heresy {
     ) -> Shots {
         let mut shots = Shots::new();
         let mut keys: SmallVec<[(usize, &[Held]); 2]> = SmallVec::new();
-        for firer in firers {
+        // Like firers, one after another, go to the same group.
+        let like = |it: &Firer| (it.line, it.weapon, cx.muster[unit].models[it.model]);
+        for run in firers.chunk_by(|one, other| like(one) == like(other)) {
+            let firer = Firer { count: run.iter().map(|it| it.count).sum(), ..run[0] };
             let (line, model) = (&lines[firer.line], ModelId { unit, index: firer.model });
             let (weapon, own) = (&self[firer.weapon], self.rules_of(cx, model));
             let skill = self.model(cx, model).ballistic_skill;

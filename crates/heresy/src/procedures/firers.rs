@@ -84,6 +84,12 @@ impl Picker<'_> {
         }
         let (start, all) = (self.picked.len(), wanted >= own.saturating_add(shared) && shared == 0);
         let (mut from, mut fired, mut bar) = (0, 0, Bar::NoneLeft);
+        if start == 0 && (all || !cx.is_searching()) && self.is_one_each(cx, line, own, &places) {
+            for &(model, weapon) in places.iter().take(wanted as usize) {
+                self.picked.push(Firer { line: index, model, weapon, count: 1 });
+                (from, fired) = (fired as usize, fired + 1);
+            }
+        }
         while fired < wanted {
             let mut able: SmallVec<[usize; 8]> = SmallVec::new();
             for (at, &(model, weapon)) in places.iter().enumerate().skip(from) {
@@ -137,19 +143,34 @@ impl Picker<'_> {
         }
     }
 
+    /// The usual case, in which nothing can bar a model: each has one of the weapon, of unlimited use.
+    fn is_one_each(
+        &self,
+        cx: &Cx,
+        line: &FireLine,
+        own: i32,
+        places: &[(usize, WeaponId)],
+    ) -> bool {
+        let [weapon] = line.weapon.profiles[..] else { return false };
+        own as usize == places.len() && self.shared(cx, weapon) == 0 && self.limit(weapon).is_none()
+    }
+
     /// Each standing model with each of the line's profiles that it could fire.
     fn places(&self, cx: &mut Cx, line: &FireLine) -> SmallVec<[(usize, WeaponId); 24]> {
-        let standing: SmallVec<[i32; 32]> = cx.row(self.standing).into();
+        let standing: SmallVec<[i32; 32]> = SmallVec::from_slice(cx.row(self.standing));
         let mut places = SmallVec::new();
         for &weapon in &line.weapon.profiles {
             let shared = self.shared(cx, weapon) > 0;
-            let able =
-                |&model: &usize| standing[model] > 0 && (shared || self.own(cx, model, weapon) > 0);
-            places.extend((0..standing.len()).filter(able).map(|model| (model, weapon)));
+            for (model, &wounds) in standing.iter().enumerate() {
+                if wounds > 0 && (shared || self.own(cx, model, weapon) > 0) {
+                    places.push((model, weapon));
+                }
+            }
         }
         places
     }
 
+    #[inline]
     fn own(&self, cx: &Cx, model: usize, weapon: WeaponId) -> i32 {
         count_of(&cx.muster[self.unit].group(model).carries, cx.muster[weapon].family)
     }
@@ -320,6 +341,7 @@ impl Picker<'_> {
 
 const MOST_WEAPONS: usize = 2_000;
 
+#[inline]
 fn count_of(carried: &[(FamilyId, i32)], family: FamilyId) -> i32 {
     carried.iter().filter(|it| it.0 == family).map(|it| it.1).fold(0, i32::saturating_add)
 }

@@ -13,15 +13,18 @@ pub type Band = SmallVec<[UnitId; 3]>;
 
 impl Heresy {
     /// The unit that this one has joined, while that has models; otherwise this one.
+    #[inline]
     pub(crate) fn host(&self, cx: &mut Cx, unit: UnitId) -> UnitId {
         self.joined_to(cx, unit).filter(|&host| cx.survives(host)).unwrap_or(unit)
     }
 
     /// As [`Heresy::host`], when the action began.
+    #[inline]
     pub(crate) fn host_before(&self, cx: &mut Cx, unit: UnitId) -> UnitId {
         self.joined_to(cx, unit).filter(|&host| cx.alive_before(host) > 0).unwrap_or(unit)
     }
 
+    #[inline]
     fn joined_to(&self, cx: &mut Cx, unit: UnitId) -> Option<UnitId> {
         UnitId::from_stored(cx.get(self[unit].joined?)).filter(|&host| host != unit)
     }
@@ -32,7 +35,8 @@ impl Heresy {
     }
 
     pub(crate) fn band_of_host(&self, cx: &mut Cx, host: UnitId) -> Band {
-        let mut band = Band::from_elem(host, 1);
+        let mut band = Band::new();
+        band.push(host);
         for &leader in &self.joiners {
             if self.joined_to(cx, leader) == Some(host) && cx.alive_before(leader) > 0 {
                 band.push(leader);
@@ -43,7 +47,7 @@ impl Heresy {
 
     /// The number of living models in a unit and its leaders.
     pub(crate) fn band_size(&self, cx: &mut Cx, unit: UnitId) -> i32 {
-        self.band(cx, unit).into_iter().map(|member| cx.alive(member)).sum()
+        self.band(cx, unit).iter().map(|&member| cx.alive(member)).sum()
     }
 
     /// The part of a unit's band that is still alive to take a check.

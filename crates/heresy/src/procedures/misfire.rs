@@ -40,7 +40,7 @@ impl Heresy {
             let shot = Shot {
                 profile: Some(group.weapon),
                 firers,
-                rules: weapon.rules.iter().copied().collect(),
+                rules: weapon.rules.clone(),
                 ..Shot::plain(group.weapon, unit, unit, weapon.stats)
             };
             progress.plan.push((

@@ -32,7 +32,7 @@ pub struct Shot {
     pub skill: Option<i32>,
     pub stats: Stats,
     /// The weapon's rules, its bearers', and any that were granted.
-    pub rules: SmallVec<[Held; 6]>,
+    pub rules: Vec<Held>,
     /// Why it is Snap Shots, if it is.
     pub snap: Option<&'static str>,
     pub out_of_sight: bool,
@@ -53,7 +53,7 @@ impl Shot {
             firers: 0,
             skill: None,
             stats,
-            rules: SmallVec::new(),
+            rules: Vec::new(),
             snap: None,
             out_of_sight: false,
         }
@@ -230,6 +230,7 @@ impl Scene<'_, '_> {
     }
 
     /// Asks for a detail about the unit being hit.
+    #[inline]
     pub fn ask(&self, key: &'static Key, rule: RuleId) -> Ask {
         key.by(rule).about(
             self.victim,
@@ -238,6 +239,7 @@ impl Scene<'_, '_> {
     }
 
     /// A characteristic of the weapon, without which the action is unchecked.
+    #[inline]
     pub fn needs<T>(&mut self, value: Option<T>, stat: &'static str, rule: RuleId) -> Flow<T> {
         self.cx.require(value, rule, say!("{} has no {} that can be read", self.shot.weapon, stat))
     }
@@ -259,10 +261,12 @@ impl Scene<'_, '_> {
     }
 
     /// Lets branches join, given the caller's own locals.
+    #[inline]
     pub fn join(&mut self, locals: impl std::hash::Hash) -> Flow {
         self.cx.join((&*self.progress, locals))
     }
 
+    #[inline]
     pub fn step(&mut self, rule: &Rule, say: Say) {
         self.cx.step(rule.id, say);
     }

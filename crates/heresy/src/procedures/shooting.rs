@@ -1,5 +1,7 @@
 //! A shooting attack from start to finish.
 
+use std::borrow::Cow;
+
 use provost_engine::{Bearing, Cell, Cx, Flow, Scope, UnitId, say};
 use smallvec::SmallVec;
 
@@ -8,7 +10,7 @@ use super::turn::Phase;
 use crate::Heresy;
 use crate::action::{Attack, Occasion};
 use crate::core_rules::SHOOTING;
-use crate::hook::{After, Hook};
+use crate::hook::{After, Held, Hook};
 use crate::keys::{COVERED, HIT, SCATTERED};
 use crate::model::Is;
 
@@ -16,12 +18,10 @@ use crate::status::Status;
 
 impl Heresy {
     pub(crate) fn shoot(&self, cx: &mut Cx, attack: &Attack) -> Flow {
-        let (attack, occasion) = (&self.aimed_at_hosts(cx, attack), attack.occasion);
+        let (attack, occasion) = (&*self.aimed_at_hosts(cx, attack), attack.occasion);
         // Asked at once, so that declaring the target's reaction excuses nothing of the firer's.
-        for held in self[attack.target].rules.iter().flatten() {
-            if held.hooks.iter().any(|hook| matches!(hook, Hook::Targeted(_))) {
-                cx.uses(held.id);
-            }
+        for held in self.reactions_of(attack.target) {
+            cx.uses(held.id);
         }
         match occasion {
             Occasion::Shooting => self.begin_attack(cx, attack.unit, attack.target)?,
@@ -32,7 +32,9 @@ impl Heresy {
         let progress = &mut Progress::default();
         let shots = self.declare(cx, attack, progress)?;
         for (index, shot) in shots.iter().enumerate() {
-            if shots[..index].iter().all(|earlier| earlier.target != shot.target) {
+            if shots[..index].iter().all(|earlier| earlier.target != shot.target)
+                && self.reactions_of(shot.target).next().is_some()
+            {
                 let victim = shot.target;
                 Scene { game: self, cx, occasion, shot: shot.clone(), victim, progress }
                     .let_target_react()?;
@@ -62,12 +64,21 @@ impl Heresy {
         self.finish_attack(cx, attack.target, occasion, progress)
     }
 
+    /// The rules by which a unit may react to being shot at.
+    fn reactions_of(&self, unit: UnitId) -> impl Iterator<Item = &Held> {
+        let reacts = |held: &&Held| held.hooks.iter().any(|it| matches!(it, Hook::Targeted(_)));
+        self[unit].rules.iter().flatten().filter(reacts)
+    }
+
     /// An attack on a model that has joined a unit is an attack on that unit.
-    pub(super) fn aimed_at_hosts(&self, cx: &mut Cx, attack: &Attack) -> Attack {
+    pub(super) fn aimed_at_hosts<'a>(&self, cx: &mut Cx, attack: &'a Attack) -> Cow<'a, Attack> {
+        if attack.targets().all(|target| self[target].joined.is_none()) {
+            return Cow::Borrowed(attack);
+        }
         let mut attack = attack.clone();
         attack.target = self.host(cx, attack.target);
         attack.lines.iter_mut().for_each(|line| line.target = self.host(cx, line.target));
-        attack
+        Cow::Owned(attack)
     }
 
     fn begin_attack(&self, cx: &mut Cx, unit: UnitId, target: UnitId) -> Flow {
@@ -159,8 +170,9 @@ impl Heresy {
         cx: &Cx,
         targets: impl Iterator<Item = UnitId>,
     ) -> SmallVec<[UnitId; 4]> {
-        let mut units: SmallVec<[UnitId; 4]> = targets.collect();
-        units.extend(cx.units_under(&COVERED).chain(cx.units_under(&SCATTERED)));
+        let mut units: SmallVec<[UnitId; 4]> = SmallVec::new();
+        let named = targets.chain(cx.units_under(&COVERED)).chain(cx.units_under(&SCATTERED));
+        named.for_each(|unit| units.push(unit));
         if cx.mentions(&crate::keys::MARKER) || cx.mentions(&crate::keys::TEMPLATE) {
             units.extend(
                 cx.muster

@@ -93,16 +93,13 @@ impl Heresy {
 
     fn forget_turn(&self, cx: &mut Cx) {
         for squad in &self.squads {
-            let owed = squad
-                .misfires
-                .iter()
-                .map(|it| it.owed)
-                .chain(squad.checks)
-                .chain(squad.check_causes);
             if cx.is_searching() || cx.peek(squad.turn.struck) != 0 {
                 cx.clear(squad.fought);
             }
-            squad.turn.cells().into_iter().chain(owed).for_each(|cell| cx.forget(cell));
+            squad.turn.forget(cx);
+            squad.misfires.iter().for_each(|it| cx.forget(it.owed));
+            squad.checks.iter().for_each(|&cell| cx.forget(cell));
+            squad.check_causes.iter().for_each(|&cell| cx.forget(cell));
         }
         self.reactions
             .iter()

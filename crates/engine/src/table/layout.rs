@@ -1,9 +1,7 @@
-//! The state of a game: flat cells, what is in doubt about them, and a journal to undo changes.
+//! Where everything is on the table: flat cells, grouped into fields.
 
 use std::ops::Range;
-use std::rc::Rc;
 
-use crate::digest::mix;
 use crate::muster::{Muster, PlayerId, UnitId};
 use crate::positions::Position;
 use crate::say::Arg;
@@ -23,12 +21,14 @@ pub struct Row {
 }
 
 impl Row {
+    #[inline]
     pub fn cell(self, index: usize) -> Cell {
         debug_assert!(index < self.len as usize);
         Cell { at: self.first.at + index as u32, ..self.first }
     }
 
     /// The cell that stands for the whole row in [`Game::reach`](crate::Game::reach).
+    #[inline]
     pub fn whole(self) -> Cell {
         self.first
     }
@@ -52,6 +52,7 @@ pub(crate) enum Role {
 
 impl Role {
     /// Whether someone looking at the table could see it, and so whether the state hash covers it.
+    #[inline]
     pub fn is_visible(self) -> bool {
         matches!(self, Role::Wounds | Role::Status | Role::Table)
     }
@@ -97,6 +98,7 @@ pub(crate) enum Holds {
 }
 
 impl Field {
+    #[inline]
     fn new(name: &'static str, role: Role) -> Field {
         let (item, owner, drift, holds) = (None, Owner::Game, Drift::Never, Holds::Number);
         Field {
@@ -114,25 +116,30 @@ impl Field {
     }
 
     /// Yes or no. `UNIT NAME` and `UNIT not NAME` claim it, and an unlogged action may flip it.
+    #[inline]
     pub fn status(name: &'static str) -> Field {
         Field::new(name, Role::Status).up_to(1).drifts(Drift::Any)
     }
 
     /// Anything else that can be seen on the table. Its name is part of the state hash.
+    #[inline]
     pub fn table(name: &'static str) -> Field {
         Field::new(name, Role::Table)
     }
 
     /// Something that the rules still ask for. `state` shows its name while it isn't 0.
+    #[inline]
     pub fn owed(name: &'static str) -> Field {
         Field::new(name, Role::Owed)
     }
 
     /// The reducer's own bookkeeping, which is never shown or hashed.
+    #[inline]
     pub fn control(name: &'static str) -> Field {
         Field::new(name, Role::Control)
     }
 
+    #[inline]
     pub fn of(self, unit: UnitId) -> Field {
         Field { owner: Owner::Unit(unit), ..self }
     }
@@ -147,11 +154,13 @@ impl Field {
     }
 
     /// Bounds a cell at `0..=most`, so that a doubt about it can list its values.
+    #[inline]
     pub fn up_to(self, most: i32) -> Field {
         Field { most: Some(most), ..self }
     }
 
     /// Needs [`Field::up_to`], except for [`Drift::Down`]. Rows don't drift.
+    #[inline]
     pub fn drifts(self, drift: Drift) -> Field {
         Field { drift, ..self }
     }
@@ -176,6 +185,7 @@ impl Field {
         self.most.filter(|&most| self.len == 1 && most < 16)
     }
 
+    #[inline]
     pub(crate) fn span(&self) -> Range<usize> {
         self.start as usize..(self.start + self.len) as usize
     }
@@ -219,22 +229,27 @@ pub struct Layout {
     pub(crate) positions: Vec<Option<Position>>,
 }
 
+/// Room for a unit's fields in any game.
+const USUAL_FIELDS: usize = 64;
+
 impl Layout {
     pub(crate) fn new(muster: &Muster) -> Layout {
         let units = muster.units().len();
-        let (of_unit, telling) = (vec![Vec::new(); units], vec![Vec::new(); units]);
-        let mut layout = Layout { of_unit, telling, ..Layout::default() };
+        let of_unit = (0..units).map(|_| Vec::with_capacity(USUAL_FIELDS)).collect();
+        let telling = vec![Vec::new(); units];
+        let fields = Vec::with_capacity(USUAL_FIELDS * (units + 1));
+        let mut layout = Layout { fields, of_unit, telling, ..Layout::default() };
         let mut each_player = |name: &'static str| -> Vec<Cell> {
             muster.players().map(|it| layout.cell(Field::table(name).of_player(it))).collect()
         };
         let (scores, penalties) = (each_player("score"), each_player("penalty"));
+        let full: Vec<i32> = muster.kinds().map(|it| muster[it].wounds().unwrap_or(1)).collect();
         let mut wounds = Vec::with_capacity(units);
         for unit in muster.units() {
             let field = Field::new("wounds", Role::Wounds).of(unit).drifts(Drift::Down);
             let row = layout.row(field, muster[unit].size());
-            for index in 0..muster[unit].size() {
-                let kind = muster[unit].group(index).kind;
-                layout.start_at(row.cell(index), muster[kind].wounds().unwrap_or(1));
+            for (index, &group) in muster[unit].models.iter().enumerate() {
+                layout.start_at(row.cell(index), full[muster[unit].groups[group].kind.index()]);
             }
             wounds.push(row);
         }
@@ -262,19 +277,28 @@ impl Layout {
     }
 
     /// Adds a cell that starts at 0.
+    #[inline]
     pub fn cell(&mut self, field: Field) -> Cell {
-        self.row(field, 1).first
+        let cell = self.add(field, 1);
+        self.initial.push(0);
+        cell
     }
 
     /// Adds a row of cells that start at 0.
     pub fn row(&mut self, field: Field, len: usize) -> Row {
+        let first = self.add(field, len);
+        self.initial.resize(self.initial.len() + len, 0);
+        Row { first, len: len as u32 }
+    }
+
+    #[inline]
+    fn add(&mut self, field: Field, len: usize) -> Cell {
         let first = Cell { field: self.fields.len() as u32, at: self.initial.len() as u32 };
         if let Owner::Unit(unit) = field.owner {
             self.of_unit[unit.index()].push(first.field);
         }
         self.fields.push(Field { start: first.at, len: len as u32, ..field });
-        self.initial.resize(self.initial.len() + len, 0);
-        Row { first, len: len as u32 }
+        first
     }
 
     /// Adds a row with a cell for each model, by which otherwise equal models differ.
@@ -294,6 +318,7 @@ impl Layout {
     }
 
     /// Each model's wounds or hull points left.
+    #[inline]
     pub fn wounds(&self, unit: UnitId) -> Row {
         self.common.wounds[unit.index()]
     }
@@ -310,129 +335,4 @@ impl Layout {
             found.then_some(Cell { field: index, at: field.start })
         })
     }
-}
-
-/// How much has to be assumed for a value to be the true one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Grade {
-    /// Nothing: a player could simply have chosen it.
-    Free,
-    /// That a table fact which nobody wrote down wasn't the usual one.
-    Assumed,
-    /// An unchecked action left several values, and none is the usual one.
-    Open,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Alternative {
-    pub values: Box<[i32]>,
-    pub terms: Terms,
-}
-
-/// What has to be so for a value to be the true one.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Terms {
-    pub grade: Grade,
-    /// For a row with a cell for each model, those of the first 64 that have to be dead, a bit each.
-    pub fallen: u64,
-}
-
-impl From<Grade> for Terms {
-    fn from(grade: Grade) -> Terms {
-        Terms { grade, fallen: 0 }
-    }
-}
-
-/// What isn't known about a field, since the action on a line.
-#[derive(Clone, Debug)]
-pub(crate) enum Doubt {
-    /// One of these, of which the cells hold the first.
-    OneOf { since: u32, alternatives: Rc<[Alternative]> },
-    /// Anything. If `loud`, reading it is unchecked; if not, it only excuses a mismatch.
-    Unknown { since: u32, loud: bool },
-}
-
-#[derive(Clone)]
-enum Undo {
-    Value(u32, i32),
-    Doubt(u32, Box<Option<Doubt>>),
-}
-
-pub(crate) struct Table {
-    pub values: Vec<i32>,
-    doubts: Vec<Option<Doubt>>,
-    journal: Vec<Undo>,
-    digest: u64,
-}
-
-impl Table {
-    pub fn new(layout: &Layout) -> Table {
-        let doubts = vec![None; layout.fields.len()];
-        Table { values: layout.initial.clone(), doubts, journal: Vec::new(), digest: 0 }
-    }
-
-    #[inline]
-    pub fn put(&mut self, at: u32, value: i32) {
-        let old = std::mem::replace(&mut self.values[at as usize], value);
-        if old != value {
-            self.journal.push(Undo::Value(at, old));
-            self.digest ^= change_digest(at, old, value);
-        }
-    }
-
-    /// Equal values give equal digests, however they came about.
-    pub fn digest(&self) -> u64 {
-        self.digest
-    }
-
-    pub fn put_all(&mut self, field: &Field, values: &[i32]) {
-        (field.start..).zip(values).for_each(|(at, &value)| self.put(at, value));
-    }
-
-    pub fn doubt(&self, field: u32) -> Option<&Doubt> {
-        self.doubts[field as usize].as_ref()
-    }
-
-    pub fn set_doubt(&mut self, field: u32, doubt: Option<Doubt>) {
-        if doubt.is_some() || self.doubt(field).is_some() {
-            let old = std::mem::replace(&mut self.doubts[field as usize], doubt);
-            self.journal.push(Undo::Doubt(field, Box::new(old)));
-        }
-    }
-
-    /// A moment that [`Table::undo_to`] can return to.
-    pub fn moment(&self) -> usize {
-        self.journal.len()
-    }
-
-    /// A copy as it was at a moment, with nothing left to undo.
-    pub fn at(&self, moment: usize) -> Table {
-        let journal = self.journal[moment.min(self.journal.len())..].to_vec();
-        let (values, doubts) = (self.values.clone(), self.doubts.clone());
-        let mut copy = Table { values, doubts, journal, digest: self.digest };
-        copy.undo_to(0);
-        copy
-    }
-
-    /// Drops the journal, and with it every moment so far.
-    pub fn forget_the_past(&mut self) {
-        self.journal.clear();
-    }
-
-    pub fn undo_to(&mut self, moment: usize) {
-        for undo in self.journal.drain(moment.min(self.journal.len())..).rev() {
-            match undo {
-                Undo::Value(at, old) => {
-                    let undone = std::mem::replace(&mut self.values[at as usize], old);
-                    self.digest ^= change_digest(at, old, undone);
-                }
-                Undo::Doubt(field, old) => self.doubts[field as usize] = *old,
-            }
-        }
-    }
-}
-
-fn change_digest(at: u32, one: i32, other: i32) -> u64 {
-    let holding = |value: i32| mix(u64::from(at) << 32, value.cast_unsigned().into());
-    holding(one) ^ holding(other)
 }

@@ -1,0 +1,98 @@
+//! What each distinct word of a log may mean, worked out once and not at every use.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use provost_log::{Log, Word};
+
+use crate::muster::{Muster, UnitId};
+use crate::number;
+
+pub(crate) struct Lexicon<'a> {
+    pub log: &'a Log,
+    terms: Vec<Term<'a>>,
+}
+
+struct Term<'a> {
+    folded: Cow<'a, str>,
+    /// Its value if it is one digit from 1 up, as most words are; else 0.
+    numeral: u8,
+    is_comma: bool,
+    piece: OnceCell<Option<Piece>>,
+    weapon: OnceCell<Option<usize>>,
+}
+
+/// A unit, or one of its models.
+pub(crate) type Piece = (UnitId, Option<usize>);
+
+/// The text in lower case, copied only if that changes it.
+pub(crate) fn fold(text: &str) -> Cow<'_, str> {
+    // With no early exit, this is a few vector instructions.
+    if !text.bytes().fold(false, |any, it| any | it.is_ascii_uppercase() | !it.is_ascii()) {
+        Cow::Borrowed(text)
+    } else if text.is_ascii() {
+        Cow::Owned(text.to_ascii_lowercase())
+    } else {
+        Cow::Owned(text.to_lowercase())
+    }
+}
+
+/// As `==`. Words are so short that comparing them here beats a call to `memcmp`.
+#[inline]
+pub(crate) fn is_same(one: &str, other: &str) -> bool {
+    one.len() == other.len() && one.bytes().zip(other.bytes()).all(|(one, other)| one == other)
+}
+
+impl<'a> Lexicon<'a> {
+    pub fn new(log: &'a Log) -> Lexicon<'a> {
+        let term = |text: &'a str| Term {
+            folded: fold(text),
+            numeral: if let &[digit @ b'1'..=b'9'] = text.as_bytes() { digit - b'0' } else { 0 },
+            is_comma: text == ",",
+            piece: OnceCell::new(),
+            weapon: OnceCell::new(),
+        };
+        Lexicon { log, terms: log.words().map(term).collect() }
+    }
+
+    #[inline]
+    pub fn folded(&self, word: Word) -> &str {
+        &self.terms[word.index()].folded
+    }
+
+    #[inline]
+    pub fn numeral(&self, word: Word) -> u8 {
+        self.terms[word.index()].numeral
+    }
+
+    #[inline]
+    pub fn is_comma(&self, word: Word) -> bool {
+        self.terms[word.index()].is_comma
+    }
+
+    /// The word's place among the set-up's namesakes, which `find` is asked for once.
+    #[inline]
+    pub fn weapon(&self, word: Word, find: impl FnOnce() -> Option<usize>) -> Option<usize> {
+        *self.terms[word.index()].weapon.get_or_init(find)
+    }
+
+    /// The unit or model that a word names. The model may be past the unit's size.
+    #[inline]
+    pub fn piece(&self, word: Word, muster: &Muster) -> Option<Piece> {
+        let Term { folded, piece, .. } = &self.terms[word.index()];
+        *piece.get_or_init(|| {
+            find(folded, muster).or_else(|| find(folded.strip_suffix('.')?, muster))
+        })
+    }
+}
+
+fn find(name: &str, muster: &Muster) -> Option<Piece> {
+    let names = &muster.names;
+    let name = names.unalias(name);
+    if let Some(&unit) = names.units.get(name) {
+        return Some((unit, None));
+    }
+    let (unit, index) = name.rsplit_once('.')?;
+    let index = (number::count(index)? as usize).wrapping_sub(1);
+    Some((*names.units.get(names.unalias(unit))?, Some(index)))
+}
