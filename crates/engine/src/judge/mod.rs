@@ -76,6 +76,15 @@ pub(crate) fn carefully<G: Game>(
                 found.outcomes.blur(cell.field, loud);
             }
         }
+        if !loud && !cx.header.claims.is_empty() {
+            // Whatever the dice, the claims leave only so many ways to share out the losses.
+            cx.search.abandon = true;
+            let claimed = search(game, entry, cx, budget);
+            cx.search.abandon = false;
+            if !claimed.cut_short {
+                found.outcomes.narrow_to(claimed.outcomes, cx.layout);
+            }
+        }
     }
     glimpsed.into_iter().for_each(|some| found.outcomes.allow_for(some));
     found.outcomes.add_untouched(cx);

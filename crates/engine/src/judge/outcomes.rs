@@ -74,6 +74,24 @@ impl Outcomes {
         }
     }
 
+    /// Lists a blurred unit's wounds after all, where the claims alone allow few enough values.
+    pub fn narrow_to(&mut self, claimed: Outcomes, layout: &Layout) {
+        for (index, other) in claimed.fields {
+            let field = &layout.fields[index as usize];
+            // A count of models doesn't say how the wounds lie on two that can each survive one.
+            let sturdy = layout.initial[field.span()].iter().filter(|&&it| it > 1).count();
+            let is_listed = other.is_fixed && other.blurred.is_none() && !other.still_unknown;
+            if let Some(seen) = self.fields.get_mut(&index)
+                && field.role == Role::Wounds
+                && is_listed
+                && sturdy < 2
+            {
+                seen.blurred = None;
+                other.values.keys().for_each(|values| seen.note(values, Grade::Assumed));
+            }
+        }
+    }
+
     /// Adds what a search found before it was abandoned, to the fields that nothing else covers.
     pub fn allow_for(&mut self, glimpsed: Outcomes) {
         let is_affected = |seen: &Seen| seen.changed || seen.blurred.is_some();
@@ -121,7 +139,11 @@ impl Outcomes {
             if old.is_none() || cx.touch_of(index).is_some() {
                 seen.note(&now, Terms { grade: kept, fallen: cx.fallen_behind(index) });
             }
-            let bound = field.listed_values();
+            // A lone model's wounds are listed too, or nothing that it leads could be checked again.
+            let full = cx.layout.initial[field.span()].first().copied().filter(|&it| it < 16);
+            let is_lone =
+                field.role == Role::Wounds && field.len == 1 && seen.blurred == Some(false);
+            let bound = if is_lone { full } else { field.listed_values() };
             if let (Some(loud), Some(most)) = (seen.blurred, bound) {
                 if loud {
                     seen.values.clear();
