@@ -1,6 +1,8 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
 #[cfg(unix)]
+mod bench;
+#[cfg(unix)]
 mod browser;
 mod cheats;
 mod cross;
@@ -23,6 +25,11 @@ use tools::{cargo, run};
 enum Task {
     /// Check formatting and lints, build, and run every test
     Ci,
+    #[cfg(unix)]
+    Bench(bench::Bench),
+    #[cfg(unix)]
+    #[command(hide = true)]
+    Probe(bench::Probe),
     #[cfg(unix)]
     Browser(browser::Browser),
     Cheats(cheats::Cheats),
@@ -59,6 +66,10 @@ fn main() -> ExitCode {
         Task::Cross => cross::run(),
         #[cfg(unix)]
         Task::Browser(browser) => browser.run().map_err(|it| it.to_string()),
+        #[cfg(unix)]
+        Task::Bench(bench) => bench.run().map_err(|it| it.to_string()),
+        #[cfg(unix)]
+        Task::Probe(probe) => probe.run().map_err(|it| it.to_string()),
         Task::Event(event) => event.run().map_err(|it| it.to_string()),
         Task::Install(install) => install.run(),
         Task::Reference => reference::write(),
