@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use provost_engine::{Place, Problem, nearest};
 use provost_log::limits;
-use provost_roster::Army;
+use provost_roster::{ARMY_BYTES, Army};
 
-use crate::files::{ARMY_BYTES, beside, file_name};
+use crate::files::{beside, file_name};
 use crate::load::Loader;
 use crate::setup::{self, Replacement, SetupLine, unquoted};
 

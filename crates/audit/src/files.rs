@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use provost_log::Limit;
 
-pub const ARMY_BYTES: Limit = Limit { most: 32 << 20, what: "bytes in an army list" };
 pub(crate) const RULESET_BYTES: Limit = Limit { most: 1 << 20, what: "bytes in a ruleset file" };
 
 /// Where army lists and ruleset files come from.

@@ -167,8 +167,8 @@ impl File<'_> {
     fn ignore(&mut self, value: &Value, ruleset: &mut Ruleset) {
         let names = value.get_ref().as_array().map_or(std::slice::from_ref(value), |all| &all[..]);
         for name in names {
-            if let Some(name) = self.scalar(name) {
-                ruleset.ignore(&name);
+            if let Some(text) = self.scalar(name) {
+                self.check(name.span(), ruleset.ignore(&text));
             }
         }
     }
@@ -220,7 +220,11 @@ impl File<'_> {
     }
 
     /// A string, or a number as it is written: `2.10` names another revision than `2.1`.
+    /// Once no more errors are reported, nothing more is read.
     fn scalar(&mut self, value: &Value) -> Option<String> {
+        if self.errors.len() >= MOST_ERRORS {
+            return None;
+        }
         let found = match value.get_ref() {
             DeValue::String(text) if text.trim().is_empty() => "an empty string",
             DeValue::String(text) => return Some(text.to_string()),

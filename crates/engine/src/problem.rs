@@ -72,8 +72,14 @@ pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> O
     if length > provost_log::limits::NAME_BYTES.most {
         return None;
     }
+    // A log can define 200,000 long names, and a hint isn't worth comparing them all.
+    let mut work = 0;
     known
         .into_iter()
+        .take_while(|name| {
+            work += (length + 8) * (name.len() + 8);
+            work < 2_000_000
+        })
         .map(|name| (strsim::osa_distance(written, name), name))
         .filter(|&(distance, name)| {
             distance <= (length / 3).max(1) || (length > 2 && name.contains(written))
@@ -87,4 +93,11 @@ fn only_a_near_name_is_suggested() {
     assert_eq!(nearest("tactcal", ["support", "tactical"]), Some("tactical"));
     assert_eq!(nearest("rhino", ["support", "ada-rhino-1"]), Some("ada-rhino-1"));
     assert_eq!(nearest("dragon", ["support", "tactical"]), None);
+}
+
+#[test]
+fn a_hint_is_given_up_among_too_many_names() {
+    let among =
+        |count| nearest("tactcal", std::iter::repeat_n("support", count).chain(["tactical"]));
+    assert_eq!((among(5_000), among(200_000)), (Some("tactical"), None));
 }

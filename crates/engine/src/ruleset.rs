@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use provost_log::Limit;
+
 use crate::game::GameDoc;
 use crate::number::Inches;
 use crate::problem::{Place, Problem, nearest};
@@ -52,9 +54,18 @@ pub(crate) struct Change {
 impl Change {
     /// Whether both are to one characteristic of one profile.
     pub fn is_of(&self, other: &Change) -> bool {
-        (self.of, &self.stat) == (other.of, &other.stat)
-            && key(&self.printed) == key(&other.printed)
+        (self.of, &self.stat) == (other.of, &other.stat) && same_key(&self.printed, &other.printed)
     }
+}
+
+const CHANGES: Limit = Limit { most: 1_000, what: "changed characteristics in a ruleset" };
+const IGNORED: Limit = Limit { most: 1_000, what: "ignored rules in a ruleset" };
+
+/// Compares names by their [`key`], without making either.
+fn same_key(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other]
+        .map(|name| name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase));
+    one.eq(other)
 }
 
 /// A resolved ruleset. A rule that it doesn't list is unknown to it.
@@ -189,15 +200,20 @@ impl Ruleset {
         let [printed, stat, value] = [printed, stat, value].map(quotable);
         let change = Change { of, printed, stat, value };
         self.changes.retain(|it| !it.is_of(&change));
+        CHANGES.check(self.changes.len() + 1).map_err(|it| Problem::past(Place::default(), it))?;
         self.changes.push(change);
         Ok(())
     }
 
-    /// Declares that a rule has no bearing on play.
-    pub fn ignore(&mut self, name: &str) {
-        if !self.ignored.iter().any(|it| key(it) == key(name)) {
+    /// Declares that a rule has no bearing on play. The error has no place.
+    pub fn ignore(&mut self, name: &str) -> Result<(), Problem> {
+        if !self.ignored.iter().any(|it| same_key(it, name)) {
+            IGNORED
+                .check(self.ignored.len() + 1)
+                .map_err(|it| Problem::past(Place::default(), it))?;
             self.ignored.push(quotable(name));
         }
+        Ok(())
     }
 
     /// Forgets every rule, before a log lists those that it was sealed with.

@@ -9,8 +9,10 @@ const HERESY_3: &str = "sys-9fe4-1dc3-b7c2-73cf";
 const HERESY_2: &str = "28d4-bd2e-4858-ece6";
 const HERESY_1: &str = "ca571888-56a9-c58e-ddaf-54f4713538bc";
 
-pub fn read(root: &Node) -> Result<Roster, Error> {
-    identify(root)?;
+pub fn read(mut root: Node) -> Result<Roster, Error> {
+    identify(&root)?;
+    root.bound()?;
+    let root = &root;
     let mut muster = heresy::muster(root)?;
     let summed = summed_points(root)?;
     let declared = points(root, "cost")?.unwrap_or(summed);
@@ -18,7 +20,7 @@ pub fn read(root: &Node) -> Result<Roster, Error> {
         muster
             .warn(format!("the list declares {declared} points, but its costs add up to {summed}"));
     }
-    limits::NUMBER.check(declared as usize, || "the list's points".into())?;
+    limits::check(limits::NUMBER, declared as usize, || "the list's points".into())?;
     // Builders write "no limit" as 0 or -1.
     let limit = points(root, "costLimit")?.filter(|&limit| limit > 0.0);
     Ok(Roster {

@@ -26,8 +26,8 @@ fn check_size(text: &str) -> Result<(), Error> {
             b'{' | b'[' => {
                 depth += 1;
                 elements += 1;
-                limits::DEPTH.check(depth, || position(text, offset))?;
-                limits::ELEMENTS.check(elements, || position(text, offset))?;
+                limits::check(limits::DEPTH, depth, || position(text, offset))?;
+                limits::check(limits::ELEMENTS, elements, || position(text, offset))?;
             }
             b'}' | b']' => depth = depth.saturating_sub(1),
             _ => {}

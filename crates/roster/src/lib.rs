@@ -32,6 +32,7 @@ mod xml;
 mod yaktribe;
 
 pub use error::Error;
+pub use limits::ARMY_BYTES;
 
 /// An army list, read but not yet given to a player.
 #[derive(Clone, Debug)]
@@ -69,12 +70,12 @@ pub struct Unit {
 pub fn read(bytes: &[u8]) -> Result<Roster, Error> {
     let text = unpack::text(bytes)?;
     match text.trim_start().chars().next() {
-        Some('<') => battlescribe::read(&xml::parse(&text)?),
+        Some('<') => battlescribe::read(xml::parse(&text)?),
         Some('{' | '[') => {
             let document = json::parse(&text)?;
             match document.get("gang") {
                 Some(gang) => yaktribe::read(gang),
-                None => battlescribe::read(&json::roster(&document)?),
+                None => battlescribe::read(json::roster(&document)?),
             }
         }
         Some(_) => Err(Error::unsupported("neither XML, JSON nor a zip archive")),

@@ -13,7 +13,7 @@ pub fn write(muster: &Muster, player: &str, known: &Known) -> Result<Army, Error
     if !player.starts_with(text::is_letter) || !player.chars().all(in_name) {
         return Err(Error::at(place(), "a player's name is one word of letters, digits, - and _"));
     }
-    limits::NAME.check(player.len(), place)?;
+    limits::check(limits::NAME_BYTES, player.len(), place)?;
 
     let mut writer = Writer {
         player,
@@ -37,12 +37,12 @@ fn player_lines(player: &str, rules: &[String]) -> Result<Vec<String>, Error> {
     let mut lines: Vec<String> = Vec::new();
     for rule in text::rules(rules) {
         match lines.last_mut() {
-            Some(line) if line.len() + 2 + rule.len() <= limits::LINE.most => {
+            Some(line) if line.len() + 2 + rule.len() <= limits::LINE_BYTES.most => {
                 *line += &format!(", {rule}");
             }
             _ => {
                 let line = format!("player {player}: {rule}");
-                limits::LINE.check(line.len(), || format!("rule {}", cite(&rule)))?;
+                limits::check(limits::LINE_BYTES, line.len(), || format!("rule {}", cite(&rule)))?;
                 lines.push(line);
             }
         }
@@ -52,10 +52,10 @@ fn player_lines(player: &str, rules: &[String]) -> Result<Vec<String>, Error> {
 
 fn line(kind: &str, name: &str, printed: &str, items: &[String]) -> Result<String, Error> {
     let place = || format!("{kind} {}", cite(name));
-    limits::NAME.check(name.len(), place)?;
+    limits::check(limits::NAME_BYTES, name.len(), place)?;
     let printed = if printed.is_empty() { String::new() } else { format!(" \"{printed}\"") };
     let line = format!("{kind} {name}{printed}: {}", items.join(", ")).trim_end().to_owned();
-    limits::LINE.check(line.len(), place)?;
+    limits::check(limits::LINE_BYTES, line.len(), place)?;
     Ok(line)
 }
 
@@ -148,11 +148,11 @@ impl Writer<'_> {
             let Some(name) = self.weapon(weapon)? else { continue };
             let place = || format!("weapon {}", cite(&name));
             // Every weapon takes room on the line, which bounds the search below.
-            limits::LINE.check(arms.len() * " and w".len(), place)?;
+            limits::check(limits::LINE_BYTES, arms.len() * " and w".len(), place)?;
             match arms.iter_mut().find(|(held, _)| *held == name) {
                 Some((_, held)) => {
                     *held += count;
-                    limits::NUMBER.check(*held, place)?;
+                    limits::check(limits::NUMBER, *held, place)?;
                 }
                 None => arms.push((name, *count)),
             }

@@ -85,11 +85,11 @@ impl Muster {
         place: impl FnOnce() -> String,
     ) -> Result<(), Error> {
         self.models = self.models.saturating_add(more);
-        limits::MODELS.check(self.models, place)
+        limits::check(limits::MODELS, self.models, place)
     }
 
     pub fn add(&mut self, unit: Unit, place: impl FnOnce() -> String) -> Result<(), Error> {
         self.units.push(unit);
-        limits::UNITS.check(self.units.iter().map(|unit| unit.copies).sum(), place)
+        limits::check(limits::UNITS, self.units.iter().map(|unit| unit.copies).sum(), place)
     }
 }

@@ -34,7 +34,9 @@ pub fn clip(text: &str, bytes: usize) -> String {
 
 /// A file's text inside a message.
 pub fn cite(text: &str) -> String {
-    format!("\"{}\"", clip(&clean(text), 80))
+    // A long name may be cited in every one of many warnings.
+    let start = &text[..text.floor_char_boundary(256)];
+    format!("\"{}\"", clip(&clean(start), 80))
 }
 
 /// Letters and digits of any script, with the marks that combine with them.
@@ -75,7 +77,7 @@ fn quoted(text: &str) -> String {
 
 /// A name to display, as it stands between its quotes.
 pub fn printed(text: &str) -> String {
-    clip(&text.replace('"', "'"), limits::NAME.most)
+    clip(&text.replace('"', "'"), limits::NAME_BYTES.most)
 }
 
 /// Whether a value says that there is nothing.

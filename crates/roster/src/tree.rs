@@ -1,6 +1,7 @@
 //! A BattleScribe document, the same whether it came as XML or as JSON.
 
-use crate::text::{cite, clean};
+use crate::text::{cite, clean, clip};
+use crate::{Error, limits};
 
 /// The lists of a roster that matter here, each with the name of its members.
 pub const LISTS: [(&str, &str); 7] = [
@@ -13,10 +14,31 @@ pub const LISTS: [(&str, &str); 7] = [
     ("costLimits", "costLimit"),
 ];
 
+/// The attributes that are read. A file could have millions of others, to slow each look-up.
+const ATTRIBUTES: [&str; 12] = [
+    "battleScribeVersion",
+    "customName",
+    "gameSystemId",
+    "gameSystemName",
+    "group",
+    "hidden",
+    "id",
+    "name",
+    "number",
+    "type",
+    "typeName",
+    "value",
+];
+
+/// One text may be read for each of thousands of models, and no more than this fits on a line.
+fn kept(text: &str) -> String {
+    clip(&clean(text), 2 * limits::LINE_BYTES.most)
+}
+
 #[derive(Debug, Default)]
 pub struct Node {
     pub tag: String,
-    attributes: Vec<(String, String)>,
+    attributes: Vec<(&'static str, String)>,
     pub text: String,
     /// The members of this node's lists, without the lists around them.
     pub children: Vec<Node>,
@@ -28,12 +50,27 @@ impl Node {
     }
 
     pub fn set(&mut self, key: &str, value: &str) {
-        self.attributes.push((key.to_owned(), clean(value)));
+        let known = ATTRIBUTES.into_iter().find(|known| *known == key);
+        self.attributes.extend(known.map(|key| (key, kept(value))));
+    }
+
+    /// Bounds what is read over and over, here and below.
+    pub fn bound(&mut self) -> Result<(), Error> {
+        for (tag, limit) in [
+            ("characteristic", limits::COLUMNS),
+            ("profile", limits::PROFILES),
+            ("rule", limits::RULES),
+        ] {
+            limits::check(limit, self.all(tag).count(), || self.place())?;
+        }
+        self.text = if self.tag == "characteristic" { kept(&self.text) } else { String::new() };
+        self.children.iter_mut().try_for_each(Node::bound)
     }
 
     /// An attribute; empty if it is absent.
     pub fn get(&self, key: &str) -> &str {
-        self.attributes.iter().find(|(k, _)| k == key).map_or("", |(_, value)| value)
+        debug_assert!(ATTRIBUTES.contains(&key), "{key} isn't kept");
+        self.attributes.iter().find(|(k, _)| *k == key).map_or("", |(_, value)| value)
     }
 
     pub fn name(&self) -> &str {

@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use crate::{Error, limits, text::cite};
 
 pub fn text(bytes: &[u8]) -> Result<String, Error> {
-    limits::BYTES.check(bytes.len(), || "the file".into())?;
+    limits::check(limits::ARMY_BYTES, bytes.len(), || "the file".into())?;
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
         decode(&unzip(bytes)?)
     } else {
@@ -17,7 +17,7 @@ pub fn text(bytes: &[u8]) -> Result<String, Error> {
 fn unzip(bytes: &[u8]) -> Result<Vec<u8>, Error> {
     let whole = "the zip archive";
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|e| Error::at(whole, e))?;
-    limits::ZIP_ENTRIES.check(archive.len(), || whole.into())?;
+    limits::check(limits::ZIP_ENTRIES, archive.len(), || whole.into())?;
     let mut inflated = 0;
     let mut lists = Vec::new();
     for index in 0..archive.len() {
@@ -27,11 +27,11 @@ fn unzip(bytes: &[u8]) -> Result<Vec<u8>, Error> {
         let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
         let place = || format!("zip entry {}", cite(&name));
         // The size that an entry declares can lie.
-        let room = (limits::BYTES.most - inflated) as u64 + 1;
+        let room = (limits::ARMY_BYTES.most - inflated) as u64 + 1;
         let mut content = Vec::new();
         inflated +=
             entry.take(room).read_to_end(&mut content).map_err(|e| Error::at(place(), e))?;
-        limits::BYTES.check(inflated, place)?;
+        limits::check(limits::ARMY_BYTES, inflated, place)?;
         if opens_like_a_list(&content) {
             lists.push((name, content));
         }

@@ -22,8 +22,8 @@ pub fn parse(text: &str) -> Result<Node, Error> {
             Event::Start(_) if root.is_some() => return Err(bad("a second root element".into())),
             Event::Start(start) => {
                 elements += 1;
-                limits::ELEMENTS.check(elements, place)?;
-                limits::DEPTH.check(open.len() + 1, place)?;
+                limits::check(limits::ELEMENTS, elements, place)?;
+                limits::check(limits::DEPTH, open.len() + 1, place)?;
                 open.push(element(&start).map_err(|e| bad(e.to_string()))?);
             }
             Event::End(_) => match (open.pop(), open.last_mut()) {

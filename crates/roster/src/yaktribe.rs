@@ -76,7 +76,7 @@ pub fn read(gang: &Value) -> Result<Roster, Error> {
     if muster.units.is_empty() {
         muster.warn("the gang has no fighters who can play".into());
     }
-    limits::NUMBER.check(points as usize, || "the gang's cost".into())?;
+    limits::check(limits::NUMBER, points as usize, || "the gang's cost".into())?;
     let name = field(gang, "gang_name");
     Ok(Roster {
         game: "necromunda",
@@ -168,7 +168,7 @@ impl Fighter<'_> {
                 "" => 1,
                 quantity => limits::count(quantity, place)?,
             };
-            limits::NUMBER.check(count, place)?;
+            limits::check(limits::NUMBER, count, place)?;
             if count > 0 && !name.is_empty() {
                 list.push((name, count));
             }

@@ -40,8 +40,7 @@ fn apply(ruleset: &mut Ruleset, words: &[&str]) -> Result<(), Problem> {
         ("weapon", [name, stat, ":", value]) => ruleset.change(Changed::Weapon, name, stat, value),
         ("model", [name, stat, ":", value]) => ruleset.change(Changed::Model, name, stat, value),
         ("ignore", [":", names @ ..]) => {
-            names.split(|word| *word == ",").for_each(|name| ruleset.ignore(&name.join(" ")));
-            Ok(())
+            names.split(|word| *word == ",").try_for_each(|name| ruleset.ignore(&name.join(" ")))
         }
         _ => Err(Problem::new(Place::default(), "this `ruleset` line can't be read").help(
             "write `ruleset revision ID: NAME`, `ruleset setting NAME: VALUE`, \

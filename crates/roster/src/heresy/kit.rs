@@ -78,7 +78,7 @@ impl<'a> Kit<'a> {
             self.members.push(selection);
             return Ok(());
         }
-        limits::NUMBER.check(count, || selection.place())?;
+        limits::check(limits::NUMBER, count, || selection.place())?;
         let fitting = outer.within(selection, count);
         let first_rule = self.rules.len();
         // The rules linked to a weapon repeat its profiles, with every mode's mixed together.

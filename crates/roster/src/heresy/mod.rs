@@ -67,7 +67,7 @@ fn unit(muster: &mut Muster, node: &Node) -> Result<(), Error> {
     // It only wraps other units, which get what it has.
     let first = muster.units.len();
     inner_units.into_iter().try_for_each(|inner| self::unit(muster, inner))?;
-    limits::LINE.check(text::rules(&unit.rules).concat().len(), || node.place())?;
+    limits::check(limits::LINE_BYTES, text::rules(&unit.rules).concat().len(), || node.place())?;
     unit.rules.sort();
     unit.rules.dedup();
     for inner in &mut muster.units[first..] {
@@ -80,7 +80,7 @@ fn unit(muster: &mut Muster, node: &Node) -> Result<(), Error> {
 impl<'a> Forming<'a> {
     fn fill(&mut self, muster: &mut Muster, node: &'a Node) -> Result<(), Error> {
         let count = number(node)?;
-        limits::UNITS.check(count, || node.place())?;
+        limits::check(limits::UNITS, count, || node.place())?;
         let mut kit = Kit::gather(muster, node, Owner::Unit)?;
         self.unit.rules = std::mem::take(&mut kit.rules);
         let has_models = kit.members.iter().any(|member| member.get("type") != "unit");
@@ -134,7 +134,7 @@ impl<'a> Forming<'a> {
 
     fn model(&mut self, muster: &mut Muster, node: &'a Node) -> Result<(), Error> {
         let count = number(node)?;
-        limits::MODELS.check(count, || node.place())?;
+        limits::check(limits::MODELS, count, || node.place())?;
         let kit = Kit::gather(muster, node, Owner::Models(count))?;
         self.group(muster, node, count, kit)
     }

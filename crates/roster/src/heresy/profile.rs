@@ -62,7 +62,7 @@ pub fn model(
     items.extend(text::rules(&rules));
     let name = profile.map(Node::name).filter(|name| !name.is_empty()).unwrap_or(selection.name());
     // Checked early, since one long profile can serve thousands of selections.
-    limits::LINE.check(name.len() + items.concat().len(), || selection.place())?;
+    limits::check(limits::LINE_BYTES, name.len() + items.concat().len(), || selection.place())?;
     Ok((Definition::single(name, name, items), types))
 }
 

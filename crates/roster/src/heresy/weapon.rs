@@ -27,7 +27,7 @@ pub fn carried(
     fitting: Option<&Fitting>,
 ) -> Result<Vec<Carried>, Error> {
     let count = fitting.and_then(|fitting| fitting.weapons).unwrap_or(number);
-    limits::NUMBER.check(count, || selection.place())?;
+    limits::check(limits::NUMBER, count, || selection.place())?;
     let linked = selection.shown("rule").filter(|_| fitting.is_some());
     let linked: Vec<_> = linked.map(|rule| rule.name().to_owned()).collect();
     let mount = fitting.and_then(|fitting| fitting.mount.as_deref());
@@ -39,7 +39,7 @@ pub fn carried(
         for profile in &profiles {
             let mode = (profiles.len() > 1).then(|| mode(profile, name, &mut modes));
             let items = items(profile, &linked, mount);
-            limits::LINE.check(items.concat().len(), || selection.place())?;
+            limits::check(limits::LINE_BYTES, items.concat().len(), || selection.place())?;
             written.push(Profile { mode, printed: text::printed(profile.name()), items });
         }
         let weapon = Weapon::Defined(Definition { short: slug(name), profiles: written });

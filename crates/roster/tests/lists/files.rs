@@ -109,7 +109,7 @@ fn a_zip_has_at_most_64_entries() {
 fn size_is_counted_as_inflated_over_all_entries() {
     let half = vec![b'x'; (16 << 20) + 1];
     assert_refused(zip(&[("a", &half), ("b", &half)]), r#"zip entry "b": past the limit"#);
-    assert_refused(half.repeat(2), "32 MiB");
+    assert_refused(half.repeat(2), "limit of 33554432 bytes in an army list");
 }
 
 #[test]
