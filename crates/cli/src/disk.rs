@@ -28,6 +28,11 @@ pub fn read(path: &Path, limit: Limit) -> Result<Vec<u8>, Refusal> {
     bytes.map_err(unreadable)
 }
 
+/// A file of Provost's own, which must be a regular one.
+pub fn read_text(path: &Path, limit: Limit) -> io::Result<String> {
+    Ok(String::from_utf8_lossy(&read_file(open(path)?, limit)?).into_owned())
+}
+
 pub fn unreadable(error: io::Error) -> Refusal {
     Diagnostic::new(format!("can't be read: {error}")).into()
 }

@@ -1,13 +1,16 @@
 //! Finding the logs under the paths that were given.
 
-use std::fs::File;
-use std::io::Read;
+use std::collections::BTreeSet;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use provost_audit::{Diagnostic, Game, Refusal};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::disk;
+
+const IRREGULAR: &str = "can't be read: it isn't a regular file";
+const FED: [&str; 3] = ["/dev/fd", "/dev/stdin", "/proc/self/fd"];
 
 /// A log to read, or what stood in the way of one.
 pub struct Entry {
@@ -33,29 +36,85 @@ pub fn logs(paths: &[PathBuf]) -> impl Iterator<Item = Entry> {
     let mut paths = paths.to_vec();
     paths.sort();
     paths.dedup();
-    paths.into_iter().flat_map(|path| -> Box<dyn Iterator<Item = Entry>> {
+    let many = paths.len() > 1;
+    paths.into_iter().flat_map(move |path| -> Box<dyn Iterator<Item = Entry>> {
         if disk::is_stdin(&path) || !path.is_dir() {
-            return Box::new([Entry { path, fault: None }].into_iter());
+            let fault = (many && could_wait(&path)).then(|| IRREGULAR.to_owned());
+            return Box::new([Entry { path, fault }].into_iter());
         }
-        let walk = WalkDir::new(&path).follow_links(true).sort_by_file_name();
-        let mut found = walk.into_iter().filter_map(entry).peekable();
+        let mut found = tree(&path, |_| true).filter_map(entry).peekable();
         let none = "this folder has no .game or .replay files";
         let empty = found.peek().is_none().then(|| Entry { path, fault: Some(none.to_owned()) });
         Box::new(found.chain(empty))
     })
 }
 
-fn entry(found: walkdir::Result<DirEntry>) -> Option<Entry> {
+/// A wildcard can take in a pipe that nobody writes to. The shell's own, from `<(...)`, has a writer.
+fn could_wait(path: &Path) -> bool {
+    let is_fed = disk::is_stdin(path) || FED.iter().any(|it| path.starts_with(it));
+    !is_fed && path.metadata().is_ok_and(|it| !it.is_file())
+}
+
+/// A place that a walk couldn't go into.
+pub struct Obstacle {
+    pub path: PathBuf,
+    pub cause: io::Error,
+}
+
+/// What is under a folder, in path order and through links, less what `keep` turns down.
+pub fn tree<K: Fn(&DirEntry) -> bool>(
+    root: &Path,
+    keep: K,
+) -> impl Iterator<Item = Result<DirEntry, Obstacle>> + use<K> {
+    // Without this, two links in each of N folders make 2^N paths.
+    let mut linked = BTreeSet::new();
+    let mut is_new = move |it: &DirEntry| {
+        let is_linked_folder = it.path_is_symlink() && it.file_type().is_dir();
+        !is_linked_folder || it.path().canonicalize().map_or(true, |real| linked.insert(real))
+    };
+    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
+    let mut folders = vec![root.to_owned()];
+    walk.into_iter().filter_entry(move |it| keep(it) && is_new(it)).filter_map(move |found| {
+        let error = match found {
+            Ok(found) => {
+                if found.file_type().is_dir() {
+                    folders.truncate(found.depth());
+                    folders.push(found.path().to_owned());
+                }
+                return Some(Ok(found));
+            }
+            Err(error) => error,
+        };
+        let (path, depth) = (error.path().map(Path::to_owned), error.depth());
+        // A link back to a folder above has no cause: its logs are being read anyway.
+        let cause = error.into_io_error()?;
+        Some(Err(match path {
+            Some(path) => Obstacle { path, cause },
+            // A link to a closed folder comes with no path.
+            None => Obstacle {
+                path: folders.get(depth.saturating_sub(1))?.clone(),
+                cause: io::Error::other(format!("something in it won't open: {cause}")),
+            },
+        }))
+    })
+}
+
+impl Obstacle {
+    /// Whether it is a link that leads nowhere, and so hides no folder.
+    pub fn is_dead_link(&self) -> bool {
+        let is_dead = |it: io::Error| it.kind() != io::ErrorKind::PermissionDenied;
+        self.path.is_symlink() && self.path.metadata().is_err_and(is_dead)
+    }
+}
+
+fn entry(found: Result<DirEntry, Obstacle>) -> Option<Entry> {
     let found = match found {
         Ok(found) => found,
-        Err(error) => {
-            let path = error.path()?.to_owned();
-            // A link back to a folder above has no cause: its logs are being read anyway.
-            let cause = error.io_error().filter(|_| is_named_as_log(&path) || path.is_dir());
-            let Some(cause) = cause else {
-                tracing::info!(?path, "skipping a link that leads nowhere new");
-                return None;
-            };
+        Err(link) if link.is_dead_link() && !is_named_as_log(&link.path) => {
+            tracing::info!(path = ?link.path, "skipping a link that leads nowhere");
+            return None;
+        }
+        Err(Obstacle { path, cause }) => {
             return Some(Entry { path, fault: Some(format!("can't be read: {cause}")) });
         }
     };
@@ -63,14 +122,14 @@ fn entry(found: walkdir::Result<DirEntry>) -> Option<Entry> {
     if kind.is_file() {
         (is_named_as_log(&path) || starts_sealed(&path)).then_some(Entry { path, fault: None })
     } else {
-        let fault = Some("can't be read: it isn't a regular file".to_owned());
+        let fault = Some(IRREGULAR.to_owned());
         (!kind.is_dir() && is_named_as_log(&path)).then_some(Entry { path, fault })
     }
 }
 
 /// Whether a walk would take the file for a log.
 pub fn is_log(path: &Path) -> bool {
-    is_named_as_log(path) || path.is_file() && starts_sealed(path)
+    is_named_as_log(path) || starts_sealed(path)
 }
 
 fn is_named_as_log(path: &Path) -> bool {
@@ -80,6 +139,6 @@ fn is_named_as_log(path: &Path) -> bool {
 
 pub fn starts_sealed(path: &Path) -> bool {
     let mut start = [0; 8];
-    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    let read = disk::open(path).and_then(|mut file| file.read_exact(&mut start));
     read.is_ok() && provost_log::is_sealed(&start)
 }

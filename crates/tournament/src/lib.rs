@@ -52,5 +52,5 @@ pub use pairing::{GameFile, Pairing, Side};
 pub use plan::Adjustment;
 pub use played::Played;
 pub use publish::{Edition, MANIFEST};
-pub use site::Site;
+pub use site::{SITE_FILE_BYTES, Site};
 pub use standings::Standing;

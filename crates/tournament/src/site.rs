@@ -17,7 +17,7 @@ use crate::publish::{
 use crate::sheet::SHEET;
 use crate::{Edition, Event, Finding, Gravity, Pairing, Played};
 
-const SITE_FILE_BYTES: Limit = Limit { most: 256 << 20, what: "bytes in a site's file" };
+pub const SITE_FILE_BYTES: Limit = Limit { most: 256 << 20, what: "bytes in a site's file" };
 /// Differences to list, of one kind.
 const MOST_LISTED: usize = 20;
 

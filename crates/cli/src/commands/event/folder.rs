@@ -15,53 +15,63 @@ use crate::batch::{thread_pool, threads};
 use crate::disk::{self, Disk};
 use crate::progress::Progress;
 use crate::terminal::{Failure, InFile};
-use crate::walk::starts_sealed;
+use crate::walk::{self, Obstacle, starts_sealed};
 
-/// The paths of everything but folders, from `root` and with `/` between their parts.
-fn names(
-    root: &Path,
-    walk: impl Iterator<Item = walkdir::Result<DirEntry>>,
-) -> Result<BTreeSet<String>, Refusal> {
-    if !root.metadata().map_err(disk::unreadable)?.is_dir() {
-        return Err(disk::unreadable(io::Error::other("it isn't a folder")));
+fn check_is_folder(path: &Path) -> Result<(), Refusal> {
+    match path.metadata().map_err(disk::unreadable)?.is_dir() {
+        true => Ok(()),
+        false => Err(disk::unreadable(io::Error::other("it isn't a folder"))),
     }
-    let mut names = BTreeSet::new();
-    for entry in walk {
-        let path = match entry {
-            Ok(entry) if entry.file_type().is_dir() => continue,
-            Ok(entry) => entry.into_path(),
-            Err(error) => match error.path() {
-                // A link that leads nowhere is reported if anything tries to read it.
-                Some(path) if path.is_symlink() => path.to_owned(),
-                _ => return Err(disk::unreadable(io::Error::other(error))),
-            },
-        };
-        let parts = path.strip_prefix(root).unwrap_or(&path).iter().map(|it| it.to_string_lossy());
-        names.insert(parts.collect::<Vec<_>>().join("/"));
-    }
-    Ok(names)
 }
 
+/// The path from `root`, with `/` between its parts.
+fn name_in(root: &Path, path: &Path) -> String {
+    let parts = path.strip_prefix(root).unwrap_or(path).iter().map(|it| it.to_string_lossy());
+    parts.collect::<Vec<_>>().join("/")
+}
+
+/// The names of everything but folders.
 pub fn site_names(site: &Path) -> Result<BTreeSet<String>, Refusal> {
-    names(site, WalkDir::new(site).into_iter())
+    check_is_folder(site)?;
+    let files = WalkDir::new(site).into_iter();
+    let files = files.filter(|it| !it.as_ref().is_ok_and(|it| it.file_type().is_dir()));
+    let names = files.map(|it| it.map(|it| name_in(site, it.path())));
+    names.collect::<Result<_, _>>().map_err(|it| disk::unreadable(io::Error::other(it)))
 }
 
-/// An event's folder, and what is odd about the files in it.
-pub fn event(folder: &Path, jobs: Option<NonZeroUsize>) -> Result<(Event, Vec<Finding>), Failure> {
+/// The names of an event's files, and a finding for each place that could hide more.
+fn event_names(folder: &Path) -> Result<(BTreeSet<String>, Vec<Finding>), Refusal> {
+    check_is_folder(folder)?;
     // A site that was published inside the folder has a copy of every game.
     let is_own = |it: &DirEntry| {
         let is_hidden = it.file_name().to_string_lossy().starts_with('.');
         it.depth() == 0 || !is_hidden && !it.path().join(MANIFEST).is_file()
     };
-    let walk = WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_own);
-    let names = names(folder, walk).in_file(folder)?;
+    let (mut names, mut findings) = (BTreeSet::new(), Vec::new());
+    for found in walk::tree(folder, is_own) {
+        match found {
+            Ok(found) if found.file_type().is_dir() => {}
+            Ok(found) => _ = names.insert(name_in(folder, found.path())),
+            // It is reported if anything tries to read it.
+            Err(link) if link.is_dead_link() => _ = names.insert(name_in(folder, &link.path)),
+            Err(Obstacle { path, cause }) => {
+                let message = format!("games may be missing, as this can't be read: {cause}");
+                let place = Some(name_in(folder, &path)).filter(|it| !it.is_empty());
+                let finding = Finding::new(Gravity::Unreadable, "unreadable", message);
+                findings.push(finding.at(place.as_deref().unwrap_or(".")));
+            }
+        }
+    }
+    Ok((names, findings))
+}
+
+/// An event's folder, and what is odd about the files in it.
+pub fn event(folder: &Path, jobs: Option<NonZeroUsize>) -> Result<(Event, Vec<Finding>), Failure> {
+    let (names, mut findings) = event_names(folder).in_file(folder)?;
     let ends_in = |name: &str, kind| {
         Path::new(name).extension().is_some_and(|it| it.eq_ignore_ascii_case(kind))
     };
-    let is_sealed = |name: &&String| {
-        let path = folder.join(name);
-        ends_in(name, "replay") || path.is_file() && starts_sealed(&path)
-    };
+    let is_sealed = |name: &&String| ends_in(name, "replay") || starts_sealed(&folder.join(name));
     let (sealed, rest): (Vec<&String>, Vec<_>) = names.iter().partition(is_sealed);
     let games = replay(&sealed, jobs, |name| {
         Played::read(
@@ -85,7 +95,8 @@ pub fn event(folder: &Path, jobs: Option<NonZeroUsize>) -> Result<(Event, Vec<Fi
             )
             .at(*name)
         });
-    Ok((Event::read(folder, &Disk, games).in_file(folder)?, unsealed.chain(unread).collect()))
+    findings.extend(unsealed.chain(unread));
+    Ok((Event::read(folder, &Disk, games).in_file(folder)?, findings))
 }
 
 pub fn replay<T: Sync>(

@@ -4,16 +4,18 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use provost_audit::{Diagnostic, Head, Refusal};
-use provost_log::PublicKey;
-use provost_tournament::{Edition, MANIFEST, Site};
+use provost_audit::{Diagnostic, Files, Head, Refusal};
+use provost_log::{Limit, PublicKey};
+use provost_tournament::{Edition, MANIFEST, SITE_FILE_BYTES, Site};
 
 use super::{folder, output};
+use crate::disk::{self, Disk};
+use crate::keys;
 use crate::terminal::{Exit, Failure, InFile, Page, Terminal, name};
-use crate::{disk, keys};
 
 /// In the event's folder: the digest of each publication so far, one a line.
 const JOURNAL: &str = "published.txt";
+const JOURNAL_BYTES: Limit = Limit { most: 16 << 20, what: "bytes in a list of publications" };
 
 /// Write a signed static site, from which anyone can recompute the standings
 ///
@@ -115,7 +117,8 @@ impl Publish {
         }
         if names.remove(MANIFEST) {
             names.remove(&format!("{MANIFEST}.sig"));
-            let manifest = fs::read(self.output.join(MANIFEST)).map_err(disk::unreadable)?;
+            let manifest = Disk.read(&self.output.join(MANIFEST), SITE_FILE_BYTES);
+            let manifest = manifest.map_err(disk::unreadable)?;
             Site::listed(&manifest).iter().for_each(|(_, name)| _ = names.remove(name));
         }
         let Some(foreign) = names.first() else { return Ok(true) };
@@ -129,7 +132,7 @@ impl Publish {
             return folder::site(old, key).map(after);
         }
         let journal = self.folder.join(JOURNAL);
-        let text = match fs::read_to_string(&journal) {
+        let text = match disk::read_text(&journal, JOURNAL_BYTES) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 let old = replaces.then(|| folder::site(&self.output, key).ok()).flatten();
                 return Ok(old.map(after).unwrap_or_default());

@@ -5,10 +5,13 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use provost_audit::{Diagnostic, Head, Recording, Refusal};
+use provost_log::Limit;
 
 use super::DiceFrom;
 use crate::disk;
 use crate::terminal::name;
+
+const SEED_BYTES: Limit = Limit { most: 4 << 10, what: "bytes in a seed file" };
 
 pub struct SeedFile(PathBuf);
 
@@ -18,7 +21,7 @@ impl SeedFile {
     }
 
     fn read(&self) -> Result<Option<[u8; 32]>, Refusal> {
-        match fs::read_to_string(&self.0).map(|text| text.parse::<Head>()) {
+        match disk::read_text(&self.0, SEED_BYTES).map(|text| text.parse::<Head>()) {
             Ok(Ok(seed)) => Ok(Some(seed.0)),
             Ok(Err(_)) => Err(self.error("isn't 64 hexadecimal digits").into()),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
