@@ -108,6 +108,22 @@ impl Desk {
         Run::of(shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), b"")
     }
 
+    /// As [`Desk::run`], but a hang or a blow-up ends in a failure. `args` may redirect.
+    #[cfg(target_os = "linux")]
+    pub fn capped(&self, args: &str) -> Run {
+        use std::os::unix::fs::MetadataExt;
+
+        // File modes don't bind root until it gives up these powers.
+        let powers = "-dac_override,-dac_read_search";
+        let humbled = match self.0.path().metadata().unwrap().uid() {
+            0 => format!("setpriv --bounding-set {powers} --inh-caps {powers}"),
+            _ => String::new(),
+        };
+        self.shell(&format!(
+            "ulimit -t 60; ulimit -d 1048576; {humbled} timeout 300 provost {args}"
+        ))
+    }
+
     /// Makes a key for each name, and gives an allowed-signers file that lists them.
     pub fn keys(&self, names: &[&str]) -> String {
         let line = |name: &&str| {

@@ -103,21 +103,6 @@ fn a_problem_inside_an_army_points_at_the_whole_army_line() {
     desk.run("verify a.game").complains("defined twice").complains("brings in `unit kit-rhino-1");
 }
 
-#[test]
-fn a_limit_is_named() {
-    let check = |game: String, limit: &str| {
-        Desk::with(game).run("verify a.game").exits(2).complains(limit).says("(1 error)");
-    };
-    check(format!("{LEGAL}# {}\n", "x".repeat(5000)), "4096 bytes in a line");
-    check(LEGAL.to_owned() + &"#\n".repeat(200_000), "200000 events");
-    check(LEGAL.replace("12 trooper", "4997 trooper"), "5000 models");
-    check("\n".repeat((16 << 20) + 1), "16777216 bytes in a log file");
-
-    let desk = Desk::with("game heresy-3\nplayer kit\narmy kit \"big.ros\"\n");
-    std::fs::File::create(desk.path("big.ros")).unwrap().set_len((32 << 20) + 1).unwrap();
-    desk.run("verify a.game").exits(2).complains("33554432 bytes in an army list");
-}
-
 #[cfg(unix)]
 #[test]
 fn control_characters_never_reach_the_terminal() {

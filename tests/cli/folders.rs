@@ -66,22 +66,3 @@ fn a_folder_with_no_logs_is_an_error() {
     desk.write("in/notes.txt", "");
     desk.run("verify in").exits(2).complains("no .game or .replay files");
 }
-
-#[cfg(unix)]
-#[test]
-fn pipes_and_bad_links_stop_nothing() {
-    use std::os::unix::fs::symlink;
-
-    let desk = Desk::new();
-    desk.write("in/z.game", LEGAL);
-    desk.write("in/y.game", "game heresy-3\nplayer kit\narmy kit \"pipe\"\n");
-    let pipes = ["in/pipe.game", "in/pipe"].map(|name| desk.path(name));
-    assert!(std::process::Command::new("mkfifo").args(pipes).status().unwrap().success());
-    symlink(".", desk.path("in/loop")).unwrap();
-    symlink("self.game", desk.path("in/self.game")).unwrap();
-    symlink("gone", desk.path("in/dangling")).unwrap();
-    let run = desk.run("verify in --json").exits(2);
-    let files = json!(["in/pipe.game", "in/self.game", "in/y.game", "in/z.game"]);
-    assert_eq!(field(&run, "file"), files);
-    assert_eq!(field(&run, "verdict"), json!(["unreadable", "unreadable", "unreadable", "legal"]));
-}

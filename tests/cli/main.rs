@@ -9,8 +9,12 @@ mod events;
 mod first_steps;
 mod folders;
 mod inspect;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod minimise;
+#[cfg(target_os = "linux")]
+mod odd_files;
 mod odds;
 mod pages;
 mod reader;

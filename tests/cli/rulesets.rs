@@ -51,19 +51,6 @@ fn the_logs_own_lines_come_after_its_file() {
 }
 
 #[test]
-fn files_extend_each_other_eight_deep() {
-    let desk = Desk::with(at_strength_six());
-    desk.write("rules/1.toml", STRONGER);
-    for depth in 2..=9 {
-        desk.write(&format!("rules/{depth}.toml"), format!("extends = \"{}.toml\"", depth - 1));
-    }
-    desk.run("verify a.game --rules rules/8.toml").exits(0);
-    desk.run("verify a.game --rules rules/9.toml").exits(2).complains("limit of 8");
-    desk.write("loop.toml", "extends = \"loop.toml\"");
-    desk.run("verify a.game --rules loop.toml").exits(2).complains("limit of 8");
-}
-
-#[test]
 fn every_error_in_a_file_has_its_place_there() {
     let desk = Desk::with(under("house.toml").replace("at blue", "at bleu"));
     desk.write(
