@@ -7,6 +7,7 @@ mod browser;
 mod cheats;
 mod cross;
 mod event;
+mod fuzz;
 mod install;
 mod mutants;
 mod reference;
@@ -36,6 +37,7 @@ enum Task {
     /// Compare hashes and verdicts with a 32-bit and a big-endian build, and build for wasm
     Cross,
     Event(event::Event),
+    Fuzz(fuzz::Fuzz),
     Install(install::Install),
     /// Write docs/rules.md from the rules' records
     Reference,
@@ -46,9 +48,11 @@ enum Task {
 }
 
 /// The quickest to fail come first.
-const CI: [&str; 5] = [
+const CI: [&str; 7] = [
     "fmt --all --check",
+    "fmt --manifest-path fuzz/Cargo.toml --check",
     "clippy --locked --workspace --all-targets -- -D warnings",
+    "clippy --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- -D warnings",
     "check --locked --workspace",
     "test --locked --workspace",
     "run --locked --profile quick --package xtask -- cheats --quick",
@@ -71,6 +75,7 @@ fn main() -> ExitCode {
         #[cfg(unix)]
         Task::Probe(probe) => probe.run().map_err(|it| it.to_string()),
         Task::Event(event) => event.run().map_err(|it| it.to_string()),
+        Task::Fuzz(fuzz) => fuzz.run().map_err(|it| it.to_string()),
         Task::Install(install) => install.run(),
         Task::Reference => reference::write(),
         Task::Accept => {
