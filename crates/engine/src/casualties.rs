@@ -59,13 +59,16 @@ impl Cx<'_> {
 
     /// Whether a unit has any model left. It doesn't fork over which, so many units can be asked.
     pub fn survives(&mut self, unit: UnitId) -> bool {
-        if !self.search.careful && self.table.doubt(self.wounds(unit).first.field).is_none() {
-            return self.row(self.wounds(unit)).iter().any(|&left| left > 0);
-        }
         let field = self.wounds(unit).first.field;
-        let is_unread = self.is_complete() && self.touch_of(field).is_none();
-        let whichever = matches!(self.table.doubt(field), Some(Doubt::OneOf { alternatives, .. }) if alternatives.iter().all(|it| living(&it.values) > 0));
-        is_unread && whichever || self.alive(unit) > 0
+        let whichever = match self.table.doubt(field) {
+            Some(Doubt::OneOf { alternatives, .. }) => {
+                alternatives.iter().all(|it| living(&it.values) > 0)
+            }
+            Some(&Doubt::Unknown { survives, .. }) => survives,
+            None => false,
+        };
+        whichever && self.is_complete() && self.touch_of(field).is_none()
+            || self.row(self.wounds(unit)).iter().any(|&left| left > 0)
     }
 
     #[inline]

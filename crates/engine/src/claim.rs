@@ -57,6 +57,12 @@ impl Cx<'_> {
         })
     }
 
+    /// Whether the field is the wounds of a unit that is said to have models left.
+    pub(crate) fn claims_survivors(&self, field: u32) -> bool {
+        let is_ours = |unit: UnitId| self.wounds(unit).first.field == field;
+        self.header.claims.iter().any(|it| matches!(it.1, Claim::Left(unit, 1..) if is_ours(unit)))
+    }
+
     /// Checks each claim against the table, and says whether all held. With `quietly`, one that
     /// fails is no fault, as it follows from one that was already found.
     pub(crate) fn check_claims(&mut self, quietly: bool) -> Flow<bool> {

@@ -199,7 +199,9 @@ impl Index<UnitId> for Fantasy {
 impl Fantasy {
     pub(crate) fn living(&self, cx: &mut Cx, unit: UnitId) -> Vec<ModelId> {
         let wounds = cx.row(cx.wounds(unit)).iter().enumerate();
-        wounds.filter(|it| *it.1 > 0).map(|(index, _)| ModelId { unit, index }).collect()
+        let mut living = Vec::with_capacity(wounds.len());
+        living.extend(wounds.filter(|it| *it.1 > 0).map(|(index, _)| ModelId { unit, index }));
+        living
     }
 
     /// A model of the unit's rank and file, dead if all are.

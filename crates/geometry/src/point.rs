@@ -36,12 +36,22 @@ impl Point {
 
 impl fmt::Display for Point {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let inches = |length: i32| {
-            let (sign, size) = (if length < 0 { "-" } else { "" }, length.unsigned_abs());
-            let part = format!(".{:03}", size % 1000);
-            format!("{sign}{}{}", size / 1000, part.trim_end_matches('0').trim_end_matches('.'))
-        };
-        write!(out, "({}, {})", inches(self.x), inches(self.y))
+        write!(out, "({}, {})", InInches(self.x), InInches(self.y))
+    }
+}
+
+/// Thousandths of an inch, shown in inches with no spare zero.
+struct InInches(i32);
+
+impl fmt::Display for InInches {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (sign, size) = (if self.0 < 0 { "-" } else { "" }, self.0.unsigned_abs());
+        match (size / 1000, size % 1000) {
+            (whole, 0) => write!(out, "{sign}{whole}"),
+            (whole, part) if part % 100 == 0 => write!(out, "{sign}{whole}.{}", part / 100),
+            (whole, part) if part % 10 == 0 => write!(out, "{sign}{whole}.{:02}", part / 10),
+            (whole, part) => write!(out, "{sign}{whole}.{part:03}"),
+        }
     }
 }
 

@@ -127,3 +127,23 @@ fn a_wrong_loss_is_found_among_models_that_the_log_tells_apart() {
     battle("", 10);
     battle("# breach", 11);
 }
+
+#[test]
+fn a_counted_unit_owes_its_check_whichever_models_are_left() {
+    // There are hundreds of ways to take seven models from these six kinds.
+    let battle = |last: &str| {
+        check(&format!(
+            "unit ten: ada, 10 legionary with krak
+             unit motley: bo, 4 legionary with bolter, 3 legionary with krak, 3 legionary, \
+               2 legionary with bolter and krak, 2 legionary with 2 krak, 2 legionary with 2 bolter
+             turn 1 ada
+             shoot ten at motley
+               hit: 7 of 10
+               wound: 7 of 7
+               => motley lost 7, motley left 9
+             {last}"
+        ))
+    };
+    battle("check motley routed\nroll: 2\nturn 1 bo");
+    battle("turn 1 bo  # breach: heresy.morale");
+}

@@ -1,5 +1,7 @@
 //! The characteristics of fighters and weapons. `None` is one that the log doesn't give.
 
+use std::borrow::Cow;
+
 use provost_engine::{Arg, Muster, Problem, Profile, WeaponId, number};
 
 use crate::prelude::*;
@@ -64,7 +66,10 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn read<T>(&mut self, stat: &str, dash: Option<T>, parse: fn(&str) -> Option<T>) -> Option<T> {
-        let text = self.profile.stat(stat)?.replace(' ', "").replace(['’', '\''], "\"");
+        let mut text = Cow::Borrowed(self.profile.stat(stat)?);
+        if text.contains([' ', '’', '\'']) {
+            text = text.replace(' ', "").replace(['’', '\''], "\"").into();
+        }
         if number::is_none(&text) {
             return dash;
         }

@@ -13,6 +13,10 @@ const RESERVED: [&str; 41] = [
 
 /// One line, single-spaced, with plain quotes and dashes and nothing invisible.
 pub fn clean(text: &str) -> String {
+    let is_plain = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_graphic);
+    if text.as_bytes().split(|&byte| byte == b' ').all(is_plain) {
+        return text.to_owned();
+    }
     let plain = text.chars().filter_map(|c| match c {
         '\u{AD}' | '\u{61C}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' => None,
         '\u{2060}'..='\u{2069}' | '\u{FEFF}' => None,
@@ -54,7 +58,12 @@ pub fn words(text: &str) -> Vec<String> {
 
 /// What is compared when case, spacing and punctuation don't count.
 pub fn key(text: &str) -> String {
-    words(text).concat()
+    if !text.is_ascii() {
+        return words(text).concat();
+    }
+    let mut key = text.to_ascii_lowercase();
+    key.retain(|c| c.is_ascii_alphanumeric());
+    key
 }
 
 /// A name in lower case with hyphens.

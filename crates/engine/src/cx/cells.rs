@@ -155,6 +155,9 @@ impl Cx<'_> {
 
     /// Sets a whole row to 0, which ends any doubt about it.
     pub fn clear(&mut self, row: Row) {
+        if !self.search.careful && self.peeks_clear(row) {
+            return;
+        }
         self.begin_touch(row.first.field, None, true, false);
         self.fix(row.first.field);
         (row.first.at..row.first.at + row.len).for_each(|at| self.table.put(at, 0));
@@ -248,7 +251,7 @@ impl Cx<'_> {
 
     #[inline(never)]
     fn resolve(&mut self, field: u32) {
-        if let Some(&Doubt::Unknown { since, loud }) = self.table.doubt(field) {
+        if let Some(&Doubt::Unknown { since, loud, .. }) = self.table.doubt(field) {
             let drifted = match self.layout.fields[field as usize] {
                 // Wounds can be listed, so being unknown excuses only what other wounds would explain.
                 Field { role: Role::Wounds, owner: Owner::Unit(unit), .. } => {

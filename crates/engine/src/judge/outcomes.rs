@@ -135,6 +135,14 @@ impl Outcomes {
                 _ => cx.header.line,
             };
             let was_loud = matches!(old, Some(Doubt::Unknown { loud: true, .. }));
+            let survives = match old {
+                Some(&Doubt::Unknown { survives, .. })
+                    if !seen.changed && seen.blurred.is_none() =>
+                {
+                    survives
+                }
+                _ => cx.run.faults.is_empty() && cx.claims_survivors(index),
+            };
             let now: Box<[i32]> = cx.table.values[field.span()].into();
             if old.is_none() || cx.touch_of(index).is_some() {
                 seen.note(&now, Terms { grade: kept, fallen: cx.fallen_behind(index) });
@@ -154,9 +162,9 @@ impl Outcomes {
             }
             let doubt = if seen.blurred.is_some() || seen.still_unknown {
                 let loud = seen.blurred == Some(true) || seen.still_unknown && was_loud;
-                Some(Doubt::Unknown { since, loud })
+                Some(Doubt::Unknown { since, loud, survives })
             } else if seen.values.len() > MOST_ALTERNATIVES {
-                Some(Doubt::Unknown { since, loud: kept == Grade::Open })
+                Some(Doubt::Unknown { since, loud: kept == Grade::Open, survives })
             } else {
                 one_of(since, now, seen.values)
             };

@@ -46,7 +46,8 @@ pub(crate) enum Doubt {
     /// One of these, of which the cells hold the first.
     OneOf { since: u32, alternatives: Rc<[Alternative]> },
     /// Anything. If `loud`, reading it is unchecked; if not, it only excuses a mismatch.
-    Unknown { since: u32, loud: bool },
+    /// For wounds, `survives` says that the players counted some models left.
+    Unknown { since: u32, loud: bool, survives: bool },
 }
 
 #[derive(Clone)]
