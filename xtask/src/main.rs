@@ -55,7 +55,9 @@ const CI: [&str; 7] = [
     "clippy --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- -D warnings",
     "check --locked --workspace",
     "test --locked --workspace",
-    "run --locked --profile quick --package xtask -- cheats --quick",
+    // The time goes in our own crates, so optimising the others would only slow the build.
+    "run --locked --profile quick --config profile.quick.package.'*'.opt-level=0 \
+     --package xtask -- cheats --quick",
 ];
 
 fn main() -> ExitCode {

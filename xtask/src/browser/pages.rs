@@ -25,7 +25,8 @@ const PLAYERS: [&str; 4] = ["ada", "bo", "cy", "dee"];
 
 /// Writes them into `folder`, and gives each one's name and file.
 pub fn write(folder: &Path) -> Outcome<Vec<(String, PathBuf)>> {
-    run(&mut cargo("build --quiet --package provost"))?;
+    // These are the tests' features, so after a test run there is nothing to build.
+    run(&mut cargo("build --quiet --workspace --all-targets"))?;
     let binary = std::env::current_exe()?.with_file_name("../debug/provost");
     let provost = |args: &str, paths: &[PathBuf]| -> Outcome {
         let done =
