@@ -42,6 +42,8 @@ impl Toolchain {
         let mut build = cargo(&format!("build --quiet --locked --target {triple} {what}"));
         build.arg("--target-dir").arg(&folder);
         build.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0");
+        // Unoptimised, its vector code takes minutes under qemu.
+        build.args(["--config", "profile.dev.package.blake3.opt-level=2"]);
         if !self.has_std(triple) {
             build.arg("-Zbuild-std=std,panic_abort").env("RUSTC_BOOTSTRAP", "1");
         }
