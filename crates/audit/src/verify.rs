@@ -110,16 +110,11 @@ impl Audit {
         self.findings.iter().filter(|it| it.kind == kind).count()
     }
 
-    /// The rulings that no judge's signature backs.
-    pub fn unsigned_rulings(&self) -> usize {
-        self.unsigned_rulings
-    }
-
     /// Whether the game is legal with no drift and no unsigned ruling.
     pub fn passes_strictly(&self) -> bool {
         self.verdict == Verdict::Legal
             && self.count(FindingKind::Drift) == 0
-            && self.unsigned_rulings() == 0
+            && self.unsigned_rulings == 0
     }
 }
 

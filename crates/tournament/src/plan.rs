@@ -61,8 +61,8 @@ pub struct Adjustment {
     #[serde(default, alias = "event-points")]
     pub points: Fraction,
     #[serde(default, alias = "vp")]
-    pub victory_points: i32,
-    pub reason: String,
+    pub(crate) victory_points: i32,
+    pub(crate) reason: String,
     pub by: String,
 }
 
