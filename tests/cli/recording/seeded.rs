@@ -63,9 +63,10 @@ fn a_wrong_seed_die_nonce_or_number_is_caught() {
 #[test]
 fn an_attack_is_rolled_to_its_end_and_the_seed_is_revealed() {
     let desk = Desk::new();
+    // The seed is random, so the target is too large for nine losses to owe a check.
     let lines = format!(
         "{}{NONCES}{ATTACK}range: 12\n\nturn 1 noor\n",
-        set_up().replace("4 trooper", "9 trooper")
+        set_up().replace("4 trooper", "9 trooper").replace("12 trooper", "40 trooper")
     );
     desk.feed("record a.replay --dice seeded", lines.as_bytes()).exits(0).says("dice pool 1 9d6");
     assert_eq!(desk.run("verify a.replay --json --strict").exits(0).json()["dice"], "seeded");
