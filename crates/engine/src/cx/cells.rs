@@ -118,8 +118,8 @@ impl Cx<'_> {
     #[inline]
     pub fn reset(&mut self, cell: Cell, value: impl Into<i32>) {
         let value = value.into();
-        // Only a search has doubts to end.
-        if self.search.careful || self.peek(cell) != value {
+        // Only a search has doubts to end, and only a study asks what was touched.
+        if !self.search.silent || self.peek(cell) != value {
             self.write_surely(cell, value);
         }
     }
@@ -155,7 +155,7 @@ impl Cx<'_> {
 
     /// Sets a whole row to 0, which ends any doubt about it.
     pub fn clear(&mut self, row: Row) {
-        if !self.search.careful && self.peeks_clear(row) {
+        if self.search.silent && self.peeks_clear(row) {
             return;
         }
         self.begin_touch(row.first.field, None, true, false);
