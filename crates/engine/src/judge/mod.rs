@@ -87,6 +87,9 @@ pub(crate) fn carefully<G: Game>(
         }
     }
     glimpsed.into_iter().for_each(|some| found.outcomes.allow_for(some));
+    if let Some(best) = found.best.as_ref().filter(|best| best.rank.faults > 0) {
+        found.outcomes.rule_nothing_out(cx, best.is_excused);
+    }
     found.outcomes.add_untouched(cx);
     cx.search.forks = found.best.take().map(|best| best.forks).unwrap_or_default();
     cx.search.joins.clear();

@@ -104,6 +104,19 @@ impl Outcomes {
         }
     }
 
+    /// Where every branch has a fault, the nearest shows nothing of how the table stood, so what was
+    /// in doubt stays so. If the fault is excused, a branch that was dropped may have changed it too.
+    pub fn rule_nothing_out(&mut self, cx: &Cx, is_excused: bool) {
+        for (&field, seen) in self.fields.iter_mut().filter(|it| !it.1.is_fixed) {
+            let Some(Doubt::OneOf { alternatives, .. }) = cx.table.doubt(field) else { continue };
+            if !seen.changed {
+                alternatives.iter().for_each(|it| seen.note(&it.values, it.terms));
+            } else if is_excused {
+                seen.blurred = seen.blurred.or(Some(false));
+            }
+        }
+    }
+
     /// Adds the values of the branches that never touched a field. The table is as it was before.
     pub fn add_untouched(&mut self, cx: &Cx) {
         for (&field, seen) in self.fields.iter_mut().filter(|it| it.1.branches < self.branches) {

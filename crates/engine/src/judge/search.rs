@@ -57,7 +57,7 @@ impl Budget {
 /// How good a branch is; less is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank {
-    faults: usize,
+    pub faults: usize,
     slip: bool,
     pub proof: Proof,
     assumptions: usize,
@@ -78,6 +78,8 @@ pub(super) struct Best {
     pub rank: Rank,
     pub forks: Vec<(usize, usize)>,
     pub notes: Vec<Note>,
+    /// Whether something unknown might explain one of its faults.
+    pub is_excused: bool,
 }
 
 /// The branch that came nearest to fitting, as far as the fault that stopped it.
@@ -137,8 +139,9 @@ impl Found {
         self.note_open(cx, rank.proof <= Proof::Open);
         self.outcomes.add(cx);
         if self.best.as_ref().is_none_or(|best| rank < best.rank) {
-            self.best =
-                Some(Best { rank, forks: cx.search.forks.clone(), notes: cx.run.notes.clone() });
+            let (forks, notes) = (cx.search.forks.clone(), cx.run.notes.clone());
+            let is_excused = cx.run.faults.iter().any(|fault| fault.excuse.is_some());
+            self.best = Some(Best { rank, forks, notes, is_excused });
         }
     }
 

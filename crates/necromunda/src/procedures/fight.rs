@@ -388,3 +388,22 @@ fn a_reaction_is_made_once_and_provokes_none() {
            hit: 1",
     );
 }
+
+#[test]
+fn an_excused_reaction_does_not_settle_how_the_fighter_stood() {
+    // The forgotten die may have put vex down, and the card may let him strike from the floor.
+    crate::bench::armed(
+        "sword",
+        "state kade engaged vex
+         round 1
+         fight kade at vex with sword # unchecked
+           hit: 6
+           wound: 6
+           injury: ?
+         round 2
+         react vex at kade # unchecked
+           using: Lucky Find
+           hit: 1
+         crawl vex # unchecked",
+    );
+}
