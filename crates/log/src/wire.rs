@@ -34,7 +34,7 @@ pub fn take_number(body: &mut &[u8]) -> Option<u32> {
             *body = rest;
             Some(u16::from_le_bytes([low, high]).into())
         }
-        _ => take_long_number(*body).map(|(number, rest)| {
+        _ => take_long_number(body).map(|(number, rest)| {
             *body = rest;
             number
         }),

@@ -95,7 +95,7 @@ impl Heresy {
         let weapon = self.wielded(cx, hero, false)?;
         let shot = match weapon.filter(|&weapon| !self[weapon].is_melee) {
             Some(weapon) => Shot {
-                rules: self[weapon].rules.iter().copied().collect(),
+                rules: self[weapon].rules.clone(),
                 ..Shot::plain(weapon, model.unit, vehicle, self[weapon].stats)
             },
             None => self.blow(cx, model, weapon, vehicle),

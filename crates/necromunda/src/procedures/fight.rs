@@ -401,7 +401,7 @@ fn an_excused_reaction_does_not_settle_how_the_fighter_stood() {
            wound: 6
            injury: ?
          round 2
-         react vex at kade # unchecked
+         react vex at kade with unarmed # unchecked
            using: Lucky Find
            hit: 1
          crawl vex # unchecked",
