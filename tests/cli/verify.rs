@@ -130,3 +130,17 @@ fn logging_goes_to_standard_error() {
     let run = desk.run("verify a.game --json -v").exits(0).complains("loading");
     assert_eq!(run.json()["verdict"], "legal");
 }
+
+#[test]
+fn a_long_search_is_not_repeated_for_rules_that_no_breach_names() {
+    let start = "game necromunda-2023\ncomplete\nplayer bo
+        model ganger: M 5, S 3, T 3, W 1, I 4+, Cl 7+, Mesh Armour
+        unit grim: bo, 1 ganger\nunit vex: bo, 1 ganger
+        dance grim vex\nstate grim burning\n";
+    let readings = |game: &str| {
+        let run = Desk::with(game).run("verify a.game -vv").exits(1).says("(1 breach,");
+        run.err.matches("trying another reading").count()
+    };
+    assert!(readings(start) > 10);
+    assert_eq!(readings(&format!("{start}activate grim\nscatter: arrow\n=> grim not burning")), 0);
+}

@@ -13,6 +13,8 @@ use crate::{Game, Refusal, Seeded};
 pub const DRIFT: RuleId = "log.drift";
 /// The rule of a finding about seeded dice that can't be recomputed.
 pub const SEEDED: RuleId = "log.seeded-dice";
+/// Each other revision takes a replay. Past this, only rules that a breach names are worth one.
+const MOST_WORK_TO_REPEAT: u64 = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -144,7 +146,7 @@ impl Game {
             Verdict::Legal
         };
         if verdict == Verdict::Illegal {
-            self.note_other_readings(&mut findings);
+            self.note_other_readings(&mut findings, replay.work);
         }
         if is_sealed && let Some(drift) = self.drift(&replay) {
             let before = findings.partition_point(|it| it.place.line <= drift.place.line);
@@ -168,10 +170,13 @@ impl Game {
     }
 
     /// Says so on each breach that another revision of one rule would remove.
-    fn note_other_readings(&self, findings: &mut [Finding]) {
+    fn note_other_readings(&self, findings: &mut [Finding], work: u64) {
         let breaches = findings.iter().filter(|it| it.kind == FindingKind::Breach);
+        let named: BTreeSet<RuleId> =
+            breaches.clone().flat_map(|it| it.involved.iter().copied().chain([it.rule])).collect();
         let own_faults: BTreeSet<u32> = breaches.map(|it| it.action).collect();
-        for rule in &self.ruleset.game().rules {
+        let rules = self.ruleset.game().rules.iter();
+        for rule in rules.filter(|it| work <= MOST_WORK_TO_REPEAT || named.contains(it.id)) {
             let Some(own) = self.ruleset.revision_name(rule.id) else { continue };
             for &(name, note) in rule.revisions.iter().filter(|(name, _)| *name != own) {
                 let Some(faulted) = self.faulted_under(rule.id, name) else { continue };
@@ -193,6 +198,7 @@ impl Game {
 
     /// The actions with a breach when one rule is at another revision.
     fn faulted_under(&self, rule: RuleId, revision: &str) -> Option<BTreeSet<u32>> {
+        tracing::debug!(rule, revision, "trying another reading");
         let mut ruleset = self.ruleset.clone();
         ruleset.revise(rule, revision).ok()?;
         let replay = engine::replay(&self.log, &ruleset, &Watch::default()).ok()?;

@@ -152,6 +152,8 @@ pub struct Intervention {
 pub struct Replay {
     /// In line order.
     pub findings: Vec<Finding>,
+    /// What its searches cost, the same on every machine.
+    pub work: u64,
     /// Actions, details and outcomes.
     pub events: usize,
     /// Actions of play that stand: not turns, scores, rulings or what was taken back.

@@ -34,6 +34,10 @@ impl Budget {
         Budget { left: Budget::LIMITS.map(|(log, _)| log) }
     }
 
+    pub fn spent(&self) -> u64 {
+        Budget::LIMITS.iter().zip(self.left).map(|((log, _), left)| log - left).sum()
+    }
+
     /// Pays for one run, and says whether the search may go on.
     fn spend(
         &mut self,

@@ -140,6 +140,7 @@ impl<G: Game> Stage<'_, G> {
         if watch.table_at.is_some() && replay.table.is_none() {
             replay.table = Some(view(muster, layout, &table, last_line));
         }
+        replay.work = budget.spent();
         ledger.close(&mut replay);
         Ok(Some(replay))
     }
