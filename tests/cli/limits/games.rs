@@ -96,6 +96,13 @@ fn dice_in_an_action() {
 }
 
 #[test]
+fn claims() {
+    let game = |count| format!("{LEGAL}turn 1 noor\nmove blue 1\n{}", "=> nothing\n".repeat(count));
+    Desk::with(game(2000)).capped("verify a.game").exits(0);
+    Desk::with(game(2001)).capped("verify a.game").stops_at("2000 claims in an action");
+}
+
+#[test]
 fn a_number() {
     let what = "for a number, either way";
     check(1_000_000, what, 0, |number| format!("{LEGAL}score kit {number}\n"));

@@ -153,6 +153,9 @@ impl<'a, G: Game> Reader<'a, G> {
             let mut sections = self.read_details(whole, &mut header);
             self.act(whole, &mut sections, &mut header)?
         };
+        CLAIMS
+            .check(header.claims.len())
+            .map_err(|it| Problem::past(Place::line(slot.line), it))?;
         let is_boundary = slot.verb == "turn" || G::timing(slot.verb) == Timing::Boundary;
         let Slot { event, stands_at, resumes, .. } = *slot;
         Ok(Entry { act, header, event, stands_at, is_boundary, resumes })
@@ -331,5 +334,7 @@ impl<'a, G: Game> Reader<'a, G> {
     }
 }
 
+/// Claims are held against each other, so their cost is quadratic.
+const CLAIMS: provost_log::Limit = provost_log::Limit { most: 2_000, what: "claims in an action" };
 const DETAILS: provost_log::Limit =
     provost_log::Limit { most: 2_000, what: "details in an action" };
