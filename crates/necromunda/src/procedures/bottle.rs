@@ -64,6 +64,11 @@ pub fn flee(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     } else if fighter.has_done(cx, Done::Flee) {
         cx.breach(RULE.id, say!("{} has already tested to stay in this round", fighter.id))?;
     }
+    // Once off the table, the fighter would owe nothing at the end of the round.
+    if cx.is(fighter.nerve_owed) && !fighter.is_casualty(cx) {
+        cx.gap(nerve::RULE.id, say!("{} still owes a Nerve test", fighter.id))?;
+        cx.reset(fighter.nerve_owed, 0);
+    }
     mark(cx, fighter.done, Done::Flee as i32);
     let led = facts::listed(cx, keys::LEADS.by(RULE.id)).unwrap_or_default();
     cx.declared()?;
@@ -127,5 +132,22 @@ fn an_unchecked_test_may_have_kept_those_who_were_led() {
            leads: mog
            => rex not out, rex not fled
          round 2 # unchecked",
+    );
+}
+
+#[test]
+fn fleeing_does_not_cancel_a_nerve_test() {
+    play(
+        "shoot kade at vex with it
+           hit: 4
+           firepower: 1
+           wound: 4
+           injury: serious
+           near: grim
+         bottle bo
+           roll: 6
+         flee grim # breach: necromunda.nerve
+           roll: 2
+           => grim fled",
     );
 }
