@@ -49,6 +49,16 @@ impl Cx<'_> {
         self.header.claims.iter().any(|it| it.1.wounded() == Some(unit))
     }
 
+    /// Whether an outcome line says what the unit has left, and not only what it lost.
+    pub fn claims_what_is_left_of(&self, unit: UnitId) -> bool {
+        let is_alone = self.muster[unit].size() == 1;
+        self.header.claims.iter().any(|it| match it.1 {
+            Claim::Left(of, _) => of == unit,
+            Claim::Wounds(model, _) => is_alone && model.unit == unit,
+            _ => false,
+        })
+    }
+
     /// Whether an outcome line speaks of the field.
     pub(crate) fn is_claimed_field(&self, field: u32) -> bool {
         self.header.claims.iter().any(|&(_, claim)| match claim {

@@ -147,3 +147,72 @@ fn a_counted_unit_owes_its_check_whichever_models_are_left() {
     battle("check motley routed\nroll: 2\nturn 1 bo");
     battle("turn 1 bo  # breach: heresy.morale");
 }
+
+#[test]
+fn a_unit_is_not_taken_for_dead_to_explain_a_check_that_may_not_be_owed() {
+    check(
+        "unit one: ada, 15 legionary with bolter
+         unit two: ada, 15 legionary with bolter
+         unit eight: bo, 1 sergeant, 7 legionary
+         turn 1 ada
+         shoot one at eight  # unchecked
+         shoot two at eight  # unchecked
+           => eight lost 1, eight left 4
+         turn 1 bo           # unchecked
+         move eight 6        # unchecked",
+    );
+}
+
+#[test]
+fn a_partial_log_may_leave_out_what_would_make_an_action_legal() {
+    check(
+        "# partial
+         unit foe: ada, 5 legionary
+         unit lord: bo, 1 centurion
+         state lord joined tactical
+         turn 1 bo
+         charge lord at foe
+           range: 9
+           roll: 1 5
+         charge tactical at foe  # unchecked
+           range: 9
+           roll: 5 4",
+    );
+    for (extent, mark) in [("# partial", "# unchecked"), ("", "# breach")] {
+        check(&format!(
+            "{extent}
+             weapon mortar: R 48, FP 1, RS 5, AP 4, D 1, Blast (3), Barrage (2)
+             unit crew: ada, 1 legionary with mortar
+             turn 1 ada
+             shoot crew at tactical  {mark}
+               scatter: arrow 5 4
+               scattered: 0"
+        ));
+        check(&format!(
+            "{extent}
+             state tactical routed
+             turn 2 bo
+             fall-back tactical  {mark}
+               roll: 1
+               roll: 3 1"
+        ));
+    }
+}
+
+#[test]
+fn a_vehicle_of_unknown_hull_points_may_explode() {
+    check(
+        "weapon lance: R 48, FP 30, RS 9, AP 2, D 1
+         model tank: Vehicle, M 10, BS 4, Front 11, Side 11, Rear 11, HP 20, Explodes (6+)
+         unit many: ada, 30 legionary with lance
+         unit last: ada, 1 legionary with krak
+         unit tank: bo, 1 tank
+         turn 1 ada
+         shoot many at tank  # unchecked
+         shoot last at tank  # unchecked
+           hit: 6
+           pen: 6
+         explode tank        # unchecked
+           roll: 1",
+    );
+}

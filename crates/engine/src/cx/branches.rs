@@ -63,6 +63,7 @@ impl Cx<'_> {
     /// For a procedure that sums up many earlier actions. In a partial log, if it doesn't fit, the
     /// action is unchecked, since any of those may be missing.
     pub fn unless_unlogged(&mut self, rule: RuleId) -> Flow {
+        self.run.marks.sums_up = true;
         if self.is_complete() || self.option(2) == 0 {
             return Ok(());
         }

@@ -162,10 +162,14 @@ impl Cx<'_> {
     pub(crate) fn fault(&mut self, gravity: Gravity, place: Place, rule: RuleId, say: Say) -> Flow {
         // A pool or a claim can be wrong in only one way, whatever the branch says of it.
         let key = FaultKey(place, (place.line == self.header.line).then_some((rule, say.template)));
-        let established = self.search.deriving || self.search.established.contains(&key);
+        let known = self.search.established.iter().find(|it| it.0 == key).copied();
+        let established = self.search.deriving || known.is_some();
         let hint = self.run.marks.hint.take();
         if established || !self.search.forgive {
-            let excuse = if gravity == Gravity::Mismatch { self.excuse() } else { None };
+            let excuse = match gravity {
+                Gravity::Mismatch => self.excuse().or(known.and_then(|it| it.1)),
+                _ => None,
+            };
             let (steps, is_invented) = (self.run.steps.len(), self.run.marks.invented.is_some());
             let fault = Fault { key, gravity, excuse, rule, say, place, hint, steps, is_invented };
             self.run.faults.push(fault);

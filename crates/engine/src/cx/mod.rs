@@ -127,8 +127,9 @@ pub(crate) struct Search {
     pub forgive: bool,
     /// Whether a branch is faulted as soon as its losses pass the claims, and not at its end.
     pub heeds_claims: bool,
-    /// Faults that no branch avoids, which runs now play through.
-    pub established: Vec<FaultKey>,
+    /// Faults that no branch avoids, which runs now play through. What excuses one on some branch
+    /// excuses it on all, since that branch may be the true one.
+    pub established: Vec<(FaultKey, Option<Excuse>)>,
     /// The branch taken at each fork, and how many there were.
     pub forks: Vec<(usize, usize)>,
     pub joins: BTreeSet<u64>,
@@ -173,6 +174,8 @@ pub(crate) struct Marks {
     pub invented: Option<usize>,
     /// Whether a fault leaves it unclear what happened on the table.
     pub shaky: bool,
+    /// Whether its result may follow from anything that it reads.
+    pub sums_up: bool,
     /// Whether it takes a wrong claim for a slip of the pen.
     pub slip: bool,
     /// The table's moment and the number of touches at [`Cx::declared`].
@@ -252,6 +255,11 @@ impl Cx<'_> {
     pub fn declared(&mut self) -> Flow {
         self.run.marks.declared = Some((self.table.moment(), self.run.touches.len()));
         if self.search.abandon { Err(Stop(Why::Need)) } else { Ok(()) }
+    }
+
+    /// Whether the action has too many branches to follow past [`Cx::declared`].
+    pub fn is_abandoned(&self) -> bool {
+        self.search.abandon
     }
 
     /// Puts someone's rules in play: their unknown ones excuse later faults if they bear on this.

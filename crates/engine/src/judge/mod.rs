@@ -48,7 +48,7 @@ pub(crate) fn carefully<G: Game>(
             (None, Some(blocker))
                 if !found.cut_short && cx.search.established.len() < MOST_FAULTS =>
             {
-                cx.search.established.push(blocker.key);
+                cx.search.established.push((blocker.key, blocker.excuse));
                 if !cx.search.abandon {
                     proven = Some(blocker);
                 }
@@ -87,8 +87,8 @@ pub(crate) fn carefully<G: Game>(
         }
     }
     glimpsed.into_iter().for_each(|some| found.outcomes.allow_for(some));
-    if let Some(best) = found.best.as_ref().filter(|best| best.rank.faults > 0) {
-        found.outcomes.rule_nothing_out(cx, best.is_excused);
+    if found.has_excused || found.best.as_ref().is_some_and(|best| best.rank.faults > 0) {
+        found.outcomes.rule_nothing_out(cx, found.has_excused);
     }
     found.outcomes.add_untouched(cx);
     cx.search.forks = found.best.take().map(|best| best.forks).unwrap_or_default();
@@ -115,7 +115,8 @@ fn search_with_drift<G: Game>(
     budget: &mut Budget,
 ) -> Found {
     cx.search.most_drifts = 0;
-    let plain = search(game, entry, cx, budget);
+    let mut plain = search(game, entry, cx, budget);
+    let is_excused = |it: &Found| it.blocker.as_ref().is_some_and(|it| it.excuse.is_some());
     for most in [1, 2, u32::MAX] {
         if plain.best.is_some() || plain.cut_short || !cx.search.wanted_drift {
             break;
@@ -124,6 +125,10 @@ fn search_with_drift<G: Game>(
         let drifted = search(game, entry, cx, budget);
         if drifted.best.is_some() || drifted.cut_short {
             return drifted;
+        }
+        // With that supposed, only something unknown stands in the way.
+        if is_excused(&drifted) && !is_excused(&plain) {
+            plain = drifted;
         }
     }
     plain

@@ -11,10 +11,13 @@ const MOST_ALTERNATIVES: usize = 256;
 #[derive(Default)]
 struct Seen {
     values: BTreeMap<Box<[i32]>, Terms>,
-    /// The number of branches that touched the field.
+    /// The number of branches that touched the field, and how many of them assumed something.
     branches: usize,
+    assuming: usize,
     changed: bool,
     still_unknown: bool,
+    /// Whether some branch leaves it with a value that hangs on the old one.
+    carries_over: bool,
     /// Whether the claims settle it.
     is_fixed: bool,
     /// If some branch could have changed it in any way, whether reading it is then unchecked.
@@ -25,6 +28,7 @@ struct Seen {
 pub(super) struct Outcomes {
     fields: BTreeMap<u32, Seen>,
     branches: usize,
+    assuming: usize,
 }
 
 /// How much the run has supposed.
@@ -39,11 +43,14 @@ impl Outcomes {
     pub fn add(&mut self, cx: &Cx) {
         let grade = grade(cx);
         self.branches += 1;
+        self.assuming += usize::from(grade == Grade::Assumed);
         for touch in &cx.run.touches {
             let seen = self.fields.entry(touch.field).or_default();
             let values = &cx.table.values[cx.layout.fields[touch.field as usize].span()];
             seen.branches += 1;
+            seen.assuming += usize::from(grade == Grade::Assumed);
             seen.changed |= cx.differs(touch);
+            seen.carries_over |= !touch.fixed;
             seen.is_fixed |= touch.fixed && cx.is_claimed_field(touch.field);
             seen.still_unknown |= touch.unknown.is_some() && !touch.fixed;
             seen.note(values, Terms { grade, fallen: cx.fallen_behind(touch.field) });
@@ -104,10 +111,10 @@ impl Outcomes {
         }
     }
 
-    /// Where every branch has a fault, the nearest shows nothing of how the table stood, so what was
-    /// in doubt stays so. If the fault is excused, a branch that was dropped may have changed it too.
+    /// Where every branch has a fault, or some fault is excused, the branch that is kept shows nothing
+    /// of how the table stood, so what was in doubt stays so. An excused one may have changed it too.
     pub fn rule_nothing_out(&mut self, cx: &Cx, is_excused: bool) {
-        for (&field, seen) in self.fields.iter_mut().filter(|it| !it.1.is_fixed) {
+        for (&field, seen) in self.fields.iter_mut().filter(|it| it.1.carries_over) {
             let Some(Doubt::OneOf { alternatives, .. }) = cx.table.doubt(field) else { continue };
             if !seen.changed {
                 alternatives.iter().for_each(|it| seen.note(&it.values, it.terms));
@@ -128,7 +135,8 @@ impl Outcomes {
                 None => {
                     let values = &cx.table.values[cx.layout.fields[field as usize].span()];
                     // Only the branch that is kept can make the old value the usual one.
-                    seen.note(values, Grade::Open);
+                    let all_assume = self.branches - seen.branches == self.assuming - seen.assuming;
+                    seen.note(values, if all_assume { Grade::Assumed } else { Grade::Open });
                 }
             }
         }

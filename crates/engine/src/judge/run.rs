@@ -1,9 +1,9 @@
 //! One run through an action, down one branch: play it, check the claims, and go on as played.
 
-use crate::cx::{Cx, Flow, Part, Stop, Why};
+use crate::cx::{Cx, Flow, Part, Stop, Touch, Why};
 use crate::game::Game;
 use crate::script::{Act, Entry};
-use crate::table::{Cell, Role};
+use crate::table::{Cell, Owner, Role};
 
 /// `Ok` if the branch has no fault but those already established.
 pub(super) fn run<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &mut Cx) -> Flow {
@@ -96,7 +96,14 @@ fn blur<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &mut Cx, stopped: Optio
     }
     let mut reach = reach(game, entry, cx);
     reach.retain(|cell| !cx.is_wiped_out(*cell) || !G::REMOVED_AT_ZERO);
-    let unknown = reach.iter().filter_map(|cell| cx.touch_of(cell.field)?.unknown).max();
+    // Logged dice settle what unknown wounds elsewhere would have changed, unless they are summed up.
+    let sums_up = cx.run.marks.sums_up || entry.is_boundary;
+    let bears = |touch: &&Touch| {
+        let is_wounds = cx.layout.fields[touch.field as usize].role == Role::Wounds;
+        touch.unknown == Some(true) && (sums_up || !is_wounds)
+            || reach.iter().any(|cell| cell.field == touch.field)
+    };
+    let unknown = cx.run.touches.iter().filter(bears).filter_map(|touch| touch.unknown).max();
     if !unsure && unknown.is_none() {
         if !cx.run.marks.shaky {
             return false;
@@ -132,6 +139,13 @@ pub(super) fn reach<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &Cx) -> Vec
                 })
                 .map(|&field| Cell { field, at: cx.layout.fields[field as usize].start })
                 .collect()
+        }
+        // The end of a turn tidies the table by how things stand, as in parting the dead from combats.
+        Act::Turn(..) => {
+            let tidied = cx.run.touches.iter().filter(|touch| !touch.fixed && cx.differs(touch));
+            let fields = tidied.map(|touch| (touch.field, &cx.layout.fields[touch.field as usize]));
+            let of_units = fields.filter(|(_, it)| matches!(it.owner, Owner::Unit(_)));
+            of_units.map(|(field, it)| Cell { field, at: it.start }).collect()
         }
         _ => Vec::new(),
     }

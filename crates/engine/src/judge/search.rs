@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::outcomes::Outcomes;
 use super::run::run;
-use crate::cx::{Cx, Fault, FaultKey, Gravity, Note, NoteKind, Step, Stop, Why};
+use crate::cx::{Cx, Excuse, Fault, FaultKey, Gravity, Note, NoteKind, Step, Stop, Why};
 use crate::game::Game;
 use crate::script::Entry;
 
@@ -82,13 +82,12 @@ pub(super) struct Best {
     pub rank: Rank,
     pub forks: Vec<(usize, usize)>,
     pub notes: Vec<Note>,
-    /// Whether something unknown might explain one of its faults.
-    pub is_excused: bool,
 }
 
 /// The branch that came nearest to fitting, as far as the fault that stopped it.
 pub(super) struct Blocker {
     pub key: FaultKey,
+    pub excuse: Option<Excuse>,
     rank: (bool, bool, usize, u32),
     faults: Vec<Fault>,
     steps: Vec<Step>,
@@ -113,6 +112,8 @@ pub(super) struct Found {
     pub best: Option<Best>,
     pub outcomes: Outcomes,
     pub cut_short: bool,
+    /// Whether some branch has a fault that something unknown might explain.
+    pub has_excused: bool,
     pub blocker: Option<Blocker>,
     /// The first thing that some branch found missing from the log.
     pub missing: Option<Note>,
@@ -144,8 +145,7 @@ impl Found {
         self.outcomes.add(cx);
         if self.best.as_ref().is_none_or(|best| rank < best.rank) {
             let (forks, notes) = (cx.search.forks.clone(), cx.run.notes.clone());
-            let is_excused = cx.run.faults.iter().any(|fault| fault.excuse.is_some());
-            self.best = Some(Best { rank, forks, notes, is_excused });
+            self.best = Some(Best { rank, forks, notes });
         }
     }
 
@@ -158,7 +158,8 @@ impl Found {
         if self.best.is_none() && self.blocker.as_ref().is_none_or(|other| rank < other.rank) {
             let (faults, steps) = (cx.run.faults.clone(), cx.run.steps.clone());
             let (key, invented) = (fault.key, cx.run.marks.invented);
-            self.blocker = Some(Blocker { key, rank, faults, steps, invented });
+            self.blocker =
+                Some(Blocker { key, excuse: fault.excuse, rank, faults, steps, invented });
         }
     }
 
@@ -194,6 +195,7 @@ pub(super) fn search<G: Game>(
             Err(Stop(Why::Fault)) => found.fails(cx),
             Err(_) => {}
         }
+        found.has_excused |= cx.run.faults.iter().any(|fault| fault.excuse.is_some());
         cx.table.undo_to(moment);
         let is_wanted = match &found.best {
             // With open values, just where each branch fails decides whether the action hangs on them.

@@ -23,6 +23,9 @@ fn set_up_move(total: i32) -> i32 {
 
 impl Heresy {
     pub(crate) fn charge(&self, cx: &mut Cx, unit: UnitId, target: UnitId) -> Flow {
+        if cx.part() != Part::Rest {
+            self.suppose_left(cx, unit);
+        }
         let (unit, target) = (self.host_before(cx, unit), self.host_before(cx, target));
         cx.involve(Scope::Unit(unit), Bearing::MOVEMENT | Bearing::MELEE);
         if cx.part() != Part::Rest {

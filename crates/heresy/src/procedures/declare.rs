@@ -12,7 +12,7 @@ use crate::core_rules::{FLYERS, HIT_TEST, REACTIONS, SHOOTING, VOLLEYS, WEAPONS}
 use crate::hook::{Change, Held, Hook, Request};
 use crate::keys::{RANGE, SIGHT};
 use crate::model::Is;
-use crate::rules::{heavy, ordnance};
+use crate::rules::{barrage, heavy, ordnance};
 
 use crate::status::Status;
 use crate::weapon::{Range, stat};
@@ -292,6 +292,13 @@ impl Scene<'_, '_> {
             self.cx.breach(SHOOTING.id, say!("the terrain hides {} from {}", target, unit))?;
         }
         match stated.or(is_hidden.then_some(0)) {
+            None if !self.cx.is_complete()
+                && self.has(&barrage::RULE)
+                && !self.occasion.is_reaction() =>
+            {
+                let why = say!("this fits only if {} was out of sight: add `sight: no`", target);
+                self.shot.out_of_sight = self.cx.suppose(2, barrage::RULE.id, why) == 1;
+            }
             None => self.cx.trust(),
             Some(0) if self.occasion.is_reaction() => {
                 self.cx.breach(

@@ -87,7 +87,7 @@ impl Heresy {
         )
     }
 
-    fn explosive(&self, unit: UnitId) -> Option<(Held, u8)> {
+    pub(super) fn explosive(&self, unit: UnitId) -> Option<(Held, u8)> {
         self[unit].rules.iter().flatten().find_map(|held| {
             held.hooks.iter().find_map(|hook| {
                 if let Hook::Explodes(score) = hook { Some((*held, score(held))) } else { None }

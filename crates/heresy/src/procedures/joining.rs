@@ -78,6 +78,18 @@ impl Heresy {
         }
     }
 
+    /// In a partial log, a leader who acts in his own name may have left his unit.
+    pub(crate) fn suppose_left(&self, cx: &mut Cx, leader: UnitId) {
+        let why = say!("this fits only if {} left his unit, which the log doesn't say", leader);
+        if let Some(cell) = self[leader].joined
+            && !cx.is_complete()
+            && cx.is(cell)
+            && cx.suppose(2, JOINING.id, why) == 1
+        {
+            cx.set(cell, 0);
+        }
+    }
+
     pub(crate) fn join(&self, cx: &mut Cx, leader: UnitId, host: UnitId) -> Flow {
         self.begin_regrouping(cx, leader)?;
         self.on_the_table(cx, host, JOINING.id)?;

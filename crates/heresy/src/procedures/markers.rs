@@ -3,11 +3,12 @@
 use std::ops::RangeInclusive;
 
 use provost_engine::geometry::Vicinity;
-use provost_engine::{Arg, Flow, Inches, Key, Place, RuleId, Scatter, UnitId, say};
+use provost_engine::{Arg, Cx, Flow, Inches, Key, Place, RuleId, Scatter, UnitId, say};
 use smallvec::SmallVec;
 
 use super::scene::Scene;
-use crate::keys::{COVERED, PEN, SAVE, SCATTER, SCATTERED, WOUND};
+use crate::action::Attack;
+use crate::keys::{COVERED, MARKER, PEN, SAVE, SCATTER, SCATTERED, TEMPLATE, WOUND};
 use crate::rules::barrage;
 
 /// The models of one unit under one marker or template.
@@ -19,6 +20,26 @@ pub struct Under {
 }
 
 pub type Covered = SmallVec<[Under; 4]>;
+
+/// A marker's scatter and its radius, or a template's length, come to no more than this.
+const FARTHEST_HARM: Inches = Inches::whole(18);
+
+/// Whether the action has dice or claims for a unit.
+pub(super) fn is_said_to_be_hit(cx: &Cx, unit: UnitId) -> bool {
+    let mut rolled_for = [&WOUND, &PEN, &SAVE].into_iter().flat_map(|it| cx.units_under(it));
+    cx.claims_wounds_of(unit) || rolled_for.any(|it| it == unit)
+}
+
+/// Whom a marker or a template may have caught, in an attack that wasn't followed as far as laying it.
+pub(super) fn bystanders(cx: &Cx, attack: &Attack) -> Vec<UnitId> {
+    if !cx.is_abandoned() || !cx.mentions(&MARKER) && !cx.mentions(&TEMPLATE) {
+        return Vec::new();
+    }
+    let targets: Vec<_> =
+        attack.targets().filter_map(|it| cx.peek_footprints(it)).flatten().collect();
+    let vicinity = Vicinity::of(targets.iter().map(|it| &it.1), FARTHEST_HARM.0);
+    cx.muster.units().filter(|&it| cx.peek_near(it, vicinity).is_some()).collect()
+}
 
 impl Scene<'_, '_> {
     /// Each number on the `covered:` lines.
@@ -118,23 +139,15 @@ impl Scene<'_, '_> {
         let dice = self.shot.rules.iter().filter(|held| held.id == barrage::RULE.id);
         let farthest = Inches::whole(6 * dice.map(|held| held.x).fold(1, i32::max).min(100));
         let (game, vicinity) = (self.game, Vicinity::of([&marker], farthest.0));
-        let near =
-            self.cx.muster.units().filter(|&it| {
-                self.cx.peek_near(it, vicinity).is_some() || self.is_said_to_be_hit(it)
-            });
+        let near = self.cx.muster.units().filter(|&it| {
+            self.cx.peek_near(it, vicinity).is_some() || is_said_to_be_hit(self.cx, it)
+        });
         for unit in game.victims(self.cx, near) {
             for cell in game.reach_of_victim(self.cx, unit, self.occasion) {
                 self.cx.may_change(cell);
             }
         }
         Err(self.cx.need(rule, say!("the log doesn't say where the marker landed")))
-    }
-
-    /// Whether the action has dice or claims for a unit.
-    pub(super) fn is_said_to_be_hit(&self, unit: UnitId) -> bool {
-        let mut rolled_for =
-            [&WOUND, &PEN, &SAVE].into_iter().flat_map(|it| self.cx.units_under(it));
-        self.cx.claims_wounds_of(unit) || rolled_for.any(|it| it == unit)
     }
 
     /// Forks over the count for a bystander that was hit, where nothing gives or measures it.
@@ -147,7 +160,7 @@ impl Scene<'_, '_> {
     ) {
         let is_counted = unit == self.shot.target || counts.iter().any(|it| it.unit == unit);
         if is_counted
-            || !self.is_said_to_be_hit(unit)
+            || !is_said_to_be_hit(self.cx, unit)
             || self.game.host_before(self.cx, unit) != unit
         {
             return;

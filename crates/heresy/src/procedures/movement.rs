@@ -115,7 +115,17 @@ impl Heresy {
         self.travel(cx, unit, Way { rule: STATUSES.id, inches, is_slowed: true }, |pace| {
             Some(pace.initiative? + roll)
         })?;
-        if cx.number(EDGE.by(STATUSES.id)) != Some(1) || self.band_size(cx, unit) == 0 {
+        let is_at_the_edge = match cx.number(EDGE.by(STATUSES.id)) {
+            Some(stated) => stated == 1,
+            None => {
+                let why = say!("this fits only if {} reached the edge: add `edge: yes`", unit);
+                let seems_so = cx.pools_left(ROLL.by(STATUSES.id)) > 0
+                    || cx.claims_wounds_of(unit)
+                    || cx.is_claimed(self[unit].statuses[Status::Suppressed as usize], 1);
+                seems_so && cx.suppose_if_partial(2, STATUSES.id, why) == 1
+            }
+        };
+        if !is_at_the_edge || self.band_size(cx, unit) == 0 {
             return Ok(());
         }
         if self.passes_check(cx, unit, Status::Routed, 0, STATUSES.id)? {

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use provost_engine::{Bearing, Cell, Cx, Flow, Scope, UnitId, say};
 use smallvec::SmallVec;
 
+use super::markers::{bystanders, is_said_to_be_hit};
 use super::scene::{Batch, Progress, Scene, Shot, Threat};
 use super::turn::Phase;
 use crate::Heresy;
@@ -174,11 +175,8 @@ impl Heresy {
         let named = targets.chain(cx.units_under(&COVERED)).chain(cx.units_under(&SCATTERED));
         named.for_each(|unit| units.push(unit));
         if cx.mentions(&crate::keys::MARKER) || cx.mentions(&crate::keys::TEMPLATE) {
-            units.extend(
-                cx.muster
-                    .units()
-                    .filter(|&it| cx.has_changed(cx.wounds(it).whole()) || cx.claims_wounds_of(it)),
-            );
+            let is_hurt = |&it: &UnitId| cx.has_changed(cx.wounds(it).whole());
+            units.extend(cx.muster.units().filter(|it| is_hurt(it) || is_said_to_be_hit(cx, *it)));
         }
         for &joiner in &self.joiners {
             let host = self[joiner].joined.and_then(|cell| UnitId::from_stored(cx.peek(cell)));
@@ -219,7 +217,7 @@ impl Heresy {
                 self[attack.unit].statuses[Status::Stunned as usize],
             ]);
         }
-        for unit in self.victims(cx, attack.targets()) {
+        for unit in self.victims(cx, attack.targets().chain(bystanders(cx, attack))) {
             cells.extend(self.reach_of_victim(cx, unit, attack.occasion));
         }
         cells
@@ -244,7 +242,11 @@ impl Heresy {
         } else {
             &[]
         };
-        [&[cx.wounds(unit).whole()], statuses].concat()
+        let mut cells = [&[cx.wounds(unit).whole()], statuses].concat();
+        if !cx.claims_what_is_left_of(unit) {
+            cells.extend(self.reach_of_its_loss(cx, unit));
+        }
+        cells
     }
 }
 

@@ -325,7 +325,7 @@ impl Scene<'_, '_> {
             };
             let is_named = unit == self.shot.target
                 || counts.iter().any(|under| under.unit == unit)
-                || self.is_said_to_be_hit(unit);
+                || super::markers::is_said_to_be_hit(self.cx, unit);
             if !is_named && !self.cx.peek_near(unit, vicinity).is_some_and(is_near)
                 || game.host_before(self.cx, unit) != unit
             {

@@ -1,6 +1,6 @@
 //! Embarking and disembarking, and what follows when a unit is destroyed.
 
-use provost_engine::{Arg, Bearing, Cx, Flow, Inches, Scope, UnitId, say};
+use provost_engine::{Arg, Bearing, Cell, Cx, Flow, Inches, Scope, UnitId, say};
 
 use super::movement::Way;
 use super::turn::Phase;
@@ -165,6 +165,21 @@ impl Heresy {
             && self.living(cx, transport).iter().any(|group| group.1.capacity >= Some(bulk))
             && (bulky.is_none()
                 || self.flag(cx, transport, Flag::CarriesNothingBulky, false).is_none())
+    }
+
+    /// What [`Heresy::settle_losses`] can change, besides the points for the kill.
+    pub(super) fn reach_of_its_loss(&self, cx: &Cx, unit: UnitId) -> Vec<Cell> {
+        let mut cells = Vec::from_iter(self.explosive(unit).map(|_| self[unit].explosion));
+        for other in &self.squads {
+            if cx.peek(other.aboard) == unit.stored() {
+                cells.extend([other.aboard, other.checks[Status::Pinned as usize]]);
+            }
+            let leads = other.joined.is_some_and(|cell| cx.peek(cell) == unit.stored());
+            if leads && !cx.peeks_clear(self[unit].engaged) {
+                cells.push(other.engaged.whole());
+            }
+        }
+        cells
     }
 
     /// Notes what follows if the action has destroyed a unit.
