@@ -28,6 +28,9 @@ pub fn skipped_check(action: Action) -> Option<Edit> {
         it.values.split(' ').any(|it| it == unit)
             && (cause.says(casualty, "down") || cause.destroys(casualty))
     });
+    // A measured charge may be borderline, and `=> nothing` doesn't say that it fell short.
+    let mut this_turn = action.earlier().take_while(|it| !it.is_boundary());
+    require(!this_turn.any(|it| it.is("charge") && it.actor() == unit && !it.has("range")))?;
     // Of two tests, the other may be the one that is owed.
     let is_second = action.earlier().take_while(|it| it.is("nerve")).any(|it| it.actor() == unit);
     require(action.is("check") || is_near && !is_second)?;
