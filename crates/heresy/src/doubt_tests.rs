@@ -216,3 +216,20 @@ fn a_vehicle_of_unknown_hull_points_may_explode() {
            roll: 1",
     );
 }
+
+#[test]
+fn an_unlogged_leader_may_lengthen_a_set_up_move() {
+    // M 7 and I 4 give 3", which leaves 4" to roll. The centurion's I 5 gives 4".
+    for (extent, mark) in [("# partial", "# unchecked"), ("", "# breach")] {
+        check(&format!(
+            "{extent}
+             unit foe: ada, 5 legionary
+             unit lord: bo, 1 centurion
+             turn 1 bo
+             charge tactical at foe  {mark}
+               range: 7
+               roll: 1 3
+               => tactical engaged foe"
+        ));
+    }
+}

@@ -5,7 +5,7 @@ use provost_engine::{Bearing, Cx, Flow, Inches, RuleId, Scope, UnitId, say};
 use super::measure::Gap;
 use super::turn::Phase;
 use crate::Heresy;
-use crate::core_rules::{MOVEMENT, RESERVES, STATUSES, TERRAIN};
+use crate::core_rules::{JOINING, MOVEMENT, RESERVES, STATUSES, TERRAIN};
 use crate::hook::Flag;
 use crate::keys::{self, EDGE, ROLL};
 use crate::model::{Is, Model, withered};
@@ -177,7 +177,28 @@ impl Heresy {
             };
             paces.extend(self.living(cx, member).iter().map(|group| pace(group.1)));
         }
+        if !cx.is_complete() && self[unit].joined.is_none() && !self[unit].can_be(Is::VEHICLE) {
+            paces.extend(self.suppose_a_faster_leader(cx, unit, &paces));
+        }
         paces
+    }
+
+    /// A partial log may leave out that a leader has joined the unit.
+    fn suppose_a_faster_leader(&self, cx: &mut Cx, unit: UnitId, own: &[Pace]) -> Option<Pace> {
+        let muster = cx.muster;
+        let friends = self.joiners.iter().filter(|&&it| muster[it].player == muster[unit].player);
+        let models = friends.flat_map(|&it| &muster[it].groups).map(|it| &self[it.kind]);
+        let is_faster = |model: &&Model| {
+            own.iter().all(|it| it.movement < model.movement || it.initiative < model.initiative)
+        };
+        let faster: Vec<&Model> = models.filter(is_faster).collect();
+        if faster.is_empty() {
+            return None;
+        }
+        let why = say!("this fits only if a leader joined {}, which the log doesn't say", unit);
+        let Model { is, movement, initiative, .. } =
+            *faster[cx.suppose(1 + faster.len(), JOINING.id, why).checked_sub(1)?];
+        Some(Pace { is, movement, initiative })
     }
 
     /// Moves a unit. The stated distance is the farthest that any model went, so the fastest sets
