@@ -165,7 +165,10 @@ impl Heresy {
     pub(super) fn fault_owed_checks(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         for status in Status::ALL {
             let owed = Owed(cx.get(self[unit].checks[status as usize]));
-            if owed.is_due() && cx.survives(unit) {
+            // A unit that fell in the Fight sub-phase had lived through the Morale sub-phase.
+            let fell_later =
+                |cx: &mut Cx| owed.0 & Owed::AT_ONCE == 0 && cx.is(self[unit].turn.struck_at);
+            if owed.is_due() && (cx.survives(unit) || fell_later(cx)) {
                 self.involve_cause(cx, unit, status, owed);
                 let say = say!(
                     "{} never took its {} check against being {}",

@@ -140,3 +140,28 @@ fn a_log_may_open_at_a_check() {
     check("check tactical pinned  # unchecked\nroll: 6\n=> tactical pinned");
     check("check tactical pinned  # breach\nroll: 9\n=> tactical not pinned");
 }
+
+#[test]
+fn falling_in_the_fight_does_not_cancel_a_check_from_the_shooting() {
+    let battle = |test: &str, mark: &str| {
+        crate::bench::check(&format!(
+            "weapon sword: IM I, AM A, SM S, AP 3, D 1
+             unit gunner: ada, 1 legionary with krak and sword
+             unit pair: bo, 2 legionary
+             turn 1 ada
+             shoot gunner at pair with krak
+               hit: 3
+               wound: 2
+             {test}
+             charge gunner at pair
+               range: 1
+             fight gunner at pair with sword
+               hit: 4
+               wound: 4
+               => pair left 0
+             turn 1 bo  {mark}"
+        ))
+    };
+    battle("check pair routed\nroll: 2", "");
+    battle("", "# breach: heresy.morale");
+}

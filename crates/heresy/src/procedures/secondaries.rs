@@ -37,6 +37,11 @@ impl Heresy {
     pub(crate) fn score_secondaries(&self, cx: &mut Cx) -> Flow {
         self.enter(cx, Phase::Victory)?;
         let briefing = self.briefing(cx)?;
+        // No `turn` line follows the last turn.
+        for unit in cx.muster.units() {
+            self.fault_owed_checks(cx, unit)?;
+            self[unit].checks.iter().for_each(|&check| cx.forget(check));
+        }
         cx.muster.units().for_each(|unit| cx.involve(Scope::Unit(unit), Bearing::SCORING));
         if cx.is(self.mission.is_tallied) {
             cx.breach(SECONDARIES.id, say!("the battle has already been tallied"))?;
@@ -159,6 +164,24 @@ mod tests {
         battle("High Command", "victory\n=> ada scores 6, bo scores 2\nresult ada 6 bo 2");
         battle("Lord of War", "victory\n=> ada scores 6");
         battle("-", "victory  # breach\n=> ada scores 6");
+    }
+
+    #[test]
+    fn a_check_that_the_last_turn_owes_is_due_by_the_tally() {
+        let shot = |rest: &str| {
+            check(&format!(
+                "meta mission: The Crucible of War
+                 unit gunner: bo, 1 legionary with krak
+                 unit four: ada, 4 legionary
+                 turn 4 bo
+                 shoot gunner at four with krak
+                   hit: 3
+                   wound: 2
+                 {rest}"
+            ))
+        };
+        shot("check four routed\nroll: 2\nvictory");
+        shot("victory  # breach: heresy.morale");
     }
 
     #[test]
