@@ -57,12 +57,6 @@ pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Failure> {
     pool.map_err(|it| Diagnostic::new(format!("can't start {threads} threads: {it}")).into())
 }
 
-/// glibc hands memory back after each log and faults it in for the next, unless it has seen a block
-/// this large freed. That is about a tenth of a game's time.
-fn keep_freed_memory() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
-}
-
 impl Corpus {
     pub fn is_sharded(&self) -> bool {
         self.shard.is_some_and(|it| it.of > 1)
@@ -102,9 +96,6 @@ impl Corpus {
         let many = first.len() > 1 || of > 1;
         let mut logs = first.into_iter().chain(logs);
 
-        if many {
-            keep_freed_memory();
-        }
         let jobs = if many { threads(self.jobs) } else { 1 };
         let pool = (jobs > 1).then(|| thread_pool(jobs)).transpose()?;
         let size = if pool.is_some() { jobs * LOGS_A_THREAD } else { 1 };
