@@ -126,7 +126,7 @@ pub fn writes(game: &Necromunda, cx: &Cx, deed: Deed, unit: UnitId) -> Vec<Cell>
     let harm = || writes::harm(game, cx, unit);
     match deed {
         Deed::Avoids | Deed::MayAvoid | Deed::Passes | Deed::Spends => Vec::new(),
-        Deed::IsStopped => vec![turn.sequel],
+        Deed::IsStopped => vec![turn.sequel, turn.actions],
         Deed::Moves => cx.placed_cell(unit).into_iter().collect(),
         Deed::Orders => vec![turn.order, turn.ordered],
         Deed::Rallies => game.friends(fighter).map(|friend| friend.broken).collect(),

@@ -6,6 +6,9 @@ use crate::native::pets::Pet;
 use crate::prelude::*;
 use crate::profile::Stats;
 
+/// The most missed attacks that are counted, so that a doubt about them can be listed.
+pub const MOST_MISSES: i32 = 15;
+
 pub struct Fighter {
     pub id: UnitId,
     pub player: PlayerId,
@@ -144,11 +147,15 @@ impl Fighter {
             concussed: cell(Field::status("concussed")),
             disarmed: cell(Field::status("disarmed")),
             flesh: cell(Field::table("flesh").up_to(most_flesh).unlogged(Unlogged::Up)),
-            activated: cell(Field::table("activated").claimed_as("not ready").up_to(1)),
+            activated: cell(
+                Field::table("activated").claimed_as("not ready").up_to(1).unlogged(Unlogged::Up),
+            ),
             grouped: cell(Field::control("group activation").up_to(1)),
             lit: cell(Field::control("fire").up_to(1)),
             dazzled: cell(Field::control("blindness").up_to(1)),
-            missed: cell(Field::control("missed attacks")),
+            missed: cell(
+                Field::control("missed attacks").up_to(MOST_MISSES).unlogged(Unlogged::Any),
+            ),
             done: cell(Field::control("End phase")),
             combat: cell(Field::control("close combat")),
             shaken: cell(Field::control("nerve")),

@@ -57,7 +57,6 @@ pub(crate) struct Turn {
     /// The rule of an order that has been given, and the friend who is to act on it.
     pub order: Cell,
     pub ordered: Cell,
-
     /// Whether the flames took up the activation.
     pub burnt: Cell,
     /// An [`activation::Sequel`].
@@ -120,6 +119,7 @@ impl Turn {
     fn lay_out(layout: &mut Layout) -> Turn {
         let priority = layout.cell(Field::table("priority").holds_player());
         let clouds = layout.cell(Field::table("smoke clouds").up_to(15).unlogged(Unlogged::Any));
+        let burnt = layout.cell(Field::control("fire").up_to(1).unlogged(Unlogged::Down));
         let mut cell = |name| layout.cell(Field::control(name));
         Turn {
             priority,
@@ -133,8 +133,7 @@ impl Turn {
             made: cell("kinds of action made"),
             order: cell("order"),
             ordered: cell("fighter under orders"),
-
-            burnt: cell("fire"),
+            burnt,
             sequel: cell("free action"),
             charged_unseen: cell("charge"),
             clouds_rolled: cell("smoke roll"),

@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 
 use crate::fighter::Combat;
 use crate::prelude::*;
-use crate::procedures::activation::{Kind, Sequel};
+use crate::procedures::activation::Kind;
+use crate::procedures::aiming;
 use crate::procedures::checks::{self, Test};
-use crate::procedures::{aiming, shoot};
 use crate::profile::Range;
 use crate::vocabulary::{Fact, Quantity};
 
@@ -36,12 +36,15 @@ impl Witness for Scene<'_> {
             Fact::Disarmed => fighter.is_marked(cx, Combat::Disarmed) || cx.is(fighter.disarmed),
             Fact::Entangled => fighter.is_marked(cx, Combat::Entangled),
             Fact::Bottled => cx.is(game.gangs[fighter.player.index()].bottled),
-            Fact::FirstAction => !game.is_acting(cx, fighter) || !cx.is(game.turn.made),
-            Fact::Aimed => shoot::has_aimed(game, cx, fighter),
-            Fact::Moved => game.has_made(cx, fighter, &[Kind::Move]),
-            Fact::Stationary => !game.has_made(cx, fighter, Kind::MOVES),
-            Fact::RunAndGun => game.has_made(cx, fighter, &[Kind::RunAndGun]),
-            Fact::JustCharged => game.is_acting(cx, fighter) && game.sequel(cx) == Sequel::Charged,
+            Fact::FirstAction => {
+                let has_acted = game.is_acting(cx, fighter) && cx.is(game.turn.made);
+                !has_acted && !game.may_have_made(cx, fighter, Kind::MOVES)
+            }
+            Fact::Aimed => game.may_have_made(cx, fighter, &[Kind::Aim]),
+            Fact::Moved => game.may_have_made(cx, fighter, &[Kind::Move]),
+            Fact::Stationary => !game.may_have_made(cx, fighter, Kind::MOVES),
+            Fact::RunAndGun => game.may_have_made(cx, fighter, &[Kind::RunAndGun]),
+            Fact::JustCharged => game.may_have_charged(cx, fighter),
             Fact::Unarmed => arm.is_none() && view.own.moments.has(Moment::Fighting),
             Fact::FromTheFront => strike.is_some_and(|strike| is_frontal(cx, strike, rule)),
             Fact::FromBehind => strike.is_some_and(|strike| is_from_behind(cx, strike, rule)),

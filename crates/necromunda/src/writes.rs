@@ -7,16 +7,17 @@ use crate::deeds;
 use crate::prelude::*;
 use crate::procedures::fight::counts_misses;
 use crate::procedures::movement::Gait;
+use crate::procedures::uses::scene_of;
 
 pub fn of(game: &Necromunda, cx: &Cx, action: &Action) -> Vec<Cell> {
     let turn = &game.turn;
     let mut cells = Vec::new();
+    if let Some(who) = burning_actor(game, cx, action) {
+        cells.extend([game[who].burning, turn.burnt]);
+        cells.extend(harm(game, cx, who));
+    }
     match *action {
         Action::Round(_) => cells.push(turn.priority),
-        Action::Activate(who) if has_fire_dice(cx) || is_or_was(cx, game[who].burning) => {
-            cells.extend([game[who].burning, turn.burnt]);
-            cells.extend(harm(game, cx, who));
-        }
         Action::Move(who, Gait::Retreat | Gait::RunForCover, _) => {
             cells.extend(cx.placed_cell(who));
             cells.extend(contacts(cx, &game[who]));
@@ -70,7 +71,8 @@ pub fn of(game: &Necromunda, cx: &Cx, action: &Action) -> Vec<Cell> {
             cells.extend(harm(game, cx, who));
         }
         Action::Nerve(who) => {
-            cells.extend([game[who].broken, game[who].activated]);
+            cells.extend([game[who].broken, game[who].activated, game[who].grouped]);
+            cells.extend(touching(cx, &game[who]).into_iter().map(|enemy| game[enemy].combat));
             cells.extend(combat(game, cx, &game[who]));
             cells.extend(cx.placed_cell(who));
         }
@@ -89,6 +91,17 @@ pub fn of(game: &Necromunda, cx: &Cx, action: &Action) -> Vec<Cell> {
         _ => {}
     }
     cells
+}
+
+/// The fighter whose turn in the flames an action holds: an `activate`, or one that implies it.
+fn burning_actor(game: &Necromunda, cx: &Cx, action: &Action) -> Option<UnitId> {
+    match *action {
+        Action::Activate(who) => {
+            (has_fire_dice(cx) || is_or_was(cx, game[who].burning)).then_some(who)
+        }
+        _ if cx.facts().mentions(&keys::DOUSE) => Some(scene_of(game, action)?.own.unit),
+        _ => None,
+    }
 }
 
 /// The farthest that an action moves a fighter whom it hurts.
@@ -202,6 +215,7 @@ fn attack(
         }
         if is_blank {
             cells.extend([victim.webbed, victim.blind, victim.concussed, victim.disarmed]);
+            cells.push(victim.dazzled);
         }
     }
     let Some(weapon) = weapon else { return cells };

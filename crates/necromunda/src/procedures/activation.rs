@@ -117,6 +117,30 @@ impl Necromunda {
             && kinds.iter().any(|kind| cx.get(self.turn.made) & kind.bit() != 0)
     }
 
+    /// As [`Necromunda::has_made`]. A partial log may have left such an action out, if the
+    /// activation has room for it.
+    pub fn may_have_made(&self, cx: &mut Cx, fighter: &Fighter, kinds: &[Kind]) -> bool {
+        self.has_made(cx, fighter, kinds)
+            || !cx.is_complete()
+                && self.is_acting(cx, fighter)
+                && self.is_left_out(cx, fighter, kinds[0])
+    }
+
+    /// Whether a fighter has charged into contact and is yet to fight, for all that the log shows.
+    pub fn may_have_charged(&self, cx: &mut Cx, fighter: &Fighter) -> bool {
+        self.is_acting(cx, fighter) && self.sequel(cx) == Sequel::Charged
+            || !cx.is_complete() && self.is_left_out(cx, fighter, Kind::Charge)
+    }
+
+    fn is_left_out(&self, cx: &mut Cx, fighter: &Fighter, kind: Kind) -> bool {
+        let used = if self.is_acting(cx, fighter) { cx.get(self.turn.actions) } else { 0 };
+        let price = if kind == Kind::Charge { 2 } else { 1 };
+        let why =
+            say!("this fits only if {} had an unlogged action, to {}", fighter.id, kind.terms().0);
+        used + price <= self.scene(fighter).value(cx, Value::Actions, 2)
+            && cx.once(("left out", fighter.id, kind.bit()), |cx| cx.suppose(2, ACTIONS, why)) == 1
+    }
+
     pub fn is_acting(&self, cx: &mut Cx, fighter: &Fighter) -> bool {
         cx.get(self.turn.acting) == fighter.id.stored()
     }

@@ -6,7 +6,7 @@ use provost_engine::terms::Moments;
 
 use super::activation::{self, Cost, Kind, Sequel};
 use super::{ammo, attack_dice, checks, hits, parry, targeting, wounding};
-use crate::fighter::{Combat, mark};
+use crate::fighter::{Combat, MOST_MISSES, mark};
 use crate::native::blaze;
 use crate::prelude::*;
 
@@ -102,7 +102,8 @@ pub fn fight(game: &Necromunda, cx: &mut Cx, bout: &Bout) -> Flow {
             (dice[index], parries[index]),
         )?;
         if !bout.reaction && counts_misses(cx, strike.victim.id) {
-            cx.add(strike.victim.missed, missed);
+            let all = cx.get(strike.victim.missed) + missed;
+            cx.set(strike.victim.missed, all.min(MOST_MISSES));
         }
     }
     Ok(())
@@ -135,12 +136,8 @@ fn declare_fight(game: &Necromunda, cx: &mut Cx, attacker: &Fighter, bout: &Bout
         activation::check_status(cx, &scene, kind)?;
         true
     } else {
-        let fresh = !game.is_acting(cx, attacker) || !cx.is(game.turn.actions);
-        let why = say!("this fits only if {} charged", attacker.id);
-        let charged = match fresh {
-            true => cx.suppose_if_partial(2, RULE, why) == 1,
-            false => matches!(game.sequel(cx), Sequel::Charged | Sequel::Closed),
-        };
+        let charged = game.is_acting(cx, attacker) && game.sequel(cx) == Sequel::Closed
+            || game.may_have_charged(cx, attacker);
         activation::spend(cx, &scene, kind, if charged { Cost::Free } else { Cost::Basic })?;
         cx.set(game.turn.sequel, Sequel::Fought as i32);
         charged

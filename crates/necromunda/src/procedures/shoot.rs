@@ -96,16 +96,6 @@ pub fn aim(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     scene.happen(cx, Moment::Aims).map(drop)
 }
 
-/// In a partial log, a shot that is its fighter's first action may have followed an Aim.
-pub fn has_aimed(game: &Necromunda, cx: &mut Cx, shooter: &Fighter) -> bool {
-    let unlogged = say!("this fits only if {} aimed first", shooter.id);
-    game.has_made(cx, shooter, &[Kind::Aim])
-        || !cx.is_complete()
-            && game.is_acting(cx, shooter)
-            && cx.get(game.turn.actions) == 1
-            && cx.once("aimed", |cx| cx.suppose(2, RULE, unlogged)) == 1
-}
-
 pub fn shoot(game: &Necromunda, cx: &mut Cx, volley: &Volley) -> Flow {
     let shooter = &game[volley.shooter];
     pay(game, cx, volley)?;
@@ -176,7 +166,7 @@ fn check_ranged(cx: &mut Cx, scene: &Scene, volley: &Volley, barrel: &Barrel) ->
 
 fn own_modifier(cx: &mut Cx, scene: &Scene, volley: &Volley) -> i32 {
     let mut modifier = 0;
-    if has_aimed(scene.game, cx, scene.fighter()) {
+    if scene.game.may_have_made(cx, scene.fighter(), &[Kind::Aim]) {
         modifier += scene.value(cx, Value::AimBonus, 1);
         cx.step(RULE, say!("+{} to hit for aiming", modifier));
     }

@@ -7,7 +7,7 @@ use crate::prelude::*;
 use crate::vocabulary::Use;
 
 /// The fighter who makes an action, as the rules see it.
-fn scene_of<'a>(game: &'a Necromunda, action: &Action) -> Option<Scene<'a>> {
+pub fn scene_of<'a>(game: &'a Necromunda, action: &Action) -> Option<Scene<'a>> {
     let of = |unit: UnitId| game.scene(&game[unit]);
     Some(match *action {
         Action::Shoot(ref volley) => volley.scene(game, volley.guns.first()?),

@@ -82,3 +82,34 @@ fn a_partial_log_may_have_left_out_a_round() {
     play("# partial\nround 1\naim kade\naim kade # unchecked");
     play("round 1\naim kade\naim kade # breach");
 }
+
+#[test]
+fn a_partial_log_may_have_left_out_the_first_action() {
+    let partial = |log: &str| play(&format!("# partial\n{log}"));
+    partial("amend kade: add Sprint\nmove kade 10 # unchecked");
+    partial("amend kade: add Sprint\nmove kade 10.5 # breach");
+    partial("move kade 10 # breach");
+    let miss = "shoot kade at grim with it MARK\ncover: none\nhit: 4\nfirepower: 1\n=> nothing";
+    partial(&format!("amend kade: add Hip Shooting\n{}", miss.replace("MARK", "# unchecked")));
+}
+
+#[test]
+fn a_partial_log_may_have_left_out_a_whole_activation() {
+    play("# partial\nround 1\nmove kade # unchecked\n=> mog not ready");
+    play("round 1\nmove kade # breach\n=> mog not ready");
+}
+
+#[test]
+fn a_partial_log_may_have_left_out_what_a_reaction_answers() {
+    let counter = "amend grim: add Counter-attack\nreact grim at kade with sword MARK\nhit: 1 1 1";
+    blade("", &format!("# partial\n{}", counter.replace("MARK", "# unchecked")));
+    play(
+        "# partial
+         amend mog: add Threat Response
+         state kade engaged grim
+         charge mog at grim # unchecked
+           using: Threat Response
+           range: 3
+           d3: 1",
+    );
+}
