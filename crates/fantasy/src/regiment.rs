@@ -9,7 +9,11 @@ use provost_engine::{
 use smallvec::SmallVec;
 
 use crate::Fantasy;
+use crate::procedures::contact::Bout;
 use crate::procedures::formation::narrowest;
+use crate::procedures::movement::Moved;
+use crate::procedures::pursuit::Chase;
+use crate::procedures::turn::Phase;
 use crate::profile::{Model, Weapon};
 use crate::vocabulary::Native;
 
@@ -45,6 +49,10 @@ pub struct Regiment {
     pub turn: Turn,
 }
 
+fn flag(name: &'static str) -> Field {
+    Field::control(name).up_to(1)
+}
+
 /// Lays out what is forgotten when the turn ends.
 macro_rules! turn {
     (cells { $($(#[$doc:meta])* $cell:ident: $field:expr,)* }
@@ -77,18 +85,30 @@ macro_rules! turn {
 turn! {
     cells {
         /// A `Moved`.
-        moved: Field::control("move"),
-        charged: Field::control("charging").up_to(1),
+        moved: Field::control("move").up_to(Moved::Absent as i32),
+        charged: flag("charging").unlogged(Unlogged::Up),
+        /// It has to charge if it can.
+        goaded: flag("bound to charge"),
+        /// It may charge, and do nothing else.
+        squabbling: flag("squabbling"),
+        /// It makes a move for nothing.
+        surging: flag("free move"),
+        /// It may reform outside its move, having run down a fleeing enemy.
+        may_reform: flag("free reform").unlogged(Unlogged::Up),
+        /// It rallied from a ruse, and goes on as if it had only moved.
+        regrouped: flag("regrouped"),
+        /// It is in its second combat of the turn.
+        fought_twice: flag("second combat"),
         /// `Chore` bits.
         chores: Field::control("checks and manoeuvres made"),
         /// The thousandths of an inch that its move cost.
         spent: Field::control("movement spent"),
         /// The unit that it didn't dare to charge.
         balked: Field::control("charge not dared"),
-        reacted: Field::control("charge reaction"),
+        reacted: flag("charge reaction"),
         shot_at: Field::control("target"),
-        began_flight: Field::control("start of flight").up_to(1),
-        ran: Field::control("flight"),
+        began_flight: flag("start of flight"),
+        ran: flag("flight"),
         /// The inches of its latest flight; 0 while the log hasn't said.
         flight: Field::control("distance fled"),
         /// The latest step that its combat has reached; 0 before any blow.
@@ -98,30 +118,30 @@ turn! {
         inflicted: Field::control("wounds caused in combat"),
         /// What challenges add to its combat result.
         overkill: Field::control("overkill"),
-        unanswered: Field::control("challenge refused").up_to(1),
+        unanswered: flag("challenge refused"),
         /// The model, from 1, that hides from a challenge.
         retired: Field::control("character retired"),
         won: Field::control("won the combat by"),
         suffered: Field::control("wounds suffered in combat"),
-        decided: Field::control("combat result"),
+        decided: flag("combat result"),
         total: Field::control("a combat result of"),
         beaten: Field::control("lost the combat by"),
-        steadfast: Field::control("steadfast").up_to(1),
+        steadfast: flag("steadfast"),
         owes_break: Field::owed("break test").up_to(1),
-        tested_break: Field::control("break test taken"),
+        tested_break: flag("break test taken"),
         owes_pursuit: Field::owed("pursuit").up_to(1),
         /// A `Chase`.
-        chase: Field::control("pursuit made"),
+        chase: Field::control("pursuit made").up_to(Chase::Pursued as i32),
         owes_panic: Field::owed("panic test").up_to(3),
         /// Whether something happened that calls for a panic test if it was close enough.
-        may_panic: Field::control("cause for panic").up_to(1),
+        may_panic: flag("cause for panic"),
         /// The phase, from 1, of its latest panic test.
-        panic_phase: Field::control("phase of panic"),
-        breathed_on: Field::control("hurt by breath"),
-        scorched: Field::control("fear of fire"),
+        panic_phase: Field::control("phase of panic").up_to(Phase::Combat as i32),
+        breathed_on: flag("hurt by breath"),
+        scorched: flag("fear of fire"),
         /// The Unit Strength lost in `loss_phase`.
         losses: Field::control("losses this phase"),
-        loss_phase: Field::control("phase of losses"),
+        loss_phase: Field::control("phase of losses").up_to(Phase::Combat as i32),
     }
     models {
         /// `Feat` bits.
@@ -150,27 +170,16 @@ pub enum Feat {
     Spurred = 32,
 }
 
-/// What has happened to a unit this turn, besides its move.
+/// What a unit may declare once a turn, besides its move. What dice decide has a cell of its own,
+/// so that it can be in doubt alone.
 #[derive(Clone, Copy)]
 pub enum Chore {
     CheckedStupidity = 1,
     CheckedAnimosity = 2,
     CheckedRage = 4,
-    /// It has to charge if it can.
-    Goaded = 8,
-    /// It may charge, and do nothing else.
-    Squabbling = 1024,
-    /// It makes a move for nothing.
-    Surging = 16,
-    Surged = 2048,
-    Reformed = 32,
-    /// It may reform outside its move, as after a victory.
-    MayReform = 64,
-    ReformedInCombat = 128,
-    /// It rallied from a ruse, and goes on as if it had only moved.
-    Regrouped = 256,
-    /// It is in its second combat of the turn.
-    FoughtTwice = 512,
+    Surged = 8,
+    Reformed = 16,
+    ReformedInCombat = 32,
 }
 
 impl Regiment {
@@ -219,20 +228,20 @@ impl Regiment {
         mounts.retain(|weapon| weapons[weapon.index()].is_mount);
         mounts.sort_unstable();
         mounts.dedup();
-        let mut control = |name: &'static str| layout.cell(Field::control(name).of(unit));
+        let mut own = |field: Field| layout.cell(field.of(unit));
         Ok(Regiment {
             unit,
             deployed_in_ranks,
             mounts: mounts
                 .into_iter()
-                .map(|mount| (mount, control("mounts' attacks made")))
+                .map(|mount| (mount, own(Field::control("mounts' attacks made"))))
                 .collect(),
-            bout: control("rounds of combat"),
-            charges_on: control("pursuit into combat"),
-            duellist: control("challenge"),
-            rival: control("rival in a challenge"),
-            feigning: control("feigned flight"),
-            silenced: control("shots lost"),
+            bout: own(Field::control("rounds of combat").up_to(Bout::Later as i32)),
+            charges_on: own(flag("pursuit into combat")),
+            duellist: own(Field::control("challenge")),
+            rival: own(Field::control("rival in a challenge")),
+            feigning: own(flag("feigned flight")),
+            silenced: own(Field::control("shots lost").up_to(2)),
             fleeing: layout.cell(Field::status("fleeing").of(unit)),
             engaged: layout.unit_row(Field::table("engaged").of(unit)),
             sides: layout.unit_row(Field::control("fighting in that side").of(unit)),
@@ -269,8 +278,8 @@ impl Regiment {
         self.mounts.iter().find(|mount| mount.0 == weapon).map(|mount| mount.1)
     }
 
-    /// Forgets the round of combat that it has fought.
-    pub fn forget_combat(&self, cx: &mut Cx) {
+    /// The cells that a round of combat fills.
+    fn combat_cells(&self) -> impl Iterator<Item = Cell> {
         let turn = &self.turn;
         let cells = [
             turn.step,
@@ -284,11 +293,23 @@ impl Regiment {
             turn.won,
             turn.chase,
         ];
-        cells.into_iter().for_each(|cell| cx.reset(cell, 0));
+        cells.into_iter().chain(self.mounts.iter().map(|mount| mount.1))
+    }
+
+    fn combat_rows(&self) -> [Row; 5] {
+        let turn = &self.turn;
         [turn.feats, turn.own_attacks, turn.fell, turn.parted, turn.struck]
-            .into_iter()
-            .for_each(|row| cx.clear(row));
-        self.forget_mounts(cx);
+    }
+
+    /// All that [`Regiment::forget_combat`] writes.
+    pub fn of_its_combat(&self) -> impl Iterator<Item = Cell> {
+        self.combat_cells().chain(self.combat_rows().map(Row::whole))
+    }
+
+    /// Forgets the round of combat that it has fought.
+    pub fn forget_combat(&self, cx: &mut Cx) {
+        self.combat_cells().for_each(|cell| cx.reset(cell, 0));
+        self.combat_rows().into_iter().for_each(|row| cx.clear(row));
     }
 
     pub fn forget_mounts(&self, cx: &mut Cx) {

@@ -13,6 +13,7 @@ use crate::positions::{NEARBY, footings};
 use crate::procedures::contact::{FLANK, FRONT, REAR, side_index};
 use crate::procedures::leadership::Test;
 use crate::procedures::movement::Moved;
+use crate::procedures::unlogged::happened;
 use crate::profile::{NO_SAVE, Stat};
 use crate::race::Race;
 use crate::scene::Scene;
@@ -38,7 +39,13 @@ impl Witness for Scene<'_> {
             Fact::FirstRound => game.is_first_round(cx, unit),
             Fact::Moved => game.has_moved(cx, unit),
             Fact::Stationary => !game.has_moved(cx, unit),
-            Fact::Marched => game.moved(cx, unit) == Moved::Marched,
+            Fact::Marched => match game.moved(cx, unit) {
+                Moved::Not => {
+                    let why = say!("this fits only if {} had marched", unit);
+                    happened(cx, ("marched", unit), view.rule.id, why)
+                }
+                moved => moved == Moved::Marched,
+            },
             Fact::Fleeing => cx.is(game[unit].fleeing),
             Fact::Engaged => game.is_engaged(cx, unit),
             Fact::Duelling => game.duellist(cx, unit) == Some(self.model(cx, view.own)),
@@ -90,7 +97,10 @@ impl Witness for Scene<'_> {
             Fact::Opening => {
                 cx.round() == 1 && cx.opened_at_the_start() && !cx.is(game.turns_played)
             }
-            Fact::Blooded => cx.is(turn.inflicted),
+            Fact::Blooded => {
+                let why = say!("this fits only if unlogged blows of {} had wounded", unit);
+                cx.is(turn.inflicted) || happened(cx, ("blooded", unit), view.rule.id, why)
+            }
             Fact::Slew => {
                 view.other.is_some_and(|other| cx.alive(other.unit) < cx.alive_before(other.unit))
             }

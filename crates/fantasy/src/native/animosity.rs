@@ -6,7 +6,7 @@ use crate::Fantasy;
 use crate::keys::{HITS, ROLL, SQUABBLE};
 use crate::procedures::movement::Moved;
 use crate::procedures::pools::roll_each;
-use crate::procedures::turn::dead_end;
+use crate::procedures::turn::{Phase, dead_end};
 use crate::profile::Stat;
 use crate::regiment::Chore;
 use crate::vocabulary::{Moment, Native, Value};
@@ -19,6 +19,16 @@ impl Fantasy {
     pub(crate) fn animosity(&self, cx: &mut Cx, unit: UnitId) -> Option<Held> {
         let natives = cx.natives(&self.scene(Party::unit(unit)).situation());
         natives.into_iter().find(|native| native.0 == Native::Animosity.id()).map(|native| native.1)
+    }
+
+    /// Whether its check has given it a move for nothing.
+    pub(crate) fn may_surge(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        let Some(rule) = self.animosity(cx, unit) else { return false };
+        let why = say!("this fits only if an unlogged check sent {} forward", unit);
+        cx.is(self[unit].turn.surging)
+            || !self.has_had(cx, unit, Chore::CheckedAnimosity)
+                && cx.phase() < Phase::RemainingMoves as usize
+                && cx.suppose_if_partial(2, rule.id, why) == 1
     }
 
     pub(crate) fn check_animosity(&self, cx: &mut Cx, unit: UnitId) -> Flow {
@@ -52,11 +62,11 @@ impl Fantasy {
             1 => return self.brawl(cx, unit, rule),
             2..=4 => {
                 cx.fired(rule.id, say!("{} may do nothing but charge", unit));
-                self.note(cx, unit, Chore::Squabbling);
+                cx.reset(self[unit].turn.squabbling, true);
             }
             _ => {
                 cx.fired(rule.id, say!("{} surges forward, and then goes on with its turn", unit));
-                self.note(cx, unit, Chore::Surging);
+                cx.reset(self[unit].turn.surging, true);
             }
         }
         Ok(())

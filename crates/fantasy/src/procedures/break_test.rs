@@ -13,7 +13,7 @@ use crate::keys::ROLL;
 use crate::vocabulary::{Moment, Value};
 
 /// No Leadership survives a defeat by this much.
-const ROUT: usize = 12;
+pub const ROUT: usize = 12;
 
 impl Fantasy {
     pub(crate) fn break_test(&self, cx: &mut Cx, unit: UnitId) -> Flow {

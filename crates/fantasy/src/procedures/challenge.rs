@@ -1,10 +1,11 @@
 //! Challenges.
 
-use provost_engine::{Cx, Flow, ModelId, UnitId, Value as Logged, say};
+use provost_engine::{Cell, Cx, Flow, ModelId, UnitId, Value as Logged, say};
 
 use super::damage::Hits;
 use super::initiative::CHALLENGE_STEP;
-use super::turn::dead_end;
+use super::turn::{dead_end, in_combat_phase};
+use super::unlogged::otherwise;
 use crate::Fantasy;
 use crate::action::Attack;
 use crate::core_rules::CHALLENGE;
@@ -83,9 +84,19 @@ impl Fantasy {
         Ok(())
     }
 
-    fn model_in(&self, cx: &mut Cx, unit: UnitId, cell: provost_engine::Cell) -> Option<ModelId> {
-        let index = usize::try_from(cx.get(cell) - 1).ok()?;
-        (index < self[unit].size()).then_some(ModelId { unit, index })
+    /// The character that a cell holds. An unlogged challenge, or its end, may have changed that.
+    fn model_in(&self, cx: &mut Cx, unit: UnitId, cell: Cell) -> Option<ModelId> {
+        let index = usize::try_from(cx.get(cell) - 1).ok();
+        let logged =
+            index.filter(|&index| index < self[unit].size()).map(|index| ModelId { unit, index });
+        if cx.is_complete() || !in_combat_phase(cx) {
+            return logged;
+        }
+        let characters = self[unit].one_of_each().filter(|&model| self[model].is_character);
+        let others: Vec<_> =
+            characters.map(Some).chain([None]).filter(|&other| other != logged).collect();
+        let why = say!("this fits only if a challenge that bears on {} is unlogged", unit);
+        otherwise(cx, cell, others.len(), CHALLENGE, why).map_or(logged, |pick| others[pick])
     }
 
     pub(crate) fn duellist(&self, cx: &mut Cx, unit: UnitId) -> Option<ModelId> {

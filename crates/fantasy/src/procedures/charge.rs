@@ -12,13 +12,12 @@ use crate::Fantasy;
 use crate::core_rules::{CHARGE, CHARGE_RANGE, FAILED_CHARGE, REACTIONS};
 use crate::keys::{self, ARC, RANGE, REDIRECT, ROLL, SIDE, SIGHT, TEST};
 use crate::positions::{Footing, Journey, footing, footings};
-use crate::regiment::Chore;
 use crate::scene::Scene;
 use crate::vocabulary::{Moment, Value};
 
 /// The charge that may still be answered by shooting.
 pub struct LastCharge {
-    charger: Cell,
+    pub charger: Cell,
     pub target: Cell,
     /// Whether it began too close for a volley.
     pub sudden: Cell,
@@ -28,9 +27,9 @@ pub struct LastCharge {
 
 impl LastCharge {
     pub fn new(layout: &mut Layout) -> LastCharge {
-        let [charger, target, sudden, nearest] =
-            ["charger", "unit charged", "charge's start", "charge's end"]
-                .map(|name| layout.cell(Field::control(name)));
+        let [charger, target, nearest] = ["charger", "unit charged", "charge's end"]
+            .map(|name| layout.cell(Field::control(name)));
+        let sudden = layout.cell(Field::control("charge's start").up_to(1));
         LastCharge { charger, target, sudden, nearest }
     }
 
@@ -268,7 +267,7 @@ impl Fantasy {
         } else if fled {
             self.run_down(cx, unit, target, REACTIONS)?;
             if cx.alive(target) == 0 {
-                self.note(cx, unit, Chore::MayReform);
+                cx.reset(self[unit].turn.may_reform, true);
             }
             self.displace(cx, unit, true, charge.pace + rolled)?;
         } else {

@@ -49,7 +49,7 @@ impl Fantasy {
         self.begin_check(cx, unit, rule, Chore::CheckedRage)?;
         if !self.tests(cx, Test::new(unit, Moment::Raging, ROLL.by(rule.id)))? {
             cx.fired(rule.id, say!("{}: {} has to charge if it can", rule.printed, unit));
-            self.note(cx, unit, Chore::Goaded);
+            cx.reset(self[unit].turn.goaded, true);
         }
         Ok(())
     }
@@ -72,7 +72,7 @@ impl Fantasy {
             && !self.is_engaged(cx, unit)
             && !cx.is(self[unit].fleeing)
             && !matches!(self.moved(cx, unit), Moved::Charged | Moved::Rallied | Moved::Absent)
-            && !self.has_had(cx, unit, Chore::Regrouped);
+            && !cx.is(self[unit].turn.regrouped);
         if !was_free {
             return Ok(());
         }
@@ -127,6 +127,8 @@ impl Fantasy {
         let Some(rule) = changes.by() else {
             return dead_end(cx, MOVEMENT, say!("no rule brings {} on to the table now", unit));
         };
+        self.note(cx, unit, Chore::CheckedStupidity);
+        self.note(cx, unit, Chore::CheckedAnimosity);
         cx.declared()?;
         let need = cx.changed(&changes, 7);
         if need > 1 && !cx.rolls().passes(ROLL.by(rule.id), need as u8)? {
@@ -138,8 +140,7 @@ impl Fantasy {
         }
         cx.fired(rule.id, say!("{}: {} arrives", rule.printed, unit));
         cx.set(self[unit].turn.moved, Moved::Normally as i32);
-        self.note(cx, unit, Chore::CheckedStupidity);
-        self.note(cx, unit, Chore::CheckedAnimosity);
+
         self.relocate(cx, unit, true)?;
         self.within_reach(cx, unit, inches, 8, MOVEMENT)
     }

@@ -1,5 +1,6 @@
 //! Who is in base contact with whom.
 
+use super::unlogged::otherwise;
 use provost_engine::geometry::Side;
 use provost_engine::{Cx, Row, UnitId, say};
 
@@ -25,7 +26,7 @@ pub fn side_index(side: Side) -> i32 {
 }
 
 /// Which round of combat a unit is in. 0 is a combat that began before the log, or none.
-enum Bout {
+pub enum Bout {
     First = 1,
     Later,
 }
@@ -86,7 +87,12 @@ impl Fantasy {
 
     /// The side of `enemy` that `unit` is fighting.
     pub(crate) fn side(&self, cx: &mut Cx, unit: UnitId, enemy: UnitId) -> i32 {
-        cx.get(self[unit].sides.cell(enemy.index()))
+        let logged = cx.get(self[unit].sides.cell(enemy.index()));
+        let others = [FRONT, LEFT, RIGHT, REAR].into_iter().filter(|&side| side != logged);
+        let why = say!("this fits only if {} was fighting another side of {}", unit, enemy);
+        otherwise(cx, ("side", unit, enemy), others.clone().count(), COMBAT, why)
+            .and_then(|pick| others.into_iter().nth(pick))
+            .unwrap_or(logged)
     }
 
     /// Whether it has the bonuses of a charge, which one at a war machine doesn't bring.

@@ -10,7 +10,6 @@ use super::turn::{Phase, are_friends};
 use crate::Fantasy;
 use crate::core_rules::{FLIGHT, RALLY};
 use crate::keys::{self, EDGE, FLEE, FRONTAGE, ROLL, THROUGH};
-use crate::regiment::Chore;
 use crate::vocabulary::{Moment, Value};
 
 impl Fantasy {
@@ -106,8 +105,12 @@ impl Fantasy {
         }
         cx.set(turn.moved, Moved::Rallied as i32);
         cx.declared()?;
-        let (mut test, is_a_ruse) =
-            (Test::new(unit, Moment::Rallying, ROLL.by(RALLY)), cx.is(self[unit].feigning));
+        let mut test = Test::new(unit, Moment::Rallying, ROLL.by(RALLY));
+        let why =
+            say!("this fits only if the flight of {} was feigned, from an unlogged charge", unit);
+        let is_a_ruse = cx.is(self[unit].feigning)
+            || self.unit_when(unit, Moment::Charged).has(cx, Value::Feign)
+                && cx.suppose_if_partial(2, RALLY, why) == 1;
         test.kind = test.kind.and_if(is_a_ruse, Moment::Feigning);
         cx.forget(self[unit].feigning);
         let mut leadership = self.leadership(cx, &test)?;
@@ -118,7 +121,7 @@ impl Fantasy {
         if self.passes(cx, test, leadership)? {
             if is_a_ruse {
                 cx.set(turn.moved, Moved::Not as i32);
-                self.note(cx, unit, Chore::Regrouped);
+                cx.reset(self[unit].turn.regrouped, true);
             }
             cx.step(RALLY, say!("{} rallies", unit));
             cx.set(self[unit].fleeing, false);

@@ -122,7 +122,15 @@ impl Fantasy {
 
     fn required_leadership(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow<i32> {
         let own = self.own_leadership(cx, unit);
-        cx.require(own, rule, say!("{} has no Ld that can be used here", unit))
+        let best = cx.require(own, rule, say!("{} has no Ld that can be used here", unit))?;
+        // A test that fits either way still decides what the unit may do next.
+        let kinds = self[unit].one_of_each().filter_map(|model| self[model].stats.get(Stat::Ld));
+        let mut lower: Vec<i32> = kinds.filter(|&other| other < best).collect();
+        lower.dedup();
+        let why = say!("this fits only if {} had lost its best Leadership, unlogged", unit);
+        let suppose = |cx: &mut Cx| cx.suppose_if_partial(1 + lower.len(), rule, why);
+        let pick = if lower.is_empty() { 0 } else { cx.once(("leaderless", unit), suppose) };
+        Ok(pick.checked_sub(1).map_or(best, |pick| lower[pick]))
     }
 
     /// What a steadfast unit may always test on.

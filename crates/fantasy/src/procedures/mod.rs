@@ -20,7 +20,7 @@ pub mod movement;
 mod nearby;
 mod panic;
 pub mod pools;
-mod pursuit;
+pub mod pursuit;
 mod reactions;
 mod reform;
 mod saves;
@@ -28,7 +28,9 @@ mod settle;
 pub mod shooting;
 pub mod sighting;
 pub mod turn;
+pub mod unlogged;
 mod volley;
+mod writes;
 
 use provost_engine::{Cx, Flow, Lack, say};
 

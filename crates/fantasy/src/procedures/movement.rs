@@ -56,7 +56,7 @@ impl Fantasy {
     pub(crate) fn has_moved(&self, cx: &mut Cx, unit: UnitId) -> bool {
         let why = say!("this fits only if {} had moved", unit);
         self.moved(cx, unit) != Moved::Not
-            || self.has_had(cx, unit, Chore::Regrouped)
+            || cx.is(self[unit].turn.regrouped)
             || !cx.is_complete() && cx.once(("moved", unit), |cx| cx.suppose(2, MOVEMENT, why)) == 1
     }
 
@@ -92,9 +92,9 @@ impl Fantasy {
         }
         if let Some(by) = self.unit_when(unit, Moment::Moving).denied(cx, Value::Move) {
             cx.breach(by.id, say!("{}: {} can't move by choice", by.printed, unit))?;
-        } else if self.has_had(cx, unit, Chore::Squabbling) {
+        } else if cx.is(self[unit].turn.squabbling) {
             cx.breach(rule, say!("{} may do nothing but charge this turn", unit))?;
-        } else if self.has_had(cx, unit, Chore::Goaded) {
+        } else if cx.is(self[unit].turn.goaded) {
             cx.omitted(rule, say!("{} had to charge if it could", unit))?;
         }
         Ok(())
@@ -173,7 +173,7 @@ impl Fantasy {
         if let Some(random) = self.unit_when(unit, Moment::Moving).dice(cx, Value::RandomMove) {
             return self.move_at_random(cx, unit, inches, random);
         }
-        if self.has_had(cx, unit, Chore::Surging) && self.note(cx, unit, Chore::Surged) {
+        if self.may_surge(cx, unit) && self.note(cx, unit, Chore::Surged) {
             // It costs nothing, and a charge may still follow.
             cx.own_turn(unit)?;
             self.relocate(cx, unit, true)?;

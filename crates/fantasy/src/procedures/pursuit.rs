@@ -1,5 +1,6 @@
 //! Pursuit, overruns and holding back.
 
+use super::break_test::ROUT;
 use provost_engine::{Cx, Flow, RuleId, UnitId, say};
 
 use super::contact::FRONT;
@@ -9,11 +10,10 @@ use crate::Fantasy;
 use crate::core_rules::PURSUIT;
 use crate::keys::{self, FLEE, INTO, ROLL, SIDE};
 use crate::positions::{Journey, footing};
-use crate::regiment::Chore;
 use crate::vocabulary::{Moment, Value};
 
 /// How far a winner has got with its pursuit.
-enum Chase {
+pub enum Chase {
     Open,
     Unrestrained,
     Restrained,
@@ -70,7 +70,7 @@ impl Fantasy {
 
     /// A war machine never does, nor a unit that has won its second combat of the turn.
     fn may_pursue(&self, cx: &mut Cx, unit: UnitId) -> bool {
-        !self.is_machine(unit) && !self.has_had(cx, unit, Chore::FoughtTwice)
+        !self.is_machine(unit) && !cx.is(self[unit].turn.fought_twice)
     }
 
     /// A pursuer charges the enemy in its way, and fights in that unit's next round.
@@ -88,7 +88,7 @@ impl Fantasy {
             }
             self[unit].forget_combat(cx);
             cx.set(self[unit].turn.charged, true);
-            self.note(cx, unit, Chore::FoughtTwice);
+            cx.reset(self[unit].turn.fought_twice, true);
         } else {
             cx.reset(self[unit].charges_on, true);
         }
@@ -131,8 +131,13 @@ impl Fantasy {
             cx.rolls().allow(test.ask);
             true
         } else {
-            let penalty =
-                if self.testing(&test).has(cx, Value::Hasty) { cx.get(turn.won) } else { 0 };
+            let is_hasty = self.testing(&test).has(cx, Value::Hasty);
+            let why = say!("this fits only if part of the combat is unlogged");
+            let penalty = match is_hasty.then(|| cx.suppose_if_partial(ROUT, PURSUIT, why)) {
+                None => 0,
+                Some(0) => cx.get(turn.won),
+                Some(margin) => margin as i32,
+            };
             let leadership = self.leadership(cx, &test)? - penalty;
             self.passes(cx, test, leadership)?
         };

@@ -34,9 +34,11 @@ impl Fantasy {
         let is_own =
             cx.facts().mentions(&TERROR) && !self.charging(unit, target).has(cx, Value::Terror);
         let ask = if is_own { &TERROR } else { &TEST }.by(rule.id).about(unit, true);
+        // A charge that has no dice of its own may have stopped at this test.
+        let why = say!("this fits only if {} failed its test to charge {}", unit, target);
+        let is_unrolled = !cx.facts().mentions(&keys::ROLL);
         if !self.in_full && cx.facts().pools_left(ask) == 0 {
-            cx.trust();
-            return Ok(true);
+            return Ok(cx.suppose(1 + usize::from(is_unrolled), rule.id, why) == 0);
         }
         cx.fired(
             rule.id,
@@ -209,10 +211,17 @@ impl Fantasy {
     ) -> Flow<Option<Held>> {
         let (last, rule, unit) = (&self.last_charge, STAND_AND_SHOOT, scene.own.unit);
         let charged = UnitId::from_stored(cx.get(last.target)).filter(|_| last.is_by(cx, charger));
-        let support = charged.and_then(|friend| self.supports(cx, unit, friend));
+        let support = match charged {
+            Some(friend) => self.supports(cx, unit, friend),
+            // Only the test shows for whom it shoots at a charge that isn't logged.
+            None if cx.facts().mentions(&TEST) => {
+                self.scene(Party::unit(unit)).given(cx, Value::Aid)
+            }
+            None => None,
+        };
         if cx.active() == Some(cx.muster[unit].player) && !cx.opened_mid_turn() {
             cx.foul(rule, say!("{} can't stand and shoot in its own turn", unit))?;
-        } else if charged != Some(unit) && support.is_none() {
+        } else if charged.is_none() || charged != Some(unit) && support.is_none() {
             if cx.has_begun() || !cx.opened_mid_turn() {
                 cx.gap(rule, say!("{} hasn't just charged {}", charger, unit))?;
             }

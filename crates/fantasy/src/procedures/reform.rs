@@ -15,13 +15,22 @@ fn test(cx: &Cx, unit: UnitId, kind: Moment) -> Test {
     Test::new(unit, kind, if cx.facts().mentions(&ROLL) { &ROLL } else { &TEST }.by(COMBAT_REFORM))
 }
 
+pub(super) fn is_tested(cx: &Cx) -> bool {
+    cx.facts().mentions(&TEST) || cx.facts().mentions(&ROLL)
+}
+
 impl Fantasy {
     pub(crate) fn reform(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         let may_be_unlogged = |cx: &mut Cx| !cx.is_complete() && self.is_engaged(cx, unit);
         if in_combat_phase(cx) && !self.opponents(cx, unit).is_empty() || may_be_unlogged(cx) {
             return self.reform_after_combat(cx, unit);
         }
-        if self.has_had(cx, unit, Chore::MayReform) && self.note(cx, unit, Chore::Reformed) {
+        let follows_a_charge = self.moved(cx, unit) == Moved::Charged
+            || cx.phase() == super::turn::Phase::Charges as usize && is_tested(cx);
+        if follows_a_charge
+            && cx.is(self[unit].turn.may_reform)
+            && self.note(cx, unit, Chore::Reformed)
+        {
             cx.declared()?;
             let test = test(cx, unit, Moment::Testing);
             return if self.tests(cx, test)? {

@@ -11,7 +11,7 @@ use crate::core_rules::{ALLOCATION, SHOOTING};
 use crate::keys::{self, ARC, RANGE, SIGHT, TEST};
 use crate::native::one_use;
 use crate::profile::{Range, Stat};
-use crate::regiment::{Chore, Feat};
+use crate::regiment::Feat;
 use crate::scene::Scene;
 use crate::vocabulary::{Moment, Native, Value};
 
@@ -47,10 +47,7 @@ impl Fantasy {
             on_the_table(cx, unit, rule)?;
             let reach = self.range(cx, &scene).map_or(Inches(i32::MAX), |range| range.most);
             support = self.stand(cx, &scene, target, reach)?;
-        } else if self.last_charge.is_by(cx, unit)
-            && cx.get(self.last_charge.target) == target.stored()
-            && scene.has(cx, Value::ShootCharging)
-        {
+        } else if self.shoots_on_the_charge(cx, &scene, target) {
             scene = scene.during(Moment::QuickShot.alone());
         } else {
             self.act(cx, unit, Phase::Shooting, rule)?;
@@ -76,6 +73,16 @@ impl Fantasy {
             Some(rule) => self.bombard(cx, &volley, rule),
             None => self.fire(cx, volley),
         }
+    }
+
+    fn shoots_on_the_charge(&self, cx: &mut Cx, scene: &Scene, target: UnitId) -> bool {
+        let (unit, last) = (scene.own.unit, &self.last_charge);
+        if cx.phase() != Phase::Charges as usize || !scene.has(cx, Value::ShootCharging) {
+            return false;
+        }
+        let why = say!("this fits only if {} was making an unlogged charge", unit);
+        last.is_by(cx, unit) && cx.get(last.target) == target.stored()
+            || cx.suppose_if_partial(2, SHOOTING, why) == 1
     }
 
     /// The rule of the attack for which the game has this code.
@@ -147,7 +154,7 @@ impl Fantasy {
             cx.breach(rule, say!("{} has {} this turn, so it can't shoot", unit, moved.words()))?;
         } else if cx.is(self[unit].fleeing) {
             cx.breach(rule, say!("{} is fleeing", unit))?;
-        } else if cx.is(self[unit].silenced) || self.has_had(cx, unit, Chore::Squabbling) {
+        } else if cx.is(self[unit].silenced) || cx.is(self[unit].turn.squabbling) {
             cx.gap(rule, say!("{} has lost its shot for this turn", unit))?;
         } else if self.is_engaged(cx, unit) {
             cx.gap(rule, say!("{} is in close combat", unit))?;

@@ -2,5 +2,6 @@
 
 mod breath;
 mod logs;
+mod partial;
 mod positions;
 mod turn;
