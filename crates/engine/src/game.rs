@@ -1,5 +1,6 @@
 //! What a game supplies to the engine.
 
+use crate::replay::Shelf;
 use crate::rule::RuleId;
 use std::sync::OnceLock;
 
@@ -21,7 +22,7 @@ use crate::table::{Cell, Layout};
 
 /// A game's rules and both armies, resolved once a log. What changes in play lives in the table,
 /// in the cells that [`Game::set_up`] lays out.
-pub trait Game: Sized + 'static {
+pub trait Game: Sized + Send + 'static {
     type Action;
 
     /// The start of its rule ids.
@@ -121,6 +122,7 @@ pub struct GameDoc {
     pub files: &'static [RuleFile],
     /// Indexed on first use, since a run seldom has logs of every game.
     book: OnceLock<Book>,
+    pub(crate) shelf: Shelf,
     pub(crate) marks: Vec<String>,
     pub(crate) removed_at_zero: bool,
     weapon_stats: &'static [&'static str],
@@ -143,6 +145,7 @@ impl GameDoc {
             stock: G::STOCK,
             files: G::RULES,
             book: OnceLock::new(),
+            shelf: Shelf::default(),
             marks: G::MARKS.iter().map(|name| crate::key(name)).collect(),
             removed_at_zero: G::REMOVED_AT_ZERO,
             weapon_stats: G::WEAPON_STATS,
@@ -157,7 +160,7 @@ impl GameDoc {
     /// The same game with other files of rules built in.
     pub fn with_files(&self, files: &'static [RuleFile]) -> GameDoc {
         let (verbs, marks) = (self.verbs.clone(), self.marks.clone());
-        GameDoc { files, book: OnceLock::new(), verbs, marks, ..*self }
+        GameDoc { files, book: OnceLock::new(), shelf: Shelf::default(), verbs, marks, ..*self }
     }
 
     /// Its built-in rules, and those of keeping a log.

@@ -126,6 +126,15 @@ impl Ruleset {
         Some(Ruleset { house, ignored, ..Ruleset::built_in(self.game, name)? })
     }
 
+    /// Whether another is this in every part. House rules that were read twice count as different.
+    pub(crate) fn is(&self, other: &Ruleset) -> bool {
+        let Ruleset { game, base, picks, is_closed, house, settings, changes, ignored } = self;
+        std::ptr::eq(*game, other.game)
+            && (base.name, is_closed, picks) == (other.base.name, &other.is_closed, &other.picks)
+            && (settings, changes, ignored) == (&other.settings, &other.changes, &other.ignored)
+            && (Arc::ptr_eq(house, &other.house) || house.is_empty() && other.house.is_empty())
+    }
+
     /// The name of the built-in ruleset that this one extends.
     pub fn base(&self) -> &'static str {
         self.base.name

@@ -7,7 +7,7 @@ use crate::report::UnknownRule;
 use crate::rule::{has_key, key, stem, unbracketed};
 use crate::rules::limits::{COUNTER_CELLS, DIE_CLAUSES, RULES_IN_PLAY};
 use crate::rules::tree::EffectKind;
-use crate::rules::{Held, Masks, Placement, Rule, RuleKind, RuleRef};
+use crate::rules::{Held, Mask, Masks, Placement, Rule, RuleKind, RuleRef};
 use crate::schema::{Clause, Reach};
 
 /// The names that a line answers to, as stems.
@@ -168,6 +168,11 @@ impl Muster {
         (self.weapons, self.kinds, self.units, self.players) = (weapons, kinds, units, players);
         self.rules.everyone = everyone;
         self.link_units();
+        self.unknown_rules.sort_by(|one, other| one.name.cmp(&other.name));
+        self.unknown_rules.dedup();
+        let texts = &self.texts;
+        self.known_rules.sort_unstable_by_key(|name| &texts[name.0 as usize]);
+        self.known_rules.dedup();
         Ok(())
     }
 
@@ -232,23 +237,28 @@ impl Muster {
     }
 
     fn link_units(&mut self) {
-        let mut for_player = vec![crate::rules::Mask::default(); self.players.len().max(1)];
-        let (mut of_unit, mut auras, mut afar) =
-            (Vec::new(), Vec::new(), crate::rules::Mask::default());
+        let mut for_player = vec![Mask::default(); self.players.len().max(1)];
+        let (mut of_unit, mut carried, mut auras) = (Vec::new(), Vec::new(), Vec::new());
+        let mut afar = Mask::default();
         self.rules.marking.iter().for_each(|marking| afar |= self.rules[marking.0].masks.any);
         for unit in self.units() {
-            let mut masks = Masks::default();
+            let (mut masks, mut of_weapons) = (Masks::default(), Mask::default());
             for (line, weapon) in self.lines_of(unit) {
                 for_player[self[unit].player.index()] |= line.masks.any;
-                weapon.is_none().then(|| masks.add(&line.masks));
+                match weapon {
+                    Some(_) => of_weapons |= line.masks.any,
+                    None => masks.add(&line.masks),
+                }
             }
-            auras.extend((masks.afar != Default::default()).then_some(unit));
+            auras.extend((masks.afar != Mask::default()).then_some(unit));
             afar |= masks.afar;
             of_unit.push(masks);
+            carried.push(of_weapons);
         }
         for_player.iter_mut().for_each(|mask| *mask |= afar);
-        (self.rules.for_player, self.rules.of_unit, self.rules.auras) =
-            (for_player, of_unit, auras);
+        let rules = &mut self.rules;
+        (rules.for_player, rules.of_unit, rules.carried) = (for_player, of_unit, carried);
+        (rules.auras, rules.afar) = (auras, afar);
     }
 
     /// Adds a rule by its name to a line, where it means what it does on that kind of line.

@@ -272,10 +272,7 @@ impl Muster {
 
     /// The implemented special rules on any line, as printed and in order.
     pub(crate) fn known_rules(&self) -> Vec<String> {
-        let mut names: Vec<&str> = self.known_rules.iter().map(|&name| self.name(name)).collect();
-        names.sort_unstable();
-        names.dedup();
-        names.into_iter().map(str::to_owned).collect()
+        self.known_rules.iter().map(|&name| self.name(name).to_owned()).collect()
     }
 
     #[inline]

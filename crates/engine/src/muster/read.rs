@@ -56,6 +56,18 @@ impl Muster {
         muster
     }
 
+    /// Takes the `meta` lines of a log whose set-up is otherwise the same.
+    pub(crate) fn read_meta_again(&mut self, lexicon: &Lexicon) {
+        self.meta.clear();
+        for event in lexicon.log.set_up() {
+            let mut words = Phrase::new(lexicon, None, event);
+            if words.eat("meta") {
+                // Only a title differs from the lines that were read before, and any title reads.
+                let _ = self.read_meta(words);
+            }
+        }
+    }
+
     fn read_lines(&mut self, lines: &[(usize, Phrase)], problems: &mut Vec<Problem>) {
         for (reader, words) in lines {
             if problems.len() >= MOST_PROBLEMS {

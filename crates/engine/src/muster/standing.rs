@@ -270,11 +270,7 @@ impl Muster {
 
     /// Whether any rule in play can have the game do a deed.
     pub fn could_do(&self, deed: impl Into<Id<()>>) -> bool {
-        let (deed, clauses) =
-            (deed.into(), self.rules.rules.iter().flat_map(|played| &played.body().clauses));
-        clauses
-            .flat_map(|clause| &clause.effects)
-            .any(|effect| matches!(effect.kind, EffectKind::Deed(own, _) if own == deed))
+        self.rules.deeds.contains(&deed.into().index())
     }
 
     /// Whether any rule in play reads a quantity.

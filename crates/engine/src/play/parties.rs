@@ -7,7 +7,7 @@ use crate::evidence::{Body, Subject, Value, slice};
 use crate::muster::{Rules, UnitId, WeaponId};
 use crate::rule::RuleId;
 use crate::schema::{Bearing, Crowd, Roll};
-use crate::table::{Belief, Owner};
+use crate::table::{Belief, Cell, Owner};
 
 /// Units, each with the part that it plays.
 pub(crate) type Parties = SmallVec<[(UnitId, Bearing); 8]>;
@@ -55,6 +55,14 @@ impl Cx<'_> {
 
     /// The units that may be one with this: its leaders, or the unit that it leads and their others.
     pub fn companions(&self, unit: UnitId) -> SmallVec<[UnitId; 4]> {
+        let is_apart = |&(leader, cell): &(UnitId, Cell)| {
+            self.table.doubt(cell.field).is_none()
+                && UnitId::from_stored(self.peek(cell))
+                    .is_none_or(|host| ![leader, host].contains(&unit))
+        };
+        if self.layout.joiners.iter().all(is_apart) {
+            return SmallVec::new();
+        }
         let mut joined: SmallVec<[(UnitId, UnitId); 4]> = SmallVec::new();
         for &(leader, cell) in &self.layout.joiners {
             let mut note =

@@ -14,10 +14,10 @@ use crate::muster::Muster;
 const MOST_ANSWERS: usize = 1 << 15;
 
 #[derive(Debug, Default)]
-pub(super) struct Memo(RefCell<BTreeMap<u64, Box<dyn Any>>>);
+pub(super) struct Memo(RefCell<BTreeMap<u64, Box<dyn Any + Send>>>);
 
 impl Memo {
-    fn recall<T: 'static, U>(
+    fn recall<T: Send + 'static, U>(
         &self,
         question: impl Hash,
         measure: impl FnOnce() -> T,
@@ -40,12 +40,16 @@ impl Memo {
 impl Muster {
     /// The result of a dear measurement, which is made only if it hasn't been already. `question`
     /// must name it, and hold everything that it reads besides the set-up.
-    pub fn measure_once<T: Copy + 'static>(
+    pub fn measure_once<T: Copy + Send + 'static>(
         &self,
         question: impl Hash,
         measure: impl FnOnce() -> T,
     ) -> T {
         self.ground.memo.recall(question, measure, |it| *it)
+    }
+
+    pub(crate) fn forget_measurements(&self) {
+        self.ground.memo.0.take();
     }
 
     pub(super) fn draw(&self, base: Outline, point: Point, bearing: i32) -> Footprint {

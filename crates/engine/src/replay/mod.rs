@@ -2,6 +2,7 @@
 
 mod agreement;
 mod ledger;
+mod shelf;
 mod stage;
 
 use crate::lexicon::Lexicon;
@@ -23,6 +24,7 @@ use crate::view::view;
 use ledger::Ledger;
 
 pub use ledger::AUTHORITY;
+pub(crate) use shelf::Shelf;
 pub(crate) use stage::{Observer, Stage, muster};
 
 /// Replays a log under a ruleset. The error is every problem that makes the log unreadable.
@@ -59,18 +61,17 @@ pub(crate) fn run<G: Game>(
     watch: &Watch,
 ) -> Result<Replay, Vec<Problem>> {
     let stage = Stage::<G>::set(log, ruleset)?;
-    let (mut replay, muster) = (stage.play(watch, None)?, stage.muster);
-    replay.rules_met = met(&muster, &stage.script);
+    let (mut replay, muster) = (stage.play(watch, None)?, &stage.muster);
+    replay.rules_met = met(muster, &stage.script);
     let in_play = |kind: Kind| matches!(kind, Kind::Action | Kind::Detail | Kind::Outcome);
     replay.events = log.events().filter(|event| in_play(event.kind)).count();
     replay.known_rules = muster.known_rules();
     replay.complete = muster.complete;
-    replay.amendments = muster.amendments;
-    replay.meta = muster.meta.into_iter().map(|(key, value, _)| (key, value)).collect();
-    replay.warnings.extend(muster.warnings);
-    replay.unknown_rules = muster.unknown_rules;
-    replay.unknown_rules.sort_by(|one, other| one.name.cmp(&other.name));
-    replay.unknown_rules.dedup();
+    replay.amendments.clone_from(&muster.amendments);
+    replay.meta = muster.meta.iter().map(|(key, value, _)| (key.clone(), value.clone())).collect();
+    replay.warnings.extend_from_slice(&muster.warnings);
+    replay.unknown_rules.clone_from(&muster.unknown_rules);
+    stage.put_away();
     Ok(replay)
 }
 
@@ -96,7 +97,7 @@ impl<G: Game> Stage<'_, G> {
         observer: &mut Option<&mut dyn Observer>,
         pass: Pass,
     ) -> Result<Option<Replay>, Vec<Problem>> {
-        let Stage { game, muster, layout, script, lexicon } = self;
+        let Stage { game, muster, layout, script, lexicon, .. } = self;
         observer.iter_mut().for_each(|it| it.start());
         let (mut table, mut run) = (Table::new(layout), Run::new(layout));
         let keep = match observer {

@@ -2,6 +2,7 @@
 
 use provost_log::Log;
 
+use super::shelf::Content;
 use crate::game::Game;
 use crate::lexicon::Lexicon;
 use crate::muster::{Muster, UnitId};
@@ -17,6 +18,7 @@ pub(crate) struct Stage<'a, G: Game> {
     pub layout: Layout,
     pub script: Script<G::Action>,
     pub lexicon: Lexicon<'a>,
+    content: Content,
 }
 
 /// Reads the armies and lays out the table. `None` if a problem leaves nothing to go on with.
@@ -43,16 +45,26 @@ impl<'a, G: Game> Stage<'a, G> {
     }
 
     pub fn read(lexicon: Lexicon<'a>, ruleset: &Ruleset) -> Result<Self, Vec<Problem>> {
-        let mut problems = Vec::new();
-        let Some((game, muster, layout)) = muster::<G>(&lexicon, ruleset, &mut problems) else {
+        let (mut problems, content) = (Vec::new(), Content::of(&lexicon));
+        let mut kept = ruleset.game.shelf.take::<G>(&content, ruleset);
+        kept.iter_mut().for_each(|(_, muster, _)| muster.read_meta_again(&lexicon));
+        let Some((game, muster, layout)) =
+            kept.or_else(|| muster(&lexicon, ruleset, &mut problems))
+        else {
             return Err(problems);
         };
         let script = script::read(&game, &muster, &layout, &lexicon, &mut problems);
         if problems.is_empty() {
-            Ok(Stage { game, muster, layout, script, lexicon })
+            Ok(Stage { game, muster, layout, script, lexicon, content })
         } else {
             Err(problems)
         }
+    }
+
+    /// Keeps the set-up for the next log that has it.
+    pub fn put_away(self) {
+        let Stage { game, muster, layout, content, .. } = self;
+        muster.ruleset.game.shelf.put(content, (game, muster, layout));
     }
 
     /// An entry's verb, by its own name.

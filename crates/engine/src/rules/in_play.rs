@@ -1,18 +1,18 @@
 //! The rules that one log can meet, each with what follows from its clauses and those that it grants.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Deref, Index};
 use std::sync::Arc;
 
 use super::book::Book;
 use super::mask::{Mask, Slot};
 use super::rule::Rule;
-use super::terms::{Id, Stance, TableKind, Vocabulary};
+use super::terms::{Id, Stance, TableKind, USED, Vocabulary};
 use super::tree::{Body, Counter, EffectKind, Role, Scope};
 use crate::game::GameDoc;
 use crate::muster::{NameId, Rules, UnitId};
-use crate::rule::RuleId;
-use crate::schema;
+use crate::rule::{RuleId, stem};
+use crate::schema::{self, Bearing, Key};
 
 /// A rule as a weapon, a model, a unit or a player has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -105,6 +105,10 @@ pub(crate) struct Played {
     pub label: u32,
     pub is_granted: bool,
     pub is_altered: bool,
+    /// Whether it counts once for each source.
+    pub adds_up: bool,
+    /// That of its name.
+    pub stem: String,
     /// The rules that it grants and that this log can't apply.
     pub lacks: Vec<RuleId>,
 }
@@ -150,6 +154,15 @@ impl Played {
     }
 }
 
+/// A clause that can change the table.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Doing {
+    pub rule: u16,
+    pub clause: usize,
+    /// The parts of play in which it can; `None` if only when its rule is used.
+    pub parts: Option<Bearing>,
+}
+
 /// A mark or a counter that some rule in play names.
 #[derive(Debug)]
 pub(crate) struct Counted {
@@ -178,12 +191,20 @@ pub(crate) struct InPlay {
     pub defending: Mask,
     /// For each unit, what the lines of its player, itself and its models can change.
     pub of_unit: Vec<Masks>,
+    /// For each unit, what its weapons' lines can.
+    pub carried: Vec<Mask>,
+    /// What auras and marks can.
+    pub afar: Mask,
     /// The units that have an aura.
     pub auras: Vec<UnitId>,
     /// The rules that have a clause for marked units, each with that mark.
     pub marking: Vec<(u16, usize)>,
-    /// Whether any rule's use can be shown by its dice alone.
-    pub has_shown: bool,
+    /// The rules whose use can be shown by dice alone, each with the key of those.
+    pub shown: Vec<(u16, &'static Key)>,
+    /// The clauses that can change the table.
+    pub doing: Vec<Doing>,
+    /// The deeds that any rule has the game do.
+    pub deeds: BTreeSet<usize>,
     /// The quantities that any rule reads, a bit each.
     pub quantities: u64,
 }
@@ -220,6 +241,8 @@ impl InPlay {
                 label: 0,
                 is_granted: false,
                 is_altered: false,
+                adds_up: false,
+                stem: String::new(),
                 lacks: Vec::new(),
             });
             (self.rules.len() - 1) as u16
@@ -258,8 +281,24 @@ impl InPlay {
             }
             played.unchecked.extend(&body.unchecked);
             self.quantities |= body.quantities;
-            self.has_shown |= body.using.as_ref().is_some_and(|using| using.shown_by.is_some());
+            let shown_by = body.using.as_ref().and_then(|using| using.shown_by);
+            self.shown.extend(shown_by.map(|key| (index, key)));
+            played.adds_up = body.clauses.iter().any(|clause| clause.is_for_each_source);
+            played.stem = stem(&rule.names[0]);
+            for (at, clause) in body.clauses.iter().enumerate() {
+                let is_of_use = clause.role == Role::Use || clause.moments.has(USED);
+                let parts = (!is_of_use).then(|| super::reach::bears(played.game, clause));
+                if clause.is_event || clause.role == Role::Use {
+                    self.doing.push(Doing { rule: index, clause: at, parts });
+                }
+                for effect in &clause.effects {
+                    if let EffectKind::Deed(deed, _) = effect.kind {
+                        self.deeds.insert(deed.index());
+                    }
+                }
+            }
         }
+        self.shown.sort_by_key(|shown| shown.0);
         // Each pass follows grants one step further.
         for _ in 0..=super::limits::GRANT_DEPTH {
             if !(0..self.rules.len())

@@ -16,8 +16,6 @@ pub(crate) enum Slot {
     Alter,
     Use,
     Native,
-    /// It asks the weapons that a party carries, besides one that it is using.
-    Carried,
 }
 
 const MOST_VALUES: usize = 184;
@@ -30,12 +28,23 @@ impl Slot {
             Slot::Theirs(value) => MOST_VALUES + value.index(),
             Slot::Event(moment) => 2 * MOST_VALUES + moment.index(),
             Slot::Die(die) => 2 * MOST_VALUES + 128 + die.index(),
-            Slot::Carried => 507,
+
             Slot::Grant => 508,
             Slot::Alter => 509,
             Slot::Use => 510,
             Slot::Native => 511,
         }
+    }
+}
+
+/// A slot's place in a mask, worked out once for the many masks that a question meets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Bit(usize, u64);
+
+impl From<Slot> for Bit {
+    #[inline]
+    fn from(slot: Slot) -> Bit {
+        Bit(slot.bit() / 64, 1 << (slot.bit() % 64))
     }
 }
 
@@ -55,8 +64,9 @@ impl Mask {
     }
 
     #[inline]
-    pub fn has(&self, slot: Slot) -> bool {
-        self.0[slot.bit() / 64] >> (slot.bit() % 64) & 1 == 1
+    pub fn has(&self, slot: impl Into<Bit>) -> bool {
+        let Bit(word, bit) = slot.into();
+        self.0[word % 8] & bit != 0
     }
 
     #[inline]

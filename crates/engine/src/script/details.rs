@@ -117,7 +117,9 @@ impl<'a, G: Game> Reader<'a, G> {
             } else if subject != Subject::Nobody {
                 return Ok(None);
             } else if words.at_piece()
-                || self.muster.reads_shorthand() && words.clone().piece().is_ok()
+                || self.muster.reads_shorthand()
+                    && !words.candidates().is_empty()
+                    && words.clone().piece().is_ok()
             {
                 subject = Subject::Unit(words.piece()?.0);
             } else if names.players.contains_key(names.unalias(word)) {

@@ -63,6 +63,12 @@ impl Question {
 }
 
 impl Header {
+    pub fn names_the_use_of(&self, rule: u16) -> bool {
+        self.named
+            .iter()
+            .any(|named| matches!(named.kind, super::NamedKind::Use(own) if own.rule == rule))
+    }
+
     /// What a verdict counts it among.
     pub fn kind(&self) -> &'static str {
         self.signature.map_or("other actions", |signature| signature.kind)

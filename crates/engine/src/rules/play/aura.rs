@@ -28,6 +28,14 @@ impl Cx<'_> {
             || wounds.iter().all(|&left| left == 0)
     }
 
+    /// Whether [`Cx::fellows`] could give any. Unlike that, it opens no doubt.
+    pub(super) fn may_have_fellows(&self, unit: UnitId, matters: impl Fn(UnitId) -> bool) -> bool {
+        let joiners = &self.layout.joiners;
+        joiners.iter().any(|joiner| joiner.0 == unit || matters(joiner.0))
+            && (self.is_searching() && !self.is_complete()
+                || self.companions(unit).into_iter().any(matters))
+    }
+
     /// The others in a unit's band, of those that matter. A partial log may have left out that a
     /// leader joined or left.
     pub(super) fn fellows(
@@ -37,7 +45,7 @@ impl Cx<'_> {
         matters: impl Fn(UnitId) -> bool,
     ) -> SmallVec<[UnitId; 3]> {
         let (muster, joiners) = (self.muster, &self.layout.joiners);
-        if !joiners.iter().any(|joiner| joiner.0 == unit || matters(joiner.0)) {
+        if !self.may_have_fellows(unit, &matters) {
             return SmallVec::new();
         }
         let mut band = match self.companions(unit).into_iter().any(&matters) {

@@ -8,7 +8,7 @@ use super::gather::{Goal, Wanted};
 use crate::play::{Cuts, Cx, Spot, Tally};
 use crate::report::StepKind;
 use crate::rules::in_play::Held;
-use crate::rules::mask::{Mask, Slot};
+use crate::rules::mask::Slot;
 use crate::rules::terms::{Id, ValueKind};
 use crate::rules::tree::{Clause, Effect};
 use crate::say;
@@ -72,24 +72,25 @@ impl<'a> Cx<'a> {
         situation: &Situation,
     ) -> SmallVec<[Trigger<'a>; 2]> {
         let (die, mut all) = (die.into(), SmallVec::new());
-        for seen in [Some(*situation), situation.turned()].into_iter().flatten() {
-            if self.could_answer(seen.own.unit, Slot::Die(die)) {
-                self.add_triggers(die, &seen, &mut all);
-            }
+        let wanted = Wanted::new(Slot::Die(die), Goal::Triggers(die));
+        if self.could_answer(&situation.own, wanted) {
+            self.add_triggers(wanted, situation, &mut all);
+        }
+        if situation.other.as_ref().is_some_and(|other| self.could_answer(other, wanted))
+            && let Some(turned) = situation.turned()
+        {
+            self.add_triggers(wanted, &turned, &mut all);
         }
         all
     }
 
     fn add_triggers(
         &mut self,
-        die: Id<()>,
+        wanted: Wanted,
         situation: &Situation,
         all: &mut SmallVec<[Trigger<'a>; 2]>,
     ) {
-        let found = self.gather(
-            situation,
-            Wanted { mask: Mask::of(Slot::Die(die)), goal: Goal::Triggers(die) },
-        );
+        let found = self.gather(situation, wanted);
         self.trace_missed(&found);
         for applied in &found.applied {
             let (held, clause) = (applied.held, applied.clause);

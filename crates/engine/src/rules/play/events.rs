@@ -13,7 +13,7 @@ use crate::play::{Cx, Flow, Lack};
 use crate::report::StepKind;
 use crate::rules::in_play::Held;
 use crate::rules::limits::{EVENT_DEPTH, NESTED_EVENTS};
-use crate::rules::mask::{Mask, Slot};
+use crate::rules::mask::Slot;
 use crate::rules::terms::{Id, MomentKind};
 use crate::rules::tree::{Effect, EffectKind, Whose};
 use crate::say;
@@ -40,7 +40,15 @@ impl<'a> Cx<'a> {
     /// Whether any rule could answer to an event of a unit's.
     #[inline]
     pub fn awaits(&self, moment: impl Into<Id<MomentKind>>, unit: crate::UnitId) -> bool {
-        self.could_answer(unit, Slot::Event(moment.into()))
+        self.army_could_answer(unit, Slot::Event(moment.into()))
+    }
+
+    /// An event of neither side's is also for the weapons that a party carries.
+    #[inline]
+    fn wanted_at(&self, moment: Id<MomentKind>, goal: Goal) -> Wanted {
+        let term = self.muster.vocabulary().moments.get(moment.index());
+        let is_of_neither = term.is_none_or(|term| term.kind.stance == Stance::Either);
+        Wanted::new(Slot::Event(moment), goal).on_any_weapon(is_of_neither)
     }
 
     /// Lets the party's rules answer to an event.
@@ -52,7 +60,7 @@ impl<'a> Cx<'a> {
         perform: Perform,
     ) -> Flow {
         let moment = moment.into();
-        if self.awaits(moment, situation.own.unit) {
+        if self.could_answer(&situation.own, self.wanted_at(moment, Goal::Clauses)) {
             self.answer(moment, Goal::Clauses, situation, perform).map(drop)
         } else {
             Ok(())
@@ -69,12 +77,12 @@ impl<'a> Cx<'a> {
     ) -> Flow<i32> {
         let moment = moment.into();
         let value = self.muster.vocabulary().moments[moment.index()].kind.settles;
-        let Some(value) = value.filter(|_| self.awaits(moment, situation.own.unit)) else {
+        let wanted = self.wanted_at(moment, Goal::Clauses);
+        let Some(value) = value.filter(|_| self.could_answer(&situation.own, wanted)) else {
             return Ok(value.map_or(base, |value| self.value(value, base, situation)));
         };
         let mut effects = SmallVec::new();
-        self.add_effects_on(value, Some(*situation), false, &mut effects);
-        self.add_effects_on(value, situation.turned(), true, &mut effects);
+        self.add_effects_on(value, situation, &mut effects);
         for applied in self.answer(moment, Goal::Clauses, situation, perform)? {
             let own =
                 applied.clause.effects.iter().filter(|effect| effect.kind.value() == Some(value));
@@ -93,15 +101,7 @@ impl<'a> Cx<'a> {
         perform: Perform,
     ) -> Flow<SmallVec<[Applied<'a>; 2]>> {
         let situation = &Situation { own: situation.own.when(moment), ..*situation };
-        let stance =
-            self.muster.vocabulary().moments.get(moment.index()).map(|term| term.kind.stance);
-        let mask = Mask::of(Slot::Event(moment));
-        let mask = if stance.is_none_or(|stance| stance == Stance::Either) {
-            mask.and(Slot::Carried)
-        } else {
-            mask
-        };
-        let found = self.gather(situation, Wanted { mask, goal });
+        let found = self.gather(situation, self.wanted_at(moment, goal));
         self.trace_missed(&found);
         let rules = &self.muster.rules;
         // Of a rule's variants the greatest counts, or for a score the least.

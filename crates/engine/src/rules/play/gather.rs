@@ -9,7 +9,7 @@ use crate::play::Cx;
 use crate::report::StepKind;
 use crate::rules::in_play::{Held, Masks, Played};
 use crate::rules::limits::GRANT_DEPTH;
-use crate::rules::mask::{Mask, Slot};
+use crate::rules::mask::{Bit, Mask, Slot};
 use crate::rules::terms::{Id, Moments, Stance};
 use crate::rules::tree::{Clause, EffectKind, Role, Scope, Wording};
 use crate::say;
@@ -17,8 +17,22 @@ use crate::say::Arg;
 
 #[derive(Clone, Copy)]
 pub(super) struct Wanted {
-    pub mask: Mask,
-    pub goal: Goal,
+    bit: Bit,
+    goal: Goal,
+    /// Whether it asks the weapons that a party carries, where it is using none.
+    is_carried: bool,
+}
+
+impl Wanted {
+    #[inline]
+    pub fn new(slot: Slot, goal: Goal) -> Wanted {
+        Wanted { bit: slot.into(), goal, is_carried: false }
+    }
+
+    #[inline]
+    pub fn on_any_weapon(self, is_carried: bool) -> Wanted {
+        Wanted { is_carried, ..self }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -115,47 +129,75 @@ struct Gathering<'g, 'a> {
     cx: &'g mut Cx<'a>,
     situation: &'g Situation<'g>,
     wanted: Wanted,
-    found: Found<'a>,
+    found: &'g mut Found<'a>,
     followed: SmallVec<[Followed; 8]>,
     source: Source,
 }
 
 impl<'a> Cx<'a> {
-    /// Whether any rule could answer a question for a unit. For most questions none can.
+    /// Whether any rule could answer a question for a unit's army. For most questions none can.
     #[inline]
-    pub(super) fn could_answer(&self, unit: UnitId, slot: Slot) -> bool {
-        let rules = &self.muster.rules;
-        rules.any.has(slot) && rules.for_player[self.muster[unit].player.index()].has(slot)
+    pub(super) fn army_could_answer(&self, unit: UnitId, slot: impl Into<Bit>) -> bool {
+        self.muster.rules.for_player[self.muster[unit].player.index()].has(slot)
     }
 
+    /// Whether any could for the party itself.
+    #[inline]
+    pub(super) fn could_answer(&self, party: &Party, wanted: Wanted) -> bool {
+        self.army_could_answer(party.unit, wanted.bit) && self.could_reach(party, wanted)
+    }
+
+    fn could_reach(&self, party: &Party, Wanted { bit, is_carried, .. }: Wanted) -> bool {
+        let (rules, unit) = (&self.muster.rules, party.unit.index());
+        let by_weapon = match party.weapon {
+            Some(weapon) => self.muster[weapon].profile.rules.masks.any.has(bit),
+            None => is_carried && rules.carried[unit].has(bit),
+        };
+        by_weapon
+            || rules.of_unit[unit].any.has(bit)
+            || rules.afar.has(bit)
+            || party.brought.is_some()
+            || self.may_have_fellows(party.unit, |other| rules.of_unit[other.index()].any.has(bit))
+    }
+
+    #[inline]
     pub(super) fn gather(&mut self, situation: &Situation, wanted: Wanted) -> Found<'a> {
-        let (found, followed, source) = Default::default();
+        let mut found = Found::default();
+        self.gather_into(situation, wanted, &mut found);
+        found
+    }
+
+    #[inline(never)]
+    fn gather_into(&mut self, situation: &Situation, wanted: Wanted, found: &mut Found<'a>) {
+        let (followed, source) = (SmallVec::new(), Source::Model);
         let mut gathering = Gathering { cx: self, situation, wanted, found, followed, source };
         gathering.own_lines();
         gathering.band_lines();
-        gathering.auras();
-        gathering.marks();
+        if gathering.cx.muster.rules.afar.has(wanted.bit) {
+            gathering.auras();
+            gathering.marks();
+        }
         gathering.pick_variants();
-        gathering.found
     }
 }
 
 impl<'g, 'a> Gathering<'g, 'a> {
     fn own_lines(&mut self) {
-        let (muster, own) = (self.cx.muster, self.situation.own);
+        let (muster, own) = (self.cx.muster, &self.situation.own);
         self.source = Source::Weapon;
         own.weapon.into_iter().for_each(|weapon| {
             self.line(&muster[weapon].profile.rules, own.unit, Relation::Bearer)
         });
         self.source = Source::Model;
-        if own.weapon.is_none()
-            && (self.wanted.mask.has(Slot::Use) || self.wanted.mask.has(Slot::Carried))
-        {
+        if own.weapon.is_none() && self.wanted.is_carried {
             for &weapon in muster[own.unit].carried().flat_map(|family| &muster[family].profiles) {
                 self.line(&muster[weapon].profile.rules, own.unit, Relation::Bearer);
             }
         }
         own.brought.into_iter().for_each(|held| self.follow(held, own.unit, Relation::Bearer, 0));
+        if !muster.rules.of_unit[own.unit.index()].any.has(self.wanted.bit) {
+            return;
+        }
         let kind = own.group.map(|group| muster[own.unit].groups[group].kind);
         let relation = if own.is_apart { Relation::Mate } else { Relation::Bearer };
         kind.into_iter().for_each(|kind| self.line(&muster[kind].rules, own.unit, relation));
@@ -170,8 +212,7 @@ impl<'g, 'a> Gathering<'g, 'a> {
         let muster = self.cx.muster;
         for group in muster[unit].groups.iter().filter(|group| Some(group.kind) != but) {
             let line = &muster[group.kind].rules;
-            if relation.mask(&line.masks).overlaps(&self.wanted.mask)
-                && self.cx.has_kind(unit, group.kind)
+            if relation.mask(&line.masks).has(self.wanted.bit) && self.cx.has_kind(unit, group.kind)
             {
                 self.line(line, unit, relation);
             }
@@ -179,13 +220,13 @@ impl<'g, 'a> Gathering<'g, 'a> {
     }
 
     fn band_lines(&mut self) {
-        let (muster, own, wanted) = (self.cx.muster, self.situation.own, self.wanted.mask);
+        let (muster, own, wanted) = (self.cx.muster, &self.situation.own, self.wanted.bit);
         if self.cx.layout.joiners.is_empty() {
             return;
         }
         let relation = if own.group.is_some() { Relation::Mate } else { Relation::Bearer };
         let matters =
-            |member: UnitId| relation.mask(&muster.rules.of_unit[member.index()]).overlaps(&wanted);
+            |member: UnitId| relation.mask(&muster.rules.of_unit[member.index()]).has(wanted);
         for member in self.cx.fellows(self.situation.witness, own.unit, matters) {
             self.model_lines(member, relation, None);
             self.line(&muster[member].rules, member, relation);
@@ -195,7 +236,7 @@ impl<'g, 'a> Gathering<'g, 'a> {
     fn auras(&mut self) {
         let muster = self.cx.muster;
         for &source in &muster.rules.auras {
-            if muster.rules.of_unit[source.index()].afar.overlaps(&self.wanted.mask) {
+            if muster.rules.of_unit[source.index()].afar.has(self.wanted.bit) {
                 self.model_lines(source, Relation::Afar, None);
                 for line in [
                     &muster[source].rules,
@@ -214,11 +255,9 @@ impl<'g, 'a> Gathering<'g, 'a> {
             let played = &rules[rule];
             let bears = |clause: &Clause| {
                 clause.scope == Scope::Marked(mark)
-                    && (clause.mask.overlaps(&self.wanted.mask) || clause.mask.has(Slot::Grant))
+                    && (clause.mask.has(self.wanted.bit) || clause.mask.has(Slot::Grant))
             };
-            if played.masks.any.overlaps(&self.wanted.mask)
-                && played.body().clauses.iter().any(bears)
-            {
+            if played.masks.any.has(self.wanted.bit) && played.body().clauses.iter().any(bears) {
                 let variant =
                     (self.cx.counted_on(played.counters[mark], unit) as usize).checked_sub(1);
                 if let Some(&held) =
@@ -232,7 +271,7 @@ impl<'g, 'a> Gathering<'g, 'a> {
 
     #[inline]
     fn line(&mut self, line: &Rules, origin: UnitId, relation: Relation) {
-        if relation.mask(&line.masks).overlaps(&self.wanted.mask) {
+        if relation.mask(&line.masks).has(self.wanted.bit) {
             line.held.iter().for_each(|&held| self.follow(held, origin, relation, 0));
         }
     }
@@ -241,7 +280,7 @@ impl<'g, 'a> Gathering<'g, 'a> {
     #[inline]
     fn may_lead(&self, held: &Held, relation: Relation) -> bool {
         let played = &self.cx.muster.rules[held.rule];
-        let could = relation.mask(&played.masks).overlaps(&self.wanted.mask);
+        let could = relation.mask(&played.masks).has(self.wanted.bit);
         match self.wanted.goal {
             Goal::Holding(Some(rule)) if rule == held.rule => relation == Relation::Bearer,
             Goal::Holding(Some(rule)) | Goal::ClausesOf(rule) => {
@@ -256,8 +295,7 @@ impl<'g, 'a> Gathering<'g, 'a> {
             return;
         }
         let played = &self.cx.muster.rules[held.rule];
-        let adds_up = played.body().clauses.iter().any(|clause| clause.is_for_each_source);
-        let source = if adds_up { self.source } else { Source::Model };
+        let source = if played.adds_up { self.source } else { Source::Model };
         if self.followed.contains(&(held.variant(), relation, origin, source)) {
             return;
         }
@@ -274,8 +312,15 @@ impl<'g, 'a> Gathering<'g, 'a> {
         for clause in &played.body().clauses {
             let die = clause.die.as_ref().map_or(0, |_| 1_u64.unbounded_shl(next_die));
             next_die += u32::from(clause.die.is_some());
-            let source = if clause.is_for_each_source { source } else { Source::Model };
-            self.try_clause(played, Applied { held, clause, origin, die, source }, relation, depth);
+            if clause.mask.has(self.wanted.bit) || clause.mask.has(Slot::Grant) {
+                let source = if clause.is_for_each_source { source } else { Source::Model };
+                self.try_clause(
+                    played,
+                    Applied { held, clause, origin, die, source },
+                    relation,
+                    depth,
+                );
+            }
         }
     }
 
@@ -348,8 +393,8 @@ impl<'g, 'a> Gathering<'g, 'a> {
 
     /// Whether a clause is itself one of those that are wanted.
     fn answers(&self, played: &Played, Applied { held, clause, .. }: &Applied) -> bool {
-        clause.mask.overlaps(&self.wanted.mask)
-            && (clause.role == Role::Use) == self.wanted.mask.has(Slot::Use)
+        clause.mask.has(self.wanted.bit)
+            && (clause.role == Role::Use) == (self.wanted.bit == Slot::Use.into())
             && match self.wanted.goal {
                 Goal::Clauses | Goal::Triggers(_) => true,
                 Goal::ClausesOf(rule) => rule == held.rule,
@@ -441,7 +486,7 @@ impl<'g, 'a> Gathering<'g, 'a> {
             return Some(held);
         }
         let is_hostile = muster[origin].player != muster[own.own.unit].player;
-        let wanted = Wanted { mask: Mask::of(Slot::Alter), goal: Goal::Altering(held.rule) };
+        let wanted = Wanted::new(Slot::Alter, Goal::Altering(held.rule));
         for (situation, is_own) in
             [(Some(own), true), (own.turned().filter(|_| !is_hostile), false)]
         {
@@ -483,6 +528,9 @@ impl<'g, 'a> Gathering<'g, 'a> {
 
     /// Of a rule whose variants don't count together, keeps the one that its owner picks.
     fn pick_variants(&mut self) {
+        if self.followed.len() < 2 {
+            return;
+        }
         let (rules, own) = (&self.cx.muster.rules, self.situation.own);
         let picky = self
             .found

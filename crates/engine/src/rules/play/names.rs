@@ -9,7 +9,7 @@ use crate::muster::{Rules, UnitId};
 use crate::play::Cx;
 use crate::rule::stem;
 use crate::rules::in_play::Held;
-use crate::rules::mask::{Mask, Slot};
+use crate::rules::mask::Slot;
 use crate::rules::takes::names_in;
 use crate::rules::terms::Id;
 use crate::rules::tree::{Name, Share, Who, Whose};
@@ -183,7 +183,8 @@ impl Cx<'_> {
 
     /// Whether another rule gives the party one that has this name, here and now.
     fn is_granted(&mut self, reading: &Reading, seen: &Situation, name: &Name) -> bool {
-        if self.run.asked.layer.is_granting || !self.could_answer(seen.own.unit, Slot::Grant) {
+        let any_grant = Wanted::new(Slot::Grant, Goal::Clauses);
+        if self.run.asked.layer.is_granting || !self.could_answer(&seen.own, any_grant) {
             return false;
         }
         let rules = &self.muster.rules;
@@ -191,23 +192,24 @@ impl Cx<'_> {
             rules[rule].is_granted
                 && match name {
                     Name::ThisRule => rule == reading.held.rule,
-                    Name::Other(name) => stem(&rules[rule].rule.names[0]) == *name,
+                    Name::Other(name) => rules[rule].stem == *name,
                     _ => false,
                 }
         };
         (0..rules.rules.len() as u16).find(is_it).is_some_and(|rule| {
-            let wanted = Wanted { mask: Mask::of(Slot::Grant), goal: Goal::Holding(Some(rule)) };
+            let wanted = Wanted::new(Slot::Grant, Goal::Holding(Some(rule)));
             !self.gather(seen, wanted).holdings.is_empty()
         })
     }
 
     /// The rules of a party for which the game has code of its own, each with what that is.
+    #[inline]
     pub fn natives(&mut self, situation: &Situation) -> SmallVec<[(Id<()>, Held); 2]> {
-        if !self.could_answer(situation.own.unit, Slot::Native) {
+        let wanted = Wanted::new(Slot::Native, Goal::Holding(None));
+        if !self.could_answer(&situation.own, wanted) {
             return SmallVec::new();
         }
-        let found = self
-            .gather(situation, Wanted { mask: Mask::of(Slot::Native), goal: Goal::Holding(None) });
+        let found = self.gather(situation, wanted);
         let rules = &self.muster.rules;
         let each =
             |held: Held| rules[held.rule].body().natives.iter().map(move |&native| (native, held));

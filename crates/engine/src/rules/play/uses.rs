@@ -10,6 +10,7 @@ use crate::rules::terms::{Id, USED, UseKind};
 use crate::rules::tree::Using;
 use crate::say;
 use crate::say::Arg;
+use crate::schema::Key;
 use crate::script::{NamedKind, NamedUse};
 
 impl<'a> Cx<'a> {
@@ -17,21 +18,17 @@ impl<'a> Cx<'a> {
     #[inline]
     pub fn names_a_use(&self) -> bool {
         self.header.named.iter().any(|named| matches!(named.kind, NamedKind::Use(_)))
-            || self.muster.rules.has_shown && self.shown_uses().next().is_some()
+            || self.shown_uses().next().is_some()
     }
 
     /// The rules whose dice the action has, though it doesn't name them.
     fn shown_uses(&self) -> impl Iterator<Item = u16> + use<'a> {
         let (rules, details, header) = (&self.muster.rules, self.details, self.header);
-        (0..rules.rules.len() as u16).filter(move |&rule| {
-            let key = rules[rule].body().using.as_ref().and_then(|using| using.shown_by);
-            key.is_some_and(|key| {
-                details.iter().any(|pool| std::ptr::eq(pool.key, key) && pool.size() > Some(0))
-            }) && !header
-                .named
-                .iter()
-                .any(|named| matches!(named.kind, NamedKind::Use(own) if own.rule == rule))
-        })
+        let is_shown = move |&&(rule, key): &&(u16, &Key)| {
+            details.iter().any(|pool| std::ptr::eq(pool.key, key) && pool.size() > Some(0))
+                && !header.names_the_use_of(rule)
+        };
+        rules.shown.iter().filter(is_shown).map(|shown| shown.0)
     }
 
     /// Checks, pays for and starts each rule that the action names. `users` are those that take part.
@@ -44,7 +41,7 @@ impl<'a> Cx<'a> {
         for rule in self.shown_uses() {
             for user in users
                 .iter()
-                .filter(|user| self.could_answer(user.own.unit, Slot::Use))
+                .filter(|user| self.army_could_answer(user.own.unit, Slot::Use))
                 .collect::<Vec<_>>()
             {
                 let found = self.gather(user, wanted(rule)).applied.into_iter().next();
@@ -253,5 +250,5 @@ impl<'a> Cx<'a> {
 }
 
 fn wanted(rule: u16) -> Wanted {
-    Wanted { mask: Mask::of(Slot::Use), goal: Goal::ClausesOf(rule) }
+    Wanted::new(Slot::Use, Goal::ClausesOf(rule)).on_any_weapon(true)
 }

@@ -5,13 +5,13 @@
 
 use smallvec::SmallVec;
 
-use super::Situation;
 use super::conditions::Reading;
 use super::gather::{Applied, Goal, Source, Wanted};
+use super::{Party, Situation};
 use crate::play::{Cx, Reroll};
 use crate::report::StepKind;
 use crate::rules::in_play::Held;
-use crate::rules::mask::{Mask, Slot};
+use crate::rules::mask::Slot;
 use crate::rules::terms::{Id, Scale, TableKind, Term, ValueKind};
 use crate::rules::tree::{Effect, EffectKind, Operation};
 use crate::say;
@@ -72,45 +72,59 @@ pub(super) struct Bearing<'a, 's> {
 impl<'a> Cx<'a> {
     #[inline]
     fn has_a_say(&self, value: Id<ValueKind>, situation: &Situation) -> bool {
-        self.could_answer(situation.own.unit, Slot::Value(value))
-            || situation
-                .other
-                .is_some_and(|other| self.could_answer(other.unit, Slot::Theirs(value)))
+        let could =
+            |party: &Party, slot: Slot| self.could_answer(party, Wanted::new(slot, Goal::Clauses));
+        could(&situation.own, Slot::Value(value))
+            || situation.other.as_ref().is_some_and(|other| could(other, Slot::Theirs(value)))
     }
 
-    /// The effects on a value of the party's own rules, and then of its enemy's.
+    #[inline]
     fn effects_on<'s>(
         &mut self,
         value: Id<ValueKind>,
         situation: &Situation<'s>,
     ) -> SmallVec<[Bearing<'a, 's>; 2]> {
         let mut all = SmallVec::new();
-        self.add_effects_on(value, Some(*situation), false, &mut all);
-        self.add_effects_on(value, situation.turned(), true, &mut all);
+        self.add_effects_on(value, situation, &mut all);
         all
     }
 
+    /// The effects on a value of the party's own rules, and then of its enemy's.
     pub(super) fn add_effects_on<'s>(
         &mut self,
         value: Id<ValueKind>,
-        situation: Option<Situation<'s>>,
+        situation: &Situation<'s>,
+        all: &mut SmallVec<[Bearing<'a, 's>; 2]>,
+    ) {
+        let [own, theirs] =
+            [Slot::Value(value), Slot::Theirs(value)].map(|slot| Wanted::new(slot, Goal::Clauses));
+        if self.could_answer(&situation.own, own) {
+            self.add_effects_of_side(value, situation, own, false, all);
+        }
+        if situation.other.as_ref().is_some_and(|other| self.could_answer(other, theirs))
+            && let Some(turned) = situation.turned()
+        {
+            self.add_effects_of_side(value, &turned, theirs, true, all);
+        }
+    }
+
+    fn add_effects_of_side<'s>(
+        &mut self,
+        value: Id<ValueKind>,
+        situation: &Situation<'s>,
+        wanted: Wanted,
         is_theirs: bool,
         all: &mut SmallVec<[Bearing<'a, 's>; 2]>,
     ) {
-        let slot = if is_theirs { Slot::Theirs(value) } else { Slot::Value(value) };
-        let Some(situation) = situation.filter(|seen| self.could_answer(seen.own.unit, slot))
-        else {
-            return;
-        };
-        let found = self.gather(&situation, Wanted { mask: Mask::of(slot), goal: Goal::Clauses });
+        let found = self.gather(situation, wanted);
         self.trace_missed(&found);
         // An event's own effects come when it happens.
-        for applied in found.applied.into_iter().filter(|applied| !applied.clause.is_event) {
+        for applied in found.applied.iter().copied().filter(|applied| !applied.clause.is_event) {
             let effects = applied.clause.effects.iter();
             let effects = effects.filter(|effect| {
                 effect.kind.value() == Some(value) && effect.is_theirs == is_theirs
             });
-            all.extend(effects.map(|effect| Bearing { applied, effect, situation }));
+            all.extend(effects.map(|effect| Bearing { applied, effect, situation: *situation }));
         }
     }
 
@@ -126,7 +140,16 @@ impl<'a> Cx<'a> {
         if !self.has_a_say(value, situation) {
             return base;
         }
-        let changes = self.changes(value, situation);
+        self.value_by_rules(value, base, situation)
+    }
+
+    #[inline(never)]
+    fn value_by_rules(&mut self, value: Id<ValueKind>, base: i32, situation: &Situation) -> i32 {
+        let effects = self.effects_on(value, situation);
+        if effects.is_empty() {
+            return base;
+        }
+        let changes = self.combine(value, situation, &effects);
         self.changed(&changes, base)
     }
 
@@ -134,11 +157,11 @@ impl<'a> Cx<'a> {
     #[inline]
     pub fn changes(&mut self, value: impl Into<Id<ValueKind>>, situation: &Situation) -> Changes {
         let value = value.into();
-        let effects = if self.has_a_say(value, situation) {
-            self.effects_on(value, situation)
-        } else {
-            SmallVec::new()
-        };
+        if !self.has_a_say(value, situation) {
+            let term = &self.muster.vocabulary().values[value.index()];
+            return Changes { term, all: SmallVec::new() };
+        }
+        let effects = self.effects_on(value, situation);
         self.combine(value, situation, &effects)
     }
 
@@ -297,10 +320,7 @@ impl<'a> Cx<'a> {
         value: impl Into<Id<ValueKind>>,
         situation: &Situation,
     ) -> Option<Held> {
-        let found = self.gather(
-            situation,
-            Wanted { mask: Mask::of(Slot::Value(value.into())), goal: Goal::Clauses },
-        );
+        let found = self.gather(situation, Wanted::new(Slot::Value(value.into()), Goal::Clauses));
         found
             .applied
             .first()

@@ -1,7 +1,7 @@
 //! Putting what rules did, and why others didn't, into an action's working.
 
 use super::gather::{Found, Missed};
-use crate::play::Cx;
+use crate::play::{Cx, Keep};
 use crate::report::StepKind;
 use crate::rules::in_play::Held;
 use crate::rules::tree::Wording;
@@ -10,7 +10,14 @@ use crate::say::{Arg, Say};
 
 impl Cx<'_> {
     /// Traces why the rules that came near did nothing.
+    #[inline]
     pub(super) fn trace_missed(&mut self, found: &Found) {
+        if self.search.keep != Keep::Nothing && !found.missed.is_empty() {
+            self.trace_each_miss(found);
+        }
+    }
+
+    fn trace_each_miss(&mut self, found: &Found) {
         let has_applied = |missed: &&Missed| {
             found.applied.iter().any(|applied| applied.held.rule == missed.held.rule)
         };
