@@ -2,11 +2,15 @@
 
 use provost_engine::{Inches, ModelId, UnitId, WeaponId};
 
+#[derive(Clone)]
 pub enum Action {
     Deploy(UnitId),
     Move(UnitId, Option<Inches>),
     March(UnitId, Option<Inches>),
     Reform(UnitId),
+    /// A character, and the unit that it joins.
+    Join(UnitId, UnitId),
+    Leave(UnitId),
     Charge(UnitId, UnitId),
     Shoot(Attack),
     Fight(Attack),
@@ -39,6 +43,7 @@ pub enum Action {
     Cast(Vec<UnitId>),
 }
 
+#[derive(Clone, Copy)]
 pub struct Attack {
     pub unit: UnitId,
     /// The one model that attacks, if it is named or alone.
@@ -50,4 +55,65 @@ pub struct Attack {
     /// How many models shoot, if the log says.
     pub count: Option<i32>,
     pub is_reaction: bool,
+}
+
+impl Action {
+    /// The units that its line names.
+    pub fn units(&self) -> Vec<UnitId> {
+        let mut all = match *self {
+            Action::Deploy(own)
+            | Action::Move(own, _)
+            | Action::March(own, _)
+            | Action::Join(own, _)
+            | Action::Leave(own)
+            | Action::Charge(own, _)
+            | Action::Use(own, _) => vec![own],
+            Action::Challenge { model, .. } => vec![model.unit],
+            _ => Vec::new(),
+        };
+        self.of_hosts(|unit| {
+            all.push(unit);
+            unit
+        });
+        all
+    }
+
+    /// The same action with each character's host in its place, but for one that goes its own way.
+    pub fn of_hosts(&self, mut host: impl FnMut(UnitId) -> UnitId) -> Action {
+        let mut action = self.clone();
+        match &mut action {
+            Action::Deploy(_)
+            | Action::Move(..)
+            | Action::March(..)
+            | Action::Leave(_)
+            | Action::Cast(_) => {}
+            Action::Shoot(attack) | Action::Fight(attack) => {
+                let alone = ModelId { unit: attack.target, index: 0 };
+                (attack.unit, attack.target) = (host(attack.unit), host(attack.target));
+                attack.victim = attack.victim.or((attack.target != alone.unit).then_some(alone));
+            }
+            Action::Breathe(attack) | Action::Stomp(attack) | Action::Impact(attack) => {
+                (attack.unit, attack.target) = (host(attack.unit), host(attack.target));
+            }
+            Action::Pursue(unit, quarry) => (*unit, *quarry) = (host(*unit), quarry.map(&mut host)),
+            Action::Use(_, target) => *target = target.map(host),
+
+            Action::Join(_, unit)
+            | Action::Charge(_, unit)
+            | Action::Challenge { target: unit, .. }
+            | Action::Reform(unit)
+            | Action::Arrive(unit, _)
+            | Action::Stupidity(unit)
+            | Action::Animosity(unit)
+            | Action::Rage(unit)
+            | Action::Resolve(unit)
+            | Action::Break(unit)
+            | Action::Panic(unit)
+            | Action::Morale(unit)
+            | Action::Restrain(unit)
+            | Action::Flee(unit)
+            | Action::Rally(unit) => *unit = host(*unit),
+        }
+        action
+    }
 }

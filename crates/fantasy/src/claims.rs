@@ -25,6 +25,13 @@ impl Fantasy {
         let (regiment, holds) = (&self[unit], i32::from(!words.eat("not")));
         let claim = match words.word() {
             Some("engaged") => return self.read_engaged(unit, holds, words).map(Some),
+            Some("joined") => {
+                let message = "only a character that is a unit of its own joins another";
+                let cell =
+                    regiment.joined.ok_or_else(|| Problem::new(words.last_place(), message))?;
+                let _ = words.eat("to") || words.eat("with");
+                Claim::Is(cell, if holds == 0 { 0 } else { self.read_host(unit, words)?.stored() })
+            }
             Some("charging") => Claim::Is(regiment.turn.charged, holds),
             Some("steadfast") => Claim::Is(regiment.turn.steadfast, holds),
             Some("total") if holds == 1 => Claim::Is(regiment.turn.total, words.number()?),
@@ -39,6 +46,17 @@ impl Fantasy {
             _ => return Ok(None),
         };
         Ok(Some(vec![claim]))
+    }
+
+    fn read_host(&self, character: UnitId, words: &mut Phrase) -> Result<UnitId, Problem> {
+        let host = words.unit()?;
+        match self[host].size() > 1 && self[host].player == self[character].player {
+            true => Ok(host),
+            false => Err(Problem::new(
+                words.last_place(),
+                "a character joins a friendly unit of several models",
+            )),
+        }
     }
 
     fn read_used(

@@ -5,6 +5,7 @@ use provost_engine::RuleId;
 pub const FORMATION: RuleId = "fantasy.formation";
 pub const TROOP_TYPES: RuleId = "fantasy.troop-types";
 pub const MOVEMENT: RuleId = "fantasy.movement";
+pub const JOINING: RuleId = "fantasy.joining";
 pub const MARCH: RuleId = "fantasy.march";
 pub const CHARGE: RuleId = "fantasy.charge";
 pub const CHARGE_RANGE: RuleId = "fantasy.charge-range";

@@ -48,6 +48,7 @@ keys! {
     NEAR = Key::new("near", Shape::Units);
     THROUGH = Key::new("through", Shape::Units);
     REDIRECT = Key::new("redirect", Shape::Units).if_unstated(Unstated::Bystanders);
+    JOINS = Key::new("joins", Shape::Units);
     GROUND = Key::new("ground", Shape::Units);
     INTO = Key::new("into", Shape::Units).if_unstated(Unstated::Bystanders);
     COVER = Key::new("cover", Shape::Choice(&["none", "soft", "hard"])).if_unstated(Unstated::Forked(&[1, 2]));

@@ -1,6 +1,7 @@
 //! Warhammer Armies Project, versions 2.3 and 3.11.
 
 mod action;
+mod bookkeeping;
 mod bot;
 mod charts;
 mod claims;
@@ -36,6 +37,8 @@ use regiment::Regiment;
 pub struct Fantasy {
     weapons: Vec<Weapon>,
     regiments: Vec<Regiment>,
+    /// The units that can join others.
+    joiners: Vec<UnitId>,
     last_charge: LastCharge,
     /// Whether the set-up gives formations. Only then must Terror, flight and pursuit be logged.
     in_full: bool,
@@ -109,7 +112,9 @@ impl Game for Fantasy {
         }
         let in_full = regiments.iter().any(|regiment| regiment.deployed_in_ranks.is_some());
         let turns_played = layout.cell(Field::control("turns played"));
+        let joiners = muster.units().filter(|unit| regiments[unit.index()].joined.is_some());
         Ok(Fantasy {
+            joiners: joiners.collect(),
             weapons,
             regiments,
             last_charge: LastCharge::new(layout),

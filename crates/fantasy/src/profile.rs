@@ -8,10 +8,11 @@ use provost_engine::{
 };
 
 use crate::Fantasy;
+use crate::native::OfWeapon;
 use crate::race::Race;
 use crate::scene::Scene;
 use crate::troop::{Figure, Troop};
-use crate::vocabulary::{Moment, Native, Value};
+use crate::vocabulary::{Moment, Value};
 
 pub const MARKS: &[&str] = &[
     "Infantry",
@@ -95,6 +96,9 @@ pub struct Model {
     pub race: Race,
     pub stats: Stats,
     pub unit_strength: i32,
+    /// Its Line of Sight value.
+    pub height: i32,
+    pub mount: Option<WeaponId>,
     pub is_general: bool,
     pub is_character: bool,
     pub has_battle_standard: bool,
@@ -129,23 +133,53 @@ impl Model {
         let wounds = profile.wounds().unwrap_or(1).min(HIGHEST);
         let carried = whole.groups[group].carries.iter().chain(&whole.shared);
         let is_general = profile.mark("General").is_some();
+        let weapons: Vec<WeaponId> =
+            carried.flat_map(|carried| &muster[carried.0].profiles).copied().collect();
+        let mount = weapons.iter().copied().find(|&id| muster[id].profile.mark("Mount").is_some());
+        let rider = i32::from(
+            mount.is_some() && matches!(troop, Troop::MonstrousCreature | Troop::Monster),
+        );
+        let stated = |value: Value| {
+            Some(lines.iter().find_map(|line| muster.always(line, value))?.x.clamp(0, HIGHEST))
+        };
+        let figure = |figure: Figure| troop.figure(muster, figure);
         Model {
             group,
             troop,
+            mount,
+            height: stated(Value::OwnHeight).unwrap_or(
+                figure(Figure::Height) + rider * i32::from(troop == Troop::MonstrousCreature),
+            ),
             race: race.unwrap_or_else(|| Race::read(&profile.printed)),
             stats: Stats::read(profile),
-            unit_strength: troop.figure(muster, Figure::Strength)
-                + troop.figure(muster, Figure::StrengthAWound).min(10) * wounds,
+            unit_strength: stated(Value::OwnStrength).unwrap_or(
+                figure(Figure::Strength) + figure(Figure::StrengthAWound).min(10) * wounds + rider,
+            ),
             is_general,
             is_character: is_general
                 || always(Value::Character)
-                || muster.always(&profile.rules, Value::BattleStandard).is_some(),
+                || muster.always(&profile.rules, Value::BattleStandard).is_some()
+                || whole.size() == 1 && always(Value::BattleStandard),
             has_battle_standard: always(Value::BattleStandard),
             wears_more: lines.iter().any(|line| line.could_change(Value::Armour)),
-            weapons: carried.flat_map(|carried| &muster[carried.0].profiles).copied().collect(),
+            weapons,
             arms: setting(Value::SpecialWeapon),
             missiles: setting(Value::Reach),
         }
+    }
+
+    pub fn is_mounted(&self) -> bool {
+        self.troop.is_mounted() || self.mount.is_some()
+    }
+
+    /// The beast that carries it, where that is a monster with attacks of its own.
+    pub fn ridden_monster(&self) -> Option<WeaponId> {
+        self.mount.filter(|_| matches!(self.troop, Troop::MonstrousCreature | Troop::Monster))
+    }
+
+    /// Whether a missile can pick it out from among models like the other.
+    pub fn stands_out_from(&self, other: &Model) -> bool {
+        self.troop != other.troop && self.unit_strength > other.unit_strength
     }
 
     /// Whether the two are of one type, and agree on these characteristics.
@@ -229,12 +263,7 @@ pub struct Weapon {
 impl Weapon {
     pub fn read(muster: &Muster, id: WeaponId) -> Weapon {
         let profile = &muster[id].profile;
-        let native = |wanted: Native| {
-            muster
-                .natives_on(&profile.rules)
-                .find(|native| native.0 == wanted.id())
-                .map(|native| native.1)
-        };
+        let natives = OfWeapon::read(muster, &profile.rules);
         let split = profile.stat("S").and_then(|text| text.split_once('('));
         let strength = Given::read(split.map(|parts| parts.0.trim()).or(profile.stat("S")));
         let [skill, initiative, attacks] =
@@ -245,7 +274,7 @@ impl Weapon {
             range,
             is_missile: range.is_some()
                 || profile.rules.could_change(Value::Reach)
-                || native(Native::Template).is_some(),
+                || natives.is_artillery,
             strength,
             direct: split.and_then(|parts| number::count(parts.1.trim_end_matches(')'))),
             skill,
@@ -255,8 +284,8 @@ impl Weapon {
             is_temporary: profile.mark("Temporary").is_some(),
             is_plain: stats.iter().all(|stat| matches!(stat, Given::Unstated | Given::Bonus(0)))
                 && !profile.rules.could_change(Value::FightingRanks),
-            breath: native(Native::Breath),
-            one_use: native(Native::OneUse),
+            breath: natives.breath,
+            one_use: natives.one_use,
         }
     }
 

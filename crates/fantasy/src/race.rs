@@ -42,6 +42,11 @@ impl Race {
         self.races != 0
     }
 
+    /// Whether the two are of one race and one kind of it, if the words show that.
+    pub fn is_kin(self, other: Race) -> Option<bool> {
+        (self.is_known() && other.is_known()).then_some(self == other)
+    }
+
     /// Whether it is one of those that are wanted, if the words show that.
     pub fn is_among(self, wanted: Race) -> Option<bool> {
         match () {

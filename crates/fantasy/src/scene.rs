@@ -105,23 +105,30 @@ impl<'g> Scene<'g> {
         cx.happen(event, &self.situation(), &mut |cx, done| self.game.perform(cx, done))
     }
 
-    /// The same scene for one group of the unit.
-    pub fn of_group(self, group: usize) -> Scene<'g> {
-        Scene { own: Party { group: Some(group), ..self.own }, ..self }
+    /// The same scene for the models that are like this one.
+    pub fn of_kind(self, model: ModelId) -> Scene<'g> {
+        let index = self.own.model.filter(|_| self.own.unit == model.unit);
+        let own = Party {
+            unit: model.unit,
+            group: Some(self.game[model].group),
+            model: index,
+            ..self.own
+        };
+        Scene { own, ..self }
     }
 
     /// The rule by which most of the unit's models have a property.
     pub fn most(&self, cx: &mut Cx, value: Value) -> Option<Held> {
-        let unit = self.own.unit;
-        if !cx.muster.could_change_for(unit, None, value) {
+        let (game, unit) = (self.game, self.own.unit);
+        if !game.could_have(cx, unit, value) {
             return None;
         }
-        if cx.muster[unit].groups.len() == 1 {
-            return self.of_group(0).given(cx, value);
+        if cx.muster[unit].groups.len() == 1 && game.band(cx, unit).len() == 1 {
+            return self.of_kind(ModelId { unit, index: 0 }).given(cx, value);
         }
         let (mut lead, mut by) = (0, None);
-        for (group, count) in self.game.head_count(cx, unit).into_iter().enumerate() {
-            let given = (count > 0).then(|| self.of_group(group).given(cx, value)).flatten();
+        for (model, count) in game.kinds(cx, unit) {
+            let given = self.of_kind(model).given(cx, value);
             lead += if given.is_some() { count } else { -count };
             by = by.or(given);
         }

@@ -1,6 +1,6 @@
 //! Troop types. Their figures are a table of the core rules.
 
-use provost_engine::{Muster, Profile, key};
+use provost_engine::{Held, KindId, Muster, Profile, RuleId, key};
 
 use crate::core_rules::TROOP_TYPES;
 use crate::vocabulary::Table;
@@ -79,6 +79,11 @@ impl Troop {
         muster.cell(Table::Troops, self as usize, figure as usize).max(0)
     }
 
+    /// Whether it neither joins nor is joined by another type, unless its army list says so.
+    pub fn keeps_apart(self) -> bool {
+        matches!(self, MonstrousCreature | Monster | Chariot | WarMachine)
+    }
+
     pub fn is_mounted(self) -> bool {
         matches!(self, Cavalry | MonstrousCavalry | Chariot)
     }
@@ -106,11 +111,56 @@ impl Troop {
     }
 }
 
+/// The rules of a mount that hold for the whole model.
+const SHARED_WITH_THE_RIDER: &[RuleId] = &[
+    "fantasy.always-strikes-last",
+    "fantasy.ambushers",
+    "fantasy.barding",
+    "fantasy.ethereal",
+    "fantasy.fast-cavalry",
+    "fantasy.fear",
+    "fantasy.fly",
+    "fantasy.immunity",
+    "fantasy.impact-hits",
+    "fantasy.invulnerable-save",
+    "fantasy.magical-ward",
+    "fantasy.natural-armour",
+    "fantasy.regeneration",
+    "fantasy.scouts",
+    "fantasy.stomp",
+    "fantasy.stubborn",
+    "fantasy.stupidity",
+    "fantasy.swiftstride",
+    "fantasy.terror",
+    "fantasy.vanguard",
+];
+
+/// Gives a model the rules that it shares with its mount, if it has that mount in every unit.
+fn share_with_rider(muster: &mut Muster, kind: KindId) {
+    let mut of_each_group = muster.units().flat_map(|unit| {
+        let (muster, whole) = (&*muster, &muster[unit]);
+        whole.groups.iter().filter(move |group| group.kind == kind).map(move |group| {
+            let carried = group.carries.iter().chain(&whole.shared);
+            let weapons = carried.flat_map(|carried| &muster[carried.0].profiles);
+            let lines = weapons.map(|&weapon| &muster[weapon].profile);
+            let mounts = lines.filter(|line| line.mark("Mount").is_some());
+            mounts.flat_map(|mount| mount.rules.held()).copied().collect::<Vec<Held>>()
+        })
+    });
+    let mut shared = of_each_group.next().unwrap_or_default();
+    of_each_group.for_each(|other| shared.retain(|held| other.contains(held)));
+    for held in shared.into_iter().filter(|held| SHARED_WITH_THE_RIDER.contains(&held.id)) {
+        let printed = muster.name(held.printed).to_owned();
+        muster.add_to_model(kind, &printed);
+    }
+}
+
 /// Gives each model its type and the rules that come with it. A rule on its own line stands, and
 /// a sealed game gains none that it didn't know.
 pub fn prepare(muster: &mut Muster) {
     let is_version_2 = muster.ruleset.revision_name(TROOP_TYPES) == Some("2.32");
     for kind in muster.kinds() {
+        share_with_rider(muster, kind);
         let named = Troop::of(&muster[kind]);
         let is_character = muster[kind].mark("General").is_some()
             || named.is_some_and(|(_, words)| words.iter().any(|word| word.ends_with("character")));

@@ -1,7 +1,7 @@
 //! Fantasy's verbs: how each is written, what it takes, and whom it concerns.
 
 use provost_engine::Param::{Choice, Flag, Inches, Piece, Rule, Text, Unit, With as Armed, Word};
-use provost_engine::Side::{Active, Either, Enemy, InCombat, Waiting};
+use provost_engine::Side::{Active, Either, Enemy, Friend, InCombat, Waiting};
 use provost_engine::Timing::{Boundary, Reaction};
 use provost_engine::{Args, Bearing as B, Key, ModelId, Param, Problem, Side, TO, With};
 
@@ -46,7 +46,9 @@ macro_rules! alone {
 
 pub static ALL: &[Verb] = &[
     // Deployment isn't play, so `state` and `place` may still follow it.
-    alone!("deploy", MOVES, Either, B::DEPLOYING, Deploy).timed(Boundary).taking(&[PLACING]),
+    alone!("deploy", MOVES, Either, B::DEPLOYING, Deploy)
+        .timed(Boundary)
+        .taking(&[PLACING, &[&JOINS]]),
     Verb::new("move", MOVES, &[Unit(Active, B::MOVING), Inches], |_, args| {
         Ok(Action::Move(args.unit(0), args.inches))
     })
@@ -58,6 +60,14 @@ pub static ALL: &[Verb] = &[
     .also(&["marches", "run", "runs"])
     .taking(MANOEUVRES),
     alone!("reform", MOVES, InCombat, B::MOVING, Reform).taking(&[&[&FRONTAGE], NERVE, PLACING]),
+    Verb::new(
+        "join",
+        MOVES,
+        &[Unit(Active, B::EMBARKING), Word(&["to", "with"]), Unit(Friend, B::EMBARKING)],
+        |_, args| Ok(Action::Join(args.unit(0), args.unit(1))),
+    )
+    .also(&["joins"]),
+    alone!("leave", MOVES, Active, B::EMBARKING, Leave).also(&["leaves"]),
     Verb::new("arrive", MOVES, &[Unit(Active, B::DEPLOYING.and(B::MOVING)), Inches], |_, args| {
         Ok(Action::Arrive(args.unit(0), args.inches))
     })

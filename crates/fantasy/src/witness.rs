@@ -14,10 +14,10 @@ use crate::procedures::contact::{FLANK, FRONT, REAR, side_index};
 use crate::procedures::leadership::Test;
 use crate::procedures::movement::Moved;
 use crate::procedures::unlogged::happened;
-use crate::profile::{NO_SAVE, Stat};
+use crate::profile::{Model, NO_SAVE, Stat};
 use crate::race::Race;
 use crate::scene::Scene;
-use crate::troop::Figure;
+
 use crate::vocabulary::{Fact, Moment, Quantity, Value};
 
 /// From this Line of Sight value a model's presence may reach 6" farther.
@@ -25,7 +25,7 @@ const TOWERING: i32 = 4;
 
 impl Witness for Scene<'_> {
     fn is_so(&self, cx: &mut Cx, fact: Id<FactKind>, number: i32, view: &View) -> bool {
-        let (game, unit) = (self.game, view.own.unit);
+        let (game, unit) = (self.game, self.game.host(cx, view.own.unit));
         let turn = &game[unit].turn;
         match Fact::from(fact) {
             Fact::Charged => game.has_charged(cx, unit),
@@ -37,9 +37,9 @@ impl Witness for Scene<'_> {
                 opponents.into_iter().any(in_front) && !cx.is(turn.charged)
             }
             Fact::FirstRound => game.is_first_round(cx, unit),
-            Fact::Moved => game.has_moved(cx, unit),
-            Fact::Stationary => !game.has_moved(cx, unit),
-            Fact::Marched => match game.moved(cx, unit) {
+            Fact::Moved => game.has_moved(cx, view.own.unit),
+            Fact::Stationary => !game.has_moved(cx, view.own.unit),
+            Fact::Marched => match game.moved(cx, view.own.unit) {
                 Moved::Not => {
                     let why = say!("this fits only if {} had marched", unit);
                     happened(cx, ("marched", unit), view.rule.id, why)
@@ -49,9 +49,12 @@ impl Witness for Scene<'_> {
             Fact::Fleeing => cx.is(game[unit].fleeing),
             Fact::Engaged => game.is_engaged(cx, unit),
             Fact::Duelling => game.duellist(cx, unit) == Some(self.model(cx, view.own)),
-            Fact::Alone => game[unit].size() == 1 || cx.alive_before(unit) == 1,
-            Fact::Mounted => game[self.model(cx, view.own)].troop.is_mounted(),
-            Fact::OnFoot => !game[self.model(cx, view.own)].troop.is_mounted(),
+            Fact::Alone => {
+                (game[unit].size() == 1 || cx.alive_before(unit) == 1)
+                    && self.band(cx, unit).len() == 1
+            }
+            Fact::Mounted => game[self.model(cx, view.own)].is_mounted(),
+            Fact::OnFoot => !game[self.model(cx, view.own)].is_mounted(),
             Fact::Front => self.side_struck(cx, view) == FRONT,
             Fact::Flank => !matches!(self.side_struck(cx, view), FRONT | REAR),
             Fact::Rear => self.side_struck(cx, view) == REAR,
@@ -75,9 +78,35 @@ impl Witness for Scene<'_> {
             Fact::Orc => self.is_of_race(cx, view, "orc"),
             Fact::Goblin => self.is_of_race(cx, view, "goblin"),
             Fact::Skaven => self.is_of_race(cx, view, "skaven"),
+            Fact::BlackOrc => game[self.model(cx, view.own)].race == Race::read("black orc"),
+            Fact::CommonOrc => {
+                game[self.model(cx, view.own)].race.is_kin(Race::read("orc")) != Some(false)
+            }
+            Fact::Daemon => {
+                game[self.model(cx, view.own)].race.is_among(Race::read("daemon")) == Some(true)
+            }
+            Fact::Kin => self
+                .pair(cx, view)
+                .is_none_or(|[own, other]| own.race.is_kin(other.race) != Some(false)),
+            Fact::Alike => self.pair(cx, view).is_none_or(|[own, other]| own.troop == other.troop),
+            Fact::Schism => view.other.is_some_and(|other| {
+                let differs = |held: &Held| held.id == view.rule.id && held.text != view.rule.text;
+                let kinds = game.kinds(cx, other.unit);
+                kinds.into_iter().any(|(model, _)| printed_on(cx, model).any(differs))
+            }),
+            Fact::Borne => game[self.model(cx, view.own)].mount.is_some_and(|mount| {
+                cx.muster[mount].profile.rules.held().iter().any(|held| held.id == view.rule.id)
+            }),
+            Fact::Retired => game
+                .retired(cx, unit)
+                .is_some_and(|model| printed_on(cx, model).any(|held| held.id == view.rule.id)),
+            Fact::Led => game.general(cx, unit).is_none_or(|general| {
+                cx.wounds_of(general) > 0 && game.host(cx, general.unit) == unit
+            }),
             Fact::NearGeneral => game.general(cx, unit).is_some_and(|general| {
                 cx.wounds_of(general) > 0
-                    && (general.unit == unit || game.is_said_to_be_near_general(cx, unit, true))
+                    && (game.host(cx, general.unit) == unit
+                        || game.is_said_to_be_near_general(cx, unit, true))
             }),
             Fact::NearStandard => game.battle_standard(cx, unit).is_some_and(|bearer| {
                 let near = self.is_within(cx, bearer.unit, unit, number);
@@ -89,7 +118,8 @@ impl Witness for Scene<'_> {
             Fact::Within => view.other.is_some_and(|other| {
                 let stated = cx.facts().length(RANGE.by(view.rule.id)).map(|range| range.0);
                 let near = stated.map(|range| range <= Inches::whole(number));
-                near.or_else(|| measured(cx, [unit, other.unit], number, 0)).unwrap_or_else(|| {
+                let units = [unit, game.host(cx, other.unit)];
+                near.or_else(|| measured(cx, units, number, 0)).unwrap_or_else(|| {
                     cx.trust();
                     cx.once(("within", unit, number), |cx| cx.option(2)) == 0
                 })
@@ -115,7 +145,7 @@ impl Witness for Scene<'_> {
     }
 
     fn quantity(&self, cx: &mut Cx, quantity: Id<()>, view: &View) -> Option<i32> {
-        let (game, unit) = (self.game, view.own.unit);
+        let (game, unit) = (self.game, self.game.host(cx, view.own.unit));
         let stat = match Quantity::from(quantity) {
             Quantity::M => Stat::M,
             Quantity::Ws => Stat::Ws,
@@ -125,7 +155,9 @@ impl Witness for Scene<'_> {
             Quantity::W => Stat::W,
             Quantity::I => Stat::I,
             Quantity::A => Stat::A,
-            Quantity::Ld if view.own.group.is_none() => return game.own_leadership(cx, unit),
+            Quantity::Ld if view.own.group.is_none() && view.own.unit == unit => {
+                return game.own_leadership(cx, unit);
+            }
             Quantity::Ld => Stat::Ld,
             Quantity::TestLeadership => {
                 let is_led = game.general(cx, unit).filter(|general| cx.wounds_of(*general) > 0);
@@ -135,28 +167,37 @@ impl Witness for Scene<'_> {
             }
             Quantity::AttackStrength => return self.strength.or(Some(0)),
             Quantity::Save => {
-                let save = |model: ModelId| {
+                let kinds = game.kinds(cx, unit);
+                let save = |(model, _): (ModelId, i32)| {
                     let scene = game.scene(game.party(model).when(Moment::Attacked));
                     game.armour(cx, &scene, model)
                 };
-                let kinds = game[unit].one_of_each();
-                return kinds.filter_map(save).min().or(Some(NO_SAVE));
+                return kinds.into_iter().filter_map(save).min().or(Some(NO_SAVE));
             }
-            Quantity::Models => return Some(cx.alive(unit)),
+            Quantity::Models => return Some(game.models_left(cx, unit)),
             Quantity::UnitStrength => return Some(game.unit_strength(cx, unit)),
             Quantity::OwnStrength => return Some(game[self.model(cx, view.own)].unit_strength),
-            Quantity::Height => {
-                return Some(
-                    game[self.model(cx, view.own)].troop.figure(cx.muster, Figure::Height),
-                );
+            Quantity::Height => return Some(game[self.model(cx, view.own)].height),
+            Quantity::RankBonus => {
+                let depths = game.full_ranks(cx, unit);
+                let pick = cx.once(("depth", unit), |cx| cx.option(depths.len()));
+                return depths.get(pick).map(|full| (full - 1).clamp(0, 3));
             }
             Quantity::Round => return Some(cx.round()).filter(|&round| round > 0),
         };
         game[self.model(cx, view.own)].stats.get(stat)
     }
 
+    fn band(&self, cx: &mut Cx, unit: UnitId) -> SmallVec<[UnitId; 3]> {
+        let mut band = self.game.band(cx, unit);
+        let host = band[0];
+        band.retain(|member| [unit, host].contains(member) || cx.alive_before(*member) > 0);
+        band
+    }
+
     fn combat(&self, cx: &mut Cx, unit: UnitId) -> SmallVec<[UnitId; 4]> {
-        self.game.combat(cx, unit).into()
+        let host = self.game.host(cx, unit);
+        self.game.combat(cx, host).into_iter().flat_map(|member| self.band(cx, member)).collect()
     }
 
     fn is_on_the_table(&self, cx: &mut Cx, unit: UnitId) -> bool {
@@ -165,21 +206,22 @@ impl Witness for Scene<'_> {
 
     /// A unit that nothing shows to be near is taken not to be, as the general is.
     fn is_within(&self, cx: &mut Cx, one: UnitId, other: UnitId, inches: i32) -> Option<bool> {
-        let game = self.game;
+        let (game, bearer) = (self.game, one);
+        let (one, other) = (game.host(cx, one), game.host(cx, other));
         if one == other {
             return Some(true);
         }
         if cx.facts().mentions(&WITHIN) {
-            return None;
+            // A character is as near as the unit that it is in.
+            return keys::units(cx, &WITHIN, LEADERSHIP).contains(&one).then_some(true);
         }
-        let is_general = game.general(cx, other).is_some_and(|general| general.unit == one);
+        let is_general = game.general(cx, other).is_some_and(|general| general.unit == bearer);
         let stated = cx.facts().number(GENERAL.by(LEADERSHIP).about(other, true));
         let is_listed = keys::units(cx, &NEAR, LEADERSHIP).contains(&one);
         if is_listed && Inches::whole(inches) >= NEARBY || is_general && stated == Some(1) {
             return Some(true);
         }
-        let height = |model: ModelId| game[model].troop.figure(cx.muster, Figure::Height);
-        let towers = game[one].one_of_each().any(|model| height(model) >= TOWERING - 1);
+        let towers = game[bearer].one_of_each().any(|model| game[model].height >= TOWERING - 1);
         measured(cx, [one, other], inches, if towers { 6 } else { 0 }).or_else(|| {
             let suppose = |cx: &mut Cx| {
                 let why =
@@ -202,6 +244,12 @@ fn measured(cx: &mut Cx, units: [UnitId; 2], inches: i32, slack: i32) -> Option<
     }
 }
 
+/// The rules on a model's line and on its unit's.
+fn printed_on<'a>(cx: &Cx<'a>, model: ModelId) -> impl Iterator<Item = &'a Held> + use<'a> {
+    let muster = cx.muster;
+    muster[muster.kind_of(model)].rules.held().iter().chain(muster[model.unit].rules.held())
+}
+
 impl Scene<'_> {
     /// The party's model, or one that stands for it.
     fn model(&self, cx: &mut Cx, Party { unit, model, group, .. }: Party) -> ModelId {
@@ -210,10 +258,16 @@ impl Scene<'_> {
         named.unwrap_or_else(|| self.game.trooper(cx, unit))
     }
 
+    /// A model of each party.
+    fn pair(&self, cx: &mut Cx, view: &View) -> Option<[&Model; 2]> {
+        Some([view.own, view.other?].map(|party| &self.game[self.model(cx, party)]))
+    }
+
     fn side_struck(&self, cx: &mut Cx, view: &View) -> i32 {
-        let (unit, Some(enemy)) = (view.own.unit, view.other.map(|other| other.unit)) else {
+        let Some(enemy) = view.other.map(|other| self.game.host(cx, other.unit)) else {
             return FRONT;
         };
+        let unit = self.game.host(cx, view.own.unit);
         if !view.own.moments.has(Moment::Shot) {
             return self.game.side(cx, enemy, unit);
         }
@@ -265,11 +319,13 @@ impl Scene<'_> {
 
     fn is_doubled(&self, cx: &mut Cx, view: &View) -> bool {
         let (model, muster) = (self.model(cx, view.own), cx.muster);
-        let has = |line: &[Held]| line.iter().any(|held| held.id == view.rule.id);
+        let is_it = |held: &Held| held.id == view.rule.id;
         let carried =
             view.own.weapon.as_ref().map_or(&self.game[model].weapons[..], std::slice::from_ref);
-        (has(muster[muster.kind_of(model)].rules.held()) || has(muster[model.unit].rules.held()))
-            && carried.iter().any(|&weapon| has(muster[weapon].profile.rules.held()))
+        // What a mount has is its own, or is one source with its rider's.
+        let mut wielded = carried.iter().filter(|&&weapon| !self.game[weapon].is_mount);
+        printed_on(cx, model).any(is_it)
+            && wielded.any(|&weapon| muster[weapon].profile.rules.held().iter().any(is_it))
     }
 
     /// A weapon with a profile of its own may be a hand weapon too, as magic ones are.

@@ -20,6 +20,7 @@ impl Battle<'_, '_> {
     pub fn combats(&mut self) -> Result<(), DeadEnd> {
         for unit in self.muster.units() {
             if self.field[unit].is_engaged
+                && self.field[unit].ranks.models > 0
                 && !self.sim.look(|game, cx| cx.is(game[unit].turn.decided))
             {
                 let members = self.sim.look(|game, cx| game.combat(cx, unit));
@@ -33,8 +34,12 @@ impl Battle<'_, '_> {
                 if struck == 0 {
                     return Err(self.sim.dead_end(&format!("{}'s combat", self.name(unit))));
                 }
+                // Characters that outlive their unit are now in the combat in its place.
+                let members = self.sim.look(|game, cx| game.combat(cx, unit));
                 self.act(&format!("resolve {}", self.name(unit)));
                 members.iter().for_each(|&it| self.break_test(it));
+                let members = self.sim.look(|game, cx| game.combat(cx, unit));
+                members.iter().for_each(|&heir| self.break_test(heir));
                 members.iter().for_each(|&it| self.follow_up(it));
                 self.panic_tests();
                 members.iter().for_each(|&member| self.turn_to_face(member));
@@ -49,12 +54,17 @@ impl Battle<'_, '_> {
             let mut sides = game.opponents(cx, unit);
             sides.insert(0, unit);
             let mut characters = sides.into_iter().map(|side| {
-                game.living(cx, side).into_iter().find(|&model| game[model].is_character)
+                game.everyone(cx, side).into_iter().find(|&model| game[model].is_character)
             });
             characters.next()?.zip(characters.flatten().next())
         });
         if let Some((own, rival)) = pair.filter(|_| self.sim.dice.chance(70)) {
-            self.act(&format!("challenge {} at {}", self.model_name(own), self.model_name(rival)));
+            let (name, theirs) = (self.model_name(own), self.model_name(rival));
+            let host = self.sim.look(|game, cx| game.host(cx, rival.unit));
+            let refusal = format!("challenge {name} at {}\nretires: {theirs}", self.name(host));
+            if !(self.muster[host].size() > 1 && self.sim.dice.chance(25) && self.act(&refusal)) {
+                self.act(&format!("challenge {name} at {theirs}"));
+            }
         }
     }
 
@@ -71,7 +81,7 @@ impl Battle<'_, '_> {
     fn blows(&mut self, unit: UnitId) -> Vec<Blow> {
         let game = self.game;
         let (models, trooper) =
-            self.sim.look(|game, cx| (game.living(cx, unit), game.trooper(cx, unit)));
+            self.sim.look(|game, cx| (game.everyone(cx, unit), game.trooper(cx, unit)));
         let mut blows = Vec::new();
         for model in models {
             let carried = |wanted: fn(&crate::profile::Weapon) -> bool| {
@@ -141,10 +151,14 @@ impl Battle<'_, '_> {
             _ => format!("contact: {}", (models / files.max(1)).max(1)),
         };
         let ranked = format!("fight {}", self.name(blow.unit));
+        let mark = self.character_in(target).filter(|_| self.sim.dice.chance(40));
         let mut struck = false;
         for (start, end) in &blow.ways {
             let contact = if start == &ranked { &contact } else { "" };
-            struck |= self.act(&format!("{start} at {}{end}\n{contact}", self.name(target)));
+            let at = |whom: &str| format!("{start} at {whom}{end}\n{contact}");
+            let is_aimed = start != &ranked && start.starts_with("fight");
+            struck |= mark.as_ref().is_some_and(|mark| is_aimed && self.act(&at(mark)))
+                || self.act(&at(self.name(target)));
         }
         struck
     }

@@ -8,7 +8,9 @@ use crate::vocabulary::{Moment, Value};
 impl Battle<'_, '_> {
     pub fn animosity(&mut self, player: PlayerId) {
         for unit in self.units_of(player) {
-            if self.is_free(unit) && self.sim.look(|game, cx| game.animosity(cx, unit).is_some()) {
+            if self.is_free(unit)
+                && self.sim.look(|game, cx| game.owed_before_moving(cx, unit).is_some())
+            {
                 self.act(&format!("check {} animosity", self.name(unit)));
                 self.panic_tests();
             }

@@ -176,14 +176,21 @@ impl<'s, 'a> Battle<'s, 'a> {
         let field = Field { muster, table, pieces: muster.units().map(piece).collect() };
         let mut battle = Battle { sim, game, muster, field };
         battle.survey();
-        muster.players().for_each(|player| battle.line_up(player));
+        for player in muster.players() {
+            battle.line_up(player);
+        }
         battle
     }
 
     fn line_up(&mut self, player: PlayerId) {
         let (table, is_far) = (self.field.table, player.index() % 2 == 1);
         let (mut x, mut y, mut deepest) = (0, table.depth / 4 - 500, 0);
-        for unit in self.units_of(player) {
+        let (characters, others): (Vec<UnitId>, Vec<UnitId>) =
+            self.units_of(player).into_iter().partition(|&unit| self.game[unit].joined.is_some());
+        for unit in others.iter().copied().chain(characters) {
+            if self.deploy_in_a_unit(unit, &others) {
+                continue;
+            }
             let (block, gap) = (self.field[unit].block, self.sim.dice.between(15, 45) * 100);
             if x + gap + block.width > table.width - INCH {
                 (x, y, deepest) = (0, y - deepest - 1500, 0);
@@ -255,7 +262,9 @@ impl<'s, 'a> Battle<'s, 'a> {
         let pieces = &mut self.field.pieces;
         self.sim.look(|game, cx| {
             for (unit, piece) in cx.muster.units().zip(pieces) {
-                let (models, files) = (cx.alive(unit), game.frontage(cx, unit));
+                // A character that has joined a unit is part of that one's block.
+                let models = if game.has_joined(cx, unit) { 0 } else { game.models_left(cx, unit) };
+                let files = game.frontage(cx, unit);
                 piece.is_fleeing = cx.is(game[unit].fleeing);
                 piece.is_engaged = game.is_engaged(cx, unit);
                 let files = files.unwrap_or(narrowest(game[unit].size() as i32));
@@ -269,5 +278,13 @@ impl<'s, 'a> Battle<'s, 'a> {
                 piece.block = footing(cx, unit).and_then(|it| it.block).unwrap_or(piece.block);
             }
         });
+        for unit in self.muster.units() {
+            let host = self.sim.look(|game, cx| game.host(cx, unit));
+            let Block { front, bearing, .. } = self.field[host].block;
+            if host != unit {
+                let piece = &mut self.field.pieces[unit.index()];
+                piece.block = Ranks { models: 1, ..piece.ranks }.block(front, bearing);
+            }
+        }
     }
 }

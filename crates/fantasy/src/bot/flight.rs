@@ -64,13 +64,20 @@ impl Battle<'_, '_> {
         self.field.listing("near", near)
     }
 
-    /// A `within:` line for a battle standard that is near, where no positions show it.
+    /// The lines for a general that is near, and for a battle standard where no positions show it.
     pub fn standard_line(&mut self, unit: UnitId) -> String {
-        let bearer =
-            self.sim.look(|game, cx| game.battle_standard(cx, unit)).map(|model| model.unit);
+        let (bearer, general) = self.sim.look(|game, cx| {
+            let general = game.general(cx, unit).filter(|&general| cx.wounds_of(general) > 0);
+            let bearer = game.battle_standard(cx, unit);
+            (
+                bearer.map(|model| game.host(cx, model.unit)),
+                general.map(|model| game.host(cx, model.unit)),
+            )
+        });
         let is_near =
             |&bearer: &UnitId| bearer != unit && self.field.gap(unit, bearer) <= 12 * INCH;
-        self.field.listing("within", bearer.filter(is_near).filter(|_| !self.sim.positions))
+        let lent = if general.filter(is_near).is_some() { "general: yes\n" } else { "" };
+        self.field.listing("within", bearer.filter(is_near).filter(|_| !self.sim.positions)) + lent
     }
 
     /// Takes every panic test that is owed, and those that they set off.

@@ -1,6 +1,7 @@
 //! A bot that plays whole battles. It keeps a map of its own, so its ranges are those of a real
 //! table whether or not the log has positions.
 
+mod characters;
 mod charges;
 mod combat;
 mod compulsion;
@@ -54,7 +55,9 @@ impl Bot for Fantasy {
                 battle.charges(player);
                 battle.compulsory_moves(player);
                 battle.stupidity(player);
+                battle.leave_units(player);
                 battle.remaining_moves(player);
+                battle.join_units(player);
                 battle.shooting(player);
                 battle.combats()?;
             }
@@ -79,7 +82,17 @@ impl Bot for Fantasy {
                 let enemies = self.in_contact(cx, unit).into_iter();
                 claims.extend(enemies.map(|it| format!("{name} engaged {}", muster[it].name)));
             }
-            if cx.has_changed(regiment.turn.decided) && cx.alive(unit) > 0 {
+            if regiment.joined.is_some_and(|cell| cx.has_changed(cell)) {
+                let host = Some(self.host(cx, unit)).filter(|&host| host != unit);
+                claims.extend(
+                    host.filter(|&host| muster[host].size() > 1)
+                        .map(|host| format!("{name} joined {}", muster[host].name)),
+                );
+            }
+            if cx.has_changed(regiment.turn.decided)
+                && regiment.joined.is_none_or(|cell| !cx.has_changed(cell))
+                && cx.alive(unit) > 0
+            {
                 claims.push(format!("{name} total {}", cx.get(regiment.turn.total)));
                 let margin = cx.get(regiment.turn.beaten);
                 claims.extend((margin > 0).then(|| format!("{name} beaten {margin}")));

@@ -18,7 +18,7 @@ impl Battle<'_, '_> {
             let may_choose = self.sim.look(|game, cx| {
                 game.moved(cx, unit) == Moved::Not && scene.dice(cx, Value::RandomMove).is_none()
             });
-            if self.is_free(unit) && may_choose {
+            if self.is_free(unit) && may_choose && !self.waits_to_join(unit) {
                 self.manoeuvre(unit);
             }
         }
@@ -49,7 +49,7 @@ impl Battle<'_, '_> {
     }
 
     /// Plays a move that ends in this block, if there is room. `rest` follows the unit's name.
-    fn go(&mut self, unit: UnitId, verb: &str, end: Block, rest: &str) -> bool {
+    pub fn go(&mut self, unit: UnitId, verb: &str, end: Block, rest: &str) -> bool {
         let mut field = self.field.clone();
         let text = format!("{verb} {} {rest}\n{}", self.name(unit), field.put(unit, end, ""));
         self.field.has_room(end, &[unit], ELBOW_ROOM)

@@ -1,5 +1,6 @@
 //! The Shooting phase.
 
+use crate::vocabulary::{Moment, Value};
 use provost_engine::geometry::{Answer, Footprint};
 use provost_engine::{Cx, ModelId, PlayerId, UnitId, WeaponId};
 
@@ -23,11 +24,7 @@ impl Battle<'_, '_> {
 
     pub fn reach(&mut self, unit: UnitId, weapon: WeaponId) -> i32 {
         self.sim.look(|game, cx| {
-            let party = game.attacker(
-                game.trooper(cx, unit),
-                Some(weapon),
-                crate::vocabulary::Moment::Shooting,
-            );
+            let party = game.attacker(game.trooper(cx, unit), Some(weapon), Moment::Shooting);
             game.range(cx, &game.scene(party)).map_or(0, |range| range.most.0)
         })
     }
@@ -61,7 +58,7 @@ impl Battle<'_, '_> {
                 continue;
             }
             let (moved, models) =
-                self.sim.look(|game, cx| (game.moved(cx, unit), game.living(cx, unit)));
+                self.sim.look(|game, cx| (game.moved(cx, unit), game.everyone(cx, unit)));
             if matches!(moved, Moved::Not | Moved::Normally) {
                 for weapon in self.missiles(unit) {
                     self.volley(unit, weapon);
@@ -95,12 +92,29 @@ impl Battle<'_, '_> {
             text += &format!("range: {distance}\n");
             // With no terrain on the map, the dice say where there would have been some.
             if !self.sim.positions && self.sim.dice.chance(20) {
-                text += if self.sim.dice.chance(30) { "cover: hard" } else { "cover: soft" };
+                text += if self.sim.dice.chance(30) { "cover: hard\n" } else { "cover: soft\n" };
             }
+            text += &self.fall_of_shot(unit, weapon, target);
             if self.act(&text) {
                 return;
             }
         }
+    }
+
+    /// The lines that say where artillery's shot lands, as the scatter die would.
+    fn fall_of_shot(&mut self, unit: UnitId, weapon: WeaponId, target: UnitId) -> String {
+        let is_blind = self.sim.look(|game, cx| {
+            let party = game.attacker(game.trooper(cx, unit), Some(weapon), Moment::Shooting);
+            game.scene(party).has(cx, Value::Aim)
+        });
+        if !is_blind {
+            return String::new();
+        } else if self.sim.dice.chance(17) {
+            return format!("misfire: {}\n", self.sim.dice.between(1, 6));
+        }
+        let covered = self.sim.dice.between(0, self.field[target].ranks.models.min(5));
+        let direct = if covered > 0 && self.sim.dice.chance(50) { "direct: yes\n" } else { "" };
+        format!("covered: {covered}\n{direct}")
     }
 
     fn breathe(&mut self, model: ModelId, weapon: WeaponId, target: UnitId) -> bool {

@@ -1,28 +1,35 @@
 //! Animosity.
 
+use crate::procedures::damage::Hits;
 use provost_engine::{Cuts, Cx, Flow, Held, Party, Rolled, UnitId, say};
 
 use crate::Fantasy;
+use crate::bookkeeping::Chore;
 use crate::keys::{HITS, ROLL, SQUABBLE};
 use crate::procedures::movement::Moved;
 use crate::procedures::pools::roll_each;
 use crate::procedures::turn::{Phase, dead_end};
 use crate::profile::Stat;
-use crate::regiment::Chore;
 use crate::vocabulary::{Moment, Native, Value};
 
 const ID: &str = "fantasy.animosity";
 /// A smaller unit keeps the peace.
-pub const LEAST_MODELS: i32 = 5;
+const LEAST_MODELS: i32 = 5;
 
 impl Fantasy {
-    pub(crate) fn animosity(&self, cx: &mut Cx, unit: UnitId) -> Option<Held> {
-        let natives = cx.natives(&self.scene(Party::unit(unit)).situation());
-        natives.into_iter().find(|native| native.0 == Native::Animosity.id()).map(|native| native.1)
+    fn animosity(&self, cx: &mut Cx, unit: UnitId) -> Option<Held> {
+        self.native(cx, &self.scene(Party::unit(unit)), Native::Animosity)
+    }
+
+    /// The rule by which a free unit owes a check before it moves, and the mark that this leaves.
+    pub(crate) fn owed_before_moving(&self, cx: &mut Cx, unit: UnitId) -> Option<(Held, Chore)> {
+        let rule =
+            self.animosity(cx, unit).filter(|_| self.models_left(cx, unit) >= LEAST_MODELS)?;
+        Some((rule, Chore::CheckedAnimosity))
     }
 
     /// Whether its check has given it a move for nothing.
-    pub(crate) fn may_surge(&self, cx: &mut Cx, unit: UnitId) -> bool {
+    pub(crate) fn has_free_move(&self, cx: &mut Cx, unit: UnitId) -> bool {
         let Some(rule) = self.animosity(cx, unit) else { return false };
         let why = say!("this fits only if an unlogged check sent {} forward", unit);
         cx.is(self[unit].turn.surging)
@@ -36,7 +43,7 @@ impl Fantasy {
             return dead_end(cx, ID, say!("{} has no Animosity", unit));
         };
         cx.played_native(rule.id, Native::Animosity);
-        if cx.alive(unit) < LEAST_MODELS
+        if self.models_left(cx, unit) < LEAST_MODELS
             || cx.is(self[unit].fleeing)
             || self.moved(cx, unit) != Moved::Not
         {
@@ -49,16 +56,23 @@ impl Fantasy {
         if cx.rolls().passes(ROLL.by(rule.id), 2)? {
             return Ok(());
         }
-        for model in self.living(cx, unit) {
+        for model in self.everyone(cx, unit) {
             if let Some(by) =
                 self.scene(self.party(model).when(Moment::Testing)).given(cx, Value::Quells)
             {
                 let (count, strength) =
                     (cx.rolls().total(HITS.by(by.id), 1)?, self.stat(cx, model, Stat::S, by.id)?);
-                return self.suffer_hits(cx, by, &self.hits_of_rule(unit, unit, count, strength));
+                let spared = Some(model).filter(|&model| self[model].is_character);
+                return self.suffer_hits(
+                    cx,
+                    by,
+                    &Hits { spared, ..self.hits_of_rule(unit, unit, count, strength) },
+                );
             }
         }
-        match cx.rolls().die(SQUABBLE.by(rule.id), Cuts::NONE.at(2).at(5))? {
+        let bonus = self.unit_when(unit, Moment::Testing).value(cx, Value::SquabbleRoll, 0);
+        let cuts = if bonus == 0 { Cuts::NONE.at(2).at(5) } else { Cuts::EVERY_FACE };
+        match i32::from(cx.rolls().die(SQUABBLE.by(rule.id), cuts)?) + bonus {
             1 => return self.brawl(cx, unit, rule),
             2..=4 => {
                 cx.fired(rule.id, say!("{} may do nothing but charge", unit));

@@ -11,14 +11,35 @@ use crate::procedures::contact::{FRONT, REAR};
 use crate::procedures::damage::Hits;
 use crate::procedures::shooting::Volley;
 use crate::procedures::sighting::logged_range;
-use crate::vocabulary::{Moment, Table, Value};
+use crate::scene::Scene;
+use crate::vocabulary::{Moment, Native, Table, Value};
 
 const FACES: [i32; 5] = [2, 4, 6, 8, 10];
 
 impl Fantasy {
+    /// Plays a shot that takes no roll to hit, and says whether this is one.
+    pub(crate) fn instead_of_rolling_to_hit(&self, cx: &mut Cx, volley: &Volley) -> Flow<bool> {
+        let Some(rule) = self.played(cx, &volley.scene, Native::Template) else { return Ok(false) };
+        self.bombard(cx, volley, rule).map(|()| true)
+    }
+
+    /// Resolves hits that aren't shared out as usual, and says whether these are such.
+    pub(crate) fn instead_of_allocating(
+        &self,
+        cx: &mut Cx,
+        scene: &Scene,
+        hits: &Hits,
+    ) -> Flow<bool> {
+        let is_single = !scene.own.moments.has(Moment::MultipleShots);
+        let Some(rule) = self.played(cx, scene, Native::Bolt).filter(|_| is_single) else {
+            return Ok(false);
+        };
+        self.skewer(cx, rule, hits).map(|()| true)
+    }
+
     /// Each hit goes on through the ranks, a point of Strength weaker at each.
-    pub(crate) fn skewer(&self, cx: &mut Cx, rule: Held, hits: &Hits) -> Flow {
-        let (unit, models) = (hits.unit, cx.alive(hits.unit));
+    fn skewer(&self, cx: &mut Cx, rule: Held, hits: &Hits) -> Flow {
+        let (unit, models) = (hits.unit, self.models_left(cx, hits.unit));
         if hits.count == 0 {
             return Ok(());
         }
@@ -32,7 +53,7 @@ impl Fantasy {
         };
         for left in (0..hits.count).rev() {
             for strength in (1..=hits.strength).rev().take(depth as usize) {
-                if cx.alive(unit) > 0 {
+                if self.models_left(cx, unit) > 0 {
                     cx.fired(rule.id, say!("{}: a hit at S {}", rule.printed, strength));
                     self.wound(
                         cx,
@@ -101,7 +122,7 @@ impl Fantasy {
         Ok(Some(number.clamp(0, 10) + cx.roll(SHOTS.by(rule.id), dice)?))
     }
 
-    pub(crate) fn bombard(&self, cx: &mut Cx, volley: &Volley, rule: Held) -> Flow {
+    fn bombard(&self, cx: &mut Cx, volley: &Volley, rule: Held) -> Flow {
         let (scene, target) = (volley.scene, volley.attack.target);
         if let Some(range) = self.range(cx, &scene)
             && !volley.attack.is_reaction
@@ -150,7 +171,7 @@ impl Fantasy {
     }
 
     fn under_the_shot(&self, cx: &mut Cx, rule: Held, unit: UnitId, is_target: bool) -> Flow<i32> {
-        let alive = cx.alive(unit);
+        let alive = self.models_under(cx, unit);
         let Some(covered) = cx.facts().number(COVERED.by(rule.id).about(unit, is_target)) else {
             return Ok(cx.missing_in(0..=alive, 1, rule.id, say!("`covered:` isn't in the log")));
         };

@@ -3,9 +3,9 @@
 use provost_engine::geometry::Answer;
 use provost_engine::{Arg::Count, Cx, Flow, Inches, Lack, ModelId, UnitId, WeaponId, say};
 
-use super::one_use;
 use crate::Fantasy;
 use crate::action::Attack;
+use crate::bookkeeping::Feat;
 use crate::core_rules::{BREATH_BARS, BREATH_ROUND};
 use crate::keys::{self, ARC, BREATH, COVERED, HITS, TEMPLATE, WOUND};
 use crate::positions::template::{Covered, Template};
@@ -13,7 +13,6 @@ use crate::positions::{block, footings, is_current};
 use crate::procedures::damage::Hits;
 use crate::procedures::movement::Moved;
 use crate::procedures::turn::{Phase, are_friends, dead_end};
-use crate::regiment::Feat;
 use crate::scene::Scene;
 use crate::vocabulary::{Moment, Native, Value};
 
@@ -21,6 +20,8 @@ const ID: &str = "fantasy.breath-weapon";
 
 struct Breath<'a> {
     game: &'a Fantasy,
+    /// The model's unit, or the one that it has joined.
+    unit: UnitId,
     model: ModelId,
     weapon: WeaponId,
     target: UnitId,
@@ -29,9 +30,22 @@ struct Breath<'a> {
 
 impl Fantasy {
     /// Takes out of a fight the models that breathed in place of their attacks.
-    pub(crate) fn leave_out_breathers(&self, cx: &mut Cx, models: &mut Vec<ModelId>) -> Flow {
+    pub(crate) fn before_attacks_are_counted(
+        &self,
+        cx: &mut Cx,
+        models: &mut Vec<ModelId>,
+        by_mounts: bool,
+    ) -> Flow {
         let mut free = models.clone();
-        free.retain(|&model| !self.has_done(cx, model, Feat::BreathedInCombat));
+        free.retain(|&model| {
+            // A rider or its monster may have breathed, which leaves the other its attacks.
+            let is_replaced = |cx: &mut Cx| match (self[model].ridden_monster(), by_mounts) {
+                (None, _) => !by_mounts,
+                (Some(_), true) => self.has_attacked(cx, model),
+                (Some(_), false) => self.has_mount_attacked(cx, model),
+            };
+            !(self.has_done(cx, model, Feat::BreathedInCombat) && is_replaced(cx))
+        });
         if free.len() < models.len() {
             cx.caused_by(ID);
         }
@@ -41,6 +55,11 @@ impl Fantasy {
         }
         *models = free;
         Ok(())
+    }
+
+    fn has_mount_attacked(&self, cx: &mut Cx, model: ModelId) -> bool {
+        let made = self[model].mount.and_then(|mount| self[model.unit].mount_attacks(mount));
+        made.is_some_and(|made| cx.is(made))
     }
 
     /// Names the breath that a unit's tests this turn stem from.
@@ -59,7 +78,7 @@ pub fn breathe(game: &Fantasy, cx: &mut Cx, attack: &Attack) -> Flow {
     };
     cx.played_native(rule.id, Native::Breath);
     let scene = game.scene(game.attacker(model, Some(weapon), Moment::Breathing));
-    let breath = Breath { game, model, weapon, target: attack.target, scene };
+    let breath = Breath { game, unit: attack.unit, model, weapon, target: attack.target, scene };
     if attack.is_reaction {
         return dead_end(cx, ID, say!("a Breath Weapon can't be used to stand and shoot"));
     }
@@ -81,7 +100,7 @@ pub fn breathe(game: &Fantasy, cx: &mut Cx, attack: &Attack) -> Flow {
         return cx.declared();
     }
     game.mark(cx, model, Feat::TriedBreath);
-    one_use::spend(game, cx, &[model], weapon)?;
+    game.after_using_weapon(cx, &[model], weapon)?;
     if let Some(used) = game[model.unit].used(model.index, weapon) {
         cx.reset(used, true);
     }
@@ -102,8 +121,8 @@ impl Breath<'_> {
         if cx.facts().mentions(&HITS) != has_template(cx) {
             return cx.facts().mentions(&HITS);
         }
-        let is_unknown = cx.is_unknown(self.game[self.model.unit].engaged.whole());
-        let engaged = !self.game.opponents(cx, self.model.unit).is_empty();
+        let is_unknown = cx.is_unknown(self.game[self.unit].engaged.whole());
+        let engaged = !self.game.opponents(cx, self.unit).is_empty();
         if is_unknown {
             return engaged != (cx.option(2) == 1);
         }
@@ -112,9 +131,9 @@ impl Breath<'_> {
     }
 
     fn declare_as_shooting(&self, cx: &mut Cx) -> Flow {
-        let (game, model, unit) = (self.game, self.model, self.model.unit);
+        let (game, model, unit) = (self.game, self.model, self.unit);
         game.act(cx, unit, Phase::Shooting, ID)?;
-        let moved = game.moved(cx, unit);
+        let moved = game.moved(cx, model.unit);
         if cx.wounds_of(model) == 0 {
             return dead_end(cx, ID, say!("{} is dead", model));
         } else if game.is_engaged(cx, unit) {
@@ -142,14 +161,18 @@ impl Breath<'_> {
         let (game, model) = (self.game, self.model);
         let step = |cx: &mut Cx| {
             cx.reading(Value::BreathAtInitiative)
-                .then(|| game.step_of(cx, model, None, self.target))
+                .then(|| {
+                    let beast = game[model].ridden_monster().filter(|_| cx.option(2) == 0);
+                    game.step_of(cx, model, beast, self.target)
+                })
                 .flatten()
         };
-        game.join_combat(cx, model.unit, self.target, step, ID)?;
+        game.join_combat(cx, self.unit, self.target, step, ID)?;
         if !game.standing(cx, model.unit).contains(&model) {
             return dead_end(cx, ID, say!("{} fell before its turn to strike", model));
         }
-        if game.has_attacked(cx, model) {
+        let is_ridden = game[model].ridden_monster().is_some();
+        if game.has_attacked(cx, model) && (!is_ridden || game.has_mount_attacked(cx, model)) {
             cx.repeated(ID, say!("{} has made its attacks, which a breath would replace", model))?;
         }
         Ok(())
@@ -233,8 +256,10 @@ impl Breath<'_> {
         }
         let mut count = cx.rolls().total(HITS.by(ID), 2)?;
         let models = match cx.reading(Value::CapByEveryModel) {
-            true => cx.alive(target),
-            false => game.exposed(cx, target, &[]).iter().map(|group| group.len() as i32).sum(),
+            true => game.models_left(cx, target),
+            false => {
+                game.exposed(cx, target, &[], false).iter().map(|group| group.len() as i32).sum()
+            }
         };
         if count > models && self.scene.has(cx, Value::OneHitEach) {
             count = models;
@@ -262,7 +287,7 @@ impl Breath<'_> {
             None => self.check_reach(cx)?,
         }
         let mut near = template.as_ref().map_or(Vec::new(), |it| it.near(cx));
-        near.retain(|&it| it != self.model.unit);
+        near.retain(|&it| it != self.unit);
         let mut units = vec![self.target];
         // A partial log may give a bystander's dice or losses, and not how many of it were covered.
         let unlisted = cx.facts().bystanders().filter(|_| !cx.is_complete());
@@ -270,7 +295,10 @@ impl Breath<'_> {
             units.extend((!units.contains(&unit)).then_some(unit));
         }
         for unit in units {
-            let measured = template.as_ref().and_then(|it| it.covers(cx, unit));
+            // A character that has joined it stands somewhere in the front rank.
+            let unplaced = self.game.leaders(cx, unit).len() as i32;
+            let measured = template.as_ref().and_then(|flame| flame.covers(cx, unit));
+            let measured = measured.map(|due| Covered { perhaps: due.perhaps + unplaced, ..due });
             let count = self.covered(cx, unit, measured)?;
             cx.fired(ID, say!("the template gives {} {}", unit, Count(count, "hit")));
             let hits = self.hits(cx, unit, count, Moment::Template)?;
@@ -294,7 +322,7 @@ impl Breath<'_> {
         } else if mouth.is_in_arc == Answer::No {
             cx.breach(ID, say!("the template must lie wholly in the forward arc of {}", self.model))
         } else if mouth.scorches_own {
-            cx.breach(ID, say!("the template may not touch {}, a friendly unit", self.model.unit))
+            cx.breach(ID, say!("the template may not touch {}, a friendly unit", self.unit))
         } else {
             Ok(())
         }
@@ -302,7 +330,7 @@ impl Breath<'_> {
 
     /// Where the template isn't given, faults a target that no template could touch.
     fn check_reach(&self, cx: &mut Cx) -> Flow {
-        let (unit, target) = (self.model.unit, self.target);
+        let (unit, target) = (self.unit, self.target);
         if cx.facts().mentions(&TEMPLATE) && Template::logged(cx, ID).is_none() {
             cx.hint("write its narrow end and its bearing, as in `template: (10, 5, 90)`");
             cx.unchecked(Lack::Fact, ID, say!("the template has no bearing"));
@@ -325,7 +353,7 @@ impl Breath<'_> {
 
     /// The models of a unit that are under the template, even in part.
     fn covered(&self, cx: &mut Cx, unit: UnitId, measured: Option<Covered>) -> Flow<i32> {
-        let alive = cx.alive(unit);
+        let alive = self.game.models_under(cx, unit);
         let is_about = |named: Option<UnitId>| named.unwrap_or(self.target) == unit;
         let lines: Vec<_> = cx.facts().each(&COVERED).filter(|it| is_about(it.0)).collect();
         let count = match measured {
@@ -357,9 +385,10 @@ impl Breath<'_> {
         if count == 0 {
             return Ok(0);
         }
-        if are_friends(cx, self.model.unit, unit) {
+        let host = self.game.host(cx, unit);
+        if are_friends(cx, self.unit, unit) {
             cx.breach(ID, say!("the template may not touch {}, a friendly unit", unit))?;
-        } else if self.game.is_engaged(cx, unit) && !self.game.is_engaged(cx, self.model.unit) {
+        } else if self.game.is_engaged(cx, host) && !self.game.is_engaged(cx, self.unit) {
             cx.gap(ID, say!("the template may not touch {}, which is in close combat", unit))?;
         }
         if count > alive {

@@ -6,16 +6,28 @@ use provost_engine::{Cx, Flow, Inches, Lack, ModelId, TO, UnitId, say};
 use super::block::{Block, Ranks};
 use super::{Footing, footing, seems_placed};
 use crate::Fantasy;
-use crate::core_rules::FORMATION;
-use crate::keys::FRONT;
+use crate::core_rules::{FORMATION, JOINING};
+use crate::keys::{self, FRONT, JOINS};
 use crate::procedures::turn::{Phase, are_friends};
+use crate::vocabulary::Moment;
 
 impl Fantasy {
     pub(crate) fn deploy(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         if cx.has_begun() && cx.is_placed(unit) {
             cx.gap(FORMATION, say!("{} is already on the table, and play has started", unit))?;
         }
-        self.relocate(cx, unit, true)?;
+        match keys::units(cx, &JOINS, JOINING).first() {
+            Some(&host) => {
+                if cx.has_begun() {
+                    cx.gap(
+                        JOINING,
+                        say!("play has started, so {} has to move to join {}", unit, host),
+                    )?;
+                }
+                self.attach(cx, unit, host, Moment::Deploying)?;
+            }
+            None => self.relocate(cx, unit, true)?,
+        }
         cx.declared()
     }
 
@@ -32,8 +44,8 @@ impl Fantasy {
             return if is_actor { cx.move_to(unit) } else { cx.move_other(unit) }.map(drop);
         };
         let bearing = bearing.or_else(|| Some(footing(cx, unit)?.block?.bearing));
-        let (models, files) = (self.living(cx, unit), self.frontage(cx, unit));
-        let ranks = ranks(cx, &models, files).filter(|_| cx.placed_cell(unit).is_some());
+        let models = self.living(cx, unit);
+        let ranks = self.ranks(cx, unit).filter(|_| cx.placed_cell(unit).is_some());
         let Some((ranks, bearing)) = ranks.zip(bearing) else {
             cx.hint("`front:` needs a bearing, a `Frontage` and rectangular bases of one size; `to:` places each model");
             cx.unchecked(
@@ -46,6 +58,38 @@ impl Fantasy {
         };
         let bases = form_up(cx, &models, ranks, front, bearing);
         check_room(cx, unit, ranks.block(front, bearing), &bases)
+    }
+
+    /// The block that a unit fills with its characters, if one point can place it.
+    fn ranks(&self, cx: &mut Cx, unit: UnitId) -> Option<Ranks> {
+        let (models, files) = (self.everyone(cx, unit), self.frontage(cx, unit));
+        let base = cx.muster.base(*models.first()?)?;
+        if models.len() == 1 {
+            return Some(Ranks { base, files: 1, models: 1 });
+        }
+        let is_even = models.iter().all(|&model| cx.muster.base(model) == Some(base));
+        let ranks = Ranks { base, files: files?, models: models.len() as i32 };
+        // Characters that have joined it are taken to stand between its front corners.
+        let leaders = ranks.models - cx.alive(unit);
+        let has_corners = leaders == 0 || leaders + 2 <= ranks.files.min(ranks.models);
+        (is_even && has_corners && matches!(base, Outline::Rectangle { .. })).then_some(ranks)
+    }
+
+    /// Draws a block up again on the same front, once a character has come or gone.
+    pub(crate) fn dress_ranks(&self, cx: &mut Cx, unit: UnitId) {
+        let stood = footing(cx, unit);
+        self.draw_up_on(cx, unit, stood);
+    }
+
+    fn draw_up_on(&self, cx: &mut Cx, unit: UnitId, stood: Option<Footing>) {
+        let Some(block) = stood.and_then(|footing| footing.block) else { return };
+        match self.ranks(cx, unit) {
+            Some(ranks) => {
+                let models = self.living(cx, unit);
+                form_up(cx, &models, ranks, block.front, block.bearing);
+            }
+            None => cx.unplace(unit),
+        }
     }
 
     /// As [`Fantasy::relocate`], for a move that the dice decide. `clue` is for a simulation's bot.
@@ -71,6 +115,11 @@ impl Fantasy {
         if !cx.is_complete() || !seems_placed(cx, unit) || cx.alive(unit) == 0 {
             return;
         }
+        if self.band(cx, unit).len() > 1 {
+            let before = cx.footprints_before(unit).and_then(|bases| Footing::of(cx, unit, bases));
+            self.draw_up_on(cx, unit, before);
+            return self.nudge_enemies(cx, unit);
+        }
         let stood = cx.row_before(cx.wounds(unit)).iter().enumerate().filter(|it| *it.1 > 0);
         let stood: Vec<ModelId> = stood.map(|(index, _)| ModelId { unit, index }).collect();
         let survivors = self.living(cx, unit);
@@ -87,7 +136,11 @@ impl Fantasy {
                 form_up(cx, &survivors, Ranks { models, ..ranks }, block.front, block.bearing);
             }
         }
-        // An enemy that the losses leave out of contact is nudged back in, and nobody logs that.
+        self.nudge_enemies(cx, unit);
+    }
+
+    /// An enemy that the losses leave out of contact is nudged back in, and nobody logs that.
+    fn nudge_enemies(&self, cx: &mut Cx, unit: UnitId) {
         for enemy in self.in_contact(cx, unit) {
             let both = footing(cx, unit).zip(footing(cx, enemy));
             if both.is_some_and(|(ours, theirs)| ours.gap(&theirs) > cx.muster.tolerance()) {
@@ -99,8 +152,8 @@ impl Fantasy {
     /// The ranks that a unit stands in, if its bases fill the block that its frontage gives.
     fn drawn_up(&self, cx: &mut Cx, unit: UnitId, footing: &Footing) -> Option<(Ranks, Block)> {
         let (block, base) = (footing.block?, footing.bases[0].outline());
-        let ranks =
-            Ranks { base, files: self.frontage(cx, unit)?, models: footing.bases.len() as i32 };
+        let models = (footing.bases.len() + self.leaders(cx, unit).len()) as i32;
+        let ranks = Ranks { base, files: self.frontage(cx, unit)?, models };
         let due = ranks.block(block.front, block.bearing);
         let error = (due.width - block.width).abs().max((due.depth - block.depth).abs());
         let is_even = footing.bases.iter().all(|it| it.outline() == base);
@@ -114,16 +167,6 @@ impl Fantasy {
     }
 }
 
-fn ranks(cx: &Cx, models: &[ModelId], files: Option<i32>) -> Option<Ranks> {
-    let base = cx.muster.base(*models.first()?)?;
-    if models.len() == 1 {
-        return Some(Ranks { base, files: 1, models: 1 });
-    }
-    let is_even = models.iter().all(|&it| cx.muster.base(it) == Some(base));
-    let ranks = Ranks { base, files: files?, models: models.len() as i32 };
-    (is_even && matches!(base, Outline::Rectangle { .. })).then_some(ranks)
-}
-
 fn form_up(
     cx: &mut Cx,
     models: &[ModelId],
@@ -131,7 +174,8 @@ fn form_up(
     front: Point,
     bearing: i32,
 ) -> Vec<Footprint> {
-    let (unit, bases) = (models[0].unit, ranks.bases(front, bearing));
+    let (unit, mut bases) = (models[0].unit, ranks.bases(front, bearing));
+    bases.drain(1..1 + bases.len() - models.len());
     cx.unplace(unit);
     if let Some(placed) = cx.placed_cell(unit) {
         cx.reset(placed, true);

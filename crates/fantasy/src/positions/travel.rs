@@ -95,7 +95,10 @@ impl Fantasy {
         let vicinity = Vicinity::of(&hulls, CLEARANCE.0);
         for other in cx.muster.units().filter(|&it| it != unit) {
             let is_near = |base: &_| hulls.iter().any(|it| it.is_within(base, CLEARANCE.0));
-            if !seems_placed(cx, other)
+            // A character moves up to a friend to join it.
+            let may_join = self[unit].joined.is_some() && self[unit].player == self[other].player;
+            if may_join
+                || !seems_placed(cx, other)
                 || !cx
                     .peek_near(other, vicinity)
                     .is_some_and(|all| all.iter().any(|it| is_near(&it.1)))

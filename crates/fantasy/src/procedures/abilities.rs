@@ -45,6 +45,10 @@ impl Fantasy {
             Action::Arrive(own, _) => (unit(own, Moment::Arriving), None),
             Action::Move(own, _) | Action::Reform(own) => (unit(own, Moment::Moving), None),
             Action::March(own, _) => (unit(own, Moment::Moving).when(Moment::Marching), None),
+            Action::Join(own, host) => {
+                (unit(own, Moment::Joining), Some(unit(host, Moment::Joined)))
+            }
+            Action::Leave(own) => (unit(own, Moment::Moving), None),
             Action::Charge(own, target) => {
                 (unit(own, Moment::Charging), Some(unit(target, Moment::Charged)))
             }
@@ -73,7 +77,7 @@ impl Fantasy {
     }
 
     pub(crate) fn perform(&self, cx: &mut Cx, done: Done) -> Flow {
-        let (unit, by, amount) = (done.to.unit, done.by, done.amounts[0].max(0));
+        let (unit, by, amount) = (self.host(cx, done.to.unit), done.by, done.amounts[0].max(0));
         let source = done.other.map_or(unit, |other| other.unit);
         match Deed::from(done.deed) {
             Deed::Wounds => {
@@ -94,7 +98,8 @@ impl Fantasy {
                 self.suffer_hits(cx, by, &self.hits_of_rule(source, unit, amount, done.amounts[1]))
             }
             Deed::Heals => {
-                let mut hurt = self.living(cx, unit);
+                let mut hurt = self.living(cx, done.to.unit);
+                hurt.retain(|&model| done.to.group.is_none_or(|group| self[model].group == group));
                 hurt.retain(|&model| cx.wounds_of(model) < cx.full_wounds(model));
                 hurt.sort_by_key(|&model| !self[model].is_character);
                 if let Some(&model) = hurt.get(cx.option(hurt.len())) {
@@ -108,7 +113,7 @@ impl Fantasy {
                             Arg::Count(wounds, "wound")
                         ),
                     );
-                    cx.set(cx.wounds(unit).cell(model.index), wounds);
+                    cx.set(cx.wounds(model.unit).cell(model.index), wounds);
                 }
                 Ok(())
             }

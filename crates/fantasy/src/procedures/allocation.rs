@@ -23,19 +23,27 @@ pub struct Share {
 
 impl Fantasy {
     pub(crate) fn defends_like(&self, cx: &Cx, one: ModelId, other: ModelId) -> bool {
-        self[one].group == self[other].group
-            || self[one].is_like(&self[other], &[Stat::T, Stat::W, Stat::Sv, Stat::Ward])
+        let is_alike = || {
+            self[one].is_like(&self[other], &[Stat::T, Stat::W, Stat::Sv, Stat::Ward])
                 && cx.muster.defend_alike(cx.muster.kind_of(one), cx.muster.kind_of(other))
+        };
+        one.unit == other.unit && (self[one].group == self[other].group || is_alike())
     }
 
-    /// The groups of a unit that a hit can fall on, the rank and file first.
+    /// The groups of a unit that a hit can fall on, the rank and file first. Blows that are
+    /// aimed at them never stray to a character.
     pub(crate) fn exposed(
         &self,
         cx: &mut Cx,
         unit: UnitId,
         spared: &[Option<ModelId>],
+        is_aimed: bool,
     ) -> Vec<Vec<ModelId>> {
-        let (mut groups, mut living): (Vec<Vec<ModelId>>, _) = (Vec::new(), self.living(cx, unit));
+        let (mut groups, mut living): (Vec<Vec<ModelId>>, _) =
+            (Vec::new(), self.everyone(cx, unit));
+        if is_aimed && living.iter().any(|&model| !self[model].is_character) {
+            living.retain(|&model| !self[model].is_character);
+        }
         if living.iter().any(|&model| !spared.contains(&Some(model))) {
             living.retain(|&model| !spared.contains(&Some(model)));
         }
@@ -63,8 +71,8 @@ impl Fantasy {
                 if cx.wounds_of(victim) == 0
                     && !self.is_duel(cx, hits)
                     && !(hits.manner.has(Moment::Fought)
-                        && self.standing(cx, hits.unit).contains(&victim))
-                    && cx.before(cx.wounds(hits.unit).cell(victim.index)) == 0 =>
+                        && self.standing(cx, victim.unit).contains(&victim))
+                    && cx.before(cx.wounds(victim.unit).cell(victim.index)) == 0 =>
             {
                 cx.breach(ALLOCATION, say!("{} is already dead", victim))?;
                 return Err(cx.halt());
@@ -72,8 +80,8 @@ impl Fantasy {
             Some(victim) => vec![vec![victim]],
             None => {
                 let is_melee = hits.attacker.moments.has(Moment::Fighting);
-                let spared = if is_melee { self.aside(cx, hits.unit) } else { [None; 2] };
-                self.exposed(cx, hits.unit, &spared)
+                let spared = if is_melee { self.aside(cx, hits.unit) } else { [hits.spared, None] };
+                self.exposed(cx, hits.unit, &spared, is_melee)
             }
         };
         let sizes: Vec<i32> = groups.iter().map(|it| it.len() as i32).collect();
@@ -113,16 +121,61 @@ impl Fantasy {
             wounds -= taken;
             cx.join(("remove", unit, wounds, &locals))?;
         }
-        if cx.alive(unit) == 0 {
-            self.disengage(cx, unit);
+        if cx.alive(unit) == 0 && self.models_left(cx, unit) == 0 {
+            let host = self.host(cx, unit);
+            self.disengage(cx, host);
         }
         Ok(())
     }
 
     /// Takes wounds that allow no save, from the rank and file first.
     pub(crate) fn cut_down(&self, cx: &mut Cx, unit: UnitId, wounds: i32) -> Flow {
-        let models = self.living(cx, unit);
-        self.remove(cx, &models, wounds, ())
+        let models = self.everyone(cx, unit);
+        self.cut_down_among(cx, &models, wounds)
+    }
+
+    pub(crate) fn cut_down_among(&self, cx: &mut Cx, models: &[ModelId], mut wounds: i32) -> Flow {
+        let (mut characters, troops): (Vec<ModelId>, Vec<_>) =
+            models.iter().partition(|&&model| self[model].is_character);
+        let taken = wounds.min(troops.iter().map(|&model| cx.wounds_of(model)).sum());
+        wounds -= taken;
+        self.remove(cx, &troops, taken, wounds)?;
+        // What is left is shared among the characters as evenly as it goes.
+        while wounds > 0 && !characters.is_empty() {
+            let odd = deal(cx, wounds.min(characters.len() as i32), &vec![1; characters.len()]);
+            for (index, &character) in characters.iter().enumerate() {
+                wounds -= odd[index];
+                self.remove(cx, &[character], odd[index], (wounds, &odd[index..]))?;
+            }
+            characters.retain(|&character| cx.wounds_of(character) > 0);
+        }
+        Ok(())
+    }
+
+    /// How many models a template over a unit can cover: a character's own, or the whole band.
+    pub(crate) fn models_under(&self, cx: &mut Cx, unit: UnitId) -> i32 {
+        if self.has_joined(cx, unit) { cx.alive(unit) } else { self.models_left(cx, unit) }
+    }
+
+    /// A template's hits on a character that has joined a unit. Enough troops of its own size take
+    /// them in its place.
+    pub(super) fn looked_out_for(&self, cx: &mut Cx, hits: &Hits) -> Hits {
+        let (character, unit) = (ModelId { unit: hits.unit, index: 0 }, self.host(cx, hits.unit));
+        if unit == hits.unit {
+            return *hits;
+        }
+        let trooper = self.trooper(cx, unit);
+        let is_shielded =
+            cx.alive(unit) >= SHIELD as i32 && !self[character].stands_out_from(&self[trooper]);
+        if is_shielded {
+            cx.step(ALLOCATION, say!("a model of {} takes the hit for {}", unit, character));
+        }
+        Hits {
+            unit,
+            victim: (!is_shielded).then_some(character),
+            logged_as: Some(hits.unit),
+            ..*hits
+        }
     }
 }
 

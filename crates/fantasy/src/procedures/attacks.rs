@@ -7,10 +7,10 @@ use super::pools::{open_pool, roll_each};
 use super::turn::dead_end;
 use crate::Fantasy;
 use crate::action::Attack;
+use crate::bookkeeping::Feat;
 use crate::core_rules::{COMBAT, TROOP_TYPES};
 use crate::keys::{ATTACKS, CONTACT, HIT};
 use crate::profile::Stat;
-use crate::regiment::Feat;
 use crate::scene::Scene;
 use crate::troop::{Figure, Troop};
 use crate::vocabulary::Value;
@@ -49,9 +49,11 @@ impl Fantasy {
 
     pub(crate) fn fights_like(&self, cx: &Cx, one: ModelId, other: ModelId) -> bool {
         let muster = cx.muster;
-        self[one].group == self[other].group
-            || self[one].is_like(&self[other], &[Stat::Ws, Stat::S, Stat::I])
+        let is_alike = || {
+            self[one].is_like(&self[other], &[Stat::Ws, Stat::S, Stat::I])
                 && muster.attack_alike(one.unit, muster.kind_of(one), muster.kind_of(other))
+        };
+        one.unit == other.unit && (self[one].group == self[other].group || is_alike())
     }
 
     fn has_acted_alone(&self, cx: &mut Cx, model: ModelId) -> bool {
@@ -83,7 +85,7 @@ impl Fantasy {
 
     /// `scene` is that of a model that fights like this one.
     fn attacks_of(&self, cx: &mut Cx, scene: &Scene, model: ModelId) -> Option<i32> {
-        let scene = scene.of_group(self[model].group);
+        let scene = scene.of_kind(model);
         let base = self.wielded(cx, &scene, model, Stat::A)?;
         let crew =
             if self[model].troop == Troop::WarMachine { cx.wounds_of(model).max(1) } else { 1 };
@@ -97,7 +99,7 @@ impl Fantasy {
         scene: &Scene,
         leader: ModelId,
     ) -> Flow<Strikers> {
-        let (unit, turn) = (attack.unit, &self[attack.unit].turn);
+        let (unit, turn) = (leader.unit, &self[leader.unit].turn);
         let mount = scene.own.weapon.filter(|&weapon| self[weapon].is_mount);
         let mut models = self.standing(cx, unit);
         let aside = if attack.model.is_none() { self.aside(cx, unit) } else { [None; 2] };
@@ -113,8 +115,8 @@ impl Fantasy {
         }
         let mut made =
             mount.and_then(|mount| self[unit].mount_attacks(mount)).unwrap_or(turn.attacks);
+        self.before_attacks_are_counted(cx, &mut models, mount.is_some())?;
         if mount.is_none() {
-            self.leave_out_breathers(cx, &mut models)?;
             match attack.model {
                 None => models.retain(|model| !cx.is(turn.own_attacks.cell(model.index))),
                 Some(one) => {
@@ -201,7 +203,8 @@ impl Fantasy {
         let (unit, attacks, leader) = (attack.unit, &strikers.attacks, &self[strikers.leader]);
         let all: i32 = attacks.iter().sum();
         if attack.model.is_some() {
-            let is_whole = self[unit].size() == 1 || self.duellist(cx, unit) == attack.model;
+            let is_whole =
+                self[strikers.leader.unit].size() == 1 || self.duellist(cx, unit) == attack.model;
             return Ok((if is_whole { all } else { all.min(1) }, all));
         }
         if leader.troop == Troop::WarMachine {
@@ -227,7 +230,8 @@ impl Fantasy {
             )?;
         }
         // Characters take places in the front rank that the log doesn't show.
-        let is_uniform = attacks.len() == self.standing(cx, unit).len();
+        let is_uniform =
+            attacks.len() == self.standing(cx, unit).len() && self.band(cx, unit).len() == 1;
         let fighting_rank = leader.troop.figure(cx.muster, Figure::Rank).max(1);
         Ok(match (stated, files) {
             (Some(front), _) => (
@@ -255,8 +259,8 @@ impl Fantasy {
         let is_duel = attack.model.is_some() && self.duellist(cx, unit) == attack.model;
         let is_split = !is_duel
             && (self.opponents(cx, unit).len() > 1
-                || self[attack.target].size() > 1 && {
-                    let living = self.living(cx, attack.target);
+                || self.models_left(cx, attack.target) > 1 && {
+                    let living = self.everyone(cx, attack.target);
                     living.windows(2).any(|pair| !self.defends_like(cx, pair[0], pair[1]))
                 });
         // The rank and file roll once for each weapon and enemy.
@@ -269,7 +273,8 @@ impl Fantasy {
         cx.set(struck, before | bit);
         let all: i32 = strikers.attacks.iter().sum();
         // One rider's mount shares its count with the unit's others.
-        let shares = strikers.by_mounts && attack.model.is_some() && self[unit].size() > 1;
+        let shares =
+            strikers.by_mounts && attack.model.is_some() && self[strikers.leader.unit].size() > 1;
         let mut most = if shares { whole } else { whole.min(all - made) };
         let again =
             shares && attack.model.is_some_and(|model| self.has_done(cx, model, Feat::Spurred));

@@ -79,7 +79,7 @@ impl Fantasy {
 
     /// Whether a rule may give the unit wounds in place of a break test.
     pub(crate) fn may_crumble(&self, cx: &Cx, unit: UnitId) -> bool {
-        cx.muster.could_change_for(unit, None, Value::Crumbles)
+        self.could_have(cx, unit, Value::Crumbles)
     }
 
     /// Takes the wounds that stand in for a unit's test, and says whether any rule calls for them.
@@ -95,7 +95,17 @@ impl Fantasy {
         scene.happen(cx, Moment::Crumbling)?;
         let wounds = scene.value(cx, Value::Crumble, (margin - i32::from(is_steadfast)).max(0));
         cx.fired(rule.id, say!("{}: {} takes {} more in wounds", rule.printed, unit, wounds));
-        self.cut_down(cx, unit, wounds).map(|()| true)
+        let mut frail = self.everyone(cx, unit);
+        frail.retain(|&model| scene.of_kind(model).has(cx, Value::Crumbles));
+        self.cut_down_among(cx, &frail, wounds)?;
+        // Characters that don't crumble test for themselves once the rest are gone.
+        let is_left =
+            frail.iter().all(|&model| cx.wounds_of(model) == 0) && self.models_left(cx, unit) > 0;
+        cx.reset(self[unit].turn.owes_break, is_left);
+        if is_left {
+            cx.reset(self[unit].turn.tested_break, false);
+        }
+        Ok(true)
     }
 
     /// The margin that a unit lost by, and whether it is steadfast.

@@ -21,7 +21,8 @@ impl Fantasy {
         target: UnitId,
         rival: Option<ModelId>,
     ) -> Flow {
-        self.join_combat(cx, model.unit, target, |_| Some(CHALLENGE_STEP), CHALLENGE)?;
+        let unit = self.host(cx, model.unit);
+        self.join_combat(cx, unit, target, |_| Some(CHALLENGE_STEP), CHALLENGE)?;
         for one in [Some(model), rival].into_iter().flatten() {
             if cx.wounds_of(one) == 0 {
                 return dead_end(cx, CHALLENGE, say!("{} is dead", one));
@@ -30,7 +31,7 @@ impl Fantasy {
                 cx.breach(CHALLENGE, say!("{} isn't a character", one))?;
             }
         }
-        let combat = self.combat(cx, model.unit);
+        let combat = self.combat(cx, unit);
         if combat
             .iter()
             .any(|&unit| self.duellist(cx, unit).is_some() || cx.is(self[unit].turn.unanswered))
@@ -48,13 +49,13 @@ impl Fantasy {
                     cx.reset(self[one.unit].rival, other.unit.stored());
                 }
             }
-            None => self.refuse(cx, model, target)?,
+            None => self.refuse(cx, model, unit, target)?,
         }
         cx.declared()
     }
 
-    fn refuse(&self, cx: &mut Cx, model: ModelId, target: UnitId) -> Flow {
-        let mut characters = self.living(cx, target);
+    fn refuse(&self, cx: &mut Cx, model: ModelId, unit: UnitId, target: UnitId) -> Flow {
+        let mut characters = self.everyone(cx, target);
         characters.retain(|&other| self[other].is_character);
         let bound = characters.iter().find_map(|&other| {
             self.scene(self.party(other).when(Moment::Duelling)).denied(cx, Value::Refuse)
@@ -63,16 +64,15 @@ impl Fantasy {
             cx.breach(CHALLENGE, say!("{} has no character to challenge", target))?;
         } else if let Some(rule) = bound {
             cx.breach(rule.id, say!("{} can't refuse a challenge", target))?;
-        } else if cx.alive(target) == 1 {
+        } else if self.models_left(cx, target) == 1 {
             cx.breach(CHALLENGE, say!("{} stands alone, so it can't refuse", target))?;
         }
         cx.step(CHALLENGE, say!("{} refuses the challenge of {}", target, model));
-        cx.reset(self[model.unit].turn.unanswered, true);
+        cx.reset(self[unit].turn.unanswered, true);
         if let Some((&[Logged::Model(retired), ..], place)) = cx.facts().get(RETIRES.by(CHALLENGE))
         {
-            if !self[retired].is_character
-                || !self.opponents(cx, model.unit).contains(&retired.unit)
-            {
+            let host = self.host(cx, retired.unit);
+            if !self[retired].is_character || !self.opponents(cx, unit).contains(&host) {
                 cx.breach_at(
                     place,
                     CHALLENGE,
@@ -100,16 +100,21 @@ impl Fantasy {
     }
 
     pub(crate) fn duellist(&self, cx: &mut Cx, unit: UnitId) -> Option<ModelId> {
-        self.model_in(cx, unit, self[unit].duellist)
+        self.band(cx, unit)
+            .into_iter()
+            .find_map(|member| self.model_in(cx, member, self[member].duellist))
     }
 
     pub(crate) fn retired(&self, cx: &mut Cx, unit: UnitId) -> Option<ModelId> {
-        self.model_in(cx, unit, self[unit].turn.retired)
+        self.band(cx, unit)
+            .into_iter()
+            .find_map(|member| self.model_in(cx, member, self[member].turn.retired))
     }
 
     pub(crate) fn rival(&self, cx: &mut Cx, unit: UnitId) -> Option<ModelId> {
-        let other = UnitId::from_stored(cx.get(self[unit].rival))?;
-        self.duellist(cx, other)
+        let own = self.duellist(cx, unit)?;
+        let other = UnitId::from_stored(cx.get(self[own.unit].rival))?;
+        self.model_in(cx, other, self[other].duellist)
     }
 
     /// The models that take no part in their unit's fight.
@@ -127,14 +132,16 @@ impl Fantasy {
     /// The one model that ordinary attacks are aimed at, as any challenge allows.
     pub(super) fn victim_of(&self, cx: &mut Cx, attack: &Attack) -> Flow<Option<ModelId>> {
         let [duellist, retired] = self.aside(cx, attack.unit);
-        let alone =
-            (self[attack.target].size() == 1).then_some(ModelId { unit: attack.target, index: 0 });
+        let is_alone =
+            self[attack.target].size() == 1 && self.leaders(cx, attack.target).is_empty();
+        let alone = is_alone.then_some(ModelId { unit: attack.target, index: 0 });
         if let Some(model) = retired.filter(|_| retired == attack.model) {
             cx.breach(CHALLENGE, say!("{} has retired from the fight", model))?;
         } else if let Some(model) = duellist.filter(|_| duellist == attack.model) {
             let rival = self.rival(cx, attack.unit);
             if rival.is_some_and(|rival| {
-                rival.unit == attack.target && attack.victim.is_none_or(|named| named == rival)
+                self.host(cx, rival.unit) == attack.target
+                    && attack.victim.is_none_or(|named| named == rival)
             }) {
                 return Ok(rival);
             }
@@ -152,11 +159,12 @@ impl Fantasy {
 
     /// Ends a challenge whose round is over, unless both are left to go on with it.
     pub(super) fn end_challenge(&self, cx: &mut Cx, unit: UnitId) {
-        let Some(model) = self.duellist(cx, unit) else { return };
+        let Some(model) = self.model_in(cx, unit, self[unit].duellist) else { return };
         let goes_on = self.rival(cx, unit).is_some_and(|rival| {
+            let hosts = [model, rival].map(|one| self.host(cx, one.unit));
             cx.wounds_of(model) > 0
                 && cx.wounds_of(rival) > 0
-                && self.in_contact(cx, unit).contains(&rival.unit)
+                && self.in_contact(cx, hosts[0]).contains(&hosts[1])
         });
         if !goes_on {
             cx.reset(self[unit].duellist, 0);

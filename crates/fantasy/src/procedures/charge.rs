@@ -158,7 +158,7 @@ impl Fantasy {
         unit: UnitId,
         target: UnitId,
     ) -> Option<provost_engine::Held> {
-        let is_possible = cx.muster.could_change_for(unit, None, Value::Aid)
+        let is_possible = self.could_have(cx, unit, Value::Aid)
             && cx.active() == Some(cx.muster[target].player)
             && cx.is(self[target].turn.charged);
         is_possible
@@ -266,7 +266,7 @@ impl Fantasy {
             }
         } else if fled {
             self.run_down(cx, unit, target, REACTIONS)?;
-            if cx.alive(target) == 0 {
+            if self.models_left(cx, target) == 0 {
                 cx.reset(self[unit].turn.may_reform, true);
             }
             self.displace(cx, unit, true, charge.pace + rolled)?;

@@ -49,9 +49,7 @@ impl Fantasy {
             let turn = &self[loser].turn;
             if self.may_crumble(cx, loser) && cx.is(turn.owes_break) && cx.option(2) == 1 {
                 let (margin, is_steadfast) = (cx.get(turn.beaten), cx.is(turn.steadfast));
-                if self.crumble(cx, loser, margin, is_steadfast)? {
-                    cx.reset(turn.owes_break, false);
-                }
+                self.crumble(cx, loser, margin, is_steadfast)?;
             }
         }
         Ok(())
@@ -152,7 +150,18 @@ impl Fantasy {
     }
 
     pub(crate) fn side_strength(&self, cx: &mut Cx, side: &[Ranked]) -> i32 {
-        side.iter().map(|ranked| self.unit_strength(cx, ranked.0)).sum()
+        let fighting = self.still_fighting(cx, side).into_iter();
+        fighting.map(|ranked| self.unit_strength(cx, ranked.0)).sum()
+    }
+
+    /// The living units of a side, but for any whose foes are gone while its friends fight on.
+    fn still_fighting(&self, cx: &mut Cx, side: &[Ranked]) -> Vec<Ranked> {
+        let mut living = side.to_vec();
+        living.retain(|ranked| cx.alive(ranked.0) > 0);
+        if living.len() > 1 && living.iter().any(|ranked| self.is_engaged(cx, ranked.0)) {
+            living.retain(|ranked| self.is_engaged(cx, ranked.0));
+        }
+        living
     }
 
     pub(crate) fn suffered(&self, cx: &mut Cx, side: &[Ranked]) -> i32 {
@@ -178,8 +187,7 @@ impl Fantasy {
         outnumbers: bool,
     ) -> i32 {
         let Some(&(first, _)) = own.first() else { return 0 };
-        let mut standing = own.to_vec();
-        standing.retain(|ranked| cx.alive(ranked.0) > 0);
+        let standing = self.still_fighting(cx, own);
         let (mut flanks, mut rear) = (0, 0);
         for &(target, _) in enemy.iter().filter(|ranked| !self.is_machine(ranked.0)) {
             let mut attackers = self.in_contact(cx, target);
@@ -266,9 +274,7 @@ impl Fantasy {
         }
         let (mut strength, mut cause) = (0, None);
         for &(unit, _) in own {
-            for (model, count) in
-                self[unit].one_of_each().zip(self.head_count(cx, unit)).filter(|group| group.1 > 0)
-            {
+            for (model, count) in self.kinds(cx, unit) {
                 let party = self.party(model).with(self.in_hand(cx, model)).when(Moment::Scoring);
                 if let Some(rule) =
                     enemy.iter().find_map(|ranked| self.frightens(cx, party, ranked.0))

@@ -7,9 +7,9 @@ use super::leadership::Test;
 use super::movement::Moved;
 use super::turn::{Phase, dead_end, must_be_enemies, on_the_table};
 use crate::Fantasy;
+use crate::bookkeeping::Chore;
 use crate::core_rules::{CHARGE, LEADERSHIP, MOVEMENT};
 use crate::keys::{self, INTO, ROLL, SIDE};
-use crate::regiment::Chore;
 use crate::vocabulary::{Moment, Value};
 
 impl Fantasy {
@@ -21,6 +21,10 @@ impl Fantasy {
             Phase::CompulsoryMoves
         };
         self.act(cx, unit, phase, rule.id)?;
+        // A character that goes on to leave it has had its check too.
+        for leader in self.leaders(cx, unit) {
+            self.note(cx, leader, chore);
+        }
         if !self.note(cx, unit, chore) {
             cx.repeated(rule.id, say!("{} has already made this check", unit))?;
         } else if self.is_engaged(cx, unit) {
@@ -56,10 +60,12 @@ impl Fantasy {
 
     /// Questions a whole turn in which a free unit left out a check that it owed.
     pub(super) fn fault_owed_checks(&self, cx: &mut Cx, unit: UnitId) -> Flow {
-        let could_owe = cx.muster.could_change_for(unit, None, Value::StupidityCheck)
-            || self.animosity(cx, unit).is_some();
-        if !could_owe
-            || !self.in_full
+        let could_owe = |cx: &mut Cx| {
+            self.could_have(cx, unit, Value::StupidityCheck)
+                || self.owed_before_moving(cx, unit).is_some()
+        };
+        if !self.in_full
+            || !could_owe(cx)
             || cx.opened_mid_turn()
             || cx.active() != Some(cx.muster[unit].player)
         {
@@ -77,13 +83,13 @@ impl Fantasy {
             return Ok(());
         }
         let stupidity = self.unit_when(unit, Moment::Testing).given(cx, Value::StupidityCheck);
-        let animosity = self
-            .animosity(cx, unit)
-            .filter(|_| cx.alive(unit) >= crate::native::animosity::LEAST_MODELS);
-        for (rule, chore) in
-            [(stupidity, Chore::CheckedStupidity), (animosity, Chore::CheckedAnimosity)]
-        {
-            if let Some(rule) = rule.filter(|_| !self.has_had(cx, unit, chore)) {
+        let owed = [
+            stupidity.map(|rule| (rule, Chore::CheckedStupidity)),
+            self.owed_before_moving(cx, unit),
+        ];
+        for (rule, chore) in owed.into_iter().flatten() {
+            // A character that walks in after the checks brings none with it.
+            if !self.has_had(cx, unit, chore) && !self.has_had(cx, unit, Chore::Joined) {
                 cx.omitted(rule.id, say!("{} made no check for {}", unit, rule.printed))?;
             }
         }

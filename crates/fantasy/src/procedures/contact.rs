@@ -38,11 +38,14 @@ fn listed(cx: &mut Cx, row: Row) -> Vec<UnitId> {
 
 impl Fantasy {
     pub(crate) fn in_contact(&self, cx: &mut Cx, unit: UnitId) -> Vec<UnitId> {
-        listed(cx, self[unit].engaged)
+        let mut all = listed(cx, self[unit].engaged);
+        all.retain(|&enemy| !self.has_joined(cx, enemy));
+        all
     }
 
     pub(crate) fn is_engaged(&self, cx: &mut Cx, unit: UnitId) -> bool {
-        cx.row(self[unit].engaged).iter().any(|&it| it != 0)
+        let host = self.host(cx, unit);
+        cx.row(self[host].engaged).iter().any(|&it| it != 0)
     }
 
     /// Whether it was in combat before this turn's charges, which all arrive together.
@@ -52,6 +55,7 @@ impl Fantasy {
 
     /// The enemies in contact, and those that fell or fled out of contact in this phase.
     pub(crate) fn opponents(&self, cx: &mut Cx, unit: UnitId) -> Vec<UnitId> {
+        let unit = self.host(cx, unit);
         let mut all = self.in_contact(cx, unit);
         all.extend(listed(cx, self[unit].turn.parted));
         all.sort_unstable();
@@ -97,6 +101,7 @@ impl Fantasy {
 
     /// Whether it has the bonuses of a charge, which one at a war machine doesn't bring.
     pub(crate) fn has_charged(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        let unit = self.host(cx, unit);
         cx.is(self[unit].turn.charged) && {
             let enemies = self.opponents(cx, unit);
             enemies.is_empty() || !enemies.iter().all(|&enemy| self.is_machine(enemy))
@@ -141,6 +146,18 @@ impl Fantasy {
             }
         }
         self.set_engaged(cx, unit, enemy, side);
+        // Only hosts need be in contact, but players may say so of a character too.
+        for (own, other) in [(unit, enemy), (enemy, unit)] {
+            for leader in self.leaders(cx, own) {
+                let pair = [(leader, other), (other, leader)];
+                if pair
+                    .iter()
+                    .any(|&(one, two)| cx.is_claimed(self[one].engaged.cell(two.index()), 1))
+                {
+                    self.set_contact(cx, leader, other, true);
+                }
+            }
+        }
     }
 
     pub(super) fn set_engaged(&self, cx: &mut Cx, unit: UnitId, enemy: UnitId, side: i32) {
@@ -153,9 +170,14 @@ impl Fantasy {
 
     /// Takes a unit that is destroyed or runs out of every combat.
     pub(crate) fn disengage(&self, cx: &mut Cx, unit: UnitId) {
-        for enemy in self.in_contact(cx, unit) {
+        for leader in self.band(cx, unit).into_iter().skip(1) {
+            for enemy in listed(cx, self[leader].engaged) {
+                self.set_contact(cx, leader, enemy, false);
+            }
+        }
+        for enemy in listed(cx, self[unit].engaged) {
             self.set_contact(cx, unit, enemy, false);
-            if in_combat_phase(cx) {
+            if in_combat_phase(cx) && !self.has_joined(cx, enemy) {
                 cx.set(self[unit].turn.parted.cell(enemy.index()), true);
                 cx.set(self[enemy].turn.parted.cell(unit.index()), true);
             }
@@ -169,7 +191,8 @@ impl Fantasy {
 
     /// Makes contact agree with what the players say of a unit.
     pub(crate) fn tidy_contact(&self, cx: &mut Cx, unit: UnitId) {
-        let gone = cx.alive(unit) == 0 || cx.is(self[unit].fleeing);
+        let gone = !self.has_joined(cx, unit)
+            && (self.models_left(cx, unit) == 0 || cx.is(self[unit].fleeing));
         for other in cx.muster.units() {
             let (own, theirs) =
                 (self[unit].engaged.cell(other.index()), self[other].engaged.cell(unit.index()));

@@ -20,6 +20,10 @@ pub struct Hits {
     /// False for a unit that details have to name.
     pub is_target: bool,
     pub victim: Option<ModelId>,
+    /// A model that none of them falls on.
+    pub spared: Option<ModelId>,
+    /// The character whose name their dice have, where its unit takes them for it.
+    pub logged_as: Option<UnitId>,
     pub count: i32,
     pub strength: i32,
     pub attacker: Party,
@@ -40,6 +44,8 @@ impl Hits {
             unit,
             is_target: true,
             victim: None,
+            spared: None,
+            logged_as: None,
             count: 0,
             strength: 0,
             attacker,
@@ -52,7 +58,8 @@ impl Hits {
     }
 
     pub(super) fn ask(&self, key: &'static Key, rule: RuleId) -> Ask {
-        key.by(rule).about(self.unit, self.is_target).labelled(self.label)
+        let named = self.logged_as.or(self.victim.map(|victim| victim.unit));
+        key.by(rule).about(named.unwrap_or(self.unit), self.is_target).labelled(self.label)
     }
 }
 
@@ -99,6 +106,7 @@ impl Fantasy {
         if hits.count == 0 {
             return Ok(());
         }
+        let hits = &self.looked_out_for(cx, hits);
         cx.join(("hits", hits))?;
         let shares = self.harmed(cx, hits)?;
         let Some(first) = shares.first() else { return Ok(()) };
@@ -123,7 +131,9 @@ impl Fantasy {
             cx.join(("wounds", locals, &dealt[index]))?;
             self.save(cx, hits, &share.models, &dealt[index], locals)?;
         }
-        if cx.awaits(Moment::Wounded, hits.attacker.unit) && cx.wounds_taken(hits.unit) > 0 {
+        if cx.awaits(Moment::Wounded, hits.attacker.unit)
+            && self.band(cx, hits.unit).into_iter().any(|member| cx.wounds_taken(member) > 0)
+        {
             attack.happen(cx, Moment::Wounded)?;
         }
         Ok(())
@@ -183,11 +193,15 @@ impl Fantasy {
     /// That of most of the models, or the best of those that tie.
     fn toughness(&self, cx: &mut Cx, hits: &Hits) -> Flow<i32> {
         let mut all: Vec<(i32, i32)> = Vec::new();
-        let models: Vec<(ModelId, i32)> = match hits.victim {
+        let mut models = match hits.victim {
             Some(victim) => vec![(victim, 1)],
-            None => self[hits.unit].one_of_each().zip(self.head_count(cx, hits.unit)).collect(),
+            None => self.kinds(cx, hits.unit).into_vec(),
         };
-        for (model, count) in models.into_iter().filter(|group| group.1 > 0) {
+        let is_troop = |kind: &(ModelId, i32)| !self[kind.0].is_character;
+        if hits.attacker.moments.has(Moment::Fighting) && models.iter().any(is_troop) {
+            models.retain(is_troop);
+        }
+        for (model, count) in models {
             let printed = self.stat(cx, model, Stat::T, TO_WOUND)?;
             let toughness = self.under(cx, hits, model).value(cx, Value::T, printed);
             match all.iter_mut().find(|known| known.1 == toughness) {

@@ -22,13 +22,13 @@ impl Fantasy {
         let victim = self.victim_of(cx, attack)?;
         let defender = victim.unwrap_or_else(|| self.trooper(cx, target));
         let enemy = self.defender(cx, defender, Moment::Fought.alone());
-        let mut own = None;
+        let attacker = self.attacker(leader, weapon, Moment::Fighting);
+        let (mut own, untimely) = (None, self.out_of_order(cx, &self.scene(attacker)));
         let step = |cx: &mut Cx| {
             own = self.timing(cx, leader, weapon, Some(enemy));
-            self.known_step(cx, leader, own)
+            untimely.map_or_else(|| self.known_step(cx, leader, own), |_| None)
         };
         self.join_combat(cx, unit, target, step, COMBAT)?;
-        let attacker = self.attacker(leader, weapon, Moment::Fighting);
         let struck_back =
             self.party(leader).with(weapon).during(Moment::Fought.and(Moment::Attacked));
         let theirs = self.timing(cx, defender, enemy.weapon, Some(struck_back));
@@ -37,7 +37,10 @@ impl Fantasy {
             Timing::moments(theirs, own).and(Moment::Fought).and_if(is_outpaced, Moment::Outpaced);
         let scene = self.scene(attacker).against(enemy.during(manner));
         let scene = scene.during(Timing::moments(own, theirs));
-        let dice = self.attacks_made(cx, attack, &scene, leader)?;
+        let dice = match untimely {
+            Some(rule) => self.attacks_out_of_order(cx, attack, rule)?,
+            None => self.attacks_made(cx, attack, &scene, leader)?,
+        };
         let mut hits = Hits { victim, ..Hits::new(scene.own, target, manner) };
         if !self.is_duel(cx, &hits) && self.is_overkill(cx, target, COMBAT)? {
             return Ok(());
@@ -91,8 +94,7 @@ impl Fantasy {
         weapon: Option<WeaponId>,
     ) -> ModelId {
         let mut all = self.living(cx, unit);
-        let fallen = cx.row(self[unit].turn.fell).iter().enumerate().filter(|fell| *fell.1 > 0);
-        all.extend(fallen.map(|(index, _)| ModelId { unit, index }));
+        all.extend(self.fallen(cx, unit, 1));
         all.retain(|&model| weapon.is_none_or(|weapon| self[model].weapons.contains(&weapon)));
         self[unit].commonest(&all).unwrap_or(ModelId { unit, index: 0 })
     }

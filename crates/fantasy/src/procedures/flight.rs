@@ -17,8 +17,15 @@ impl Fantasy {
         if !cx.is(self[unit].fleeing) {
             cx.set(self[unit].turn.began_flight, true);
         }
-        cx.set(self[unit].fleeing, true);
+        self.set_fleeing(cx, unit, true);
         self.disengage(cx, unit);
+    }
+
+    /// Its characters run and rally with it.
+    pub(super) fn set_fleeing(&self, cx: &mut Cx, unit: UnitId, is_fleeing: bool) {
+        for member in self.leaders(cx, unit).into_iter().chain([unit]) {
+            cx.set(self[member].fleeing, is_fleeing);
+        }
     }
 
     /// Sends a unit running after a failed test.
@@ -59,10 +66,15 @@ impl Fantasy {
         Ok(inches)
     }
 
-    /// Applies what the flight met: friends, or the table's edge.
+    /// Applies what the flight met: friends, enemies, or the table's edge.
     fn run_past(&self, cx: &mut Cx, unit: UnitId, is_actor: bool) -> Flow {
+        let crossed = keys::listed(cx, THROUGH.by(FLIGHT).about(unit, true));
+        for &enemy in &crossed {
+            if !are_friends(cx, unit, enemy) {
+                self.run_down(cx, enemy, unit, FLIGHT)?;
+            }
+        }
         if self.unit_strength(cx, unit) >= STRONG && !cx.is(self[unit].feigning) {
-            let crossed = keys::listed(cx, THROUGH.by(FLIGHT).about(unit, true));
             for friend in cx.muster.units().filter(|&it| it != unit) {
                 let is_crossed = crossed.contains(&friend);
                 if are_friends(cx, unit, friend) && (is_crossed || !self.in_full) {
@@ -72,7 +84,9 @@ impl Fantasy {
         }
         if cx.facts().number(EDGE.by(FLIGHT).about(unit, true)) == Some(1) {
             cx.step(FLIGHT, say!("{} reaches the table's edge and is lost", unit));
-            (0..self[unit].size()).for_each(|index| cx.set(cx.wounds(unit).cell(index), 0));
+            for model in self.everyone(cx, unit) {
+                cx.set(cx.wounds(model.unit).cell(model.index), 0);
+            }
             cx.unplace(unit);
             return Ok(());
         }
@@ -114,7 +128,7 @@ impl Fantasy {
         test.kind = test.kind.and_if(is_a_ruse, Moment::Feigning);
         cx.forget(self[unit].feigning);
         let mut leadership = self.leadership(cx, &test)?;
-        if 4 * cx.alive(unit) <= self[unit].size() as i32 {
+        if 4 * self.models_left(cx, unit) <= self[unit].size() as i32 {
             cx.step(RALLY, say!("{} is down to a quarter, so its Leadership is halved", unit));
             leadership = (leadership + 1) / 2;
         }
@@ -124,7 +138,7 @@ impl Fantasy {
                 cx.reset(self[unit].turn.regrouped, true);
             }
             cx.step(RALLY, say!("{} rallies", unit));
-            cx.set(self[unit].fleeing, false);
+            self.set_fleeing(cx, unit, false);
             if let Some(files) = cx.facts().number(FRONTAGE.by(RALLY)) {
                 self.set_frontage(cx, unit, files)?;
             }

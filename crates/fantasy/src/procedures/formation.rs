@@ -5,10 +5,12 @@ use provost_engine::{Cx, Flow, UnitId, say};
 use crate::Fantasy;
 use crate::core_rules::FORMATION;
 use crate::troop::{Figure, Troop};
-use crate::vocabulary::Native;
 
 /// The Unit Strength from which a unit hinders enemies nearby and its fall frightens friends.
 pub const STRONG: i32 = 10;
+
+/// The most places in the ranks that one character's base is taken to fill.
+const MOST_PLACES: i32 = 4;
 
 /// The least frontage at which there are no more ranks than files.
 pub fn narrowest(models: i32) -> i32 {
@@ -17,7 +19,8 @@ pub fn narrowest(models: i32) -> i32 {
 
 impl Fantasy {
     pub(crate) fn unit_strength(&self, cx: &mut Cx, unit: UnitId) -> i32 {
-        self.strength_of(unit, cx.row(cx.wounds(unit)))
+        let band = self.band(cx, unit).into_iter();
+        band.map(|member| self.strength_of(member, cx.row(cx.wounds(member)))).sum()
     }
 
     /// The Unit Strength of the models that have wounds left in this row.
@@ -37,38 +40,40 @@ impl Fantasy {
 
     /// The width of the front rank, if the log has given it.
     pub(crate) fn frontage(&self, cx: &mut Cx, unit: UnitId) -> Option<i32> {
-        Some(cx.get(self[unit].frontage)).filter(|&it| it > 0).inspect(|_| {
-            self[unit]
-                .deployed_in_ranks
-                .iter()
-                .for_each(|rule| cx.played_native(rule.id, Native::Frontage))
-        })
+        Some(cx.get(self[unit].frontage))
+            .filter(|&it| it > 0)
+            .inspect(|_| self.after_reading_formation(cx, unit))
     }
 
     /// Each number of full ranks that the unit may have, the most first.
     pub(crate) fn full_ranks(&self, cx: &mut Cx, unit: UnitId) -> Vec<i32> {
-        let (models, trooper) = (cx.alive(unit), self.trooper(cx, unit));
+        let (models, trooper) = (self.models_left(cx, unit), self.trooper(cx, unit));
+        // A character on a larger base fills several places, or stands beside the ranks and fills none.
+        let mut odd = self.kinds(cx, unit);
+        odd.retain(|kind| self[kind.0].is_character && self[kind.0].troop != self[trooper].troop);
+        let odd: i32 = odd.iter().map(|kind| kind.1).sum();
         let Some(full) = Some(self[trooper].troop.figure(cx.muster, Figure::Rank))
-            .filter(|full| (1..=models).contains(full))
+            .filter(|full| (1..=models + odd * (MOST_PLACES - 1)).contains(full))
         else {
             return vec![0];
         };
-        let ranks = |files: i32| match files < full {
+        let ranks = |places: i32, files: i32| match files < full {
             true => 0,
             // A short rear rank counts while it is as wide as a full one has to be.
-            false => models / files + i32::from(models % files >= full),
+            false => places / files + i32::from(places % files >= full),
         };
-        let mut all: Vec<i32> = match self.frontage(cx, unit) {
-            Some(files) => vec![ranks(files)],
-            None => (narrowest(models)..=models).map(ranks).collect(),
-        };
+        let (files, mut all) = (self.frontage(cx, unit), Vec::new());
+        for places in (models - odd).max(1)..=models + odd * (MOST_PLACES - 1) {
+            let widths = files.map_or(narrowest(places)..=places, |files| files..=files);
+            all.extend(widths.map(|files| ranks(places, files)));
+        }
         all.sort_unstable_by_key(|&it| -it);
         all.dedup();
         all
     }
 
     pub(crate) fn set_frontage(&self, cx: &mut Cx, unit: UnitId, files: i32) -> Flow {
-        let models = cx.alive(unit);
+        let models = self.models_left(cx, unit);
         if files < narrowest(models) {
             let say = say!("{} models standing {} wide have more ranks than files", models, files);
             cx.gap(FORMATION, say)?;
@@ -76,7 +81,7 @@ impl Fantasy {
             cx.breach(FORMATION, say!("{} models can't stand {} wide", models, files))?;
         }
         cx.step(FORMATION, say!("{} now stands {} wide", unit, files));
-        cx.reset(self[unit].frontage, files.clamp(1, models.max(1)));
+        cx.reset(self[unit].frontage, files.clamp(1, models.clamp(1, self[unit].size() as i32)));
         Ok(())
     }
 }

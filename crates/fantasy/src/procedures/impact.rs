@@ -1,6 +1,6 @@
 //! The automatic hits that open and close a round of combat.
 
-use provost_engine::{Arg, Cx, Flow, ModelId, Rolled, say};
+use provost_engine::{Arg, Cx, Flow, ModelId, Rolled, RuleId, WeaponId, say};
 
 use super::damage::Hits;
 use super::initiative::{IMPACT_STEP, LAST_STEP, Order, Timing};
@@ -8,11 +8,11 @@ use super::pools::roll_each;
 use super::turn::dead_end;
 use crate::Fantasy;
 use crate::action::Attack;
+use crate::bookkeeping::Feat;
 use crate::core_rules::COMBAT;
 use crate::keys::{CONTACT, HITS, WOUND};
-use crate::regiment::Feat;
 use crate::scene::Scene;
-use crate::troop::{Figure, Troop};
+use crate::troop::Troop;
 use crate::vocabulary::{Moment, Value};
 
 /// What a chariot in the second rank adds.
@@ -34,13 +34,13 @@ impl Fantasy {
             false => Some(LAST_STEP),
         };
         self.join_combat(cx, attack.unit, target, step, rule.id)?;
-        if !self.standing(cx, attack.unit).contains(&model) {
+        if !self.standing(cx, model.unit).contains(&model) {
             return dead_end(cx, rule.id, say!("{} fell before its turn to strike", model));
         }
         if self.has_done(cx, model, Feat::Stomped) {
             cx.repeated(rule.id, say!("{} has already stomped this turn", model))?;
         }
-        let height = self[self.trooper(cx, target)].troop.figure(cx.muster, Figure::Height);
+        let height = self[self.trooper(cx, target)].height;
         if height > scene.value(cx, Value::StompHeight, 1) {
             cx.breach(rule.id, say!("{} is too tall for {} to stomp", target, model))?;
         }
@@ -51,7 +51,7 @@ impl Fantasy {
         }
         let count = roll_each(cx, HITS.by(rule.id), each, 1, i32::MAX)?;
         cx.fired(rule.id, say!("{}: {}", rule.printed, Arg::Count(count, "hit")));
-        let strength = self.strength(cx, &scene, model, rule.id)?;
+        let strength = self.weight(cx, &scene, model, self[model].ridden_monster(), rule.id)?;
         self.wound(cx, &Hits { count, strength, ..automatic(&scene, attack) })
     }
 
@@ -66,7 +66,7 @@ impl Fantasy {
         if !self.has_charged(cx, unit) {
             cx.gap(rule.id, say!("{} made no charge that counts this turn", unit))?;
         }
-        let mut models = self.standing(cx, unit);
+        let mut models = self.standing(cx, leader.unit);
         models.retain(|&model| {
             attack.model.map_or_else(|| self.fights_like(cx, model, leader), |one| one == model)
         });
@@ -86,19 +86,30 @@ impl Fantasy {
         let each = Rolled { plus: each.plus + scene.value(cx, Value::MoreImpact, 0), ..each };
         let mut count = roll_each(cx, HITS.by(rule.id), each, front, i32::MAX)?;
         if self[leader].troop == Troop::Chariot
+            && attack.model.is_none()
             && let Some(files) = self.frontage(cx, unit)
         {
             count += roll_each(cx, HITS.by(rule.id), D3, (all - files).clamp(0, front), i32::MAX)?;
         }
         cx.fired(rule.id, say!("{}: {}", rule.printed, Arg::Count(count, "hit")));
-        let mount = self[leader].weapons.iter().find(|&&weapon| self[weapon].is_mount);
-        let is_rider = matches!(self[leader].troop, Troop::Cavalry | Troop::MonstrousCavalry);
-        let strength =
-            match mount.filter(|_| is_rider).and_then(|&mount| self[mount].strength.fixed()) {
-                Some(strength) => scene.value(cx, Value::S, strength),
-                None => self.strength(cx, &scene, leader, rule.id)?,
-            };
+        let mount = self[leader]
+            .mount
+            .filter(|_| !matches!(self[leader].troop, Troop::Chariot | Troop::Shrine));
+        let strength = self.weight(cx, &scene, leader, mount, rule.id)?;
         self.wound(cx, &Hits { count, strength, ..automatic(&scene, attack) })
+    }
+
+    /// The Strength of a model's automatic hits, which are its mount's if it is given.
+    fn weight(
+        &self,
+        cx: &mut Cx,
+        scene: &Scene,
+        model: ModelId,
+        mount: Option<WeaponId>,
+        rule: RuleId,
+    ) -> Flow<i32> {
+        let mount = mount.filter(|&mount| self[mount].strength.fixed().is_some());
+        self.strength(cx, &Scene { own: scene.own.with(mount), ..*scene }, model, rule)
     }
 
     /// The models in base contact: as the log says, or else as its dice show.

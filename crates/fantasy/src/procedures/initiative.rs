@@ -161,18 +161,25 @@ impl Fantasy {
         Ok(())
     }
 
+    /// The models that were slain in this round, from a step on.
+    pub(crate) fn fallen(&self, cx: &mut Cx, unit: UnitId, since: i32) -> Vec<ModelId> {
+        let fallen =
+            cx.row(self[unit].turn.fell).iter().enumerate().filter(|fell| *fell.1 >= since);
+        fallen.map(|(index, _)| ModelId { unit, index }).collect()
+    }
+
     /// The models that live, or fell no earlier than the current step.
     pub(crate) fn standing(&self, cx: &mut Cx, unit: UnitId) -> Vec<ModelId> {
         let (mut all, turn) = (self.living(cx, unit), &self[unit].turn);
-        let mut step = cx.get(turn.step).max(1);
+        let shared = &self[self.host(cx, unit)].turn;
+        let mut step = cx.get(shared.step).max(1);
         if cx.row(turn.fell).contains(&(step - 1).max(1)) {
             let why = say!("this fits only if an unlogged charge changed the order of blows");
             step -= cx.suppose_if_partial(2, INITIATIVE, why) as i32;
         }
-        let fallen = cx.row(turn.fell).iter().enumerate().filter(|fell| *fell.1 >= step.max(1));
-        all.extend(fallen.map(|(index, _)| ModelId { unit, index }));
+        all.extend(self.fallen(cx, unit, step.max(1)));
         let why = say!("this fits only if unlogged blows fell at the same Initiative");
-        if !cx.is_complete() && cx.is(turn.suffered) && cx.suppose(2, INITIATIVE, why) == 1 {
+        if !cx.is_complete() && cx.is(shared.suffered) && cx.suppose(2, INITIATIVE, why) == 1 {
             let untimed = cx.row(turn.fell).iter().enumerate().filter(|fell| *fell.1 == 0);
             all.extend(untimed.map(|(index, _)| ModelId { unit, index }));
         }
@@ -183,10 +190,10 @@ impl Fantasy {
 
     /// Whether blows of this same step have already wiped the target out, so the dice decide nothing.
     pub(crate) fn is_overkill(&self, cx: &mut Cx, target: UnitId, rule: RuleId) -> Flow<bool> {
-        if cx.alive(target) > 0 {
+        if self.models_left(cx, target) > 0 {
             return Ok(false);
         }
-        if self.standing(cx, target).is_empty() {
+        if self.band(cx, target).into_iter().all(|member| self.standing(cx, member).is_empty()) {
             cx.breach(rule, say!("{} has been destroyed", target))?;
         }
         cx.rolls().allow_section();

@@ -109,15 +109,17 @@ impl Fantasy {
 
     /// The best printed among its models; `None` if one of them has none.
     pub(crate) fn own_leadership(&self, cx: &mut Cx, unit: UnitId) -> Option<i32> {
-        let (counts, retired) = (self.head_count(cx, unit), self.retired(cx, unit));
-        let has_any = |model: &ModelId| {
-            let group = self[*model].group;
-            counts[group] > i32::from(retired.is_some_and(|retired| self[retired].group == group))
-        };
-        self[unit]
-            .one_of_each()
-            .filter(has_any)
-            .try_fold(0, |best, model| Some(self[model].stats.get(Stat::Ld)?.max(best)))
+        let (mut kinds, retired) = (self.kinds(cx, unit), self.retired(cx, unit));
+        let is_alone = kinds.len() == 1;
+        kinds.retain(|&mut (model, count)| {
+            let is_retired = retired
+                .is_some_and(|one| (one.unit, self[one].group) == (model.unit, self[model].group));
+            count > i32::from(is_retired)
+                && (is_alone || self.scene(self.party(model)).allows(cx, Value::Lend))
+        });
+        kinds
+            .into_iter()
+            .try_fold(0, |best, (model, _)| Some(self[model].stats.get(Stat::Ld)?.max(best)))
     }
 
     fn required_leadership(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow<i32> {
@@ -168,7 +170,8 @@ impl Fantasy {
             cx.breach(LEADERSHIP, say!("{}'s general is dead", player))?;
             return Ok(0);
         }
-        if cx.is(self[general.unit].fleeing) || self.retired(cx, general.unit) == Some(general) {
+        let host = self.host(cx, general.unit);
+        if cx.is(self[host].fleeing) || self.retired(cx, general.unit) == Some(general) {
             cx.step(LEADERSHIP, say!("{} is in no state to lend its Leadership", general));
             return Ok(0);
         }

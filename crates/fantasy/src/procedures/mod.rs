@@ -3,6 +3,7 @@
 mod abilities;
 pub mod allocation;
 mod attacks;
+pub mod band;
 mod break_test;
 mod challenge;
 pub mod charge;
@@ -15,6 +16,7 @@ mod flight;
 pub mod formation;
 mod impact;
 pub mod initiative;
+mod joining;
 pub mod leadership;
 pub mod movement;
 mod nearby;
@@ -42,6 +44,13 @@ use turn::Phase;
 
 impl Fantasy {
     pub(crate) fn play_action(&self, cx: &mut Cx, action: &Action) -> Flow {
+        let hosted;
+        let action = if self.joiners.is_empty() {
+            action
+        } else {
+            hosted = self.among_bands(cx, action);
+            &hosted
+        };
         if cx.names_a_use() {
             self.declare_uses(cx, action)?;
         }
@@ -51,6 +60,8 @@ impl Fantasy {
             Action::Move(unit, inches) => self.advance(cx, unit, inches),
             Action::March(unit, inches) => self.march(cx, unit, inches),
             Action::Reform(unit) => self.reform(cx, unit),
+            Action::Join(character, unit) => self.join(cx, character, unit),
+            Action::Leave(character) => self.leave(cx, character),
             Action::Charge(unit, target) => self.charge(cx, unit, target),
             Action::Shoot(ref attack) => self.shoot(cx, attack),
             Action::Fight(ref attack) => self.fight(cx, attack),

@@ -6,11 +6,11 @@ use provost_engine::{Cx, Flow, Inches, RuleId, UnitId, say};
 use super::leadership::Test;
 use super::turn::Phase;
 use crate::Fantasy;
+use crate::bookkeeping::Chore;
 use crate::core_rules::{MARCH, MOVEMENT};
 use crate::keys::{DIRECTION, FRONTAGE, MANOEUVRE, TEST, WHEEL};
 use crate::positions::Journey;
 use crate::profile::Stat;
-use crate::regiment::Chore;
 use crate::vocabulary::{Moment, Value};
 
 /// How a unit has spent its Movement phase.
@@ -49,27 +49,38 @@ impl Fantasy {
     pub(crate) fn moved(&self, cx: &mut Cx, unit: UnitId) -> Moved {
         use Moved::*;
         let all = [Not, Normally, Marched, Reformed, Charged, Rallied, Stalled, Absent];
-        all.get(cx.get(self[unit].turn.moved) as usize).copied().unwrap_or(Not)
+        let own = all.get(cx.get(self[unit].turn.moved) as usize).copied().unwrap_or(Not);
+        match self.host(cx, unit) {
+            // A character that walked into a unit has moved, though the unit hasn't.
+            host if host != unit && own != Marched => {
+                let theirs = all.get(cx.get(self[host].turn.moved) as usize).copied();
+                theirs.filter(|&theirs| theirs != Not).unwrap_or(own)
+            }
+            _ => own,
+        }
     }
 
     /// Whether it counts as having moved, as a partial log may have left out.
     pub(crate) fn has_moved(&self, cx: &mut Cx, unit: UnitId) -> bool {
         let why = say!("this fits only if {} had moved", unit);
+        let host = self.host(cx, unit);
         self.moved(cx, unit) != Moved::Not
-            || cx.is(self[unit].turn.regrouped)
-            || !cx.is_complete() && cx.once(("moved", unit), |cx| cx.suppose(2, MOVEMENT, why)) == 1
+            || cx.is(self[host].turn.regrouped)
+            || !cx.is_complete() && cx.once(("moved", host), |cx| cx.suppose(2, MOVEMENT, why)) == 1
     }
 
     /// The M of the unit's slowest model. A unit that can fly chooses which to use.
     pub(crate) fn pace(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow<i32> {
-        let (scene, counts) =
-            (self.scene(provost_engine::Party::unit(unit)), self.head_count(cx, unit));
-        let leader = (counts.len() > 1 && scene.has(cx, Value::Herded))
-            .then(|| self[self.trooper(cx, unit)].group);
+        let (scene, kinds) = (self.scene(provost_engine::Party::unit(unit)), self.kinds(cx, unit));
+        let herd =
+            (kinds.len() > 1 && scene.has(cx, Value::Herded)).then(|| self.trooper(cx, unit));
         let (mut ground, mut air) = (i32::MAX, i32::MAX);
-        for model in self[unit].one_of_each() {
-            let (group, scene) = (self[model].group, scene.of_group(self[model].group));
-            if counts[group] > 0 && leader.is_none_or(|leader| leader == group) {
+        for (model, _) in kinds {
+            let is_handler = herd.is_some_and(|herd| {
+                !self[model].is_character && self[model].group != self[herd].group
+            });
+            if !is_handler {
+                let scene = scene.of_kind(model);
                 let (printed, flying) =
                     (self.stat(cx, model, Stat::M, rule)?, scene.value(cx, Value::Fly, 0));
                 ground = ground.min(scene.value(cx, Value::M, printed));
@@ -109,6 +120,7 @@ impl Fantasy {
         rule: RuleId,
     ) -> Flow {
         self.act(cx, unit, phase, rule)?;
+        self.step_out(cx, unit, how)?;
         let before = self.moved(cx, unit);
         let goes_on = before == Moved::Reformed
             && matches!(how, Moved::Normally | Moved::Marched)
@@ -120,7 +132,9 @@ impl Fantasy {
             self.disengage(cx, unit);
         } else if cx.is(self[unit].fleeing) {
             cx.breach(rule, say!("{} is fleeing", unit))?;
-            cx.set(self[unit].fleeing, false);
+            self.set_fleeing(cx, unit, false);
+        } else {
+            self.unless_held_up(cx, unit, how)?;
         }
         cx.set(self[unit].turn.moved, how as i32);
         Ok(())
@@ -141,8 +155,8 @@ impl Fantasy {
         let (named, files) =
             (cx.facts().number(MANOEUVRE.by(rule)), cx.facts().number(FRONTAGE.by(rule)));
         let (turns, reforms) = (named == Some(0), named == Some(1));
-        let pivots_freely =
-            cx.alive(unit) == 1 && self[unit].model(0).troop != crate::troop::Troop::Chariot;
+        let pivots_freely = self.models_left(cx, unit) == 1
+            && self[unit].model(0).troop != crate::troop::Troop::Chariot;
         let made = [
             (turns && !pivots_freely, Value::TurnCost),
             (files.is_some() && !reforms, Value::RedressCost),
@@ -157,7 +171,7 @@ impl Fantasy {
             cx.breach(rule, say!("a reform takes the whole move of {}", unit))?;
         }
         if let Some(files) = files {
-            let was = self.frontage(cx, unit).unwrap_or(files).min(cx.alive(unit));
+            let was = self.frontage(cx, unit).unwrap_or(files).min(self.models_left(cx, unit));
             if !reforms
                 && (files - was).abs() > MOST_FILES_CHANGED
                 && cx.peek(self[unit].frontage) > 0
@@ -170,10 +184,15 @@ impl Fantasy {
     }
 
     pub(crate) fn advance(&self, cx: &mut Cx, unit: UnitId, inches: Option<Inches>) -> Flow {
+        if self.has_joined(cx, unit) {
+            // Its own rules for moving count from here on.
+            self.act(cx, unit, Phase::RemainingMoves, MOVEMENT)?;
+            self.step_out(cx, unit, Moved::Normally)?;
+        }
         if let Some(random) = self.unit_when(unit, Moment::Moving).dice(cx, Value::RandomMove) {
             return self.move_at_random(cx, unit, inches, random);
         }
-        if self.may_surge(cx, unit) && self.note(cx, unit, Chore::Surged) {
+        if self.has_free_move(cx, unit) && self.note(cx, unit, Chore::Surged) {
             // It costs nothing, and a charge may still follow.
             cx.own_turn(unit)?;
             self.relocate(cx, unit, true)?;
@@ -201,7 +220,7 @@ impl Fantasy {
         } else if self.is_machine(unit) {
             cx.breach(MARCH, say!("{} is a war machine, so it can't march", unit))?;
         } else if (manoeuvres && !scene.has(cx, Value::ManoeuvreMarching) || is_crabwise(cx))
-            && cx.alive(unit) > 1
+            && self.models_left(cx, unit) > 1
         {
             cx.breach(MARCH, say!("a march goes forward, with no manoeuvre but a wheel"))?;
         }
@@ -229,7 +248,7 @@ impl Fantasy {
         quarters: i32,
         rule: RuleId,
     ) -> Flow {
-        let (pace, in_ranks) = (self.pace(cx, unit, rule)?, cx.alive(unit) > 1);
+        let (pace, in_ranks) = (self.pace(cx, unit, rule)?, self.models_left(cx, unit) > 1);
         if in_ranks && (cx.facts().mentions(&MANOEUVRE) || cx.facts().mentions(&FRONTAGE)) {
             let (shift, most) = (journey.shift(), Inches::whole(2 * pace));
             if cx.at_most(shift, most) == Answer::No {
@@ -272,7 +291,7 @@ impl Fantasy {
             return Ok(());
         };
         let most = Inches(self.pace(cx, unit, rule)? * 250 * quarters);
-        let in_ranks = cx.alive(unit) > 1;
+        let in_ranks = self.models_left(cx, unit) > 1;
         let wheel = cx.facts().length(WHEEL.by(rule)).filter(|_| in_ranks).map_or(0, |it| it.0.0);
         let rate = if in_ranks && is_crabwise(cx) { 2 } else { 1 };
         let cost = Inches(inches.0.saturating_mul(rate).saturating_add(wheel));

@@ -65,6 +65,9 @@ impl Fantasy {
 
     /// As [`Fantasy::alarm`], for what happens to a friend.
     pub(crate) fn alarm_by(&self, cx: &mut Cx, friend: UnitId, unit: UnitId, certain: bool) {
+        if self.has_joined(cx, unit) {
+            return;
+        }
         let scene = self
             .unit_when(friend, Moment::Alarming)
             .against(Party::unit(unit).when(Moment::Alarmed));
@@ -100,20 +103,27 @@ impl Fantasy {
     pub(crate) fn count_losses(&self, cx: &mut Cx, unit: UnitId, can_panic: bool) {
         let (turn, phase) = (&self[unit].turn, whole_phase(cx));
         let now = self.unit_strength(cx, unit);
-        let lost = self.strength_of(unit, cx.row_before(cx.wounds(unit))) - now;
+        let band = self.band(cx, unit).into_iter();
+        let lost = band
+            .map(|member| self.strength_of(member, cx.row_before(cx.wounds(member))))
+            .sum::<i32>()
+            - now;
         if lost <= 0 {
             return;
         }
         let losses = self.lost_this_phase(cx, unit) + lost;
         cx.reset(turn.losses, losses);
         cx.reset(turn.loss_phase, phase);
-        if now == 0 {
+        if cx.alive(unit) == 0 {
             // A test may wait for the end of its phase, which the unit hasn't lived to see.
             if cx.get(turn.panic_phase) == phase {
                 cx.forget(turn.owes_panic);
             }
             let in_place = !self.has_left(cx, unit);
             self.alarm_friends(cx, unit, in_place);
+            if let Some(heir) = self.outlive_host(cx, unit).filter(|_| now + losses >= STRONG) {
+                self.alarm_by(cx, unit, heir, true);
+            }
         } else if 4 * losses >= now + losses && can_panic && !in_combat_phase(cx) {
             self.alarm(cx, unit, true);
         }
@@ -130,7 +140,8 @@ impl Fantasy {
         if self.unit_strength(cx, unit) + self.lost_this_phase(cx, unit) < STRONG {
             return;
         }
-        let near = keys::units(cx, &NEAR, PANIC);
+        let mut near = keys::units(cx, &NEAR, PANIC);
+        near.iter_mut().for_each(|friend| *friend = self.host(cx, *friend));
         let fallen = if in_place { self.last_stand(cx, unit) } else { None };
         let unlisted = if cx.facts().mentions(&NEAR) { Answer::No } else { Answer::Borderline };
         for friend in cx.muster.units().filter(|&it| it != unit) {

@@ -195,7 +195,9 @@ impl Fantasy {
 
     /// The rule by which a unit may come to the aid of a friend that is charged.
     pub(super) fn supports(&self, cx: &mut Cx, unit: UnitId, friend: UnitId) -> Option<Held> {
-        let is_friend = unit != friend && cx.muster[unit].player == cx.muster[friend].player;
+        let is_friend = unit != friend
+            && self[unit].player == self[friend].player
+            && !cx.is(self[friend].fleeing);
         let mut may = |unit: UnitId| self.scene(Party::unit(unit)).given(cx, Value::Aid);
         is_friend.then(|| may(friend).and_then(|_| may(unit))).flatten()
     }
@@ -209,7 +211,8 @@ impl Fantasy {
         charger: UnitId,
         range: Inches,
     ) -> Flow<Option<Held>> {
-        let (last, rule, unit) = (&self.last_charge, STAND_AND_SHOOT, scene.own.unit);
+        let (last, rule, unit) =
+            (&self.last_charge, STAND_AND_SHOOT, self.host(cx, scene.own.unit));
         let charged = UnitId::from_stored(cx.get(last.target)).filter(|_| last.is_by(cx, charger));
         let support = match charged {
             Some(friend) => self.supports(cx, unit, friend),
@@ -240,6 +243,7 @@ impl Fantasy {
         {
             cx.breach(rule, say!("{} is fleeing", unit))?;
         }
-        self.spend_reaction(cx, unit).map(|()| support)
+        // A character that has joined it shoots on a line of its own.
+        self.spend_reaction(cx, scene.own.unit).map(|()| support)
     }
 }

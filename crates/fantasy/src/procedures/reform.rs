@@ -6,9 +6,9 @@ use super::leadership::Test;
 use super::movement::Moved;
 use super::turn::{in_combat_phase, on_the_table};
 use crate::Fantasy;
+use crate::bookkeeping::Chore;
 use crate::core_rules::{COMBAT_REFORM, MOVEMENT};
 use crate::keys::{FRONTAGE, ROLL, TEST};
-use crate::regiment::Chore;
 use crate::vocabulary::{Moment, Value};
 
 fn test(cx: &Cx, unit: UnitId, kind: Moment) -> Test {

@@ -194,7 +194,8 @@ impl Fantasy {
         cx.step(ALLOCATION, say!("unsaved wounds on {}: {}", hits.unit, wounds));
         if is_duel {
             let excess = (wounds - cx.wounds_of(models[0])).max(0);
-            cx.add(self[hits.attacker.unit].turn.overkill, excess);
+            let host = self.host(cx, hits.attacker.unit);
+            cx.add(self[host].turn.overkill, excess);
         }
         self.remove(cx, models, wounds, (locals, stopped))?;
         if stopped && models.iter().any(|&model| cx.wounds_of(model) > 0) {

@@ -16,13 +16,15 @@ impl Fantasy {
             | Action::Impact(attack) => Some(attack.unit),
             _ => None,
         };
-        for unit in cx.muster.units() {
-            let (regiment, wounds) = (&self[unit], cx.wounds(unit));
-            if cx.has_changed(wounds.whole()) {
+        let striker = striker.map(|striker| self.host(cx, striker));
+        for unit in self.shaken(cx) {
+            let (regiment, band) = (&self[unit], self.band(cx, unit));
+            let is_hurt = band.iter().any(|&member| cx.has_changed(cx.wounds(member).whole()));
+            if is_hurt {
                 if let Some(striker) = striker
                     && in_combat_phase(cx)
                 {
-                    self.count_wounds(cx, striker, unit);
+                    band.iter().for_each(|&member| self.count_wounds(cx, striker, member));
                 }
                 if matches!(action, Action::Breathe(_)) {
                     cx.reset(regiment.turn.breathed_on, true);
@@ -43,21 +45,33 @@ impl Fantasy {
                     cx.unplace(unit);
                 }
             }
-            if cx.has_changed(wounds.whole()) {
+            if is_hurt {
                 self.close_ranks(cx, unit);
             }
         }
     }
 
+    /// The hosts of the units that this action has hurt, set running or stopped.
+    fn shaken(&self, cx: &mut Cx) -> Vec<UnitId> {
+        let is_changed = |&unit: &UnitId| {
+            cx.has_changed(cx.wounds(unit).whole()) || cx.has_changed(self[unit].fleeing)
+        };
+        let mut all: Vec<UnitId> = cx.muster.units().filter(is_changed).collect();
+        all.iter_mut().for_each(|unit| *unit = self.host(cx, *unit));
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
+
     /// Adds a blow's wounds to the combat result, and notes when its victims fell.
     fn count_wounds(&self, cx: &mut Cx, striker: UnitId, unit: UnitId) {
-        let (turn, wounds) = (&self[unit].turn, cx.wounds(unit));
+        let (turn, wounds) = (&self[self.host(cx, unit)].turn, cx.wounds(unit));
         let (taken, step) = (cx.wounds_taken(unit).max(0), cx.get(turn.step));
         cx.add(turn.suffered, taken);
         cx.add(self[striker].turn.inflicted, taken);
         for index in 0..self[unit].size() {
             if cx.before(wounds.cell(index)) > 0 && cx.get(wounds.cell(index)) == 0 {
-                cx.set(turn.fell.cell(index), step);
+                cx.set(self[unit].turn.fell.cell(index), step);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Missile fire: who may shoot, at whom, and with what.
 
-use provost_engine::{Cx, Flow, Held, Inches, ModelId, UnitId, WeaponId, say};
+use provost_engine::{Cx, Flow, Inches, ModelId, UnitId, WeaponId, say};
 
 use super::leadership::Test;
 use super::movement::Moved;
@@ -9,11 +9,11 @@ use crate::Fantasy;
 use crate::action::Attack;
 use crate::core_rules::{ALLOCATION, SHOOTING};
 use crate::keys::{self, ARC, RANGE, SIGHT, TEST};
-use crate::native::one_use;
+
+use crate::bookkeeping::Feat;
 use crate::profile::{Range, Stat};
-use crate::regiment::Feat;
 use crate::scene::Scene;
-use crate::vocabulary::{Moment, Native, Value};
+use crate::vocabulary::{Moment, Value};
 
 /// How near a unit has to be to shoot into a combat, and how large its target.
 const POINT_BLANK: Inches = Inches::whole(4);
@@ -36,8 +36,10 @@ impl Fantasy {
     pub(crate) fn shoot(&self, cx: &mut Cx, attack: &Attack) -> Flow {
         let (unit, target, rule) = (attack.unit, attack.target, SHOOTING);
         let carriers = self.carriers(cx, attack);
-        let shooter =
-            self[unit].commonest(&carriers).or(attack.model).unwrap_or(ModelId { unit, index: 0 });
+        let shooter = attack
+            .model
+            .or_else(|| self[unit].commonest(&carriers))
+            .unwrap_or(ModelId { unit, index: 0 });
         let victim = attack.victim.unwrap_or_else(|| self.trooper(cx, target));
         let mut scene = self.scene(self.attacker(shooter, attack.weapon, Moment::Shooting));
         scene = scene.against(self.defender(cx, victim, Moment::Shot.alone()));
@@ -69,27 +71,20 @@ impl Fantasy {
             return Ok(());
         }
         let volley = Volley { attack, scene, shooter, armed, earlier, endangered };
-        match self.native(cx, &scene, Native::Template) {
-            Some(rule) => self.bombard(cx, &volley, rule),
-            None => self.fire(cx, volley),
+        if self.instead_of_rolling_to_hit(cx, &volley)? {
+            return Ok(());
         }
+        self.fire(cx, volley)
     }
 
     fn shoots_on_the_charge(&self, cx: &mut Cx, scene: &Scene, target: UnitId) -> bool {
-        let (unit, last) = (scene.own.unit, &self.last_charge);
+        let (unit, last) = (self.host(cx, scene.own.unit), &self.last_charge);
         if cx.phase() != Phase::Charges as usize || !scene.has(cx, Value::ShootCharging) {
             return false;
         }
         let why = say!("this fits only if {} was making an unlogged charge", unit);
         last.is_by(cx, unit) && cx.get(last.target) == target.stored()
             || cx.suppose_if_partial(2, SHOOTING, why) == 1
-    }
-
-    /// The rule of the attack for which the game has this code.
-    pub(crate) fn native(&self, cx: &mut Cx, scene: &Scene, wanted: Native) -> Option<Held> {
-        let found =
-            cx.natives(&scene.situation()).into_iter().find(|native| native.0 == wanted.id());
-        found.map(|native| native.1).inspect(|rule| cx.played_native(rule.id, wanted))
     }
 
     /// As the weapon's line gives it, or else its rules.
@@ -114,7 +109,7 @@ impl Fantasy {
             Some(weapon) => self[model].weapons.contains(&weapon),
             None => !self[model].missiles.is_empty(),
         };
-        let mut all = self.living(cx, attack.unit);
+        let mut all = self.living(cx, attack.model.map_or(attack.unit, |model| model.unit));
         all.retain(|&model| {
             attack.model.is_none_or(|one| one == model) && carries(model, attack.weapon)
         });
@@ -129,10 +124,10 @@ impl Fantasy {
             return Ok(strays && scene.has(cx, Value::Snipe));
         };
         let trooper = self.trooper(cx, attack.target);
-        let (own, others) = (&self[victim], &self[trooper]);
-        let stands_out = own.troop != others.troop && own.unit_strength > others.unit_strength;
+        let stands_out = self[victim].stands_out_from(&self[trooper])
+            || self.models_left(cx, attack.target) == 1;
         let may_snipe = scene.has(cx, Value::Snipe);
-        if !stands_out && !may_snipe {
+        if !stands_out && !may_snipe && !scene.has(cx, Value::Aim) {
             cx.gap(ALLOCATION, say!("{} doesn't stand out enough to be shot at", victim))?;
         }
         Ok(may_snipe && (!stands_out || cx.option(2) == 1))
@@ -141,7 +136,7 @@ impl Fantasy {
     /// Gives the friends that are at risk, where it shoots into a combat.
     fn may_shoot(&self, cx: &mut Cx, scene: &Scene, attack: &Attack) -> Flow<Option<UnitId>> {
         let (unit, target, rule) = (attack.unit, attack.target, SHOOTING);
-        let (moved, earlier) = (self.moved(cx, unit), cx.get(self[unit].turn.shot_at));
+        let (moved, earlier) = (self.moved(cx, scene.own.unit), cx.get(self[unit].turn.shot_at));
         let is_sniping = scene.own.moments.has(Moment::Sniping);
         let is_free = match moved {
             Moved::Not | Moved::Normally => true,
@@ -163,7 +158,7 @@ impl Fantasy {
         } else if earlier != 0 && earlier != target.stored() && !is_sniping {
             cx.repeated(rule, say!("{} has already shot at another unit this turn", unit))?;
         } else if keys::denied(cx, &ARC, rule) && !self.shoots_all_round(unit)
-            || keys::denied(cx, &SIGHT, rule) && self.native(cx, scene, Native::Template).is_none()
+            || keys::denied(cx, &SIGHT, rule) && !scene.has(cx, Value::Indirect)
         {
             cx.breach(rule, say!("{} can't see {}", unit, target))?;
         }
@@ -184,7 +179,7 @@ impl Fantasy {
             cx.facts().length(RANGE.by(SHOOTING)).is_some_and(|range| range.0 <= POINT_BLANK);
         if !is_close
             || self.unit_strength(cx, target) < LARGE_ENOUGH
-            || self.native(cx, scene, Native::Template).is_some()
+            || !scene.allows(cx, Value::IntoCombat)
         {
             cx.hint("a unit may shoot into a combat only with a `range:` of 4 or less");
             return cx.gap(SHOOTING, say!("{} is in close combat", target)).map(|()| None);
@@ -217,7 +212,7 @@ impl Fantasy {
         let (skill, muster) = (self[usual].stats.get(Stat::Bs), cx.muster);
         all.retain(|&model| {
             self[model].stats.get(Stat::Bs) == skill
-                && muster.attack_alike(unit, muster.kind_of(model), muster.kind_of(usual))
+                && muster.attack_alike(usual.unit, muster.kind_of(model), muster.kind_of(usual))
         });
         let mut fresh = all.clone();
         fresh.retain(|&model| attack.is_reaction || !self.has_done(cx, model, Feat::Shot));
@@ -229,7 +224,7 @@ impl Fantasy {
         // The others may still fire, as when some are at long range.
         fresh.truncate(attack.count.map_or(usize::MAX, |count| count.max(1) as usize));
         fresh.iter().for_each(|&model| self.mark(cx, model, Feat::Shot));
-        attack.weapon.map_or(Ok(()), |weapon| one_use::spend(self, cx, &fresh, weapon))?;
+        attack.weapon.map_or(Ok(()), |weapon| self.after_using_weapon(cx, &fresh, weapon))?;
         Ok((if self.is_machine(unit) { 1 } else { fresh.len() as i32 }, earlier as i32))
     }
 }

@@ -78,6 +78,9 @@ impl Fantasy {
 
     pub(crate) fn fault_what_is_owed(&self, cx: &mut Cx) -> Flow {
         for unit in cx.muster.units() {
+            if self.has_joined(cx, unit) {
+                continue;
+            }
             let turn = &self[unit].turn;
             if cx.is(turn.owes_panic) && !cx.is(self[unit].fleeing) {
                 self.name_causes(cx, unit);
@@ -120,6 +123,7 @@ impl Fantasy {
     }
 
     pub(crate) fn end_turn(&self, cx: &mut Cx) {
+        self.joiners.iter().for_each(|&character| self.review_joining(cx, character));
         for unit in cx.muster.units() {
             let regiment = &self[unit];
             self.end_bout(cx, unit);

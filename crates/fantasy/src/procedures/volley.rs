@@ -11,7 +11,7 @@ use crate::charts::{Score, shooting_to_hit};
 use crate::core_rules::{ALLOCATION, SHOOTING, SHOOTING_TO_HIT, STAND_AND_SHOOT};
 use crate::keys::{self, AGAIN, HIT, HITS, LOOK_OUT, NEAR};
 use crate::profile::Stat;
-use crate::vocabulary::{Die, Moment, Native, Value};
+use crate::vocabulary::{Die, Moment, Value};
 
 const USUAL_RANKS: i32 = 2;
 const LOOK_OUT_SIR: u8 = 4;
@@ -52,12 +52,12 @@ impl Fantasy {
             }
         }
         hits.later[0] = strays;
-        match self
-            .native(cx, &scene, Native::Bolt)
-            .filter(|_| !scene.own.moments.has(Moment::MultipleShots))
-        {
-            Some(rule) => self.skewer(cx, rule, &Hits { count: pools::count(&batches), ..hits })?,
-            None => self.land(cx, &volley, hits, batches)?,
+        if !self.instead_of_allocating(
+            cx,
+            &scene,
+            &Hits { count: pools::count(&batches), ..hits },
+        )? {
+            self.land(cx, &volley, hits, batches)?;
         }
         let friend = volley.endangered.unwrap_or(attack.target);
         self.wound(
@@ -90,7 +90,7 @@ impl Fantasy {
         let target = volley.attack.target;
         if volley.scene.own.moments.has(Moment::Sniping) {
             return Ok(None);
-        } else if volley.attack.victim.is_some() {
+        } else if volley.attack.victim.is_some() && self.models_left(cx, target) > 1 {
             return Ok(Some(target));
         }
         let is_rolled = cx.facts().mentions(&LOOK_OUT);
@@ -106,6 +106,7 @@ impl Fantasy {
             rule.id,
             say!("`near:` doesn't say which unit looks out for {}", target),
         )?;
+        let guard = self.host(cx, guard);
         let (own, trooper) = (self.trooper(cx, target), self.trooper(cx, guard));
         if self[own].troop != self[trooper].troop
             || cx.alive(guard) < super::allocation::SHIELD as i32
@@ -182,13 +183,17 @@ impl Fantasy {
         if let Some(random) = scene.dice(cx, Value::RandomShots) {
             return Ok(self.roll_for_shots(cx, volley, random)?.map(|shots| (shots, 0)));
         }
-        let files = self.frontage(cx, attack.unit);
+        let files = self.frontage(cx, volley.shooter.unit);
         let in_ranks = |ranks: i32| {
             files.map_or(armed, |files| {
                 armed.min(ranks.saturating_mul(files) - volley.earlier).max(0)
             })
         };
         let usual = in_ranks(USUAL_RANKS);
+        // Characters with no part in the volley take up places in the front rank.
+        let idle = self.models_left(cx, attack.unit) - armed - volley.earlier;
+        let fewest =
+            files.map_or(1, |files| usual.min(USUAL_RANKS * files - volley.earlier - idle));
         let mut most = if usual < armed {
             in_ranks(scene.value(cx, Value::ShootingRanks, USUAL_RANKS))
         } else {
@@ -216,7 +221,7 @@ impl Fantasy {
         let (least, most) = match attack.count {
             Some(count) => (count.min(armed), count.min(armed)),
             None if most == 0 => (1, armed),
-            None => (if files.is_some() { usual.clamp(1, most) } else { 1 }, most),
+            None => (fewest.clamp(1, most), most),
         };
         let (ask, penalty) = (HIT.by(SHOOTING), if usual == 0 { penalty } else { 0 });
         let changes = cx.changes(Value::Shots, &scene.situation());
@@ -243,19 +248,24 @@ impl Fantasy {
         if stands {
             cx.step(STAND_AND_SHOOT, say!("{} stands and shoots", unit));
         }
+        let multiple = match moments.has(Moment::MultipleShots) {
+            true => volley.scene.value(cx, Value::MultiplePenalty, 0),
+            false => 0,
+        };
         let all = [
             (i32::from(stands), "standing and shooting"),
             (i32::from(charges), "shooting on the charge"),
-            (i32::from(!stands && !charges && self.has_moved(cx, unit)), "moving"),
+            (i32::from(!stands && !charges && self.has_moved(cx, volley.shooter.unit)), "moving"),
             (i32::from(moments.has(Moment::LongRange)), "long range"),
             (
                 i32::from(
-                    cx.alive(target) == 1
+                    self.models_left(cx, target) == 1
                         && self.unit_strength(cx, target) <= 2
                         && !self.is_machine(target),
                 ),
                 "a small lone target",
             ),
+            (multiple, "multiple shots"),
             (cover, "cover"),
         ];
         for (penalty, cause) in all.into_iter().filter(|part| part.0 > 0) {

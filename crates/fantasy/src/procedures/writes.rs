@@ -1,6 +1,7 @@
 //! What an action may change once it is declared, the game's own bookkeeping included. All of it is
 //! in doubt after an action that can't be worked out.
 
+use super::turn::are_friends;
 use provost_engine::{Cell, Cx, Key, UnitId};
 
 use super::reform::is_tested;
@@ -21,13 +22,13 @@ struct Writes<'w, 'c> {
 impl Fantasy {
     pub(crate) fn writes_of(&self, cx: &Cx, action: &Action) -> Vec<Cell> {
         let mut writes = Writes { game: self, cx, cells: Vec::new() };
-        writes.action(action);
+        writes.action(&action.of_hosts(|unit| self.likely_host(cx, unit)));
         writes.cells
     }
 
     pub(crate) fn writes_of_harm(&self, cx: &Cx, unit: UnitId) -> Vec<Cell> {
         let mut writes = Writes { game: self, cx, cells: Vec::new() };
-        writes.harm(unit);
+        writes.harm(self.likely_host(cx, unit));
         writes.cells
     }
 }
@@ -50,13 +51,15 @@ impl Writes<'_, '_> {
     }
 
     fn could_have(&self, unit: UnitId, value: Value) -> bool {
-        self.cx.muster.could_change_for(unit, None, value)
+        self.game.could_have(self.cx, unit, value)
     }
 
     fn action(&mut self, action: &Action) {
         let game = self.game;
         match *action {
             Action::Deploy(_)
+            | Action::Join(..)
+            | Action::Leave(_)
             | Action::Use(..)
             | Action::Challenge { .. }
             | Action::Stupidity(_) => {}
@@ -102,10 +105,16 @@ impl Writes<'_, '_> {
                 self.flight(unit);
                 let is_machine = game.is_machine(unit);
                 self.add_if(is_machine, [game[unit].silenced]);
-                self.add_if(
-                    is_machine || game.may_crumble(self.cx, unit),
-                    [self.cx.wounds(unit).whole()],
-                );
+                if is_machine || game.may_crumble(self.cx, unit) {
+                    self.wounds(unit);
+                    let has_characters = self.band(unit).iter().any(|&member| {
+                        game[member].first_with(|model| model.is_character).is_some()
+                    });
+                    self.add_if(
+                        has_characters,
+                        [game[unit].turn.owes_break, game[unit].turn.tested_break],
+                    );
+                }
             }
             Action::Pursue(unit, quarry) => {
                 self.place(unit);
@@ -126,7 +135,7 @@ impl Writes<'_, '_> {
             Action::Rally(unit) => {
                 let (regiment, turn) = (&game[unit], &game[unit].turn);
                 self.place(unit);
-                self.add([regiment.fleeing]);
+                self.fleeing(unit);
                 self.add_if(self.mentions(&keys::FRONTAGE), [regiment.frontage]);
                 let may_feign = self.could_have(unit, Value::Feign);
                 self.add_if(may_feign, [regiment.feigning, turn.moved, turn.regrouped]);
@@ -138,6 +147,21 @@ impl Writes<'_, '_> {
                 }
             }
         }
+    }
+
+    /// A unit and those that may be with it.
+    fn band(&self, unit: UnitId) -> Vec<UnitId> {
+        self.cx.companions(unit).into_iter().chain([unit]).collect()
+    }
+
+    fn wounds(&mut self, unit: UnitId) {
+        let cx = self.cx;
+        self.add(self.band(unit).into_iter().map(|member| cx.wounds(member).whole()));
+    }
+
+    fn fleeing(&mut self, unit: UnitId) {
+        let game = self.game;
+        self.add(self.band(unit).into_iter().map(|member| game[member].fleeing));
     }
 
     /// What is left of a move matters only to a unit that can reform with it.
@@ -157,21 +181,29 @@ impl Writes<'_, '_> {
     fn run(&mut self, unit: UnitId) {
         self.place(unit);
         self.add([self.game[unit].turn.flight]);
-        self.add_if(self.mentions(&keys::EDGE), [self.cx.wounds(unit).whole()]);
+        let crossed = keys::listed(self.cx, THROUGH.by(FORMATION).about(unit, true));
+        if self.mentions(&keys::EDGE)
+            || crossed.iter().any(|&other| !are_friends(self.cx, unit, other))
+        {
+            self.wounds(unit);
+        }
     }
 
     fn flight(&mut self, unit: UnitId) {
         let regiment = &self.game[unit];
         self.run(unit);
         self.parting(unit);
-        self.add([regiment.fleeing, regiment.turn.began_flight]);
+        self.fleeing(unit);
+        self.add([regiment.turn.began_flight]);
         self.add_if(self.could_have(unit, Value::Feign), [regiment.feigning]);
     }
 
     /// One that is wiped out leaves its combat, unless the claims say what is left of it.
     fn harm(&mut self, unit: UnitId) {
+        let unit = self.game.likely_host(self.cx, unit);
         let (cx, turn) = (self.cx, &self.game[unit].turn);
-        self.add([cx.wounds(unit).whole(), turn.suffered, turn.losses, turn.may_panic]);
+        self.wounds(unit);
+        self.add([turn.suffered, turn.losses, turn.may_panic]);
         self.add_if(cx.muster.could_do(Deed::Panics), [turn.owes_panic]);
         self.add_if(cx.muster.could_change(Value::Scorches), [turn.scorched]);
         let is_untold = cx.may_be_set(turn.step) && !cx.claims_wounds_of(unit);
@@ -190,14 +222,29 @@ impl Writes<'_, '_> {
     /// former opponent counts as one in contact does, so this doubt covers that too.
     fn parting(&mut self, unit: UnitId) {
         let cx = self.cx;
-        for other in cx.muster.units() {
-            self.add(self.contact(unit, other).into_iter().filter(|&cell| cx.may_be_set(cell)));
+        for member in self.band(unit) {
+            for other in cx.muster.units() {
+                self.add(
+                    self.contact(member, other).into_iter().filter(|&cell| cx.may_be_set(cell)),
+                );
+            }
         }
     }
 
     fn engaging(&mut self, unit: UnitId, enemy: UnitId) {
         let (own, theirs) = (&self.game[unit], &self.game[enemy]);
         self.add(self.contact(unit, enemy));
+        for (one, other) in [(unit, enemy), (enemy, unit)] {
+            for pair in self
+                .cx
+                .companions(one)
+                .into_iter()
+                .map(|leader| self.contact(leader, other))
+                .collect::<Vec<_>>()
+            {
+                self.add_if(pair.iter().any(|&cell| self.cx.is_claimed(cell, 1)), pair);
+            }
+        }
         self.add([own.turn.charged, own.bout, theirs.bout]);
         self.add_if(self.mentions(&keys::SIDE), [own.sides.whole()]);
     }
@@ -235,7 +282,8 @@ impl Writes<'_, '_> {
                 || cx.may_be_set(theirs.fleeing);
             if may_flee {
                 self.flight(target);
-                self.add([cx.wounds(target).whole(), theirs.turn.may_panic, turn.may_reform]);
+                self.wounds(target);
+                self.add([theirs.turn.may_panic, turn.may_reform]);
                 self.add_if(game.is_machine(target), [theirs.silenced]);
             }
         }
@@ -281,7 +329,10 @@ impl Writes<'_, '_> {
     fn attack(&mut self, attack: &Attack) {
         let (cx, own) = (self.cx, &self.game[attack.unit]);
         self.add([own.turn.inflicted]);
-        self.add_if(cx.may_be_set(own.duellist), [own.turn.overkill]);
+        self.add_if(
+            cx.may_be_set(self.game[attack.model.map_or(attack.unit, |model| model.unit)].duellist),
+            [own.turn.overkill],
+        );
         let under = Template::logged(cx, FORMATION).map_or(Vec::new(), |flame| flame.near(cx));
         let under = under.into_iter().filter(|&unit| unit != attack.unit);
         for unit in cx.facts().units_under(&COVERED).chain(under).chain([attack.target]) {

@@ -17,7 +17,7 @@ terms! {
         Engaged ["engaged"] "It is in base contact with an enemy." = Seen;
         Duelling ["in a challenge"] "The model is fighting a challenge." = Seen;
         Alone ["alone"] "Its unit is one model." = Seen;
-        Mounted ["mounted"] "It is cavalry of either kind, or a chariot." = Seen;
+        Mounted ["mounted"] "It is cavalry of either kind or a chariot, or has a mount." = Seen;
         OnFoot ["on foot"] "It isn't mounted." = Seen;
         Front ["struck in the front"] "The attack comes from its front arc." = Seen;
         Flank ["struck in the flank"] "The attack comes from either flank." = Seen;
@@ -33,6 +33,15 @@ terms! {
         Orc ["of Orc race"] "It is an Orc of any kind." = Seen;
         Goblin ["of Goblin race"] "It is a Goblin or a Snotling." = Seen;
         Skaven ["of Skaven race"] "It is one of the Skaven." = Seen;
+        BlackOrc ["of Black Orc race"] "It is a Black Orc." = Seen;
+        CommonOrc ["of Common Orc race"] "It is an Orc of no other kind." = Seen;
+        Daemon ["of Daemon race"] "Its line shows it to be a Daemon." = Seen;
+        Kin ["among its own kind"] "It is of the other's race and kind, if their lines give those." = Seen;
+        Alike ["among its own troop type"] "It is of the other's troop type." = Seen;
+        Schism ["among another sort"] "The other's unit has this rule with something else in its brackets." = Seen;
+        Borne ["given this by its mount"] "The rule is on the line of its mount." = Seen;
+        Retired ["retired"] "The character that has the rule hides from a challenge." = Seen;
+        Led ["led by its general"] "The general is in it, or no model is marked as that." = Seen;
         NearGeneral ["near its general"] "The general is in it, or `general: yes` is logged." = Seen;
         NearStandard ["within # of its battle standard"]
             "Its army's battle standard is that near." = Seen;
@@ -62,7 +71,8 @@ terms! {
         Models ["models left", "number of models"] "The living models of its unit." = ();
         UnitStrength ["Unit Strength"] "That of its whole unit." = ();
         OwnStrength ["individual Unit Strength"] "That of the one model." = ();
-        Height ["Line of Sight value"] "As its troop type gives it." = ();
+        Height ["Line of Sight value"] "As its troop type or its line gives it." = ();
+        RankBonus ["rank bonus"] "Its full ranks behind the first, up to 3." = ();
         Round ["round", "game turn"] "The number of the game turn." = ();
     }
 }

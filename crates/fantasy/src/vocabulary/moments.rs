@@ -62,6 +62,8 @@ terms! {
         Arriving ["arriving"] "It rolls to come on to the table." = either(B::DEPLOYING);
         Moving ["moving"] "A move, a march or a reform." = either(B::MOVING);
         Marching ["marching"] "A march, and any test for it." = either(B::MOVING.and(B::CHECKS));
+        Joining ["joining"] "It joins a unit, which is the target." = either(B::EMBARKING);
+        Joined ["being joined"] "A character, who is the target, joins it." = either(B::EMBARKING);
         Fleeing ["fleeing"] "Rolling to flee." = either(B::FLEEING);
         Pursuing ["pursuing"] "Rolling to pursue or overrun." = either(B::FLEEING);
         Scoring ["scoring a combat", "working out the combat result"]

@@ -90,6 +90,8 @@ terms! {
             = attack(More, B::FIGHTING);
         FurtherAttacks ["further attacks"] "The attacks that one hit die brings on, which bring none."
             = attack(More, B::FIGHTING);
+        LastBlow ["strikes as it falls"] "The attacks are one for each slain model, made at once."
+            = attack(Property, B::FIGHTING);
         RandomAttacks ["random attacks"] "The dice that stand in for its A." = attack(Dice, B::FIGHTING);
         Stomp ["stomp hits"] "The hits of its stomp." = own(Dice, B::FIGHTING);
         StompHeight ["stomp height"] "The highest Line of Sight value that it can stomp."
@@ -99,6 +101,13 @@ terms! {
         MoreImpact ["extra impact hits"] "A number added to those." = own(More, B::FIGHTING);
 
         Shots ["shots"] "How often each model may fire, in place of once." = attack(More, B::SHOOTING);
+        MultiplePenalty ["penalty for multiple shots"] "The penalty to hit for firing more than once."
+            = attack(Less, B::SHOOTING);
+        Indirect ["shoot indirectly"] "Whether it may fire at what it can't see."
+            = attack(Permission, B::SHOOTING);
+        IntoCombat ["shoot into combat"] "Whether it may, from close by." = attack(Permission, B::SHOOTING);
+        Aim ["aim at any model"] "Whether it may be laid on a model that doesn't stand out."
+            = attack(Permission, B::SHOOTING);
         RandomShots ["random shots"] "The dice that give its shots, with an artillery die."
             = attack(Dice, B::SHOOTING);
         HitsEach ["hits for each hit"] "What each hit is multiplied into." = attack(Dice, B::SHOOTING);
@@ -163,6 +172,17 @@ terms! {
         Arrival ["score to arrive"] "What brings it on to the table; 1 needs no roll."
             = own(Scale::Score, B::DEPLOYING).between(1, NO_SAVE);
 
+        Join ["join", "be joined"] "Whether the two may be one unit. `may` lifts the limits of troop types."
+            = own(Permission, B::EMBARKING);
+        JoinsByLeave ["needs leave to join"] "Only an army list can let the two be one unit."
+            = own(Property, B::EMBARKING);
+        Concealed ["starts concealed"] "It joins a unit by being revealed in it, with no move."
+            = own(Property, B::EMBARKING);
+        OwnStrength ["has a Unit Strength of its own"] "The rule's brackets give it."
+            = own(Property, B::RESULT);
+        OwnHeight ["has a height of its own"] "The rule's brackets give its Line of Sight value."
+            = own(Property, B::FOUGHT);
+
         Charge ["charge"] "Whether it may declare a charge." = own(Permission, B::CHARGING);
         ChargeDice ["charge dice"] "How many it rolls." = own(More, B::CHARGING).between(1, 6);
         AddsDice ["adds its two best charge dice"] "Otherwise only the best counts."
@@ -184,6 +204,7 @@ terms! {
             = own(Duty, B::CHECKS);
         Quells ["quells animosity"] "It beats order into a unit that fails that check."
             = own(Property, B::CHECKS);
+        SquabbleRoll ["roll on the animosity table"] "What is added to that die." = own(More, B::CHECKS);
         FlightDice ["flight dice"] "How many it rolls to flee or pursue. The best two count."
             = own(More, B::FLEEING).between(1, 6);
         DiceAlone ["runs by its dice alone"] "It adds no Movement to flight or pursuit."
@@ -232,6 +253,7 @@ terms! {
         Borrowed ["borrowed Leadership"] "A Leadership that it may use in place of its own."
             = own(More, B::CHECKS);
         Borrow ["borrow Leadership"] "Whether it may use another's." = own(Permission, B::CHECKS);
+        Lend ["lend its Leadership"] "Whether others may test on it." = own(Permission, B::CHECKS);
         Character ["acts as a character"] "It can fight challenges, and isn't rank and file."
             = own(Property, B::DUELLING);
         BattleStandard ["carries the battle standard"] "Rules that speak of that mean this model."

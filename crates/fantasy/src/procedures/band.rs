@@ -1,0 +1,75 @@
+//! A unit together with the characters that have joined it.
+//!
+//! The unit that they joined is their *host*. It keeps what belongs to them all, such as their move
+//! and their combat, and a character keeps its wounds and what it has done itself.
+
+use provost_engine::{Cx, ModelId, UnitId};
+use smallvec::SmallVec;
+
+use crate::Fantasy;
+use crate::vocabulary::Value;
+
+pub type Band = SmallVec<[UnitId; 3]>;
+
+impl Fantasy {
+    /// The unit that a character has joined, or else the unit itself.
+    #[inline]
+    pub(crate) fn host(&self, cx: &mut Cx, unit: UnitId) -> UnitId {
+        self[unit].joined.and_then(|cell| UnitId::from_stored(cx.get(cell))).unwrap_or(unit)
+    }
+
+    /// As [`Fantasy::host`], without opening any doubt.
+    pub(crate) fn likely_host(&self, cx: &Cx, unit: UnitId) -> UnitId {
+        self[unit].joined.and_then(|cell| UnitId::from_stored(cx.peek(cell))).unwrap_or(unit)
+    }
+
+    pub(crate) fn has_joined(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        self.host(cx, unit) != unit
+    }
+
+    /// The host and then its characters, with those that fell this turn.
+    pub(crate) fn band(&self, cx: &mut Cx, unit: UnitId) -> Band {
+        let host = self.host(cx, unit);
+        let mut band = Band::from_elem(host, 1);
+        if !self.joiners.is_empty() {
+            let mut others = cx.companions(host);
+            others.sort_unstable();
+            others.dedup();
+            band.extend(others.into_iter().filter(|&other| self.host(cx, other) == host));
+        }
+        band
+    }
+
+    /// The living characters that have joined a unit.
+    pub(crate) fn leaders(&self, cx: &mut Cx, host: UnitId) -> Band {
+        let mut band = self.band(cx, host);
+        band.remove(0);
+        band.retain(|leader| *leader != host && cx.alive(*leader) > 0);
+        band
+    }
+
+    /// The living models of the whole band.
+    pub(crate) fn everyone(&self, cx: &mut Cx, unit: UnitId) -> Vec<ModelId> {
+        self.band(cx, unit).into_iter().flat_map(|member| self.living(cx, member)).collect()
+    }
+
+    pub(crate) fn models_left(&self, cx: &mut Cx, unit: UnitId) -> i32 {
+        self.band(cx, unit).into_iter().map(|member| cx.alive(member)).sum()
+    }
+
+    /// A model of each group in the band that has any left, and their number.
+    pub(crate) fn kinds(&self, cx: &mut Cx, unit: UnitId) -> SmallVec<[(ModelId, i32); 4]> {
+        let mut kinds = SmallVec::new();
+        for member in self.band(cx, unit) {
+            let groups = self[member].one_of_each().zip(self.head_count(cx, member));
+            kinds.extend(groups.filter(|group| group.1 > 0));
+        }
+        kinds
+    }
+
+    /// Whether any rule could give a value to the unit or to anyone who may be with it.
+    pub(crate) fn could_have(&self, cx: &Cx, unit: UnitId, value: Value) -> bool {
+        let could = |member: UnitId| cx.muster.could_change_for(member, None, value);
+        cx.muster.could_change(value) && (could(unit) || cx.companions(unit).into_iter().any(could))
+    }
+}
