@@ -1,6 +1,9 @@
 //! Quick digests, which are compared within one replay and never kept.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasherDefault, Hash, Hasher};
+
+/// A map that is quick to look names up in, and whose order is that of insertion on every machine.
+pub(crate) type Index<K, V> = indexmap::IndexMap<K, V, BuildHasherDefault<Digest>>;
 
 /// SplitMix64's finaliser.
 pub(crate) fn mix(digest: u64, value: u64) -> u64 {
@@ -11,13 +14,14 @@ pub(crate) fn mix(digest: u64, value: u64) -> u64 {
 }
 
 pub(crate) fn digest(value: impl Hash) -> u64 {
-    let mut digest = Digest { sum: 0, words: 0 };
+    let mut digest = Digest::default();
     value.hash(&mut digest);
     digest.finish()
 }
 
 /// Each word is mixed with its place and not with the words before it, so they are mixed in parallel.
-struct Digest {
+#[derive(Default)]
+pub(crate) struct Digest {
     sum: u64,
     words: u64,
 }

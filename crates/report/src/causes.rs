@@ -45,7 +45,7 @@ impl Wording {
             Cause::NoFact => (
                 "no-fact",
                 "a table fact or a choice wasn't logged",
-                "add it under its action, as in `range: 12`",
+                "add a line for it under its action",
             ),
             Cause::NoCharacteristic => (
                 "no-characteristic",

@@ -46,6 +46,8 @@ pub struct Compared {
     pub result: Result<Standing, Refusal>,
     /// What the old and the new side are called.
     pub sides: [String; 2],
+    /// Whether they are the same rules, as when a text log names the file that was edited.
+    pub has_one_ruleset: bool,
     /// The numbered lines of the action that differs.
     pub excerpt: Vec<(u32, String)>,
     /// The game, if an action of it differs.
@@ -101,6 +103,7 @@ impl Against {
             path,
             result: Ok(Standing::Skipped),
             sides,
+            has_one_ruleset: false,
             excerpt: Vec::new(),
             game: None,
             listed_at: None,
@@ -110,7 +113,9 @@ impl Against {
             let changed =
                 if ruleset.differences().is_empty() { "" } else { ", as the log changes it" };
             compared.sides = self.sides(&format!("{}{changed}", ruleset.base()));
-            if let Some(line) = line.filter(|&line| !many && source.action_at(line).is_none()) {
+            compared.has_one_ruleset =
+ matches!(self, Against::Rules { from: None, to } if to.1.lines() == ruleset.lines() && !changed.is_empty());
+ if let Some(line) = line.filter(|&line| !many && source.action_at(line).is_none()) {
                 return Err(Diagnostic::new(format!("no action is played at line {line}")).into());
             }
             let standing =

@@ -8,6 +8,10 @@ use super::{Compared, Standing};
 /// The first step that differs, or why the game wasn't compared.
 pub fn headline(compared: &Compared) -> Option<String> {
     match &compared.result {
+        Ok(Standing::Compared(_)) if compared.has_one_ruleset => Some(format!(
+            "the log already has the rules of {}; to see what they change, give the old ones with --from",
+            compared.sides[1]
+        )),
         Ok(Standing::Compared(difference)) => difference.action.as_ref().map(parting),
         Ok(Standing::New(why)) => Some(why.clone()),
         Ok(Standing::Skipped) => Some("it is of another game".to_owned()),

@@ -273,13 +273,13 @@ fn unknown_since(cx: &Cx, field: u32, since: u32) -> String {
 
 /// A hint, if a rule that excuses a fault looks like a slip for a name that the game knows.
 fn misspelling(cx: &Cx, source: Source) -> Option<String> {
-    let Source::Profile(printed) = source else { return None };
-    let (game, name) = (cx.muster.ruleset.game, cx.muster.name(printed).split(" (").next()?);
+    let (game, name) = (cx.muster.ruleset.game, cx.name_of(source).split(" (").next()?);
     let written = key(name);
     if cx.muster.ruleset.named(&written).is_some() {
         return None;
     }
     let stats = [Changed::Model, Changed::Weapon].into_iter().flat_map(|of| game.stats(of));
+    let stats = stats.filter(|_| matches!(source, Source::Profile(_)));
     let rules = cx.muster.ruleset.rules().filter(|rule| rule.is_special());
     let mut known: Vec<(String, &str)> =
         stats.copied().chain(rules.map(|rule| rule.slug())).map(|name| (key(name), name)).collect();

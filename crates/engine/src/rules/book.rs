@@ -10,6 +10,7 @@ use super::limits::{HOUSE_BYTES, HOUSE_RULES};
 use super::read::{self, Context, Origin, RuleProblem};
 use super::rule::{Placement, Rule, RuleKind};
 use super::tree::Counter;
+use crate::digest::Index;
 use crate::game::GameDoc;
 use crate::rule::{RuleId, key};
 
@@ -45,8 +46,8 @@ pub struct RuleTest {
 #[derive(Clone, Debug, Default)]
 pub struct Book {
     rules: Vec<Arc<Rule>>,
-    by_id: BTreeMap<RuleId, usize>,
-    by_key: BTreeMap<String, SmallVec<[usize; 2]>>,
+    by_id: Index<RuleId, usize>,
+    by_key: Index<String, SmallVec<[usize; 2]>>,
     /// The rule that declares each mark and counter.
     by_counter: BTreeMap<String, usize>,
     /// The core rules and the missions.

@@ -345,9 +345,11 @@ impl<'g, 'a> Gathering<'g, 'a> {
         };
         let (holder, onward) =
             if reaches { (self.situation.own.unit, Relation::Bearer) } else { (origin, relation) };
-        let granted = clause.grants().filter_map(|mention| played.granted(mention, &held));
-        let granted: SmallVec<[Held; 1]> =
-            granted.filter(|granted| self.may_lead(granted, onward)).collect();
+        let mut granted = SmallVec::<[Held; 1]>::new();
+        if clause.mask.has(Slot::Grant) {
+            let all = clause.grants().filter_map(|mention| played.granted(mention, &held));
+            granted.extend(all.filter(|granted| self.may_lead(granted, onward)));
+        }
         let is_same = |other: &Applied| {
             std::ptr::eq(other.clause, clause)
                 && (other.held.variant(), other.source) == (held.variant(), applied.source)

@@ -210,10 +210,11 @@ impl Cx<'_> {
             return SmallVec::new();
         }
         let found = self.gather(situation, wanted);
-        let rules = &self.muster.rules;
-        let each =
-            |held: Held| rules[held.rule].body().natives.iter().map(move |&native| (native, held));
-        found.holdings.into_iter().flat_map(each).collect()
+        let mut all = SmallVec::new();
+        for &held in &found.holdings {
+            self.muster.rules[held.rule].body().natives.iter().for_each(|&id| all.push((id, held)));
+        }
+        all
     }
 }
 

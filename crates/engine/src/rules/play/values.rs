@@ -70,8 +70,12 @@ pub(super) struct Bearing<'a, 's> {
 }
 
 impl<'a> Cx<'a> {
-    #[inline]
+    #[inline(always)]
     fn has_a_say(&self, value: Id<ValueKind>, situation: &Situation) -> bool {
+        self.muster.could_change(value) && self.has_a_say_here(value, situation)
+    }
+
+    fn has_a_say_here(&self, value: Id<ValueKind>, situation: &Situation) -> bool {
         let could =
             |party: &Party, slot: Slot| self.could_answer(party, Wanted::new(slot, Goal::Clauses));
         could(&situation.own, Slot::Value(value))

@@ -60,11 +60,13 @@ fn block_at(line: &str) -> Option<Block<'_>> {
 /// Each block, the number of its heading's line, and its text from there.
 fn blocks(text: &str) -> Vec<(Block<'_>, u32, &str)> {
     let (mut starts, mut at) = (vec![(Block::Top, 1, 0)], 0);
-    for (line, number) in text.split_inclusive('\n').zip(1..) {
-        let plain =
-            line.trim_start_matches(|first: char| first.is_whitespace() || first == '\u{feff}');
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1).chain([text.len()]);
+    for (end, number) in ends.zip(1..) {
+        let plain = text[at..end]
+            .trim_ascii_start()
+            .trim_start_matches(|first: char| first.is_whitespace() || first == '\u{feff}');
         starts.extend(block_at(plain).map(|block| (block, number, at)));
-        at += line.len();
+        at = end;
     }
     let ends = starts.iter().skip(1).map(|start| start.2).chain([text.len()]);
     starts

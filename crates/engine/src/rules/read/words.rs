@@ -38,8 +38,10 @@ pub(super) struct Token<'a> {
 /// A line without its comment and the space around it.
 pub(in crate::rules) fn uncommented(line: &str) -> &str {
     let is_comment = |at: &usize| line[..*at].chars().next_back().is_none_or(char::is_whitespace);
-    let end = line.match_indices('#').map(|found| found.0).find(is_comment);
-    line[..end.unwrap_or(line.len())].trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
+    let end = memchr::memchr_iter(b'#', line.as_bytes()).find(is_comment);
+    line[..end.unwrap_or(line.len())]
+        .trim_ascii()
+        .trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
 }
 
 /// Adds a line's words.
