@@ -224,20 +224,13 @@ impl Cx<'_> {
     pub(crate) fn suppose_casualties(&mut self, unit: UnitId, left: RangeInclusive<i32>) {
         let (row, kin) = (self.wounds(unit), self.kin_so_far(unit));
         let wounds = |cx: &Cx, index: usize| cx.table.values[row.cell(index).at as usize];
-        let firsts = |cx: &Cx| -> Vec<usize> {
-            let mut alive: Vec<usize> =
-                (0..kin.len()).rev().filter(|&it| wounds(cx, it) > 0).collect();
-            alive.sort_by_key(|&index| kin[index]);
-            alive.dedup_by_key(|index| kin[*index]);
-            alive
-        };
-        let mut alive = (0..kin.len()).filter(|&index| wounds(self, index) > 0).count() as i32;
+        // Alike models together, and of those the hurt and then the last first.
+        let mut living: SmallVec<[usize; 32]> =
+            (0..kin.len()).rev().filter(|&index| wounds(self, index) > 0).collect();
+        living.sort_by_key(|&index| (kin[index], wounds(self, index)));
+        let mut alive = living.len() as i32;
         let mut later = alive;
-        for first in firsts(self) {
-            let mut same: Vec<usize> =
-                (0..kin.len()).rev().filter(|&it| kin[it] == kin[first]).collect();
-            same.retain(|&index| wounds(self, index) > 0);
-            same.sort_by_key(|&index| wounds(self, index));
+        for same in living.chunk_by(|&one, &other| kin[one] == kin[other]) {
             later -= same.len() as i32;
             let most = (alive - left.start()).clamp(0, same.len() as i32);
             let least = (alive - later - left.end()).clamp(0, most);

@@ -6,6 +6,7 @@ use std::hash::{BuildHasherDefault, Hash, Hasher};
 pub(crate) type Index<K, V> = indexmap::IndexMap<K, V, BuildHasherDefault<Digest>>;
 
 /// SplitMix64's finaliser.
+#[inline]
 pub(crate) fn mix(digest: u64, value: u64) -> u64 {
     let mut bits = (digest ^ value).wrapping_add(0x9e37_79b9_7f4a_7c15);
     bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -29,8 +30,10 @@ pub(crate) struct Digest {
 impl Hasher for Digest {
     #[inline]
     fn write(&mut self, bytes: &[u8]) {
-        for chunk in bytes.chunks(8) {
-            self.write_u64(chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+        let (words, rest) = bytes.as_chunks();
+        words.iter().for_each(|&word| self.write_u64(u64::from_le_bytes(word)));
+        if !rest.is_empty() {
+            self.write_u64(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
         }
     }
 

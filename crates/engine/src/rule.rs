@@ -12,9 +12,9 @@ pub fn key(name: &str) -> String {
             .flat_map(char::to_lowercase)
             .collect();
     }
-    let mut key = String::with_capacity(name.len());
-    ascii_key(name).for_each(|byte| key.push(char::from(byte & 0x7f)));
-    key
+    let mut key = Vec::with_capacity(name.len());
+    ascii_key(name).for_each(|byte| key.push(byte));
+    String::from_utf8(key).unwrap_or_default()
 }
 
 /// Whether this is a name's [`key`].
@@ -41,9 +41,15 @@ pub(crate) fn unbracketed(printed: &str) -> &str {
 
 /// A name as one lower-case word with hyphens.
 pub(crate) fn slug(name: &str) -> String {
-    let name = name.replace(['\'', '’'], "");
-    let words = name.split(|letter: char| !letter.is_alphanumeric());
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_lowercase()
+    let mut slug = String::with_capacity(name.len());
+    for letter in name.chars().filter(|letter| !['\'', '’'].contains(letter)) {
+        if letter.is_alphanumeric() {
+            slug.push(letter);
+        } else if !slug.is_empty() && !slug.ends_with('-') {
+            slug.push('-');
+        }
+    }
+    slug.trim_end_matches('-').to_lowercase()
 }
 
 /// The rules of keeping a log, which hold in every game. They are in `rules/log.rules`.

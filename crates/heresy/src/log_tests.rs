@@ -238,4 +238,7 @@ fn an_excuse_that_looks_misspelt_gets_a_hint() {
     assert_eq!(hint("Shruoded (5+)").as_deref(), Some("`shrouded`?"));
     assert_eq!(hint("Void Shields (2)"), None);
     assert_eq!(hint("Vow of Silence"), None);
+    let used =
+        format!("{PAIRS}\nshoot pair at tactical with bolter\nusing: Bitter Furry\nhit: 1 1 1 1 1");
+    assert!(BENCH.replay(&used).findings[0].notes.concat().contains("did you mean `bitter-fury`?"));
 }

@@ -136,3 +136,8 @@ fn the_bots_play_by_house_rules() {
     assert!(game.contains(" 1>") && game.contains("  storm: "));
     desk.run("verify games").exits(0).says(": legal");
 }
+
+#[test]
+fn a_diff_against_the_rules_that_the_log_names_says_so() {
+    hot().run("diff a.game --to house.rules").exits(0).says("give the old ones with --from");
+}

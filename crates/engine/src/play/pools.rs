@@ -1,5 +1,7 @@
 //! Matching the pools that rules ask for with those in the log.
 
+use std::hash::{Hash, Hasher};
+
 use provost_log::limits;
 
 use super::{Ask, Code, Cx, Flow, Lack, Stop, Wanted};
@@ -10,7 +12,7 @@ use crate::say;
 use crate::say::Arg::{Count, Due};
 
 /// How much of one pool a run has used.
-#[derive(Clone, Copy, Debug, Default, Hash)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Taken {
     pub opened: bool,
     /// Whether nothing more is to be said of its size.
@@ -25,17 +27,26 @@ pub(crate) struct Taken {
     /// How many more may have been rolled for a target that was already gone.
     pub spare: i32,
     /// The number of steps when the pool before it was read.
-    pub since: Since,
+    pub since: usize,
     /// The number of steps before its first die, if they are used one by one.
-    pub first_used: Since,
+    pub first_used: usize,
 }
 
-/// Left out of digests, as it only serves a message.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Since(pub usize);
-
-impl std::hash::Hash for Since {
-    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+/// Every join digests every pool, so this packs it. The numbers of steps only serve a message.
+impl Hash for Taken {
+    #[inline]
+    fn hash<H: Hasher>(&self, digest: &mut H) {
+        let Taken { opened, settled, deferred, dice, passed, faces, spare, .. } = *self;
+        let flags = u64::from(opened) | u64::from(settled) << 1 | u64::from(deferred) << 2;
+        let pair = |high: i32, low: i32| {
+            u64::from(high.cast_unsigned()) << 32 | u64::from(low.cast_unsigned())
+        };
+        digest.write_u64(pair(spare, 0) | flags);
+        digest.write_u64(pair(dice, passed));
+        if faces != [0; 7] {
+            faces.hash(digest);
+        }
+    }
 }
 
 impl Detail {
@@ -208,7 +219,7 @@ impl<'a> Cx<'a> {
                 false => (Code::Resolution, say!("no rule asks for this `{}:` roll", name)),
             };
             self.run.marks.misrolled = true;
-            self.fault(code, detail.place, self.blame(taken.since.0, log_rules::DICE), say)?;
+            self.fault(code, detail.place, self.blame(taken.since, log_rules::DICE), say)?;
         }
         Ok(())
     }

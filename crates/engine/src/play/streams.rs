@@ -5,7 +5,6 @@ use std::hash::{Hash, Hasher};
 use smallvec::SmallVec;
 
 use super::chance::Chance;
-use super::pools::Since;
 use super::{Ask, Code, Facts, Flow, Lack, Rolls, Spot, Wanted};
 use crate::evidence::{Body, Face};
 use crate::report::StepKind;
@@ -154,8 +153,8 @@ impl<'a> Rolls<'_, 'a> {
         if !fresh {
             return Ok(());
         }
-        self.cx.run.taken[index].since = Since(self.cx.run.marks.last_roll);
-        self.cx.run.taken[index].first_used = Since(self.cx.run.steps.len());
+        self.cx.run.taken[index].since = self.cx.run.marks.last_roll;
+        self.cx.run.taken[index].first_used = self.cx.run.steps.len();
         match detail.body {
             Body::Faces { ref faces, lone: Some(lone) } if most > 1 && lone <= most => {
                 if !faces.is_empty() && self.cx.option(2) == 0 {
@@ -214,7 +213,7 @@ impl<'a> Rolls<'_, 'a> {
         let given = detail.size().unwrap_or(0);
         let due = given + stream.most - stream.rolled;
         let say = say!("`{}:` has {}, but {} due", name, Count(given, "die"), Due(due));
-        let rule = self.cx.blame(self.cx.run.taken[index].since.0, stream.ask.rule);
+        let rule = self.cx.blame(self.cx.run.taken[index].since, stream.ask.rule);
         self.cx.gap_at(Code::Size(stream.ask.key.roll), detail.place, rule, say)?;
         self.cx.run.marks.invented.get_or_insert(self.cx.run.steps.len());
         stream.source = Source::Missing;

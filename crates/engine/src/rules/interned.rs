@@ -3,17 +3,18 @@
 //! Each distinct one is kept once, and is a few dozen bytes. A house rule's text and clauses aren't
 //! kept here, and go when its ruleset does.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Mutex, PoisonError};
+use std::collections::BTreeMap;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
+use crate::digest::Index;
 use crate::schema::Key;
 
 pub(super) fn name(text: &str) -> &'static str {
-    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    static NAMES: LazyLock<Mutex<Index<&str, ()>>> = LazyLock::new(Mutex::default);
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-    names.get(text).copied().unwrap_or_else(|| {
+    names.get_key_value(text).map(|known| *known.0).unwrap_or_else(|| {
         let kept: &str = String::leak(text.to_owned());
-        names.insert(kept);
+        names.insert(kept, ());
         kept
     })
 }

@@ -163,7 +163,7 @@ fn first_lack(cx: &Cx, stopped: Option<Why>) -> Option<Lack> {
             Some(pool) => match run.taken[pool] {
                 taken if taken.settled => (fault.steps, Some(pool)),
                 // Dice that are used one by one may be sorted, so none of them can be relied on.
-                taken if taken.dice > 0 => (taken.first_used.0, Some(pool)),
+                taken if taken.dice > 0 => (taken.first_used, Some(pool)),
                 taken if taken.opened && taken.spare == 0 => (fault.steps, Some(pool)),
                 _ => return None,
             },

@@ -140,7 +140,7 @@ pub(super) fn read(
             .map(|old| old.id)
     };
     if rule.id.is_empty() {
-        let own = || interned::name(&format!("{}.{}", origin.prefix, slug(&rule.names[0])));
+        let own = || interned::name(&[origin.prefix, ".", &slug(&rule.names[0])].concat());
         rule.id = origin.built_in.and_then(same).unwrap_or_else(own);
     }
     if let Some(old) = origin.built_in.and_then(|game| game.book().get(rule.id)) {
