@@ -1,6 +1,7 @@
 //! What a verdict rests on, in words.
 
 use provost_audit::{Audit, FindingKind, Game, SEEDED};
+use provost_engine::Rule;
 use provost_engine::{Bearing, UnknownRule};
 use provost_log::Signature;
 
@@ -66,7 +67,14 @@ impl Grounds<'_> {
         let ruleset = self.game.ruleset();
         let lacking = ruleset.lacking(&self.audit.replay.rules_met).into_iter();
         let lacking = lacking.map(|id| format!("{id} is unknown to this log"));
-        ruleset.differences().into_iter().chain(lacking).collect()
+        let is_idle = |rule: &&Rule| {
+            rule.is_special()
+                && rule.id.starts_with("house.")
+                && !self.audit.replay.rules_met.contains(&rule.id)
+        };
+        let idle = ruleset.house_rules().rules().filter(is_idle);
+        let idle = idle.map(|rule| format!("nobody has \"{}\"", rule.name));
+        ruleset.differences().into_iter().chain(idle).chain(lacking).collect()
     }
 
     /// The findings, counted by kind; empty if there are none.

@@ -10,7 +10,7 @@ use provost_engine::{
     Finding, FindingKind, Place, Problem, Replay, Rule, RuleStatus, RuleTest, Ruleset, Watch,
 };
 
-use provost_log::Log;
+use provost_log::{Event, Log};
 
 use marks::{has_line, marks, one_higher};
 
@@ -56,6 +56,8 @@ pub fn run(ruleset: &Ruleset, rule: &Rule) -> Report {
         } else if is_ignored && rule.tests.iter().all(|test| is_the_same(&without, test, status)) {
             report.lacks.push("its tests all pass without it");
         }
+    } else if rule.is_house && !rule.is_special() && rule.tests.is_empty() {
+        report.lacks.push("it needs a test");
     }
     report
 }
@@ -169,6 +171,13 @@ pub fn log_of(ruleset: &Ruleset, text: &str, set_up: &str) -> Result<(Log, Rules
             help: error.help,
         };
         return Err(errors.into_iter().map(problem).collect());
+    }
+    let is_a_list = |event: &Event| {
+        event.words.first().is_some_and(|&word| log.text(word).eq_ignore_ascii_case("army"))
+    };
+    if let Some(event) = log.set_up().find(is_a_list) {
+        let problem = Problem::new(Place::line(event.line), "a test can't load an army list");
+        return Err(vec![problem.help("put the lines that `provost import` prints in its place")]);
     }
     let named = text
         .lines()

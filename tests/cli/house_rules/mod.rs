@@ -2,6 +2,7 @@
 
 mod authoring;
 mod keeping;
+mod slips;
 mod studies;
 
 use serde_json::json;

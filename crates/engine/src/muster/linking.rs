@@ -168,6 +168,7 @@ impl Muster {
         (self.weapons, self.kinds, self.units, self.players) = (weapons, kinds, units, players);
         self.rules.everyone = everyone;
         self.link_units();
+        self.warn_of_misspelt_names();
         self.unknown_rules.sort_by(|one, other| one.name.cmp(&other.name));
         self.unknown_rules.dedup();
         let texts = &self.texts;

@@ -5,6 +5,7 @@ mod crew;
 mod influences;
 mod items;
 mod linking;
+mod misspelt;
 mod names;
 mod read;
 mod rules;

@@ -22,7 +22,8 @@ impl Cx<'_> {
             found.applied.iter().any(|applied| applied.held.rule == missed.held.rule)
         };
         for missed in found.missed.iter().filter(|missed| !has_applied(missed)) {
-            if self.muster.rules[missed.held.rule].rule.is_special() {
+            let rule = &self.muster.rules[missed.held.rule].rule;
+            if rule.is_special() || rule.is_house {
                 let (lead, words) = missed.reason();
                 self.trace_once(
                     StepKind::Idle,

@@ -6,6 +6,7 @@ use super::words::{Kind, Words};
 use crate::rule::{key, unbracketed};
 
 use crate::rules::takes::{Rolled, Takes};
+use crate::rules::terms::Id;
 use crate::rules::tree::{Amount, Mention, Operand, Whose};
 
 pub(super) const ENEMY: &[&str] =
@@ -53,10 +54,7 @@ impl Reader<'_> {
         // A quantity's own name may start with one of those words.
         for (mut words_after, whose) in [(*words, Whose::Own), (ahead, whose.unwrap_or_default())] {
             let operand = match self.term(&mut words_after, self.vocabulary.quantities) {
-                Some((quantity, _)) => {
-                    self.body.quantities |= 1_u64.unbounded_shl(quantity.index() as u32);
-                    Some(Operand::Quantity(whose, quantity))
-                }
+                Some((quantity, _)) => Some(self.quantity(whose, quantity)),
                 None => self.counter(&mut words_after, false).map(|at| Operand::Counter(whose, at)),
             };
             if let Some(operand) = operand {
@@ -65,6 +63,11 @@ impl Reader<'_> {
             }
         }
         None
+    }
+
+    pub fn quantity(&mut self, whose: Whose, quantity: Id<()>) -> Operand {
+        self.body.quantities |= 1_u64.unbounded_shl(quantity.index() as u32);
+        Operand::Quantity(whose, quantity)
     }
 
     pub fn required_amount(&mut self, words: &mut Words) -> Read<Amount> {

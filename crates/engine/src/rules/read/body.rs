@@ -42,8 +42,8 @@ pub(super) struct Reader<'a> {
     pub body: Body,
     /// Whether a line has said that it has no bearing on play.
     is_idle: bool,
-    /// The table whose rows are being read.
-    table: Option<Id<TableKind>>,
+    /// The table whose rows are being read; `Some(None)` if the game has no such table.
+    table: Option<Option<Id<TableKind>>>,
 }
 
 pub(in crate::rules) fn body(
@@ -74,7 +74,14 @@ pub(in crate::rules) fn body(
     if problems.is_empty() {
         problems.extend(reader.finish().err());
     }
-    problems.iter_mut().for_each(|problem| problem.file = rule.file.to_string());
+    let placed = |problem: RuleProblem| RuleProblem {
+        file: rule.file.to_string(),
+        ..problem.or_help(format!(
+            "`provost rules words {}` lists what a rule can say",
+            context.game.name
+        ))
+    };
+    let problems = problems.into_iter().map(placed).collect();
     (reader.body, problems)
 }
 
@@ -92,7 +99,7 @@ impl<'a> Reader<'a> {
                 return self.unchecked(rest, number);
             }
             if let Some(table) = self.table.filter(|_| !self.starts_a_statement(line)) {
-                return self.row(table, line, number);
+                return table.map_or(Ok(()), |table| self.row(table, line, number));
             }
         }
         self.table = None;
@@ -138,7 +145,15 @@ impl<'a> Reader<'a> {
             self.body.natives.push(native);
         } else if words.eat("table") {
             words.eat_kind(Kind::Colon);
-            self.table = Some(self.known(words, vocabulary.tables, "a table of this game")?);
+            let table = self.known(words, vocabulary.tables, "a table of this game");
+            self.table = Some(table.as_ref().ok().copied());
+            let names: Vec<&str> = vocabulary.tables.iter().map(Term::name).collect();
+            table.map_err(|problem| {
+                problem.or_help(format!(
+                    "a rule can change `{}`, and can't add a table",
+                    names.join("`, `")
+                ))
+            })?;
             words.eat_kind(Kind::Colon);
             if self.rule.is_special() {
                 let problem = words.problem_since(0, "a table holds for everyone");
@@ -163,10 +178,7 @@ impl<'a> Reader<'a> {
         } else {
             let problem =
                 words.unknown("how a line of a rule starts", self.starts().chain(KEYWORDS));
-            return Err(match problem.help.as_ref().is_some_and(|help| help.starts_with("did")) {
-                true => problem,
-                false => problem.help("a clause starts with `always`, `when`, `after`, `for` or `if`, and a test with `test \"NAME\"`"),
-            });
+            return Err(problem.or_help("a clause starts with `always`, `when`, `after`, `for` or `if`, and a test with `test \"NAME\"`"));
         }
         words.end()
     }

@@ -195,7 +195,7 @@ impl Reader<'_> {
             match lasts.filter(|_| !effect.kind.is_done()) {
                 _ if !is_instant && (effect.kind.is_done() || own.is_some()) => {
                     return problem(
-                        "this happens once, so its clause needs an instant",
+                        "this happens once, so its clause needs an event",
                         "start it with an event, such as one that begins with `after`",
                     );
                 }
@@ -244,7 +244,7 @@ impl Reader<'_> {
         clause.effects.reverse();
         clause.conditions.sort_by_key(Condition::cost);
         if rolls(&clause) && !is_instant {
-            let problem = words.problem_since(0, "a rule rolls its own dice only at an instant");
+            let problem = words.problem_since(0, "a rule rolls its own dice only at an event");
             return Err(problem
                 .help("start the clause with an event, such as one that begins with `after`"));
         }
@@ -272,7 +272,7 @@ impl Reader<'_> {
         };
         if clause.is_event && !effect.kind.is_done() && !moments().all(is_settled) {
             return Some((
-                "this is an instant, and the effect has to last".into(),
+                "this is an event, and the effect has to last".into(),
                 "say for how long, as in `for the turn`",
             ));
         }
@@ -285,7 +285,7 @@ impl Reader<'_> {
             let whose = if effect.is_theirs { "the enemy's " } else { "" };
             (
                 format!("nothing asks for {whose}`{}` at this moment", term.name()),
-                "`provost rules words GAME` says when each value counts",
+                "`provost rules words` says when each value counts",
             )
         })
     }

@@ -8,7 +8,8 @@ use crate::rule::{has_key, key, stem};
 use crate::rules::takes::Takes;
 use crate::rules::terms::FactKind;
 use crate::rules::tree::{
-    Amount, Clause, Comparison, Condition, DieTest, Name, Share, Test, TestKind, Who, Whose,
+    Amount, Clause, Comparison, Condition, DieTest, Name, Operand, Share, Test, TestKind, Who,
+    Whose,
 };
 use crate::schema::{Key, Shape};
 
@@ -241,15 +242,16 @@ impl Reader<'_> {
                 return Ok(Some(Test { kind, is_denied }));
             }
         }
+        if let Some(kind) = whose.and_then(|whose| self.has_any(&mut after_verb, whose)) {
+            *words = after_verb;
+            return Ok(Some(Test { kind, is_denied }));
+        }
         *words = after_verb;
         let Some(first) = self.name(words, who) else {
             let problem = words
                 .unknown("a fact, a type or a rule of this game", unknown.into_iter().chain(names));
-            return Err(match problem.help.as_ref().is_some_and(|help| help.starts_with("did")) {
-                true => problem,
-                false => problem
-                    .help("a trait, or the name of a model or a weapon, goes in double quotes"),
-            });
+            return Err(problem
+                .or_help("a trait, or the name of a model or a weapon, goes in double quotes"));
         };
         let mut all = vec![first];
         loop {
@@ -265,6 +267,19 @@ impl Reader<'_> {
             all.push(next);
             *words = ahead;
         }
+    }
+
+    /// A quantity by itself, as in `has a Flesh Wound`, unless a rule has that name.
+    fn has_any(&mut self, words: &mut Words, whose: Whose) -> Option<TestKind> {
+        let mut ahead = *words;
+        let (quantity, _) = self.term(&mut ahead, self.vocabulary.quantities)?;
+        if !ahead.is_at_a_break() || self.name(&mut { *words }, Who::Model(whose)).is_some() {
+            return None;
+        }
+        *words = ahead;
+        let [own, one] = [self.quantity(whose, quantity), Operand::One]
+            .map(|operand| Amount([(1, operand)].into()));
+        Some(TestKind::Compare(own, Comparison::AtLeast, one))
     }
 
     /// A fact, a mark or a moment.

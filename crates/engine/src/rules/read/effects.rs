@@ -7,7 +7,7 @@ use super::{Read, heading};
 use crate::play::{Reroll, Rerolled};
 use crate::rule::stem;
 use crate::rules::takes::Rolled;
-use crate::rules::terms::{Duration, Id, Scale, Stance, ValueKind};
+use crate::rules::terms::{Duration, Id, Scale, Stance, Term, ValueKind};
 use crate::rules::tree::{Amount, Clause, Effect, EffectKind, Operand, Operation};
 
 /// An effect, with what its words say of its clause.
@@ -157,10 +157,12 @@ impl Reader<'_> {
         let Some((value, _)) = self.value(words, |scale| scale == Scale::Reroll) else {
             let pools =
                 self.vocabulary.values.iter().filter(|term| term.kind.scale == Scale::Reroll);
-            return Err(words.unknown(
-                "a roll that can be re-rolled",
-                pools.flat_map(|term| term.words).copied(),
-            ));
+            let known = pools.clone().flat_map(|term| term.words).copied();
+            let names: Vec<&str> = pools.map(Term::name).collect();
+            return Err(words.unknown("a roll that can be re-rolled", known).or_help(format!(
+                "write `re-roll ROLLS`, `re-roll failed ROLLS` or `re-roll ROLLS of 1`, with one of `{}`",
+                names.join("`, `")
+            )));
         };
         let face = match outcome.is_none() && words.eat("of") {
             true => Some(

@@ -45,6 +45,11 @@ impl RuleProblem {
     fn help(self, help: impl Into<String>) -> RuleProblem {
         RuleProblem { help: Some(help.into()), ..self }
     }
+
+    /// Help for a mistake that has none yet.
+    fn or_help(self, help: impl Into<String>) -> RuleProblem {
+        RuleProblem { help: self.help.or_else(|| Some(help.into())), ..self }
+    }
 }
 
 type Read<T> = Result<T, RuleProblem>;

@@ -18,7 +18,7 @@ impl Reader<'_> {
         if clause.is_event || clause.die.is_some() {
             return Err(words.problem_since(
                 0,
-                "a rule is used during a stretch of play, and not at an instant or on a die",
+                "a rule is used during a stretch of play, and not at an event or on a die",
             ));
         }
         let mark = self.own_counter("in use", self.vocabulary.uses[kind.index()].kind.lasts);

@@ -303,11 +303,8 @@ impl<'a> Words<'a> {
             let near = nearest(&text.to_lowercase(), known.iter().map(|phrase| &*phrase.0))?;
             known.iter().find(|phrase| phrase.0 == near && near != text.to_lowercase())
         });
-        let help = match near {
-            Some((_, phrase)) => format!("did you mean `{}`?", phrase.replace('#', "N")),
-            None => "`provost rules words GAME` lists what a rule can say".to_owned(),
-        };
-        ahead.problem_since(start, format!("`{written}` isn't {what}")).help(help)
+        let help = near.map(|(_, phrase)| format!("did you mean `{}`?", phrase.replace('#', "N")));
+        RuleProblem { help, ..ahead.problem_since(start, format!("`{written}` isn't {what}")) }
     }
 
     pub fn end(&self) -> Read<()> {

@@ -1,0 +1,74 @@
+//! An author's slips, which load but don't do what was meant.
+
+use super::{HOT, hot, under_house_rules};
+use crate::desk::{Desk, LEGAL};
+
+#[test]
+fn a_rule_that_nobody_has_is_said_to_be_so() {
+    let desk = Desk::with(LEGAL.replace("heresy-3", "house.rules"));
+    desk.write("house.rules", HOT);
+    desk.run("verify a.game").exits(0).says("nobody has \"Hot (X)\"");
+    assert!(!hot().run("verify a.game").out.contains("nobody has"));
+}
+
+#[test]
+fn a_name_in_quotes_that_is_near_one_in_the_log_gets_a_warning() {
+    let desk = Desk::with(under_house_rules(LEGAL, "Keen"));
+    let rule = |name: &str| {
+        format!(
+            "game heresy-3\nrule \"Keen\"\n  when shooting, if the weapon is \"{name}\": range +1\n"
+        )
+    };
+    desk.write("house.rules", rule("Crabine"));
+    desk.run("verify a.game").says("did you mean \"carbine\"?");
+    for name in ["Carbine", "Volkite"] {
+        desk.write("house.rules", rule(name));
+        assert!(!desk.run("verify a.game").exits(0).out.contains("did you mean"));
+    }
+}
+
+#[test]
+fn a_house_core_rule_says_why_it_did_nothing() {
+    let desk = Desk::with(LEGAL.replace("heresy-3", "house.rules"));
+    let rule = "core rule \"Drill\"\n  when shooting, if the target is within 6: +1 to hit";
+    desk.write("house.rules", format!("game heresy-3\n{rule}\n"));
+    desk.run("explain a.game")
+        .says("Drill does nothing: it applies only if the target is within 6");
+    desk.run("rules test house.rules").says("Drill: it needs a test");
+}
+
+#[test]
+fn a_test_that_names_an_army_list_is_told_what_to_do() {
+    let desk = Desk::new();
+    desk.write("house.rules", format!("{HOT}  test \"a\"\n    army ada \"list.rosz\"\n"));
+    desk.run("rules test house.rules").exits(1).says("a test can't load an army list");
+}
+
+#[test]
+fn a_table_that_the_game_lacks_is_one_error() {
+    let desk = Desk::new();
+    desk.write(
+        "house.rules",
+        "game heresy-3\ncore rule \"A\"\n  table weather\n    1: 2\n    2: 3\n",
+    );
+    desk.run("rules test house.rules").complains("`to wound`").says("1 error");
+}
+
+#[test]
+fn to_have_a_quantity_is_to_have_one_or_more() {
+    let test = |state: &str, mark: &str| {
+        format!(
+            "  test \"a 3\"\n    state {state}kade engaged grim\n    activate kade\n    \
+             fight kade at grim with knife{mark}\n      hit: 3\n      wound: 1\n"
+        )
+    };
+    let rule = "game necromunda-2023\nset-up\n  unit kade: ada, 1 ganger with knife, Bully\n  \
+                unit grim: bo, 1 boss\nrule \"Bully\"\n  \
+                when fighting, if the target has a Flesh Wound: +1 to hit\n";
+    let desk = Desk::new();
+    desk.write(
+        "house.rules",
+        [rule, &test("grim flesh 1, ", ""), &test("", "  # breach")].concat(),
+    );
+    desk.run("rules test house.rules").exits(0).says("2 tests passed");
+}
