@@ -28,7 +28,10 @@ pub enum Action {
     Flee(UnitId),
     Recover(UnitId),
     Rally(UnitId),
-    Smoke,
+    /// The End phase's roll for each cloud.
+    Clouds,
+    /// A roll that a fighter's rule calls for as the End phase starts.
+    Upkeep(UnitId),
     /// A rule that a fighter uses, and on whom.
     Use(UnitId, Option<UnitId>),
     /// An attack whose weapon isn't named, once for each that it could be.

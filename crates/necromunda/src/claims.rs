@@ -23,6 +23,8 @@ pub fn read(
         ("flesh", _) if yes => Some(vec![Claim::Is(fighter.flesh, words.number()?)]),
         ("dead", _) => Some(is(fighter.out)),
         ("ready", _) => Some(vec![Claim::Is(fighter.activated, (!yes).into())]),
+        ("hidden", _) => Some(is(fighter.hidden)),
+        ("revealed", _) => Some(vec![Claim::Is(fighter.hidden, (!yes).into())]),
         ("bottled", _) => Some(is(game.gangs[fighter.player.index()].bottled)),
         ("fled", _) if yes => Some([is(fighter.fled), is(fighter.out)].concat()),
         ("engaged", Some(_)) => {
@@ -95,7 +97,7 @@ pub fn tidy(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) {
         }
     }
     if says(cx, fighter.burning) && cx.has_changed(fighter.burning) {
-        cx.reset(fighter.lit, true);
+        fighter.ignite(cx);
     }
     for gun in &fighter.guns {
         if cx.is_claimed(gun.empty, 0) {

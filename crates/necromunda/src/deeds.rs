@@ -4,9 +4,9 @@ use provost_engine::{Cell, Done};
 
 use crate::fighter::{Combat, mark};
 use crate::prelude::*;
-use crate::procedures::activation::{self, Cost, Kind};
+use crate::procedures::activation;
 use crate::procedures::injury::{self, Injury};
-use crate::procedures::{hits, interrupts};
+use crate::procedures::{darkness, hits, interrupts, throwing};
 use crate::profile::Strength;
 use crate::vocabulary::Deed;
 use crate::writes;
@@ -20,15 +20,20 @@ pub struct Upshot {
     pub stopped: Option<Held>,
     /// How far the fighter may move, and by which rule.
     pub stride: Option<(Inches, RuleId)>,
+    /// Whether that counts as moving.
+    pub stirs: bool,
+    /// Whether the fighter's activation is over.
+    pub ends: bool,
 }
 
 pub fn perform(game: &Necromunda, cx: &mut Cx, done: Done, upshot: &mut Upshot) -> Flow {
     let (fighter, rule, amount) = (&game[done.to.unit], done.by.id, done.amounts[0]);
     let deed = Deed::from(done.deed);
-    if cx.is(fighter.out) && deed != Deed::Spends {
+    let is_a_cost = matches!(deed, Deed::Spends | Deed::SpendsOnce);
+    if cx.is(fighter.out) && !is_a_cost {
         return Ok(());
     }
-    if deed != Deed::Spends {
+    if !is_a_cost {
         let words = Deed::TERMS[deed as usize].name().split(" #").next().unwrap_or_default();
         cx.fired(
             rule,
@@ -43,11 +48,27 @@ pub fn perform(game: &Necromunda, cx: &mut Cx, done: Done, upshot: &mut Upshot) 
         Deed::MayAvoid => upshot.avoids |= cx.option(2) == 0,
         Deed::Passes => upshot.passes = true,
         Deed::IsStopped => upshot.stopped = Some(done.by),
-        Deed::Moves => upshot.stride = Some((Inches::whole(amount.clamp(0, 1_000)), rule)),
-        Deed::Spends => {
-            let cost = [Cost::Free, Cost::Simple, Cost::Double][amount.clamp(0, 2) as usize];
-            activation::spend(cx, &game.scene(fighter), Kind::Special, cost)?;
+        Deed::Moves | Deed::IsPlaced => {
+            upshot.stride = Some((Inches::whole(amount.clamp(0, 1_000)), rule));
+            upshot.stirs = deed == Deed::Moves;
         }
+        Deed::Spends | Deed::SpendsOnce => {
+            let cost = (amount, deed == Deed::SpendsOnce);
+            activation::spend_on_rule(cx, &game.scene(fighter), done.by, cost)?;
+        }
+        Deed::Ends => upshot.ends = true,
+        Deed::Hides => {
+            let is_hidden = darkness::hide(game, cx, fighter);
+            cx.reset(fighter.lurking, is_hidden);
+        }
+        Deed::IsRevealed => darkness::reveal(cx, fighter),
+        Deed::IsThrown => throwing::throw(game, cx, fighter, rule)?,
+        Deed::IsDisplaced => throwing::displace(game, cx, fighter, rule)?,
+        Deed::Recovers => put_status(cx, fighter.broken, false),
+        Deed::MayStayUp if cx.has_changed(fighter.pinned) && cx.option(2) == 1 => {
+            cx.set(fighter.pinned, false);
+        }
+        Deed::MayStayUp => {}
         Deed::Orders => interrupts::order(game, cx, &done)?,
         Deed::Rallies => rally_friends(game, cx, fighter, amount, done.by),
         Deed::LosesReady => {
@@ -60,10 +81,7 @@ pub fn perform(game: &Necromunda, cx: &mut Cx, done: Done, upshot: &mut Upshot) 
             hits::resolve(cx, &Strike::hazard(game, fighter, &arm), &[0])?;
         }
         Deed::FleshWound => injury::flesh_wound(game, cx, fighter)?,
-        Deed::InjuryRoll => {
-            let results = injury::roll(cx, keys::INJURY.by(rule).about(fighter.id, true), 1)?;
-            injury::suffer(game, cx, fighter, results[0])?;
-        }
+        Deed::InjuryRoll => injury::roll_alone(game, cx, fighter, rule)?,
         Deed::GoesOut => injury::suffer(game, cx, fighter, Injury::Out)?,
         Deed::DiscardsFlesh => discard_flesh(cx, fighter),
         Deed::RegainsWound => regain_wound(cx, fighter),
@@ -125,16 +143,27 @@ pub fn writes(game: &Necromunda, cx: &Cx, deed: Deed, unit: UnitId) -> Vec<Cell>
     let (fighter, turn) = (&game[unit], &game.turn);
     let harm = || writes::harm(game, cx, unit);
     match deed {
-        Deed::Avoids | Deed::MayAvoid | Deed::Passes | Deed::Spends => Vec::new(),
+        Deed::Avoids | Deed::MayAvoid | Deed::Passes | Deed::Spends | Deed::SpendsOnce => {
+            Vec::new()
+        }
+        Deed::Ends => vec![turn.actions],
+        Deed::Recovers => vec![fighter.broken],
+        Deed::IsDisplaced => harm(),
+        Deed::Hides => vec![fighter.hidden, fighter.lurking],
+        Deed::IsRevealed => writes::discovery(cx, fighter),
+        Deed::IsThrown => {
+            let struck = throwing::struck(cx).into_iter().chain([unit]);
+            struck.flat_map(|victim| writes::harm(game, cx, victim)).collect()
+        }
         Deed::IsStopped => vec![turn.sequel, turn.actions],
-        Deed::Moves => cx.placed_cell(unit).into_iter().collect(),
+        Deed::Moves | Deed::IsPlaced => cx.placed_cell(unit).into_iter().collect(),
         Deed::Orders => vec![turn.order, turn.ordered],
         Deed::Rallies => game.friends(fighter).map(|friend| friend.broken).collect(),
         Deed::LosesReady => vec![fighter.activated, fighter.grouped],
         Deed::TakesAHit | Deed::FleshWound | Deed::InjuryRoll | Deed::GoesOut => harm(),
         Deed::DiscardsFlesh => vec![fighter.flesh],
         Deed::RegainsWound | Deed::IsTreated => vec![fighter.flesh, cx.wounds(unit).whole()],
-        Deed::IsPinned | Deed::StandsUp => vec![fighter.pinned],
+        Deed::IsPinned | Deed::StandsUp | Deed::MayStayUp => vec![fighter.pinned],
         Deed::IsWebbed => [harm(), vec![fighter.webbed]].concat(),
         Deed::IsBlinded | Deed::IsBlindedNow => {
             vec![fighter.blind, fighter.dazzled, fighter.activated]
@@ -142,7 +171,9 @@ pub fn writes(game: &Necromunda, cx: &Cx, deed: Deed, unit: UnitId) -> Vec<Cell>
         Deed::IsConcussed => vec![fighter.concussed],
         Deed::IsDisarmed => vec![fighter.disarmed],
         Deed::DropsItsGuard | Deed::IsEntangled => vec![fighter.combat],
-        Deed::CatchesFire => vec![fighter.burning, fighter.lit],
+        Deed::CatchesFire => {
+            [vec![fighter.burning, fighter.lit], writes::discovery(cx, fighter)].concat()
+        }
         Deed::OwesNerve => vec![fighter.nerve_owed],
     }
 }

@@ -185,7 +185,8 @@ pub fn shelter(cx: &mut Cx, victim: &Fighter, whom: Whom, rule: RuleId) -> i32 {
 
 /// Whether the positions put an attacker in its victim's vision arc, and whether its centre is.
 fn measured_front(cx: &mut Cx, strike: &Strike) -> Option<(Answer, bool)> {
-    let victim = strike.victim;
+    // Against a blast it is the marker's centre that counts.
+    let victim = Some(strike.victim).filter(|_| strike.delivery != Delivery::Blast)?;
     let way = measure::facing(cx, victim).filter(|_| !aiming::was_prone(cx, victim))?;
     let (own, attacker) = measure::pair(cx, victim, strike.attacker?)?;
     let arc = Polygon::arc(own.point(), way, 45);
@@ -198,12 +199,9 @@ fn measured_front(cx: &mut Cx, strike: &Strike) -> Option<(Answer, bool)> {
     Some((front, arc.contains(attacker.point())))
 }
 
-/// Faults a `facing:` that the positions contradict. Against a blast it is the marker's centre that counts.
+/// Faults a `facing:` that the positions contradict.
 pub fn check_facing(cx: &mut Cx, strike: &Strike, rule: RuleId) -> Flow {
-    let stated = cx
-        .facts()
-        .number(strike.ask(&keys::FACING, rule))
-        .filter(|_| strike.delivery != Delivery::Blast);
+    let stated = cx.facts().number(strike.ask(&keys::FACING, rule));
     let side = match stated.and_then(|facing| Some((facing == 0, measured_front(cx, strike)?.0))) {
         Some((false, Answer::Yes)) => "inside",
         Some((true, Answer::No)) => "outside",

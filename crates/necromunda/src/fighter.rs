@@ -4,6 +4,7 @@ use provost_engine::{Cell, Field, Layout, ModelId, Muster, Unlogged, WeaponId};
 
 use crate::native::pets::Pet;
 use crate::prelude::*;
+use crate::procedures::darkness;
 use crate::profile::Stats;
 
 /// The most missed attacks that are counted, so that a doubt about them can be listed.
@@ -32,6 +33,9 @@ pub struct Fighter {
     pub concussed: Cell,
     pub disarmed: Cell,
     pub flesh: Cell,
+    pub hidden: Cell,
+    /// Whether it hid by an action, so that moving reveals it.
+    pub lurking: Cell,
     /// Whether it is no longer Ready.
     pub activated: Cell,
     pub grouped: Cell,
@@ -48,6 +52,13 @@ pub struct Fighter {
     /// How many Nerve tests this activation's casualties could call for.
     pub shaken: Cell,
     pub nerve_owed: Cell,
+}
+
+/// Whether the rules on a fighter's own card could have a say on a value.
+pub fn has_a_say(muster: &Muster, fighter: &Fighter, value: Value) -> bool {
+    let unit = &muster[fighter.id];
+    let mut lines = unit.groups.iter().map(|group| &muster[group.kind].rules).chain([&unit.rules]);
+    lines.any(|line| line.could_change(value))
 }
 
 /// One profile of a weapon that a fighter carries.
@@ -68,6 +79,7 @@ pub enum Done {
     Recovery = 2,
     Rally = 4,
     Assist = 8,
+    Upkeep = 16,
 }
 
 #[derive(Clone, Copy)]
@@ -150,6 +162,8 @@ impl Fighter {
             activated: cell(
                 Field::table("activated").claimed_as("not ready").up_to(1).unlogged(Unlogged::Up),
             ),
+            hidden: cell(Field::table("hidden").up_to(1).unlogged(Unlogged::Any)),
+            lurking: cell(Field::control("hiding place").up_to(1)),
             grouped: cell(Field::control("group activation").up_to(1)),
             lit: cell(Field::control("fire").up_to(1)),
             dazzled: cell(Field::control("blindness").up_to(1)),
@@ -180,6 +194,7 @@ impl Fighter {
     pub fn ignite(&self, cx: &mut Cx) {
         put_status(cx, self.burning, true);
         cx.reset(self.lit, true);
+        darkness::reveal(cx, self);
     }
 
     pub fn is_prone(&self, cx: &mut Cx) -> bool {

@@ -9,7 +9,9 @@ use provost_engine::{
 };
 
 use crate::action::Action;
+use crate::fighter::has_a_say;
 use crate::prelude::*;
+use crate::procedures::darkness::Visibility;
 use crate::procedures::{
     activation, ammo, bottle, charge, coup, falling, fight, group, interrupts, movement, nerve,
     recovery, round, shoot, uses,
@@ -32,6 +34,8 @@ pub struct Necromunda {
     pub(crate) arms: Vec<Arm>,
     pub(crate) unarmed: Arm,
     pub(crate) turn: Turn,
+    /// `None` in a lit battle.
+    pub(crate) visibility: Option<Visibility>,
 }
 
 pub(crate) struct Gang {
@@ -54,6 +58,10 @@ pub(crate) struct Turn {
     pub actions: Cell,
     /// The kinds of action made, a bit each.
     pub made: Cell,
+    /// Those of them that were Basic.
+    pub basics: Cell,
+    /// The rule of the last action that can't be repeated.
+    pub special: Cell,
     /// The rule of an order that has been given, and the friend who is to act on it.
     pub order: Cell,
     pub ordered: Cell,
@@ -99,7 +107,8 @@ impl Necromunda {
             Action::Flee(who) => bottle::flee(self, cx, &self[who]),
             Action::Recover(who) => recovery::recover(self, cx, &self[who]),
             Action::Rally(who) => nerve::rally(self, cx, &self[who]),
-            Action::Smoke => native::smoke::disperse(self, cx),
+            Action::Clouds => native::smoke::disperse(self, cx),
+            Action::Upkeep(who) => round::upkeep(self, cx, &self[who]),
             Action::Use(who, _) => uses::ability(self, cx, &self[who]),
             Action::AnyOf(ref attacks) => {
                 cx.guess_the_weapon();
@@ -131,6 +140,8 @@ impl Turn {
             acting: cell("active fighter"),
             actions: cell("actions made"),
             made: cell("kinds of action made"),
+            basics: cell("Basic actions made"),
+            special: cell("special action made"),
             order: cell("order"),
             ordered: cell("fighter under orders"),
             burnt,
@@ -210,6 +221,7 @@ impl Game for Necromunda {
         "legends",
         "powers",
         "armour",
+        "darkness",
         "wargear",
         "injuries"
     ];
@@ -231,8 +243,12 @@ impl Game for Necromunda {
         let mut problems = Vec::new();
         let arms = muster.weapons().map(|id| Arm::read(muster, id, &mut problems)).collect();
         let fighters = muster_fighters(muster, layout, &mut problems);
+        let visibility = Visibility::read(muster, &mut problems);
         if !problems.is_empty() {
             return Err(problems);
+        }
+        for fighter in fighters.iter().filter(|_| visibility.is_some()) {
+            layout.start_at(fighter.hidden, (!has_a_say(muster, fighter, Value::BeHidden)).into());
         }
         let gang = |player| Gang {
             bottled: layout
@@ -244,7 +260,7 @@ impl Game for Necromunda {
         let whole = fighters.len() as i32 > muster.ruleset.setting(&INCIDENT_SIZE).rounded_up();
         layout.start_at(turn.whole, whole.into());
         let unarmed = Arm::plain("bare hands", Strength::Own(0), 0, 1);
-        Ok(Necromunda { fighters, gangs, arms, unarmed, turn })
+        Ok(Necromunda { fighters, gangs, arms, unarmed, turn, visibility })
     }
 
     fn claim(

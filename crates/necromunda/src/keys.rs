@@ -58,6 +58,7 @@ pub static ARC: Key = Key::new("arc", Shape::YesNo);
 pub static BLOCKED: Key = Key::new("blocked", Shape::YesNo).if_unstated(Unstated::Forked(&[1]));
 pub static DROP: Key = Key::new("drop", Shape::YesNo).if_unstated(Unstated::OneOf(&[1]));
 pub static FOLLOW: Key = Key::new("follow", Shape::YesNo);
+pub static LIT: Key = Key::new("lit", Shape::YesNo).if_unstated(Unstated::Forked(&[1]));
 pub static SIGHT: Key = Key::new("sight", Shape::YesNo);
 pub static TURNED: Key = Key::new("turned", Shape::YesNo).if_unstated(Unstated::OneOf(&[1]));
 pub static FRIENDS: Key = Key::new("friends", Shape::Numbers);
@@ -105,6 +106,7 @@ pub const ALL: &[&Key] = &[
     &KNOCKBACK,
     &LEADERSHIP,
     &LEADS,
+    &LIT,
     &MARKER,
     &MISFIRE,
     &MOVED,

@@ -182,7 +182,8 @@ impl Arm {
             melee: always(Value::Melee),
             sidearm: always(Value::Sidearm),
             fires: always(Value::Fires),
-            is_limited: always(Value::LostWhenEmpty).or(always(Value::OneUse)).is_some(),
+            is_limited: always(Value::LostWhenEmpty).or(always(Value::OneUse)).is_some()
+                || profile.rules.could_change(Value::Reload),
         }
     }
 

@@ -29,7 +29,7 @@ const OTHERS: &str = "other actions";
 
 const HARM: Keys = &[&WOUND, &SAVE, &INJURY, &FACING, &NEAR];
 /// A skill may call for a test in any action.
-const TESTS: Keys = &[&INITIATIVE, &LEADERSHIP, &COOL, &WILLPOWER, &INTELLIGENCE, &CARD];
+const TESTS: Keys = &[&INITIATIVE, &LEADERSHIP, &COOL, &WILLPOWER, &INTELLIGENCE, &CARD, &SIGHT];
 /// Any action may open an activation, in which a burning fighter runs and is hurt.
 const ACTIVATING: Keys =
     &[&DOUSE, &DROP, &HELPERS, &RUN, &SCATTER, &BEARING, &MOVED, &FACES, &TO, &APART];
@@ -54,11 +54,21 @@ const TRAITS: Keys = &[
     &FOLLOW,
     &RANGE,
     &COVER,
-    &SIGHT,
     &ARC,
 ];
-const SHOTS: Keys =
-    &[&FIRE, &CLOSER, &IMPROBABLE, &SPLIT, &COVERED, &SCATTERED, &MISFIRE, &MARKER, &RISK, &STRAY];
+const SHOTS: Keys = &[
+    &FIRE,
+    &CLOSER,
+    &IMPROBABLE,
+    &SPLIT,
+    &COVERED,
+    &SCATTERED,
+    &MISFIRE,
+    &MARKER,
+    &RISK,
+    &STRAY,
+    &LIT,
+];
 const ACTING: &[Keys] = &[ACTIVATING, HARM, TESTS];
 const FLEEING: &[Keys] = &[&[&ROLL], ACTIVATING, HARM, TESTS];
 const SHOOTING: &[Keys] = &[SHOTS, TRAITS, ACTIVATING, HARM, TESTS];
@@ -151,7 +161,7 @@ pub static ALL: &[Verb] = &[
         .catching(B::SHOT),
     Verb::new("charge", CHARGES, CHARGE, |_, args| Ok(Action::Charge(args.unit(0), args.units(1))))
         .also(&["charges"])
-        .taking(&[&[&RANGE, &SIGHT, &D3, &ROLL], ACTIVATING, HARM, TESTS]),
+        .taking(&[&[&RANGE, &LIT, &D3, &ROLL], ACTIVATING, HARM, TESTS]),
     Verb::new("fight", ATTACKS, &blows(B::NOTHING), |game, args| bout(game, &args, false))
         .also(&["fights"])
         .taking(FIGHTING)
@@ -192,8 +202,9 @@ pub static ALL: &[Verb] = &[
         Ok(Action::Use(args.unit(0), args.units(1).first().copied()))
     })
     .also(&["uses"])
-    .taking(ACTING),
-    Verb::new("smoke", OTHERS, &[], |_, _| Ok(Action::Smoke)).taking(&[&[&ROLL]]),
+    .taking(&[&[&RANGE, &D3, &BLOCKED, &BEHIND], ACTIVATING, HARM, TESTS]),
+    Verb::new("smoke", OTHERS, &[], |_, _| Ok(Action::Clouds)).taking(&[&[&ROLL]]),
+    alone!("upkeep", CHECKS, B::CHECKS, Upkeep).taking(&[HARM, TESTS]),
 ];
 
 fn check_one_way(args: &Args, key: &str) -> Result<(), Problem> {

@@ -1,14 +1,16 @@
 //! The answers to the conditions of rules.
 
+use provost_engine::geometry::Answer;
 use provost_engine::terms::{FactKind, Id};
-use provost_engine::{View, Witness};
+use provost_engine::{Key, View, Witness};
 use smallvec::SmallVec;
 
 use crate::fighter::Combat;
+use crate::native::pets;
 use crate::prelude::*;
-use crate::procedures::activation::Kind;
-use crate::procedures::aiming;
+use crate::procedures::activation::{self, Kind};
 use crate::procedures::checks::{self, Test};
+use crate::procedures::{aiming, interrupts};
 use crate::profile::Range;
 use crate::vocabulary::{Fact, Quantity};
 
@@ -16,10 +18,16 @@ impl Witness for Scene<'_> {
     fn is_so(&self, cx: &mut Cx, fact: Id<FactKind>, number: i32, view: &View) -> bool {
         let (game, fighter, rule) = (self.game, &self.game[view.own.unit], view.rule.id);
         let arm = view.own.weapon.map(|weapon| game.arm(weapon));
+        let other = view.other.map(|other| &game[other.unit]);
+        let enemies = || fighter.contacts.iter().map(|contact| &game[contact.0]);
         let strike = self.strike.as_ref();
         let shot = strike.filter(|strike| strike.is_ranged());
         let delivery = strike.map(|strike| strike.delivery);
         match fact.into() {
+            // Both of two pistols fire at the target as it stood before either hit.
+            Fact::Active if shot.is_some() => {
+                !aiming::was_prone(cx, fighter) && !game.is_engaged(cx, fighter)
+            }
             Fact::Active => game.is_active(cx, fighter),
             Fact::Engaged => game.is_engaged(cx, fighter),
             Fact::Pinned => cx.is(fighter.pinned),
@@ -36,16 +44,42 @@ impl Witness for Scene<'_> {
             Fact::Disarmed => fighter.is_marked(cx, Combat::Disarmed) || cx.is(fighter.disarmed),
             Fact::Entangled => fighter.is_marked(cx, Combat::Entangled),
             Fact::Bottled => cx.is(game.gangs[fighter.player.index()].bottled),
-            Fact::FirstAction => {
-                let has_acted = game.is_acting(cx, fighter) && cx.is(game.turn.made);
-                !has_acted && !game.may_have_made(cx, fighter, Kind::MOVES)
+            Fact::Hidden => cx.is(fighter.hidden),
+            Fact::Acting => game.is_acting(cx, fighter),
+            Fact::Ordered => interrupts::order_for(game, cx, fighter).is_some(),
+            Fact::FirstAction if activation::would_begin(game, cx, fighter) => {
+                !cx.is(fighter.activated) || interrupts::order_for(game, cx, fighter).is_some()
             }
+            Fact::FirstAction => {
+                !cx.is(game.turn.made) && !game.may_have_made(cx, fighter, Kind::MOVES)
+            }
+            Fact::MovedTwice => {
+                game.has_made(cx, fighter, &[Kind::SecondMove])
+                    || game.is_left_out(cx, fighter, Kind::SecondMove)
+            }
+            Fact::MadeACharge => game.may_have_made(cx, fighter, &[Kind::Charge]),
+            Fact::Unanswered => !enemies().any(|enemy| enemy.is_marked(cx, Combat::Reacted)),
+            Fact::ClearOfEnemies => {
+                enemies().all(|enemy| !self.is_crowded_by(cx, fighter, enemy, number))
+            }
+            Fact::InSight => {
+                other.is_none_or(|other| !facts::is_unseen(cx, other, (fighter, false), rule))
+            }
+            Fact::InContact => other.is_none_or(|other| is_in_contact(game, cx, fighter, other)),
+            Fact::Helping => other.is_none_or(|other| other.player == fighter.player),
+            Fact::WithItsOwner => other.is_some_and(|other| other.pets.contains(&fighter.id)),
+            Fact::NearItsOwner => pets::is_near_its_owner(cx, self, fighter, number, rule),
+            Fact::Attended => pets::is_attended(cx, self, fighter, number),
             Fact::Aimed => game.may_have_made(cx, fighter, &[Kind::Aim]),
             Fact::Moved => game.may_have_made(cx, fighter, &[Kind::Move]),
             Fact::Stationary => !game.may_have_made(cx, fighter, Kind::MOVES),
             Fact::RunAndGun => game.may_have_made(cx, fighter, &[Kind::RunAndGun]),
             Fact::JustCharged => game.may_have_charged(cx, fighter),
             Fact::Unarmed => arm.is_none() && view.own.moments.has(Moment::Fighting),
+            Fact::HeavyGun => fighter.guns.iter().any(|gun| {
+                game.arm(gun.weapon).is_ranged()
+                    && cx.muster[gun.weapon].profile.rules.could_change(Value::IsDouble)
+            }),
             Fact::FromTheFront => strike.is_some_and(|strike| is_frontal(cx, strike, rule)),
             Fact::FromBehind => strike.is_some_and(|strike| is_from_behind(cx, strike, rule)),
             Fact::ShortRange => strike.is_some_and(|strike| aiming::is_short(cx, strike)),
@@ -72,6 +106,7 @@ impl Witness for Scene<'_> {
             | Fact::PassesWillpower
             | Fact::PassesIntelligence
             | Fact::TriesInitiative
+            | Fact::TriesWillpower
             | Fact::EitherDie => false,
         }
     }
@@ -85,6 +120,7 @@ impl Witness for Scene<'_> {
             Fact::PassesWillpower => Test::Willpower,
             Fact::PassesIntelligence => Test::Intelligence,
             Fact::TriesInitiative => return checks::may_try(cx, &scene, Test::Initiative, held),
+            Fact::TriesWillpower => return checks::may_try(cx, &scene, Test::Willpower, held),
             Fact::EitherDie => return checks::on_either_die(cx, view.own.unit, number, held),
             _ => return Ok(false),
         };
@@ -136,20 +172,41 @@ impl Witness for Scene<'_> {
     }
 
     fn is_within(&self, cx: &mut Cx, one: UnitId, other: UnitId, inches: i32) -> Option<bool> {
-        let stated = |unit, unnamed| cx.facts().length(keys::APART.by("").about(unit, unnamed));
         let limit = Inches::whole(inches);
-        // `apart F:` is measured from the fighter whom the action is about.
-        let stated = match (one == self.own.unit, other == self.own.unit) {
-            (true, _) => stated(other, false),
-            (_, true) => stated(one, false),
-            _ => None,
-        };
-        match stated {
-            Some((apart, _)) => Some(apart <= limit),
+        match self.stated_gap(cx, one, other) {
+            Some(apart) => Some(apart <= limit),
             None => measure::between(cx, &self.game[one], &self.game[other])
                 .map(|apart| cx.within(apart, limit)),
         }
     }
+}
+
+impl Scene<'_> {
+    /// `apart F:` is measured from the fighter whom the action is about, and so is `range:`.
+    fn stated_gap(&self, cx: &Cx, one: UnitId, other: UnitId) -> Option<Inches> {
+        let far = [(one, other), (other, one)].into_iter().find(|pair| pair.0 == self.own.unit)?.1;
+        let is_target = self.other.is_some_and(|target| target.unit == far);
+        let stated = |key: &'static Key, unnamed| cx.facts().length(key.by("").about(far, unnamed));
+        let range = || stated(&keys::RANGE, true).filter(|_| is_target);
+        Some(stated(&keys::APART, false).or_else(range)?.0)
+    }
+
+    fn is_crowded_by(&self, cx: &mut Cx, fighter: &Fighter, enemy: &Fighter, inches: i32) -> bool {
+        let least = Inches::whole(inches);
+        let is_near = match self.stated_gap(cx, fighter.id, enemy.id) {
+            Some(apart) => apart < least,
+            None => measure::between(cx, fighter, enemy)
+                .is_some_and(|apart| cx.at_most(apart, least) == Answer::Yes),
+        };
+        is_near && !cx.is(enemy.out)
+    }
+}
+
+/// A `state` line may say that a fighter is Engaged and not with whom.
+fn is_in_contact(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, other: &Fighter) -> bool {
+    fighter.contact(other.id).is_some_and(|contact| {
+        cx.is(contact) || cx.is(fighter.engaged) && game.opponents(cx, fighter).is_empty()
+    })
 }
 
 fn has_rule(cx: &Cx, weapon: provost_engine::WeaponId, rule: Held) -> bool {

@@ -1,13 +1,14 @@
 //! What an action may have changed when its outcome can't be derived.
 
+use crate::vocabulary::Deed;
 use provost_engine::{Cell, Possible, TO, WeaponId};
 
 use crate::action::Action;
-use crate::deeds;
 use crate::prelude::*;
 use crate::procedures::fight::counts_misses;
 use crate::procedures::movement::Gait;
 use crate::procedures::uses::scene_of;
+use crate::{deeds, native};
 
 pub fn of(game: &Necromunda, cx: &Cx, action: &Action) -> Vec<Cell> {
     let turn = &game.turn;
@@ -72,6 +73,7 @@ pub fn of(game: &Necromunda, cx: &Cx, action: &Action) -> Vec<Cell> {
         }
         Action::Nerve(who) => {
             cells.extend([game[who].broken, game[who].activated, game[who].grouped]);
+            cells.extend(discovery(cx, &game[who]));
             cells.extend(touching(cx, &game[who]).into_iter().map(|enemy| game[enemy].combat));
             cells.extend(combat(game, cx, &game[who]));
             cells.extend(cx.placed_cell(who));
@@ -84,7 +86,7 @@ pub fn of(game: &Necromunda, cx: &Cx, action: &Action) -> Vec<Cell> {
             let led = facts::listed(cx, keys::LEADS.by("")).unwrap_or_default();
             cells.extend(led.into_iter().map(|it| game[it].done));
         }
-        Action::Smoke => cells.push(turn.clouds),
+        Action::Clouds => cells.push(turn.clouds),
         Action::AnyOf(ref attacks) => {
             cells.extend(attacks.iter().flat_map(|one| of(game, cx, one)))
         }
@@ -122,6 +124,11 @@ pub fn displacement(cx: &Cx, action: &Action) -> Inches {
         Action::Fall(..) => 12,
         _ => 0,
     })
+}
+
+/// What changes when a fighter is Revealed.
+pub fn discovery(cx: &Cx, fighter: &Fighter) -> Vec<Cell> {
+    [fighter.hidden, fighter.lurking].into_iter().filter(|&cell| is_or_was(cx, cell)).collect()
 }
 
 /// The contacts that a fighter has, which a move may break.
@@ -203,7 +210,7 @@ fn attack(
     // The engine knows only the victims that the log names, and not those under a template.
     let deeds_of = |unit: UnitId| {
         cx.muster.possible(unit).into_iter().filter_map(|(_, possible)| match possible {
-            Possible::Deed(deed, _) => Some(crate::vocabulary::Deed::from(deed)),
+            Possible::Deed(deed, _) => Some(Deed::from(deed)),
             _ => None,
         })
     };
@@ -211,7 +218,7 @@ fn attack(
         let done = deeds_of(attacker.id).chain(deeds_of(victim.id));
         cells.extend(done.flat_map(|deed| deeds::writes(game, cx, deed, victim.id)));
         if could(Value::Ignition) {
-            cells.extend([victim.burning, victim.lit]);
+            cells.extend(deeds::writes(game, cx, Deed::CatchesFire, victim.id));
         }
         if is_blank {
             cells.extend([victim.webbed, victim.blind, victim.concussed, victim.disarmed]);
@@ -224,24 +231,21 @@ fn attack(
         cells.extend(removal(game, cx, attacker));
         cells.extend(game.friends(attacker).map(|friend| friend.shaken));
     }
-    let unit = &cx.muster[attacker.id];
-    let kinds = unit.groups.iter().map(|group| &cx.muster[group.kind].rules);
-    let lines = kinds.chain([rules, &unit.rules, &cx.muster[unit.player].rules]);
-    if is_blank
-        || lines.flat_map(|line| cx.muster.natives_on(line)).any(|own| own.0 == Native::Smoke.id())
-    {
-        cells.push(game.turn.clouds);
-    }
+    cells.extend(native::left_by(game, cx, attacker.id, weapon));
     let jams = cx
         .muster
         .always(rules, Value::Jams)
         .is_some_and(|held| held.x > 1 || could(Value::FirepowerDice));
     let is_apart = cx.muster.always(rules, Value::OwnAmmo).is_some() && !could(Value::JamsWhole);
-    for gun in guns(cx, attacker, weapon).filter(|_| arm.ammo != Some(0) || could(Value::Ammo)) {
+    let has_others = guns(cx, attacker, weapon).any(|gun| !game.arm(gun.weapon).is_limited);
+    let is_lost = could(Value::LostWhenEmpty) || !is_apart && has_others && could(Value::Reload);
+    for gun in guns(cx, attacker, weapon)
+        .filter(|_| arm.ammo != Some(0) || could(Value::Ammo) || could(Value::Empties))
+    {
         if gun.weapon == weapon || !is_apart {
             cells.push(gun.empty);
             cells.extend(jams.then_some(gun.jammed));
-            cells.extend((!is_blank && could(Value::LostWhenEmpty)).then_some(gun.spent));
+            cells.extend((!is_blank && is_lost).then_some(gun.spent));
         }
     }
     cells

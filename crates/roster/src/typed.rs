@@ -3,7 +3,7 @@
 use crate::armoury::Arm;
 use crate::known::Known;
 use crate::muster::{Carried, Definition, Group, Weapon};
-use crate::wargear::{rank, wargear};
+use crate::wargear::{rank, rules_of, wargear};
 use crate::{Army, Error, lines, text};
 
 /// A fighter's card as it is typed on one `unit` line.
@@ -36,7 +36,7 @@ impl Card<'_> {
             let weapon = wargear(&name).map_or(Weapon::NamedOrRule(name), Weapon::Wargear);
             Carried { count, weapon }
         };
-        let profile = self.characteristics.iter().cloned().chain(rank(kind).map(String::from));
+        let profile = self.characteristics.iter().cloned().chain(rules_of(kind));
         let kind = if kind.is_empty() { "Fighter" } else { kind };
         let model = Definition::single(kind, kind, profile.collect());
         let group = Group { count: 1, model, weapons: items.into_iter().map(carried).collect() };

@@ -20,7 +20,7 @@ const RANKS: [(&str, &str); 5] = [
         "Exotic Beast",
         "exotic-beast mastiff sumpkroc familiar phyrr-cat phelynx psychoteric-wyrm psychoteric-worm \
          sheen-bird cephalopod cherub-servitor cyberarachnid cyberachnid caryatid grapplehawk \
-         gyrinx giant-rat techmite",
+         gyrinx giant-rat techmite tehcmite",
     ),
     (
         "Leader",
@@ -39,6 +39,19 @@ const RANKS: [(&str, &str); 5] = [
     ),
 ];
 
+/// The rules that come with a kind of beast, which a list doesn't repeat on its card.
+const INNATE: [(&str, &str); 9] = [
+    ("hardcase", "Hardcase, Tenacious, Faithful Protector"),
+    ("hacked-cyber-mastiff", "Tenacious"),
+    ("mastiff", "Loyal Protector"),
+    ("familiar", "Precognition"),
+    ("caryatid", "Precognition, Flight, Omen of Fortune"),
+    ("giant-rat", "Small Target, Nimble"),
+    ("cherub-servitor", "Small Target, Nimble, Flight"),
+    ("gyrinx", "Small Target"),
+    ("grapplehawk", "Flight, Grapple"),
+];
+
 /// An item's name as the rules spell it, if it is wargear.
 pub fn wargear(name: &str) -> Option<String> {
     // YakTribe has both spellings; the rules have one.
@@ -52,9 +65,20 @@ pub fn wargear(name: &str) -> Option<String> {
     (is_wargear && Arm::named(name).is_none()).then_some(british)
 }
 
-/// The rank of a type of fighter, unless it is a plain ganger or a hireling.
-pub fn rank(kind: &str) -> Option<&'static str> {
+/// The entry of a table for a type of fighter.
+fn look_up<T>(kind: &str, table: impl IntoIterator<Item = (&'static str, T)>) -> Option<T> {
     let kind = format!("-{}-", words(kind).join("-"));
     let fits = |types: &str| types.split(' ').any(|name| kind.contains(&format!("-{name}-")));
-    RANKS.iter().find(|(_, types)| fits(types)).map(|&(rank, _)| rank)
+    table.into_iter().find(|(types, _)| fits(types)).map(|entry| entry.1)
+}
+
+/// The rank of a type of fighter, unless it is a plain ganger or a hireling.
+pub fn rank(kind: &str) -> Option<&'static str> {
+    look_up(kind, RANKS.map(|(rank, types)| (types, rank)))
+}
+
+/// The rank of a type of fighter, and the rules that every one of its kind has.
+pub fn rules_of(kind: &str) -> Vec<String> {
+    let innate = look_up(kind, INNATE).into_iter().flat_map(|rules| rules.split(", "));
+    rank(kind).into_iter().chain(innate).map(String::from).collect()
 }

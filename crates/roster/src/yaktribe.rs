@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::muster::{Carried, Definition, Group, Muster, Unit, Weapon};
 use crate::text::{self, cite, key};
-use crate::wargear::{rank, wargear};
+use crate::wargear::{rank, rules_of, wargear};
 use crate::{Error, Roster, json, limits};
 
 /// Each characteristic, and whether it is a roll to beat.
@@ -107,7 +107,7 @@ impl Fighter<'_> {
         let name = Some(field(self.value, "name")).filter(|name| !name.is_empty());
         let name = name.unwrap_or_else(|| kind.clone());
 
-        let mut rules: Vec<String> = rank(&kind).into_iter().map(String::from).collect();
+        let mut rules = rules_of(&kind);
         rules.extend(self.list("skills")?.into_iter().map(|(skill, _)| skill));
         // The file doesn't say whether an injury has been taken off the characteristics.
         for (injury, _) in self.list("injuries")? {

@@ -14,7 +14,9 @@ impl Play<'_, '_> {
         if !self.map[who].burning
             && self.sim.look(|game, cx| !game.is_acting(cx, &game[who]) || !cx.is(game.turn.burnt))
         {
+            self.prepare(who);
             self.choose(who);
+            self.wind_down(who);
         }
         if self.map[who].ready {
             self.act(&format!("activate {name}"));
@@ -50,7 +52,11 @@ impl Play<'_, '_> {
             } else {
                 self.fight(who, enemy, false);
             }
-        } else if !self.give_an_order(who) && !self.charge(who) {
+        } else if !self.give_an_order(who)
+            && !self.lie_in_wait(who)
+            && !self.charge(who)
+            && !self.run_and_gun(who)
+        {
             self.skirmish(who);
         }
     }
@@ -82,6 +88,7 @@ impl Play<'_, '_> {
         let spot = self.map.to(who, self.map[who].base.point(), self.map[who].facing.unwrap_or(0));
         let _ = self.finish_off(who)
             || self.reload(who)
+            || self.lend_a_hand(who)
             || self.shoots_fast(who) && self.shoot(who, false, false)
             || self.chance(3) && self.act(&format!("operate {name}\n{spot}"))
             || self.chance(35) && self.has_a_shot(who) && self.act(&format!("aim {name}"))
@@ -110,6 +117,11 @@ impl Play<'_, '_> {
         let most = self
             .ask(who, |cx, scene| movement::allowance(cx, &scene.when(gait.moment()), gait))
             .map_or(0, |inches| inches.0);
+        self.advance(who, verb, advancing, most)
+    }
+
+    /// The same, by up to `most`.
+    pub(super) fn advance(&mut self, who: UnitId, verb: &str, advancing: bool, most: i32) -> bool {
         let Some(&enemy) = self.map.enemies(who).first() else { return false };
         let way = self.map.bearing(who, enemy) + self.sim.dice.between(-20, 20);
         let from = self.map[who].base.point();

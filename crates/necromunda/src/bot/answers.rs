@@ -27,6 +27,9 @@ pub fn usual(
     let point = match (key.name, attacker) {
         ("drag", _) => return Some(format!("drag {}: {}", map.name(who), dice.d6())),
         ("initiative", _) => return Some(format!("initiative {}: {}", map.name(who), dice.d6())),
+        ("willpower", _) => {
+            return Some(format!("willpower {}: {} {}", map.name(who), dice.d6(), dice.d6()));
+        }
         ("card", _) => return Some(format!("card {}: amended", map.name(who))),
         ("injury", _) => {
             let faces = ["flesh", "flesh", "serious", "serious", "serious", "out"];

@@ -6,6 +6,7 @@ use provost_engine::geometry::{Battlefield, Footprint, Outline, Point};
 use provost_engine::{Dice, ModelId, Muster};
 
 use crate::prelude::*;
+use crate::procedures::darkness;
 use crate::survey::{self, INCH};
 
 /// Left over in every measurement, for rounding.
@@ -25,6 +26,9 @@ pub struct Piece {
     pub broken: bool,
     pub burning: bool,
     pub ready: bool,
+    pub hidden: bool,
+    /// How far it makes out those who are Hidden.
+    pub sight: i32,
     pub opponents: Vec<UnitId>,
 }
 
@@ -80,6 +84,8 @@ impl<'a> Map<'a> {
                 broken: false,
                 burning: false,
                 ready: true,
+                hidden: false,
+                sight: 0,
                 opponents: Vec::new(),
             }
         };
@@ -98,6 +104,8 @@ impl<'a> Map<'a> {
             (piece.out, piece.down, piece.pinned) = (out, down, cx.is(it.pinned));
             (piece.broken, piece.burning) = (cx.is(it.broken), cx.is(it.burning));
             piece.ready = !out && !cx.is(it.activated);
+            piece.hidden = cx.is(it.hidden);
+            piece.sight = darkness::sight(cx, &game.scene(it)).0;
             piece.opponents = game.opponents(cx, it);
             (piece.placed, piece.facing) = (cx.is_placed(it.id), cx.facing(model));
             if let Some(base) = cx.footprint(model) {
@@ -150,6 +158,11 @@ impl<'a> Map<'a> {
 
     pub fn steady_friends(&self, who: UnitId) -> String {
         self.counted("friends", who, &self.friends(who, 3, |it| !it.down && !it.broken))
+    }
+
+    /// Whether darkness leaves a fighter in another's sight.
+    pub fn makes_out(&self, who: UnitId, other: UnitId) -> bool {
+        !self[other].hidden || self.gap(who, other) + SPARE <= self[who].sight
     }
 
     pub fn gap(&self, one: UnitId, other: UnitId) -> i32 {

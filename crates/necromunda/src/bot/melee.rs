@@ -11,22 +11,36 @@ use crate::survey::INCH;
 
 impl Play<'_, '_> {
     pub(super) fn charge(&mut self, who: UnitId) -> bool {
+        let armed = self.loaded(who).iter().any(|it| self.game.arm(it.weapon).melee.is_some());
+        let target = self.map.enemies(who).into_iter().find(|&it| !self.map[it].down);
+        target.is_some_and(|target| self.charge_at(who, target, if armed { 85 } else { 20 }, None))
+    }
+
+    /// Charges with a chance of `percent`, if there is a way. `using` is a rule that interrupts.
+    pub(super) fn charge_at(
+        &mut self,
+        who: UnitId,
+        target: UnitId,
+        percent: usize,
+        using: Option<&str>,
+    ) -> bool {
         let Ok(Inches(full)) =
             self.ask(who, |cx, scene| scene.when(Moment::Charging).movement(cx, charge::RULE))
         else {
             return false;
         };
-        let armed = self.loaded(who).iter().any(|it| self.game.arm(it.weapon).melee.is_some());
-        let target = self.map.enemies(who).into_iter().find(|&it| !self.map[it].down);
-        let Some(target) = target.filter(|&it| self.map.gap(who, it) <= full + 2 * INCH) else {
+        if self.map.gap(who, target) > full + 2 * INCH || !self.map.makes_out(who, target) {
             return false;
-        };
+        }
         let (bearing, base) = (self.map.bearing(who, target), &self.map[who].base);
         let length = base.slide(bearing, full + 3 * INCH, [&self.map[target].base], 20);
         let contact = rounded(base.point().moved(bearing, length), 10);
         let open = self.map.has_room(who, contact, 0) && !self.map.is_walled_off(who, contact);
-        if !open || !self.chance(if armed { 85 } else { 20 }) {
+        if !open || !self.chance(percent) {
             return false;
+        }
+        if using.is_none() && self.shoot_the_charger(who) {
+            return true;
         }
         let d3 = (i32::from(self.sim.dice.d6()) + 1) / 2;
         let (most, gap) = (full + d3 * INCH, self.map.gap(who, target));
@@ -35,23 +49,35 @@ impl Play<'_, '_> {
         let (range, to) =
             (self.map.declared("range", who, target), self.map.to(who, point, bearing));
         let head = format!("charge {} at {}\n{range}", self.name(who), self.name(target));
-        // An enemy's rule may stop the charge before it moves.
-        if !self.act(&format!("{head}d3: {d3}\n{to}")) {
+        let named = using.map_or(String::new(), |rule| format!("using: {rule}\n"));
+        if !self.act(&format!("{head}{named}d3: {d3}\n{to}")) {
             return false;
         }
-        if self.sim.look(|game, cx| cx.get(game.turn.actions) > 2) {
+        // An enemy's rule may stop the charge before it moves.
+        if self.sim.look(|game, cx| game.is_cut_short(cx)) {
             return true;
         }
         self.map.put(who, point);
-        if self.map[who].opponents.contains(&target) {
-            self.fight(who, target, true);
+        if using.is_none() && !self.map[who].opponents.is_empty() {
+            self.charge_the_charger(who);
+        }
+        let opponents = &self.map[who].opponents;
+        if let Some(&enemy) = opponents.iter().find(|&&enemy| enemy == target).or(opponents.first())
+        {
+            self.fight(who, enemy, true);
         }
         true
     }
 
     pub(super) fn fight(&mut self, who: UnitId, target: UnitId, charged: bool) {
         let opponents = self.map[who].opponents.clone();
+        if self.brawl(who, target, charged) {
+            return;
+        }
         if self.attack("fight", who, target, charged) {
+            if charged && self.has_rule(who, "hit-run") && !self.map[who].opponents.is_empty() {
+                self.act(&format!("retreat {}", self.name(who)));
+            }
             self.reactions(who, &opponents);
             if self.map[who].is_active() && !self.map[who].broken && self.map[target].is_casualty()
             {
@@ -105,6 +131,8 @@ impl Play<'_, '_> {
         held.truncate(hands);
         let head = format!("{verb} {} at {}", self.name(who), self.name(target));
         let facts = self.near(target);
+        let blow = self.single_blow(who, held.first().filter(|gun| arm(gun).sidearm.is_none()));
+        let blow = blow.map(|(weapon, rule)| format!("{head} with {weapon}\n{facts}using: {rule}"));
         let text = match &held[..] {
             [first, second] if arm(first).sidearm.is_none() => {
                 let total =
@@ -116,8 +144,7 @@ impl Play<'_, '_> {
             [first, ..] => format!("{head} with {}\n{facts}", self.weapon(first.weapon)),
             [] => format!("{head} with unarmed\n{facts}"),
         };
-        [text, format!("{head} with unarmed\n{facts}")]
-            .iter()
-            .any(|text| self.act_with(text, Some(who), |_, _, _| None))
+        let mut tries = blow.into_iter().chain([text, format!("{head} with unarmed\n{facts}")]);
+        tries.any(|text| self.act_with(&text, Some(who), |_, _, _| None))
     }
 }

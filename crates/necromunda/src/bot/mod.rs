@@ -23,6 +23,9 @@ const TABLE: i32 = 36;
 impl Bot for Necromunda {
     fn set_up_lines(players: &[&str], positions: bool, dice: &mut Dice) -> String {
         let mut text = if positions { scenery(dice) } else { String::new() };
+        if dice.chance(20) {
+            text += &format!("meta visibility: {}\n", 6 << dice.below(3));
+        }
         for (player, gang) in players.iter().zip(GANGS.iter().cycle()) {
             for line in gang.lines() {
                 let based = line.split_once(", base ").filter(|_| !positions);
@@ -44,6 +47,10 @@ impl Bot for Necromunda {
             let name = &muster[fighter.id].name;
             if cx.has_changed(fighter.flesh) {
                 claims.push(format!("{name} flesh {}", cx.get(fighter.flesh)));
+            }
+            if cx.has_changed(fighter.hidden) {
+                let state = if cx.is(fighter.hidden) { "hidden" } else { "revealed" };
+                claims.push(format!("{name} {state}"));
             }
             for gun in &fighter.guns {
                 if cx.has_changed(gun.empty) {

@@ -6,6 +6,7 @@ use provost_engine::geometry::Outline;
 use super::Play;
 use crate::fighter::Done;
 use crate::prelude::*;
+use crate::procedures::round;
 
 const ROUNDS: i32 = 6;
 
@@ -106,6 +107,13 @@ impl Play<'_, '_> {
         let bottled = |play: &mut Self, player: PlayerId| {
             play.sim.look(|_, cx| cx.is(game.gangs[player.index()].bottled))
         };
+        for fighter in &game.fighters {
+            if !self.map[fighter.id].out
+                && self.sim.look(|_, cx| round::upkeep_due(game, cx, fighter).is_some())
+            {
+                self.act(&format!("upkeep {}\n{}", self.name(fighter.id), self.near(fighter.id)));
+            }
+        }
         if self.sim.look(|_, cx| cx.is(game.turn.clouds)) {
             self.act("smoke");
         }
@@ -146,7 +154,12 @@ impl Play<'_, '_> {
             }))
             .filter(|&inches| inches > 0);
         let mut led = reach.map_or(Vec::new(), |inches| self.map.friends(who, inches, |_| true));
-        led.retain(|&it| !self.has_done(it, Done::Flee));
+        led.retain(|&it| {
+            !self.has_done(it, Done::Flee)
+                && self.ask(it, |cx, scene| {
+                    scene.when(Moment::Staying).denied(cx, Value::BeSteadied).is_none()
+                })
+        });
         let leads =
             if led.is_empty() { String::new() } else { format!("leads: {}", self.map.names(&led)) };
         self.act(&format!("flee {}\n{leads}", self.name(who)));

@@ -17,6 +17,7 @@ fn cover(map: &Map, who: UnitId, target: &Piece) -> i32 {
 fn is_visible(map: &Map, who: UnitId, target: &Piece) -> bool {
     survey::sight(map.muster, &map[who].base, &target.base) == Answer::Yes
         && !(target.is_prone() && cover(map, who, target) > 0)
+        && map.makes_out(who, target.id)
 }
 
 fn hit_by(map: &Map, shape: &Footprint, source: &Footprint) -> Vec<UnitId> {
@@ -31,7 +32,7 @@ impl Play<'_, '_> {
         enemies.into_iter().filter(move |&it| is_visible(&self.map, who, &self.map[it]))
     }
 
-    fn has(&self, arm: &Arm, part: Native) -> bool {
+    pub(super) fn has(&self, arm: &Arm, part: Native) -> bool {
         native(self.map.muster, arm, part).is_some()
     }
 
@@ -78,10 +79,17 @@ impl Play<'_, '_> {
 
     /// `both_actions` says that the fighter has made none yet.
     pub(super) fn shoot(&mut self, who: UnitId, blind: bool, both_actions: bool) -> bool {
-        self.fire(who, if blind { "blind-fire" } else { "shoot" }, both_actions)
+        self.fire(who, if blind { "blind-fire" } else { "shoot" }, both_actions, None)
     }
 
-    pub(super) fn fire(&mut self, who: UnitId, verb: &str, both_actions: bool) -> bool {
+    /// `using` is a rule that the shot is made by.
+    pub(super) fn fire(
+        &mut self,
+        who: UnitId,
+        verb: &str,
+        both_actions: bool,
+        using: Option<&str>,
+    ) -> bool {
         let blind = verb == "blind-fire";
         let targets: Vec<UnitId> = self.targets(who).take(2).collect();
         let Some(&nearest) = targets.first() else { return false };
@@ -117,6 +125,9 @@ impl Play<'_, '_> {
         let at_point = self.has(arm, Native::Smoke)
             || self.has(arm, Native::Blast) && self.chance(10) && !facts.contains("cool:");
         facts += &self.aiming(who, target, arm, at_point);
+        let using =
+            using.or_else(|| self.shooting_rule(who, Some(target).filter(|_| !at_point), arm));
+        facts.extend(using.map(|rule| format!("using: {rule}\n")));
 
         let head = format!(
             "{verb} {} at {}",

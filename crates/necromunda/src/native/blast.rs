@@ -56,6 +56,7 @@ fn beneath(
 pub fn burst(cx: &mut Cx, shot: &Shot, held: Held) -> Flow<Vec<Share>> {
     let (game, rule) = (shot.scene.game, held.id);
     let (seen, face) = aiming::take_aim(cx, shot)?;
+    targeting::check_covered(cx, shot)?;
     ammo::fire(cx, &shot.scene, shot.arm, shot.gun)?;
     let mut spot = placement(game, cx, shot, rule)?.filter(|_| seen.in_range);
     let placed = spot;

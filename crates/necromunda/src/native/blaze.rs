@@ -2,7 +2,7 @@
 
 use super::Fires;
 use crate::prelude::*;
-use crate::procedures::{hits, paths};
+use crate::procedures::{hits, movement, paths};
 use crate::profile::Strength;
 
 pub const RULE: RuleId = "necromunda.blaze";
@@ -173,6 +173,7 @@ fn run(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     let most = Inches::whole(inches.unwrap_or(12));
     cx.fired(RULE, say!("{} runs {} in a random direction", fighter.id, most));
     game.disengage(cx, fighter);
+    movement::stir(game, cx, fighter)?;
     paths::stumble(game, cx, fighter, inches, RULE)
 }
 

@@ -1,15 +1,16 @@
 //! The parts of special rules that need code. A rule asks for one with `native:`.
 
 pub mod blast;
-pub mod blaze;
+mod blaze;
 mod drag;
 mod impale;
 mod knockback;
 pub mod pets;
 mod pulverise;
 mod rad_phage;
-pub mod rapid_fire;
+mod rapid_fire;
 pub mod smoke;
+mod steps;
 mod template;
 mod toxin;
 mod unstable;
@@ -18,8 +19,11 @@ use provost_engine::terms::Id;
 use smallvec::SmallVec;
 
 use crate::prelude::*;
+use crate::procedures::aiming::Sighting;
 use crate::procedures::injury::Injury;
 use crate::procedures::shoot::{Share, Shot};
+
+pub use steps::*;
 
 /// What a rule did, or else why it did nothing.
 pub type Fires = Result<Say, Say>;
@@ -41,12 +45,12 @@ fn trace(cx: &mut Cx, (native, held): (Native, Held), fires: Fires) {
 
 impl Natives {
     /// The rule that has a native part; of its variants, the greatest.
-    pub fn get(&self, native: Native) -> Option<Held> {
+    fn get(&self, native: Native) -> Option<Held> {
         let having = self.0.iter().filter(|own| own.0 == native.id());
         having.map(|own| own.1).max_by_key(|held| held.x)
     }
 
-    pub fn has(&self, native: Native) -> bool {
+    fn has(&self, native: Native) -> bool {
         self.get(native).is_some()
     }
 
@@ -79,6 +83,28 @@ impl Natives {
     /// Whether the Firepower die matters even to a weapon that never runs out.
     pub fn reads_firepower(&self) -> bool {
         self.has(Native::Burst) || self.has(Native::Overheating)
+    }
+
+    /// How many Firepower dice are rolled, and the faces that count for more than one hit.
+    pub fn firepower(&self, cx: &mut Cx, scene: &Scene) -> Flow<(i32, Cuts)> {
+        let Some(held) = self.get(Native::Burst) else { return Ok((1, Cuts::NONE)) };
+        Ok((rapid_fire::dice(cx, scene, held)?, Cuts::NONE.at(4).at(6)))
+    }
+
+    /// The hits that a successful hit roll scores with these Firepower dice.
+    pub fn count_hits(&self, cx: &mut Cx, faces: &[u8]) -> i32 {
+        self.get(Native::Burst).map_or(1, |held| rapid_fire::hits(cx, faces, held))
+    }
+
+    /// Shares out a shot's hits, where they needn't all be on its target.
+    pub fn allocate(
+        &self,
+        cx: &mut Cx,
+        shot: &Shot,
+        seen: &Sighting,
+        all: Share,
+    ) -> Option<Flow<Vec<Share>>> {
+        Some(rapid_fire::split(cx, shot, seen, all, self.get(Native::Burst)?.id))
     }
 
     pub fn on_ammo_symbols(&self, cx: &mut Cx, scene: &Scene, symbols: i32) -> Flow {

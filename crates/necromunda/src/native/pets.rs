@@ -1,6 +1,6 @@
 //! Beasts, which activate and leave the battle with their owners.
 
-use provost_engine::{Muster, Problem, nearest};
+use provost_engine::{Muster, Problem, WITHIN, Witness, nearest};
 
 use crate::prelude::*;
 use crate::procedures::{activation, round};
@@ -65,4 +65,37 @@ pub fn call(game: &Necromunda, cx: &mut Cx, owner: &Fighter) {
             cx.set(beast.grouped, true);
         }
     }
+}
+
+pub fn is_near_its_owner(
+    cx: &mut Cx,
+    scene: &Scene,
+    beast: &Fighter,
+    inches: i32,
+    rule: RuleId,
+) -> bool {
+    let (owner, ask) = (beast.pet.and_then(|pet| pet.owner), WITHIN.by(rule).anywhere());
+    let shown = owner.and_then(|owner| scene.is_within(cx, beast.id, owner, inches));
+    let stated = |cx: &Cx| {
+        Some(facts::listed(cx, ask)?.iter().any(|&near| owner.is_none_or(|owner| owner == near)))
+    };
+    shown.or_else(|| stated(cx)).unwrap_or_else(|| {
+        let why = say!("this fits only if {} ended near its owner", beast.id);
+        cx.ask_the_table(ask, owner.map_or(0, UnitId::stored)).is_ok()
+            && cx.suppose(2, rule, why) == 1
+    })
+}
+
+/// An incident's log may leave the beast out, and a list may not say whose it is.
+pub fn is_attended(cx: &mut Cx, scene: &Scene, owner: &Fighter, inches: i32) -> bool {
+    let may_be_its = |beast: &&Fighter| {
+        beast.pet.is_some_and(|pet| pet.owner.is_none_or(|known| known == owner.id))
+    };
+    let mut beasts = scene.game.friends(owner).filter(may_be_its).peekable();
+    cx.trust();
+    beasts.peek().is_none()
+        || beasts.any(|beast| {
+            cx.before(beast.out) == 0
+                && scene.is_within(cx, owner.id, beast.id, inches) != Some(false)
+        })
 }

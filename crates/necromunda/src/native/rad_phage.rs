@@ -10,7 +10,9 @@ pub fn irradiate(cx: &mut Cx, strike: &Strike, landed: Landed, rule: RuleId) -> 
         cx.rolls().allow(ask);
         return Ok(Err(say!("radiation can't harm {}", victim.id)));
     }
-    let doses = cx.rolls().test(ask, landed.hits, 4, Cuts::NONE)?.at_least(4);
+    // The text can be read as one die for a weapon's hits, or as one for each.
+    let dice = if cx.facts().pool_size(ask) == Some(1) { 1 } else { landed.hits };
+    let doses = cx.rolls().test(ask, dice, 4, Cuts::NONE)?.at_least(4);
     (0..doses).try_for_each(|_| injury::suffer(strike.game, cx, victim, Injury::Flesh))?;
     let say = say!("radiation causes {}", Count(doses, "Flesh Wound"));
     Ok(if doses > 0 { Ok(say) } else { Err(say) })
@@ -27,4 +29,12 @@ fn it_needs_no_wound() {
            rad: 4
            => grim flesh 1, grim took 0",
     );
+}
+
+#[test]
+fn a_burst_rolls_one_die_or_one_for_each_hit() {
+    for (dice, flesh) in [("4", 1), ("4 4", 2)] {
+        let shot = "shoot kade at grim with it\nhit: 4\nfirepower: 2\nwound: 1 1";
+        gun("Rad-phage, Rapid Fire (1)", &format!("{shot}\nrad: {dice}\n=> grim flesh {flesh}"));
+    }
 }

@@ -105,19 +105,21 @@ fn check_neighbour(
             beside = aiming::sight(cx, shot, whom, seen.short.map(|short| !short))?;
         }
     }
+    // Hits that fall at random go to anyone who could have been the target.
+    let is_aimed = !shot.scene.has(cx, Value::RandomTarget);
     if other.id == shot.shooter.id {
         cx.breach(rule, say!("{} can't take its own hits", other.id))?;
-    } else if too_far {
+    } else if too_far && is_aimed {
         cx.breach(
             rule,
             say!("{} is {} from {}, and has to be within {}", other.id, apart, target, spread),
         )?;
     } else if !beside.in_range {
         cx.breach(rule, say!("{} is out of range", other.id))?;
-    } else if beside.modifier < seen.modifier || seen.cover == 0 && beside.cover > 0 {
+    } else if is_aimed && (beside.modifier < seen.modifier || seen.cover == 0 && beside.cover > 0) {
         cx.breach(rule, say!("{} is harder to hit than {}", other.id, target))?;
     } else {
-        targeting::check_visible(cx, shot, &beside.strike(shot, whom), rule)?;
+        targeting::check_visible(cx, shot, &beside, whom, rule)?;
     }
     Ok(beside)
 }

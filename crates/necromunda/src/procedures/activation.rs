@@ -1,7 +1,7 @@
 //! Whose turn it is to act, and what a fighter's two actions may be.
 
 use super::{charge, interrupts, round};
-use crate::native::{blaze, pets};
+use crate::native;
 use crate::prelude::*;
 
 pub const RULE: RuleId = "necromunda.activation";
@@ -35,6 +35,8 @@ pub enum Sequel {
     Fought,
     /// The last action was itself the free Coup de Grace.
     Finished,
+    /// An enemy has answered a charge that is yet to be made.
+    Committed,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,6 +60,8 @@ pub enum Kind {
     Consolidate,
     /// A Move that goes twice as far, after which only a shot may follow.
     RunAndGun,
+    /// A Move that follows another.
+    SecondMove,
     /// An action that a rule gives, which says itself who may make it.
     Special,
 }
@@ -80,7 +84,9 @@ impl Kind {
         use Status::{Active, Down, Engaged, Pinned};
         match self {
             Kind::Special => ("do that", &[Active, Engaged, Pinned, Down]),
-            Kind::Move | Kind::RunAndGun | Kind::Consolidate => ("move", &[Active]),
+            Kind::Move | Kind::RunAndGun | Kind::SecondMove | Kind::Consolidate => {
+                ("move", &[Active])
+            }
             Kind::TakeCover => ("take cover", &[Active]),
             Kind::Crawl => ("crawl", &[Pinned, Down]),
             Kind::RunForCover => ("run for cover", &[Active, Engaged, Pinned, Down]),
@@ -106,7 +112,8 @@ impl Kind {
 
 impl Necromunda {
     pub fn sequel(&self, cx: &mut Cx) -> Sequel {
-        let all = [Sequel::Charged, Sequel::Closed, Sequel::Fought, Sequel::Finished];
+        let all =
+            [Sequel::Charged, Sequel::Closed, Sequel::Fought, Sequel::Finished, Sequel::Committed];
         let stored = cx.get(self.turn.sequel);
         all.into_iter().find(|&it| it as i32 == stored).unwrap_or(Sequel::None)
     }
@@ -121,24 +128,30 @@ impl Necromunda {
     /// activation has room for it.
     pub fn may_have_made(&self, cx: &mut Cx, fighter: &Fighter, kinds: &[Kind]) -> bool {
         self.has_made(cx, fighter, kinds)
-            || !cx.is_complete()
-                && self.is_acting(cx, fighter)
-                && self.is_left_out(cx, fighter, kinds[0])
+            || self.is_acting(cx, fighter) && self.is_left_out(cx, fighter, kinds[0])
     }
 
     /// Whether a fighter has charged into contact and is yet to fight, for all that the log shows.
     pub fn may_have_charged(&self, cx: &mut Cx, fighter: &Fighter) -> bool {
         self.is_acting(cx, fighter) && self.sequel(cx) == Sequel::Charged
-            || !cx.is_complete() && self.is_left_out(cx, fighter, Kind::Charge)
+            || self.is_left_out(cx, fighter, Kind::Charge)
     }
 
-    fn is_left_out(&self, cx: &mut Cx, fighter: &Fighter, kind: Kind) -> bool {
+    /// Supposes, on one branch, that a partial log lacks an action that there is room for.
+    pub fn is_left_out(&self, cx: &mut Cx, fighter: &Fighter, kind: Kind) -> bool {
+        if cx.is_complete() {
+            return false;
+        }
         let used = if self.is_acting(cx, fighter) { cx.get(self.turn.actions) } else { 0 };
         let price = if kind == Kind::Charge { 2 } else { 1 };
         let why =
             say!("this fits only if {} had an unlogged action, to {}", fighter.id, kind.terms().0);
         used + price <= self.scene(fighter).value(cx, Value::Actions, 2)
             && cx.once(("left out", fighter.id, kind.bit()), |cx| cx.suppose(2, ACTIONS, why)) == 1
+    }
+
+    pub fn is_cut_short(&self, cx: &mut Cx) -> bool {
+        cx.get(self.turn.actions) >= ENDED
     }
 
     pub fn is_acting(&self, cx: &mut Cx, fighter: &Fighter) -> bool {
@@ -153,20 +166,8 @@ pub fn activate(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
         cx.breach(RULE, say!("{} is out of the battle", fighter.id))?;
     }
     measure::face(cx, fighter, RULE);
-    game.scene(fighter).happen(cx, Moment::Activated)?;
     cx.declared()?;
-    if cx.is(fighter.burning) {
-        burn(game, cx, fighter)?;
-    } else if cx.facts().mentions(&keys::DOUSE) {
-        cx.idle(blaze::RULE, say!("{} isn't on fire", fighter.id));
-    }
-    Ok(())
-}
-
-fn burn(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
-    let may_act = blaze::burn(game, cx, fighter)?;
-    cx.set(game.turn.burnt, !may_act);
-    Ok(())
+    native::before_actions(game, cx, fighter)
 }
 
 /// Leaves the acting fighter no action.
@@ -185,7 +186,8 @@ pub fn close(game: &Necromunda, cx: &mut Cx) -> Flow {
 
 pub fn forget(game: &Necromunda, cx: &mut Cx) {
     let turn = &game.turn;
-    let spent = [turn.acting, turn.actions, turn.made, turn.burnt, turn.sequel];
+    let spent =
+        [turn.acting, turn.actions, turn.made, turn.basics, turn.special, turn.burnt, turn.sequel];
     for cell in spent.into_iter().chain([turn.charged_unseen, turn.order, turn.ordered]) {
         cx.reset(cell, 0);
     }
@@ -206,17 +208,17 @@ pub fn begin(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     } else {
         if cx.is(fighter.grouped) {
             round::enter_action_phase(cx)?;
-        } else if !pets::joins_its_owner(game, cx, fighter)? {
+        } else if !native::shares_a_turn(game, cx, fighter)? {
             take_turn(game, cx, fighter)?;
         }
         cx.reset(fighter.grouped, false);
         cx.reset(fighter.activated, true);
-        pets::call(game, cx, fighter);
+        native::bring_along(game, cx, fighter);
         cx.step(RULE, say!("{} activates", fighter.id));
     }
     cx.set(game.turn.acting, fighter.id.stored());
     measure::forget_facing(cx, fighter);
-    Ok(())
+    game.scene(fighter).happen(cx, Moment::Activated).map(drop)
 }
 
 /// Uses a player's turn to activate on a fighter, alone or at the head of a group.
@@ -276,26 +278,21 @@ fn alternate(game: &Necromunda, cx: &mut Cx, player: PlayerId) -> Flow {
     Ok(())
 }
 
-/// Activates a fighter whose first action implies it.
-pub fn enter(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
-    // An order leaves a Ready fighter its own activation, which may come straight after.
-    let has_obeyed = |cx: &mut Cx| {
-        cx.get(game.turn.ordered) == fighter.id.stored()
+/// Whether a fighter's next action would open an activation. An order leaves a Ready fighter its
+/// own, which may come straight after.
+pub fn would_begin(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> bool {
+    !game.is_acting(cx, fighter)
+        || cx.get(game.turn.ordered) == fighter.id.stored()
             && cx.get(game.turn.actions) >= 2
             && game.sequel(cx) == Sequel::None
             && !cx.is(fighter.activated)
-    };
-    if game.is_acting(cx, fighter) && !has_obeyed(cx) {
-        return Ok(());
-    }
-    begin(game, cx, fighter)?;
-    game.scene(fighter).happen(cx, Moment::Activated)?;
-    if cx.facts().mentions(&keys::DOUSE) && cx.is(fighter.burning) {
-        // A `to:` line is then this action's, and says nothing of the run before it.
-        if cx.facts().mentions(&keys::SCATTER) || cx.facts().mentions(&keys::RUN) {
-            cx.unplace(fighter.id);
-        }
-        burn(game, cx, fighter)?;
+}
+
+/// Activates a fighter whose first action implies it.
+pub fn enter(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
+    if would_begin(game, cx, fighter) {
+        begin(game, cx, fighter)?;
+        native::before_first_action(game, cx, fighter)?;
     }
     Ok(())
 }
@@ -317,11 +314,12 @@ pub fn spend(cx: &mut Cx, scene: &Scene, kind: Kind, cost: Cost) -> Flow {
     enter(game, cx, fighter)?;
     measure::face(cx, fighter, RULE);
     let (used, made, name) = (cx.get(turn.actions), cx.get(turn.made), kind.terms().0);
+    let basics = cx.get(turn.basics);
     let (cost, most) = (cost_of(cx, scene, cost), scene.value(cx, Value::Actions, 2));
     let price = if scene.has(cx, Value::IsFree) { 0 } else { [0, 1, 1, 2][cost as usize] };
     if !check_status(cx, scene, kind)? {
         // One fault is enough.
-    } else if used >= ENDED {
+    } else if game.is_cut_short(cx) {
         cx.repeated(ACTIONS, say!("{}'s activation has been cut short", fighter.id))?;
     } else if price > 0 && used + price > most {
         let say = match cost {
@@ -331,7 +329,11 @@ pub fn spend(cx: &mut Cx, scene: &Scene, kind: Kind, cost: Cost) -> Flow {
             _ => say!("{} has no action left to {}", fighter.id, name),
         };
         cx.repeated(ACTIONS, say)?;
-    } else if cost == Cost::Basic && made & kind.bit() != 0 {
+    } else if kind != Kind::Charge && price > 0 && game.sequel(cx) == Sequel::Committed {
+        cx.gap(ACTIONS, say!("{} has declared a charge", fighter.id))?;
+    } else if made & kind.bit() != 0
+        && (cost == Cost::Basic || price > 0 && basics & kind.bit() != 0)
+    {
         cx.repeated(ACTIONS, say!("{} can {} only once in an activation", fighter.id, name))?;
     } else if made & Kind::RunAndGun.bit() != 0 && kind != Kind::Shoot && price > 0 {
         // Where the distance wasn't logged, another branch has an ordinary Move.
@@ -339,7 +341,33 @@ pub fn spend(cx: &mut Cx, scene: &Scene, kind: Kind, cost: Cost) -> Flow {
     }
     cx.set(turn.actions, used + price);
     cx.set(turn.made, made | kind.bit());
+    if cost == Cost::Basic {
+        cx.set(turn.basics, basics | kind.bit());
+    }
     cx.reset(turn.sequel, Sequel::None as i32);
+    Ok(())
+}
+
+/// Pays for the action of a rule, which may be one that can't be repeated.
+pub fn spend_on_rule(
+    cx: &mut Cx,
+    scene: &Scene,
+    rule: Held,
+    (actions, is_single): (i32, bool),
+) -> Flow {
+    let (game, fighter) = (scene.game, scene.fighter());
+    let is_free = scene.given(cx, Value::ReplacesFight).is_some_and(|held| held.id == rule.id)
+        && game.may_have_charged(cx, fighter);
+    let cost = [Cost::Free, Cost::Simple, Cost::Double]
+        [if is_free { 0 } else { actions.clamp(0, 2) as usize }];
+    spend(cx, scene, Kind::Special, cost)?;
+    if is_single {
+        if cx.get(game.turn.special) == rule.stored() {
+            let why = say!("{} can use {} only once in an activation", fighter.id, rule.printed);
+            cx.repeated(rule.id, why)?;
+        }
+        cx.set(game.turn.special, rule.stored());
+    }
     Ok(())
 }
 
@@ -349,12 +377,10 @@ pub fn check_status(cx: &mut Cx, scene: &Scene, kind: Kind) -> Flow<bool> {
     let (who, (name, allowed)) = (fighter.id, kind.terms());
     let (rule, say) = if cx.is(fighter.out) {
         return cx.breach(ACTIONS, say!("{} is out of the battle", who)).map(|()| false);
-    } else if cx.is(fighter.burning) {
-        (blaze::RULE, say!("{} is on fire, and can't {}", who, name))
+    } else if let Some(objection) = native::against_acting(game, cx, fighter, name) {
+        objection
     } else if let Some(ban) = scene.denied(cx, Value::MakeTheAction) {
         (ban.id, say!("{} can't {} here", who, name))
-    } else if cx.is(game.turn.burnt) && game.is_acting(cx, fighter) {
-        (blaze::RULE, say!("the fire took up {}'s whole activation", who))
     } else if cx.is(fighter.broken) != (kind == Kind::RunForCover) {
         match kind {
             Kind::RunForCover => {

@@ -25,11 +25,9 @@ pub fn take_aim(cx: &mut Cx, shot: &Shot) -> Flow<(Sighting, Option<u8>)> {
             let strike = seen.strike(shot, (target, true));
             if shot.first {
                 targeting::check_enemy(cx, shot, &game[target])?;
-                targeting::check_visible(cx, shot, &strike, targeting::RULE)?;
+                targeting::check_visible(cx, shot, &seen, (target, true), targeting::RULE)?;
                 targeting::check_priority(cx, shot, &seen)?;
-                if let Some(rule) = strike.defending().happen(cx, Moment::Targeted)?.stopped {
-                    cx.breach(rule.id, say!("{} has to pick another target", shot.shooter.id))?;
-                }
+                targeting::check_deterred(cx, shot, &strike)?;
             }
             (seen, strike.attacking().unwrap_or(shot.scene))
         }
@@ -150,7 +148,9 @@ fn band(
         }
         None => true,
     };
-    let is_near = short != Some(false) || near != far && scene.has(cx, Value::UsesShortAccuracy);
+    let is_murky = scene.game.visibility.is_some_and(|dark| dark.is_outdoors);
+    let is_near =
+        short != Some(false) && !is_murky || near != far && scene.has(cx, Value::UsesShortAccuracy);
     let accuracy = match is_near {
         true => arm.stat(cx, near, "AccS", RULE)?,
         false => arm.stat(cx, far, "AccL", RULE)?,

@@ -3,12 +3,14 @@
 use provost_engine::{WeaponId, WeaponName, number};
 
 use super::activation::{self, Cost, Kind};
-use crate::native::rapid_fire;
+
 use crate::prelude::*;
 
 pub const RULE: RuleId = "necromunda.ammo";
 
 const AMMO_SYMBOL: u8 = 1;
+
+const THREE_HOLES: u8 = 6;
 
 /// The profiles that run out together with this one.
 pub fn sharing<'a>(cx: &Cx, fighter: &'a Fighter, gun: &Gun) -> Vec<&'a Gun> {
@@ -78,8 +80,9 @@ fn is_usable(cx: &mut Cx, fighter: &Fighter, arm: &Arm, gun: &Gun) -> Flow<bool>
 /// Rolls the Firepower dice and any Ammo checks. Gives the hits that a successful hit roll scores.
 pub fn fire(cx: &mut Cx, scene: &Scene, arm: &Arm, gun: Option<&Gun>) -> Flow<i32> {
     let (fighter, natives, ask) = (scene.fighter(), scene.natives(cx), keys::FIREPOWER.by(RULE));
-    let (mut hits, mut symbols) = (1, 0);
+    let (mut hits, mut symbols, emptier) = (1, 0, scene.given(cx, Value::Empties));
     if scene.has(cx, Value::AlwaysTests) {
+        cx.rolls().allow(ask);
         symbols = 1;
     } else if !natives.reads_firepower() && arm.ammo == Some(0) {
         cx.rolls().allow(ask);
@@ -87,22 +90,26 @@ pub fn fire(cx: &mut Cx, scene: &Scene, arm: &Arm, gun: Option<&Gun>) -> Flow<i3
         cx.rolls().allow(ask);
         cx.rolls().allow(keys::AMMO.by(RULE));
     } else {
-        let burst = natives.get(Native::Burst);
-        let dice = burst.map_or(Ok(1), |held| rapid_fire::dice(cx, scene, held))?;
-        let cuts = if burst.is_some() { Cuts::NONE.at(4).at(6) } else { Cuts::NONE };
+        let (dice, cuts) = natives.firepower(cx, scene)?;
         let ask = ask.rerolled(scene.reroll(cx, Value::FirepowerRoll));
-        let faces = cx.rolls().faces(ask, dice, cuts.at(AMMO_SYMBOL + 1))?;
+        // A die that is set and not rolled may be written or not.
+        let is_implied = emptier.is_some() && cx.facts().pool_size(ask).is_none();
+        let mut faces =
+            cx.rolls().faces(ask, dice - i32::from(is_implied), cuts.at(AMMO_SYMBOL + 1))?;
+        faces.extend(is_implied.then_some(THREE_HOLES));
+        if let Some(held) = emptier.filter(|_| !faces.contains(&THREE_HOLES)) {
+            cx.breach(held.id, say!("{} sets a Firepower die to 3", held.printed))?;
+        }
         symbols = faces.iter().filter(|&&face| face == AMMO_SYMBOL).count() as i32;
-        hits = burst.map_or(1, |held| rapid_fire::hits(cx, &faces, held));
+        hits = natives.count_hits(cx, &faces);
     }
     natives.on_ammo_symbols(cx, scene, symbols)?;
     // Nobody need check the ammunition of a weapon that has just killed its firer.
     let moot = cx.has_changed(fighter.out) && cx.facts().pool_size(keys::AMMO.by(RULE)).is_none();
-    if symbols > 0 && !moot {
-        let failed = check(cx, scene, arm, symbols)?;
-        if let Some(gun) = gun.filter(|_| failed > 0) {
-            run_dry(cx, scene, gun, failed);
-        }
+    let failed = if symbols > 0 && !moot { check(cx, scene, arm, symbols)? } else { 0 };
+    let failed = failed + i32::from(emptier.is_some());
+    if let Some(gun) = gun.filter(|_| failed > 0) {
+        run_dry(cx, scene, gun, failed);
     }
     Ok(hits)
 }
@@ -146,7 +153,14 @@ fn run_dry(cx: &mut Cx, scene: &Scene, gun: &Gun, failed: i32) {
         cx.fired(held.id, say!("{} Ammo checks failed, so {} jams", failed, arm.name));
     }
     sharing.iter().for_each(|it| cx.reset(it.empty, true));
-    if let Some(held) = scene.given(cx, Value::LostWhenEmpty) {
+    // A profile that can't be reloaded stays empty when the weapon is reloaded with another.
+    let ban = |cx: &mut Cx, gun: &Gun| scene.with(Some(gun.weapon)).denied(cx, Value::Reload);
+    let lost = scene.given(cx, Value::LostWhenEmpty).or_else(|| {
+        let has_another =
+            sharing.iter().any(|other| other.weapon != gun.weapon && ban(cx, other).is_none());
+        has_another.then(|| ban(cx, gun)).flatten()
+    });
+    if let Some(held) = lost {
         cx.reset(gun.spent, true);
         cx.fired(held.id, say!("{} is used up for the battle", arm.name));
     }
@@ -216,5 +230,25 @@ fn a_blade_still_cuts_when_its_gun_is_empty() {
          firepower: ammo
          ammo: 1
          => pam pike/gun empty, pam pike/blade not empty",
+    );
+}
+
+#[test]
+fn scarce_ammunition_is_not_reloaded_along_with_the_rest() {
+    play(
+        "weapon tube/shot: Short 8, Long 24, AccS -, AccL -, Str 3, AP -, D 1, Ammo 4+
+         weapon tube/flame: Short 8, Long 24, AccS -, AccL -, Str 3, AP -, D 1, Ammo 4+, Scarce
+         unit pam: ada, 1 ganger with tube
+         shoot pam at vex with tube/flame
+         hit: 1
+         firepower: ammo
+         ammo: 1
+         reload pam tube
+         ammo: 4
+         => pam tube not empty, pam tube/flame empty
+         round 2
+         shoot pam at vex with tube/flame # breach
+         hit: 1
+         firepower: 1",
     );
 }

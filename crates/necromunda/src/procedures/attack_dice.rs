@@ -51,12 +51,13 @@ pub fn pick_weapons<'a>(game: &'a Necromunda, cx: &mut Cx, bout: &Bout) -> Flow<
             .map(|group| bout.scene(game, group))
     };
     let in_hand = held.len() - worn;
+    let hands = bout.scene(game, &bout.groups[0]).value(cx, Value::Hands, 2);
     if let Some(rule) =
         scenes().filter(|_| in_hand > 1).find_map(|scene| scene.given(cx, Value::TwoHanded))
     {
         cx.breach(rule.id, say!("a weapon that takes both hands leaves none for another"))?;
-    } else if in_hand > 2 {
-        cx.breach(RULE, say!("a fighter uses at most two weapons"))?;
+    } else if in_hand as i32 > hands {
+        cx.breach(RULE, say!("{} uses at most {}", attacker.id, Count(hands, "weapon")))?;
     } else if let Some(rule) = scenes().find_map(|scene| scene.denied(cx, Value::UseWeapons)) {
         cx.breach(rule.id, say!("{} has to strike unarmed", attacker.id))?;
     }

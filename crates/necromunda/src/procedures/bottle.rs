@@ -3,7 +3,7 @@
 use super::checks::{self, Test};
 use super::round::{self, Step};
 use super::{nerve, targeting};
-use crate::fighter::{Done, mark};
+use crate::fighter::{Done, has_a_say, mark};
 use crate::prelude::*;
 
 pub const RULE: RuleId = "necromunda.bottle";
@@ -16,13 +16,8 @@ fn crew(game: &Necromunda, player: PlayerId) -> impl Iterator<Item = &Fighter> {
 /// What the gang's rules add to the test. Each fighter's own count, and the gang's count once.
 fn modifier(game: &Necromunda, cx: &mut Cx, player: PlayerId) -> i32 {
     let muster = cx.muster;
-    let has_a_say = |fighter: &&Fighter| {
-        let unit = &muster[fighter.id];
-        let mut lines =
-            unit.groups.iter().map(|group| &muster[group.kind].rules).chain([&unit.rules]);
-        lines.any(|line| line.could_change(Value::BottleTest))
-    };
-    let asked = || game.gang(player).filter(has_a_say);
+    let asked =
+        || game.gang(player).filter(|fighter| has_a_say(muster, fighter, Value::BottleTest));
     let anyone = game.gang(player).next().filter(|_| asked().next().is_none());
     asked()
         .chain(anyone)
@@ -30,10 +25,18 @@ fn modifier(game: &Necromunda, cx: &mut Cx, player: PlayerId) -> i32 {
         .sum()
 }
 
+fn is_doomed(game: &Necromunda, cx: &mut Cx, player: PlayerId) -> bool {
+    game.gang(player)
+        .any(|fighter| game.scene(fighter).when(Moment::Bottle).has(cx, Value::BottlesOut))
+}
+
 pub fn is_owed(game: &Necromunda, cx: &mut Cx, player: PlayerId) -> bool {
     let gang = &game.gangs[player.index()];
     if cx.is(gang.tested) || cx.is(gang.bottled) {
         return false;
+    }
+    if is_doomed(game, cx, player) {
+        return true;
     }
     let spared = 5 + modifier(game, cx, player);
     let hurt =
@@ -67,10 +70,11 @@ pub fn test(game: &Necromunda, cx: &mut Cx, player: PlayerId, chosen: bool) -> F
         .gang(player)
         .find_map(|fighter| game.scene(fighter).when(Moment::Bottle).reroll(cx, Value::BottleDie));
     let ask = keys::ROLL.by(RULE).rerolling(reroll.is_some().into(), None);
-    if chosen {
+    let is_certain = chosen || is_doomed(game, cx, player);
+    if is_certain {
         cx.rolls().allow(ask);
     }
-    if chosen || cx.rolls().die(ask, Cuts::NONE.at(fails_on))? >= fails_on {
+    if is_certain || cx.rolls().die(ask, Cuts::NONE.at(fails_on))? >= fails_on {
         cx.reset(gang.bottled, true);
         cx.step(RULE, say!("{}'s gang bottles out", player));
     }
@@ -101,8 +105,12 @@ pub fn flee(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
         return Ok(());
     }
     let (inches, by) = scene.value_by(cx, Value::SteadyingRange, 0);
-    let example = by.map(|held| (Inches::whole(inches), held.id));
+    let example = by.filter(|_| inches > 0).map(|held| (Inches::whole(inches), held.id));
     for friend in led.into_iter().map(|it| &game[it]) {
+        let ban = game.scene(friend).when(Moment::Staying).denied(cx, Value::BeSteadied);
+        if let Some(ban) = ban {
+            cx.breach(ban.id, say!("{} has to test for itself", friend.id))?;
+        }
         match example.filter(|_| friend.player == fighter.player) {
             None => {
                 cx.breach(RULE, say!("{} isn't {}'s Leader or Champion", fighter.id, friend.id))?

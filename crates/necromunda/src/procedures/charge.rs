@@ -4,7 +4,7 @@ use provost_engine::geometry::Answer;
 use provost_engine::{Moved, Reroll};
 
 use super::activation::{self, Cost, Kind, Sequel};
-use super::{interrupts, paths, targeting};
+use super::{darkness, interrupts, movement, paths, targeting};
 use crate::fighter::{Combat, mark};
 use crate::prelude::*;
 
@@ -34,9 +34,13 @@ pub fn charge(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, targets: &[Unit
         cx.set(game.turn.charged_unseen, unseen);
     }
     let range = facts::range(cx, fighter, (first, true), RULE)?;
+    if scene.turned().is_none_or(|enemy| !enemy.has(cx, Value::BeChargedHidden)) {
+        darkness::check(cx, &scene, (first.id, true), range)?;
+    }
     if is_stopped(cx, &scene, targets)? {
         return cx.declared();
     }
+    movement::stir(game, cx, fighter)?;
     let moved = paths::arrive(cx, fighter)?;
     cx.declared()?;
     let (movement, reroll) = (scene.movement(cx, RULE)?, scene.reroll(cx, Value::DistanceDice));
@@ -144,6 +148,8 @@ pub fn check_fought(game: &Necromunda, cx: &mut Cx) -> Flow {
         && !cx.reading(Value::FightIsOptional)
         && game.sequel(cx) == Sequel::Charged
         && game.is_engaged(cx, fighter)
+// An enemy who struck first may have left it unable to.
+&& [fighter.broken, fighter.burning, fighter.blind].into_iter().all(|status| !cx.is(status))
     {
         cx.gap(RULE, say!("{} charged into contact, and has to fight first", fighter.id))?;
     }

@@ -140,6 +140,11 @@ pub fn may_try(cx: &mut Cx, scene: &Scene, test: Test, held: Held) -> Flow<bool>
             return Ok(false);
         }
     }
+    // It has one try in an action, however many weapons strike.
+    let section = scene.strike.map_or(0, |strike| strike.section);
+    if cx.once(("tried", held.id, scene.own.unit), |_| section) != section {
+        return Ok(false);
+    }
     passes(cx, scene, test, (ask, held.id), 0)
 }
 

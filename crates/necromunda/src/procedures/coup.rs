@@ -6,8 +6,8 @@ use crate::prelude::*;
 pub const RULE: RuleId = "necromunda.coup-de-grace";
 
 pub fn finish(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, victim: &Fighter) -> Flow {
-    let free =
-        game.is_acting(cx, fighter) && !matches!(game.sequel(cx), Sequel::None | Sequel::Finished);
+    let free = game.is_acting(cx, fighter)
+        && matches!(game.sequel(cx), Sequel::Charged | Sequel::Closed | Sequel::Fought);
     activation::spend(
         cx,
         &game.scene(fighter),

@@ -5,9 +5,9 @@ use provost_engine::WeaponId;
 use provost_engine::terms::Moments;
 
 use super::activation::{self, Cost, Kind, Sequel};
-use super::{ammo, attack_dice, checks, hits, parry, targeting, wounding};
+use super::{ammo, attack_dice, checks, darkness, hits, parry, targeting, wounding};
 use crate::fighter::{Combat, MOST_MISSES, mark};
-use crate::native::blaze;
+use crate::native;
 use crate::prelude::*;
 
 pub const RULE: RuleId = "necromunda.close-combat";
@@ -56,7 +56,9 @@ pub fn fight(game: &Necromunda, cx: &mut Cx, bout: &Bout) -> Flow {
     let pursuing = bout.reaction && declare_reaction(game, cx, attacker, bout)?;
     let charged = !bout.reaction && declare_fight(game, cx, attacker, bout)?;
     for group in &bout.groups {
-        check_target(cx, &bout.scene(game, group), group, bout.reaction)?;
+        let scene = bout.scene(game, group);
+        check_target(cx, &scene, group, bout.reaction)?;
+        darkness::attack(cx, &scene);
     }
     let armed = attack_dice::pick_weapons(game, cx, bout)?;
     cx.declared()?;
@@ -161,8 +163,8 @@ fn declare_reaction(game: &Necromunda, cx: &mut Cx, attacker: &Fighter, bout: &B
         cx.breach(REACTIONS, say!("{} isn't standing, and can't react", who))?;
     } else if let Some(ban) = scene.denied(cx, Value::React) {
         cx.breach(ban.id, say!("{} can't make reaction attacks", who))?;
-    } else if cx.is(attacker.burning) && !blaze::reading(cx).may_react {
-        cx.breach(blaze::RULE, say!("{} is on fire, and can't make reaction attacks", who))?;
+    } else if let Some((rule, why)) = native::against_reacting(cx, attacker) {
+        cx.breach(rule, why)?;
     } else if !invited && marks & Combat::Reacted as i32 != 0 {
         cx.gap(REACTIONS, say!("{} has already reacted", who))?;
     } else if !invited {
@@ -182,6 +184,10 @@ fn check_target(cx: &mut Cx, scene: &Scene, group: &Attacks, reaction: bool) -> 
     let (game, attacker) = (scene.game, scene.fighter());
     let (target, arm) = (&game[group.target], arm_of(game, group));
     let Some(contact) = attacker.contact(target.id) else {
+        if target.id != attacker.id && scene.has(cx, Value::RandomTarget) {
+            cx.trust();
+            return targeting::check_present(cx, target, RULE);
+        }
         return cx.foul(RULE, say!("{} isn't an enemy of {}", target.id, attacker.id));
     };
     targeting::check_present(cx, target, RULE)?;

@@ -96,7 +96,7 @@ pub fn damage(cx: &mut Cx, strike: &Strike, blow: &Blow, dice: &mut InjuryDice) 
 }
 
 fn hurt(cx: &mut Cx, strike: &Strike, blow: &Blow, dice: &mut InjuryDice) -> Flow {
-    let (game, victim, (attack, defence)) = (strike.game, strike.victim, strike.sides(blow));
+    let (victim, (attack, defence)) = (strike.victim, strike.sides(blow));
     let mut due = 1;
     if blow.damage > 0 {
         victim.stat(cx, victim.stats.wounds, "W", RULE)?;
@@ -119,7 +119,7 @@ fn hurt(cx: &mut Cx, strike: &Strike, blow: &Blow, dice: &mut InjuryDice) -> Flo
         // Dice that were rolled all the same change nothing.
         dice.spare += due;
         if is_fatal {
-            suffer(game, cx, victim, Injury::Out)?;
+            inflict(cx, &defence, vec![Injury::Out; due as usize])?;
         }
     } else {
         let count = defence.value(cx, Value::InjuryDice, due);
@@ -129,11 +129,43 @@ fn hurt(cx: &mut Cx, strike: &Strike, blow: &Blow, dice: &mut InjuryDice) -> Flo
             results = vec![keep_one(cx, results)];
         }
         natives.on_injuries(cx, strike, &mut results)?;
-        results.sort();
-        results.into_iter().try_for_each(|injury| suffer(game, cx, victim, injury))?;
+        inflict(cx, &defence, results)?;
         defence.happen(cx, Moment::Injured)?;
     }
     attack.map_or(Ok(()), |scene| scene.happen(cx, Moment::Injures).map(drop))
+}
+
+/// Applies the results of one Injury roll, the mildest first.
+fn inflict(cx: &mut Cx, scene: &Scene, mut results: Vec<Injury>) -> Flow {
+    shrug_off(cx, scene, &mut results)?;
+    results.sort();
+    results.into_iter().try_for_each(|injury| suffer(scene.game, cx, scene.fighter(), injury))
+}
+
+/// One Injury die that no attack caused.
+pub fn roll_alone(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, rule: RuleId) -> Flow {
+    let scene = game.scene(fighter).when(Moment::Attacked);
+    let count = scene.value(cx, Value::InjuryDice, 1);
+    let mut results =
+        roll(cx, keys::INJURY.by(rule).about(fighter.id, true), count.max(2 - count))?;
+    if count < 1 {
+        results = vec![keep_one(cx, results)];
+    }
+    inflict(cx, &scene, results)?;
+    scene.happen(cx, Moment::Injured).map(drop)
+}
+
+/// Turns a grave result into a Flesh Wound, if a rule has it so. Dice that are rolled together
+/// have no order, so it may be any of them.
+pub fn shrug_off(cx: &mut Cx, scene: &Scene, results: &mut [Injury]) -> Flow {
+    let grave = [Injury::Out, Injury::Serious].into_iter();
+    let grave: Vec<usize> =
+        grave.filter_map(|kind| results.iter().position(|&result| result == kind)).collect();
+    if !grave.is_empty() && scene.has(cx, Value::ShrugsOff) {
+        results[grave[cx.option(grave.len())]] = Injury::Flesh;
+        scene.happen(cx, Moment::ShrugsOff)?;
+    }
+    Ok(())
 }
 
 /// The result that a fighter's player keeps, which by default is the mildest.

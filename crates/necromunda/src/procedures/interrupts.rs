@@ -37,8 +37,10 @@ pub fn order_for(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Option<He
 
 /// Whether a `using:` line only recalls the order that the fighter is acting on.
 pub fn recalls_an_order(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> bool {
-    order_for(game, cx, fighter)
-        .is_some_and(|order| cx.uses_named(Use::Action).any(|named| named.0.id == order.id))
+    order_for(game, cx, fighter).is_some_and(|order| {
+        let mut named = Use::ACTIONS.into_iter().flat_map(|kind| cx.uses_named(kind));
+        named.any(|named| named.0.id == order.id)
+    })
 }
 
 /// If a rule has this action interrupt the enemy's activation, checks it and gives that rule.
@@ -48,15 +50,34 @@ pub fn declare(cx: &mut Cx, scene: &Scene, kind: Kind, cost: Cost) -> Flow<Optio
     match scene.other.map(|other| &game[other.unit]).filter(|other| other.player != fighter.player)
     {
         None => cx.breach(held.id, say!("{} has to be aimed at an enemy", held.printed))?,
-        // The enemy's action has been declared, though its line is yet to come.
-        Some(enemy) if !game.is_acting(cx, enemy) => activation::begin(game, cx, enemy)?,
-        Some(_) => {}
+        Some(enemy) => {
+            // The enemy's action has been declared, though its line is yet to come.
+            if !game.is_acting(cx, enemy) {
+                activation::begin(game, cx, enemy)?;
+            }
+            if scene.has(cx, Value::AnswersACharge) {
+                commit_to_a_charge(cx, &game.scene(enemy), held)?;
+            }
+        }
     }
     if kind == Kind::Shoot && activation::cost_of(cx, scene, cost) == Cost::Double {
         cx.breach(held.id, say!("{} allows no Double action", held.printed))?;
     }
     activation::check_status(cx, scene, kind)?;
     Ok(Some(held))
+}
+
+fn commit_to_a_charge(cx: &mut Cx, enemy: &Scene, rule: Held) -> Flow {
+    let (game, fighter) = (enemy.game, enemy.fighter());
+    let has_time = cx.get(game.turn.actions) + 2 <= enemy.value(cx, Value::Actions, 2);
+    if !has_time || !game.is_active(cx, fighter) {
+        return cx.breach(
+            rule.id,
+            say!("{} answers a charge, and {} can't make one", rule.printed, fighter.id),
+        );
+    }
+    cx.reset(game.turn.sequel, Sequel::Committed as i32);
+    Ok(())
 }
 
 /// Ends the activation of a fighter whom an enemy's shot has just brought down.

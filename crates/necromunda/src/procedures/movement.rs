@@ -3,7 +3,7 @@
 use provost_engine::{Ask, TO};
 
 use super::activation::{self, Cost, Kind, Sequel};
-use super::{checks, paths};
+use super::{checks, darkness, paths};
 use crate::fighter::{Combat, mark};
 use crate::prelude::*;
 
@@ -114,10 +114,11 @@ pub fn go(
     let is_fixed = gait == Gait::Consolidate
         || is_measured && (!rolled || is_crawling) && fighter.stats.movement.is_some();
     let allowed = is_fixed.then(|| allowance(cx, &scene, gait)).transpose()?;
-    cx.set(
-        game.turn.made,
-        earlier | kind.bit() | if is_running { Kind::RunAndGun.bit() } else { 0 },
-    );
+    let is_second = gait == Gait::Move && earlier & kind.bit() != 0;
+    let also = [(is_running, Kind::RunAndGun), (is_second, Kind::SecondMove)];
+    let also = also.into_iter().filter(|extra| extra.0).map(|extra| extra.1.bit());
+    cx.set(game.turn.made, also.fold(earlier | kind.bit(), |made, bit| made | bit));
+    stir(game, cx, fighter)?;
     cx.declared()?;
     let held = breaks_off && !break_off(cx, &scene)?;
     let most = match gait {
@@ -139,10 +140,19 @@ pub fn go(
     if !held {
         paths::keep_clear(game, cx, fighter, moved.as_ref(), RULE)?;
     }
-    if gait == Gait::Move {
-        scene.happen(cx, Moment::Moves)?;
+    match gait {
+        Gait::Move => scene.happen(cx, Moment::Moves).map(drop),
+        Gait::RunForCover => scene.happen(cx, Moment::Runs).map(drop),
+        _ => Ok(()),
     }
-    Ok(())
+}
+
+/// Notes that a fighter has moved by itself, which brings it out of any hiding place.
+pub fn stir(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
+    if cx.may_be_set(fighter.lurking) && cx.is(fighter.lurking) {
+        darkness::reveal(cx, fighter);
+    }
+    game.scene(fighter).happen(cx, Moment::Stirs).map(drop)
 }
 
 /// Lets each opponent try for a reaction attack on a fighter who turns to leave.

@@ -98,6 +98,7 @@ pub fn test(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
             return Ok(());
         }
     }
+    movement::stir(game, cx, fighter)?;
     let most = match fighter.is_prone(cx) {
         true if fighter.stats.movement.is_none() => None,
         true => Some(movement::allowance(cx, &scene, movement::Gait::RunForCover)?),
@@ -106,7 +107,8 @@ pub fn test(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     paths::ask_where(cx, (fighter.id, true), most.map_or(0, |it| it.0))?;
     let (declared, moved) = (facts::moved(cx, fighter.id, RULE), paths::arrive(cx, fighter)?);
     paths::check_distance(cx, fighter, (declared, moved.as_ref()), most, RULE)?;
-    paths::keep_clear(game, cx, fighter, moved.as_ref(), RULE)
+    paths::keep_clear(game, cx, fighter, moved.as_ref(), RULE)?;
+    scene.happen(cx, Moment::Runs).map(drop)
 }
 
 pub fn rally(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {

@@ -29,7 +29,9 @@ pub fn recover(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
         .about(fighter.id, true)
         .rerolled(scene.reroll(cx, Value::RecoveryRoll));
     let results = injury::roll(cx, ask, dice)?;
-    let result = injury::keep_one(cx, results);
+    let mut kept = [injury::keep_one(cx, results)];
+    injury::shrug_off(cx, &scene, &mut kept)?;
+    let [result] = kept;
     match result {
         Injury::Out => return injury::suffer(game, cx, fighter, result),
         Injury::Serious => cx.step(RULE, say!("{} stays down", fighter.id)),

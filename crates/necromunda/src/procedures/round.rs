@@ -1,8 +1,8 @@
 //! The start of a round, the order of its steps, and what the last one still owed.
 
-use super::{activation, bottle, nerve, recovery};
-use crate::fighter::Done;
-use crate::native::{blaze, smoke};
+use super::{activation, bottle, darkness, nerve, recovery};
+use crate::fighter::{Done, mark};
+use crate::native;
 use crate::prelude::*;
 
 pub const PRIORITY: RuleId = "necromunda.priority";
@@ -39,6 +39,22 @@ pub fn enter_end_phase(game: &Necromunda, cx: &mut Cx, step: Step, player: Playe
     cx.set(game.turn.whole, true);
     let second = PlayerId::from_stored(cx.get(game.turn.priority)).is_some_and(|it| it != player);
     cx.enter_phase(step as usize + usize::from(second), STEPS)
+}
+
+/// The rule that still has a fighter roll as the End phase starts.
+pub fn upkeep_due(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Option<RuleId> {
+    let held = game.scene(fighter).given(cx, Value::Upkeep)?;
+    (!fighter.has_done(cx, Done::Upkeep)).then_some(held.id)
+}
+
+pub fn upkeep(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
+    activation::close(game, cx)?;
+    if upkeep_due(game, cx, fighter).is_none() {
+        cx.gap(END_PHASE, say!("no rule calls for an `upkeep` roll by {}", fighter.id))?;
+    }
+    mark(cx, fighter.done, Done::Upkeep as i32);
+    cx.declared()?;
+    game.scene(fighter).happen(cx, Moment::Upkeep).map(drop)
 }
 
 pub fn begin(game: &Necromunda, cx: &mut Cx, number: i32) -> Flow {
@@ -109,6 +125,9 @@ pub fn ready_all(game: &Necromunda, cx: &mut Cx) {
         }
         cx.reset(fighter.activated, stays_blind);
         cx.reset(fighter.blind, stays_blind);
+        if game.visibility.is_some() {
+            darkness::hide(game, cx, fighter);
+        }
     }
     let turn = [game.turn.last, game.turn.skipped, game.turn.clouds_rolled];
     game.gangs.iter().map(|gang| gang.tested).chain(turn).for_each(|cell| cx.reset(cell, 0));
@@ -126,8 +145,8 @@ pub fn check_owed(game: &Necromunda, cx: &mut Cx) -> Flow {
             cx.trust();
         } else if let Some(player) = cx.muster.players().find(|&it| bottle::is_owed(game, cx, it)) {
             return cx.gap(bottle::RULE, say!("{} owed a Bottle test in the End phase", player));
-        } else if !cx.is(game.turn.clouds_rolled) && cx.is(game.turn.clouds) {
-            return cx.gap(smoke::RULE, say!("the smoke wasn't rolled for in the End phase"));
+        } else if let Some((rule, say)) = native::against_ending_the_round(game, cx) {
+            return cx.gap(rule, say);
         }
         owed = game.fighters.iter().find_map(|it| {
             owed_by(game, cx, it, whole).map(|(rule, what)| (rule, say!("{} {}", it.id, what)))
@@ -151,10 +170,12 @@ fn owed_by(
     whole: bool,
 ) -> Option<(RuleId, &'static str)> {
     let idle = !cx.is(it.activated) && !cx.is(it.grouped);
-    let owed = if idle && !cx.is(it.lit) && cx.is(it.burning) {
-        (blaze::RULE, "burned all round and was never activated")
+    let owed = if let Some(owed) = idle.then(|| native::against_idling(cx, it)).flatten() {
+        owed
     } else if !whole {
         return None;
+    } else if let Some(rule) = upkeep_due(game, cx, it) {
+        (rule, "owed an `upkeep` roll in the End phase")
     } else if idle && cx.is(it.broken) && !it.has_done(cx, Done::Recovery) && !cx.is(it.down) {
         (nerve::RULE, "was Broken, and never ran for cover")
     } else if !it.has_done(cx, Done::Flee) && cx.is(game.gangs[it.player.index()].bottled) {

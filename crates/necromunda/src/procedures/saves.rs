@@ -10,6 +10,8 @@ pub const RULE: RuleId = "necromunda.saves";
 pub struct Save {
     pub need: u8,
     pub is_field: bool,
+    /// The dice that are rolled, all of which have to pass.
+    pub dice: i32,
 }
 
 /// What cover adds to the victim's armour.
@@ -40,7 +42,10 @@ pub fn against(cx: &mut Cx, strike: &Strike, blow: &Blow, shelter: i32) -> Flow<
         let bonus = shelter + scene.value(cx, Value::SaveRoll, 0);
         armour = scene.value(cx, Value::ModifiedSave, worn - bonus - blow.piercing);
     }
-    let need = armour.min(field).max(2);
+    let dice = if field < armour { scene.value(cx, Value::FieldDice, 1) } else { 1 };
+    // A field that needs several dice may be the worse bet.
+    let is_field = field < armour && (dice == 1 || armour >= NO_SAVE || cx.option(2) == 0);
+    let (need, dice) = if is_field { (field.max(2), dice) } else { (armour.max(2), 1) };
     cx.step(
         RULE,
         match need {
@@ -49,5 +54,5 @@ pub fn against(cx: &mut Cx, strike: &Strike, blow: &Blow, shelter: i32) -> Flow<
         },
     );
     scene.happen(cx, Moment::SaveDue)?;
-    Ok((need < NO_SAVE).then_some(Save { need: need as u8, is_field: field < armour }))
+    Ok((need < NO_SAVE).then_some(Save { need: need as u8, is_field, dice }))
 }

@@ -3,9 +3,9 @@
 use provost_engine::WeaponId;
 
 use super::activation::{self, Cost, Kind};
-use super::{aiming, ammo, hits, interrupts, stray};
+use super::{aiming, ammo, darkness, hits, interrupts, stray};
 use crate::fighter::mark;
-use crate::native::rapid_fire;
+
 use crate::prelude::*;
 
 pub const RULE: RuleId = "necromunda.hit-roll";
@@ -103,6 +103,7 @@ pub fn shoot(game: &Necromunda, cx: &mut Cx, volley: &Volley) -> Flow {
     for barrel in &volley.guns {
         let scene = volley.scene(game, barrel);
         check_ranged(cx, &scene, volley, barrel)?;
+        darkness::attack(cx, &scene);
         guns.push(ammo::draw(cx, &scene, barrel.weapon, &guns)?);
     }
     cx.declared()?;
@@ -194,8 +195,8 @@ fn direct(cx: &mut Cx, shot: &Shot) -> Flow<Vec<Share>> {
     };
     let (modifier, short, cover) = (seen.modifier, seen.short, seen.cover);
     let all = Share { victim, hits, face, modifier, short, cover, delivery: Delivery::Shot };
-    if let Some(held) = shot.natives.get(Native::Burst) {
-        return rapid_fire::split(cx, shot, &seen, all, held.id);
+    if let Some(shares) = shot.natives.allocate(cx, shot, &seen, all) {
+        return shares;
     }
     if facts::listed(cx, keys::SPLIT.by(RULE)).is_some_and(|split| split != [victim]) {
         cx.breach(RULE, say!("{} scores one hit, which can't be split", shot.arm.name))?;

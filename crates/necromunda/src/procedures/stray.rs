@@ -46,7 +46,12 @@ pub fn shots(
         }
         at_risk.extend(engaging);
     }
-    if at_risk.is_empty() {
+    let is_exposed = |cx: &mut Cx, fighter: UnitId| {
+        shot.at((fighter, false)).defending().denied(cx, Value::BeHitByStrays).is_none()
+    };
+    let is_anyone_near = !at_risk.is_empty();
+    at_risk.retain(|&fighter| is_exposed(cx, fighter));
+    if !is_anyone_near {
         cx.trust();
         if rolled {
             return Err(cx.need(

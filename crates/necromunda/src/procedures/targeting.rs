@@ -4,8 +4,9 @@ use provost_engine::geometry::{Answer, Footprint, Point};
 
 use super::aiming::{self, Sighting};
 use super::checks::{self, Test};
+use super::darkness;
 use super::shoot::Shot;
-use crate::native::blaze;
+use crate::native;
 use crate::prelude::*;
 
 pub const RULE: RuleId = "necromunda.target-priority";
@@ -31,25 +32,53 @@ pub fn check_present(cx: &mut Cx, fighter: &Fighter, rule: RuleId) -> Flow {
     Ok(())
 }
 
-fn is_hidden(cx: &mut Cx, fighter: &Fighter, cover: i32) -> bool {
-    cover > 0 && aiming::was_prone(cx, fighter) && !blaze::gives_away(cx, fighter)
+fn is_ducking(cx: &mut Cx, fighter: &Fighter, cover: i32) -> bool {
+    cover > 0 && aiming::was_prone(cx, fighter) && !native::is_conspicuous(cx, fighter)
 }
 
 /// Faults a shot at a fighter who can't be seen, or can't be picked.
-pub fn check_visible(cx: &mut Cx, shot: &Shot, strike: &Strike, rule: RuleId) -> Flow {
-    let (game, shooter, whom) = (strike.game, shot.shooter.id, strike.whom());
-    let target = whom.0;
+pub fn check_visible(
+    cx: &mut Cx,
+    shot: &Shot,
+    seen: &Sighting,
+    whom: facts::Whom,
+    rule: RuleId,
+) -> Flow {
+    let (strike, shooter, target) = (seen.strike(shot, whom), shot.shooter.id, whom.0);
+    let game = strike.game;
     if facts::is_unseen(cx, shot.shooter, (&game[target], whom.1), rule) {
         cx.breach(rule, say!("{} can't see {}", shooter, target))
     } else if !shot.blind && facts::is_out_of_arc(cx, shot.shooter, (&game[target], whom.1), rule) {
         cx.breach(rule, say!("{} is outside {}'s vision arc", target, shooter))
-    } else if is_hidden(cx, strike.victim, strike.cover) {
+    } else if is_ducking(cx, strike.victim, strike.cover) {
         cx.breach(rule, say!("{} is Prone in cover, and so hidden", target))
     } else if let Some(ban) = strike.defending().denied(cx, Value::BeTargeted) {
         cx.breach(ban.id, say!("{} can't be targeted from there", target))
     } else {
-        Ok(())
+        darkness::check(cx, &shot.scene, whom, seen.range)
     }
+}
+
+/// Lets the rules of a fighter who is picked out turn the shooter away.
+pub fn check_deterred(cx: &mut Cx, shot: &Shot, strike: &Strike) -> Flow {
+    match strike.defending().happen(cx, Moment::Targeted)?.stopped {
+        Some(rule) => cx.breach(rule.id, say!("{} has to pick another target", shot.shooter.id)),
+        None => Ok(()),
+    }
+}
+
+/// The same, for the other enemies whom a marker is laid on.
+pub fn check_covered(cx: &mut Cx, shot: &Shot) -> Flow {
+    for other in facts::listed(cx, keys::COVERED.by(RULE)).unwrap_or_default() {
+        if Some(other) != shot.target && cx.muster[other].player != shot.shooter.player {
+            check_deterred(
+                cx,
+                shot,
+                &Strike { delivery: Delivery::Blast, ..shot.at((other, false)) },
+            )?;
+        }
+    }
+    Ok(())
 }
 
 /// Faults a shot at a point that the shooter, who stands on `base`, can't see.
@@ -110,8 +139,10 @@ pub fn check_priority(cx: &mut Cx, shot: &Shot, seen: &Sighting) -> Flow {
         )?;
         let defence = nearer.strike(shot, (other.id, false)).defending();
         if nearer.modifier < seen.modifier
-            || is_hidden(cx, other, nearer.cover)
+            || is_ducking(cx, other, nearer.cover)
             || defence.denied(cx, Value::BeTargeted).is_some()
+            || defence.denied(cx, Value::BeNearest).is_some()
+            || darkness::may_overlook(cx, scene, other, nearer.range.or(seen.range))
             || cx.awaits(Moment::Targeted, other.id) && cx.facts().mentions(&keys::WILLPOWER)
         {
             cx.step(RULE, say!("{} is nearer, but harder to hit", other.id));
@@ -154,7 +185,7 @@ fn a_nearer_enemy_takes_a_cool_test_to_ignore() {
 }
 
 #[test]
-fn a_prone_fighter_in_cover_is_hidden() {
+fn a_prone_fighter_in_cover_is_ducking() {
     play(
         "state grim pinned
          shoot kade at grim with it # breach

@@ -1,6 +1,6 @@
 //! The abilities and actions that a log names.
 
-use super::{activation, interrupts, paths};
+use super::{activation, interrupts, movement, paths};
 use crate::action::Action;
 use crate::deeds::{self, Upshot};
 use crate::prelude::*;
@@ -30,9 +30,9 @@ pub fn scene_of<'a>(game: &'a Necromunda, action: &Action) -> Option<Scene<'a>> 
         Action::Rally(who) => of(who).when(Moment::Rallying),
         Action::Flee(who) => of(who).when(Moment::Staying),
         Action::Recover(who) => of(who).when(Moment::Recovering),
-        Action::Activate(who) | Action::Operate(who, _) => of(who),
+        Action::Activate(who) | Action::Operate(who, _) | Action::Upkeep(who) => of(who),
         Action::Bottle(player, _) => game.scene(game.gang(player).next()?).when(Moment::Bottle),
-        Action::Round(_) | Action::Smoke => return None,
+        Action::Round(_) | Action::Clouds => return None,
     })
 }
 
@@ -54,8 +54,15 @@ pub fn declare(game: &Necromunda, cx: &mut Cx, action: &Action) -> Flow<bool> {
         _ => return Ok(false),
     };
     let fighter = &game[who];
-    if !cx.is_using(Use::Action, who) {
+    if upshot.ends && matches!(action, Action::Use(..)) {
+        activation::enter(game, cx, fighter)?;
+        activation::end_early(game, cx);
+    }
+    if !Use::ACTIONS.into_iter().any(|kind| cx.is_using(kind, who)) {
         return Ok(false);
+    }
+    if upshot.stirs {
+        movement::stir(game, cx, fighter)?;
     }
     if let Some((most, rule)) = upshot.stride {
         let moved = paths::arrive(cx, fighter)?;

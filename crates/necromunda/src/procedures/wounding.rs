@@ -52,8 +52,12 @@ pub fn roll(cx: &mut Cx, strike: &Strike, blows: &[Blow]) -> Flow<bool> {
             any_unsaved |= inflict(cx, strike, (&wounds, shelter), &mut injuries, rest)?;
         }
     }
-    for ask in [ask, strike.ask(&keys::SAVE, saves::RULE)] {
-        cx.rolls().close(Stream::new(ask, 0, true), left.len() as i32);
+    // A field's own text has it rolled for a hit, and so perhaps for one that fails to wound.
+    let is_early =
+        shelter.is_none() && cx.muster.could_change_for(strike.victim.id, None, Value::FieldSave);
+    let saves = (strike.ask(&keys::SAVE, saves::RULE), if is_early { hits } else { left.len() });
+    for (ask, spare) in [(ask, left.len()), saves] {
+        cx.rolls().close(Stream::new(ask, 0, true), spare as i32);
     }
     injuries.spare(left);
     injuries.close(cx)?;
@@ -195,15 +199,21 @@ fn inflict(
             needs.last().copied().filter(|_| !wears_out && is_like(blow, &wounds[index - 1]));
         needs.push(repeated.map_or_else(|| saves::against(cx, strike, blow, shelter), Ok)?);
     }
-    let due = |needs: &[Option<Save>]| needs.iter().flatten().count() as i32;
-    let uniform = wounds.iter().all(|wound| is_like(wound, &wounds[0]));
+    let due = |needs: &[Option<Save>]| needs.iter().flatten().map(|save| save.dice).sum::<i32>();
+    let uniform = wounds.iter().all(|wound| is_like(wound, &wounds[0]))
+        && needs.iter().flatten().all(|save| save.dice == 1);
     let ask = strike
         .ask(&keys::SAVE, saves::RULE)
         .rerolled(strike.defending().reroll(cx, Value::SaveDice));
     let mut dice = Stream::new(ask, due(&needs), uniform);
     let (mut any_unsaved, mut next) = (false, 0);
     while next < wounds.len() && !cx.is(strike.victim.out) {
-        let saved = needs[next].map_or(Ok(false), |save| cx.rolls().next(&mut dice, save.need))?;
+        let mut saved = needs[next].is_some();
+        for save in
+            needs[next].into_iter().flat_map(|save| std::iter::repeat_n(save, save.dice as usize))
+        {
+            saved &= cx.rolls().next(&mut dice, save.need)?;
+        }
         if !saved {
             any_unsaved = true;
             injury::damage(cx, strike, &wounds[next], injuries)?;

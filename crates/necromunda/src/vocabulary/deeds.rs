@@ -9,10 +9,22 @@ terms! {
         IsStopped ["is stopped"] "Its charge or shot isn't made." = ();
         Passes ["passes the test"] "The test that it has failed counts as passed." = ();
         Spends ["spends # actions"] "It uses up actions of its activation." = ();
+        SpendsOnce ["spends # actions once"]
+            "The same, on an action that it can't repeat in the activation." = ();
+        Ends ["ends its activation"] "After the `use` line it makes no further action." = ();
         Moves ["moves up to #"] "It may move so many inches." = ();
+        IsPlaced ["is placed within #"] "The same, but it doesn't count as having moved." = ();
+        IsThrown ["is thrown"]
+            "It is moved D3\" and Pinned, and it and whoever stops it take a Strength 3 hit." = ();
+        IsDisplaced ["is displaced"] "It leaves any combat, and goes wherever the log says." = ();
+        Hides ["hides"] "It is Hidden until it moves or is Revealed." = ();
+        IsRevealed ["is Revealed"] "It is no longer Hidden." = ();
+        MayStayUp ["may be left standing"]
+            "If the attack has Pinned it, the players may agree that it hasn't." = ();
         Orders ["gives an order within #"]
             "A friend this near makes two actions at once, Ready or not." = ();
         Rallies ["rallies friends within #"] "Each friend this near is no longer Broken." = ();
+        Recovers ["is no longer Broken"] "It rallies." = ();
         LosesReady ["is no longer Ready"] "It loses its activation in this round." = ();
         TakesAHit ["takes a hit of Strength # and Damage #"] "It is hit, with no AP." = ();
         FleshWound ["suffers a Flesh Wound"] "It takes a Flesh Wound." = ();

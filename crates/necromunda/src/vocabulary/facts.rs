@@ -20,13 +20,20 @@ terms! {
         Disarmed ["disarmed"] "It is disarmed." = Seen;
         Entangled ["entangled"] "It is entangled." = Seen;
         Bottled ["bottled"] "Its gang has bottled." = Seen;
-        FirstAction ["yet to act"] "It has made no action in its activation." = Seen;
+        Hidden ["Hidden"] "It is Hidden." = Seen;
+        Acting ["acting"] "Its activation is the one in hand." = Seen;
+        Ordered ["under orders"] "It is acting on a friend's order." = Seen;
+        FirstAction ["yet to act"] "Its activation is starting, or could start now." = Seen;
         Aimed ["aimed"] "It has made an Aim action in this activation." = Seen;
         Moved ["moved"] "It has made a Move action in this activation." = Seen;
+        MovedTwice ["moved twice"] "It has made two Move actions in this activation." = Seen;
+        MadeACharge ["made a charge"] "It has made a Charge action in this activation." = Seen;
+        Unanswered ["yet to face a reaction"] "No enemy has reacted in this activation." = Seen;
         Stationary ["stationary"] "It has made no action that moves it in this activation." = Seen;
         RunAndGun ["running and gunning"] "It is making a Run and Gun action." = Seen;
         JustCharged ["just charged"] "It has charged, and is yet to fight." = Seen;
         Unarmed ["unarmed"] "It is fighting with no weapon." = Seen;
+        HeavyGun ["carrying a heavy gun"] "It has a gun whose own rules make firing it Double." = Seen;
         FromTheFront ["attacked from the front"]
             "The victim is standing, with the attacker in its vision arc." = Seen;
         FromBehind ["attacked from behind"]
@@ -50,6 +57,16 @@ terms! {
             "Its characteristics leave out its lasting injuries, as `card:` says." = Seen;
         Within ["within #"]
             "The other fighter is this near, which is taken on trust unless the log shows." = Seen;
+        ClearOfEnemies ["clear of enemies by #"]
+            "No enemy is nearer than this, which is taken on trust in the same way." = Seen;
+        InSight ["in sight"] "The other fighter can see it, which is taken on trust too." = Seen;
+        InContact ["in base contact"] "It is Engaged with the other fighter." = Seen;
+        Helping ["helping a friend"] "The other fighter is in its gang." = Seen;
+        WithItsOwner ["guarding its owner"] "It is a beast, and the other fighter owns it." = Seen;
+        NearItsOwner ["near its owner by #"]
+            "It is a beast this near to its owner, as `within:` or a distance shows." = Seen;
+        Attended ["attended by a beast within #"]
+            "A beast of its own is this near, which is taken on trust unless the log shows." = Seen;
         PassesInitiative ["passes an Initiative test"]
             "It rolls a D6, logged as `initiative:`." = Rolled;
         PassesLeadership ["passes a Leadership test"]
@@ -61,6 +78,8 @@ terms! {
             "It rolls 2D6, logged as `intelligence:`." = Rolled;
         TriesInitiative ["passes an optional Initiative test"]
             "As an Initiative test, if the log has its die." = Rolled;
+        TriesWillpower ["passes an optional Willpower test"]
+            "As a Willpower test, if the log has its dice." = Rolled;
         EitherDie ["rolls # or more on either of two dice"]
             "It rolls two D6 under the rule's name, once in an action." = Rolled;
     }

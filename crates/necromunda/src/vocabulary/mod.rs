@@ -45,7 +45,13 @@ terms! {
             = UseKind { lasts: Duration::Action, paid_by: None, is_replaced: false };
         Action ["action"] "An action of the rule's own, which costs 0, 1 or 2 of the fighter's two."
             = UseKind { lasts: Duration::Action, paid_by: Some(Deed::Spends.id()), is_replaced: false };
+        Single ["single action"] "The same, for one that can't be repeated in an activation, as a Basic one can't."
+            = UseKind { lasts: Duration::Action, paid_by: Some(Deed::SpendsOnce.id()), is_replaced: false };
     }
+}
+
+impl Use {
+    pub const ACTIONS: [Use; 2] = [Use::Action, Use::Single];
 }
 
 terms! {

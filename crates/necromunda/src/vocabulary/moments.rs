@@ -61,6 +61,9 @@ terms! {
         Activated ["activated"] "Its activation starts." = MomentKind::event(Either, B::ANYTHING);
         Aims ["after aiming"] "It has made an Aim action." = MomentKind::event(Either, B::SHOOTING);
         Moves ["after moving"] "It has made a Move action." = MomentKind::event(Either, B::MOVING);
+        Stirs ["after changing place"] "It has moved in any way, other than by being pushed or falling."
+            = MomentKind::event(Either, B::ANYTHING);
+        Runs ["after running for cover"] "It is Broken, and has run." = MomentKind::event(Either, B::FLEEING);
         Charged ["charged"] "An enemy has declared a charge at it, and not yet moved."
             = MomentKind::event(Defender, B::CHARGED);
         Targeted ["targeted"] "An enemy has picked it to shoot at."
@@ -91,6 +94,10 @@ terms! {
             = MomentKind::event(Attacker, ATTACKING);
         AfterBeingHit ["after being hit"] "One weapon's hits on it are resolved."
             = MomentKind::event(Defender, ATTACKED);
+        ShrugsOff ["after shrugging off an injury"] "A grave result has counted as a Flesh Wound."
+            = MomentKind::event(Either, ATTACKED.and(B::CHECKS));
+        Upkeep ["rolling for upkeep"] "The End phase starts, and its `upkeep` line is played."
+            = MomentKind::event(Either, B::CHECKS);
         FailsCool ["after failing a Cool test"] "It has failed a Cool test of any kind."
             = MomentKind::event(Either, B::CHECKS);
         AfterNerve ["after a Nerve test"] "It has taken a Nerve test."

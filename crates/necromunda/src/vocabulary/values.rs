@@ -72,6 +72,12 @@ terms! {
             = own(Less, B::CHECKS).signed();
         BottleDie ["Bottle test", "Bottle check"]
             "The die of a Bottle test." = own(Reroll, B::CHECKS);
+        BottlesOut ["its gang bottles"]
+            "Its gang fails a Bottle test with no roll." = own(Property, B::CHECKS);
+        BeSteadied ["be steadied"]
+            "Staying by a friend's passed test, with none of its own." = own(Permission, B::CHECKS);
+        Upkeep ["roll for upkeep"]
+            "An `upkeep` line as the End phase starts." = own(Duty, B::CHECKS);
         SteadyingRange ["steadying range"]
             "How far its passed test to stay holds its friends." = own(More, B::CHECKS);
         RecoveryDice ["Recovery dice"]
@@ -96,6 +102,10 @@ terms! {
         Interrupts ["interrupts"]
             "Its shot or charge is made during the enemy's activation."
             = own(Property, B::SHOOTING.and(B::CHARGING));
+        AnswersACharge ["interrupts only a charge"]
+            "The enemy whom it interrupts has to have declared a charge." = own(Property, B::SHOOTING);
+        ReplacesFight ["is free after a charge"]
+            "The rule's own action may take the place of a charge's Fight." = own(Property, B::ACTING);
         GroupSize ["group size"]
             "The friends that it can activate along with itself." = own(More, B::ACTING);
         GroupRange ["group range"] "How near those friends have to be." = own(More, B::ACTING);
@@ -147,6 +157,8 @@ terms! {
         FirepowerRoll ["Firepower dice", "Firepower roll"] "The Firepower dice." = attack(Reroll);
         AlwaysTests ["always tests its ammunition"]
             "Each attack has an Ammo test, and no Firepower die." = attack(Property);
+        Empties ["fires three and runs dry"]
+            "One Firepower die is set to 3, and an Ammo test counts as failed." = attack(Property);
         OwnAmmo ["has its own ammunition"]
             "The weapon's other profiles don't run out with it." = attack(Property);
         Jams ["jams"] "Two failed Ammo tests at once end the weapon's battle." = attack(Property);
@@ -168,9 +180,22 @@ terms! {
         TwoTargets ["split its pistols"]
             "Firing two Sidearms at different targets." = attack(Permission);
         BeTargeted ["be targeted"] "Being picked as the target of a shot." = defence(Permission);
+        BeNearest ["count as the nearest enemy"]
+            "Being the target that a shooter has to pick." = defence(Permission);
+        BeHitByStrays ["be hit by a stray shot"] "Being at risk from a miss." = defence(Permission);
         BeFinished ["be finished off"] "Being the victim of a Coup de Grace." = defence(Permission);
         SplitRange ["split range"]
             "How near to the target a burst's other victims have to be." = attack(More);
+
+        // Darkness.
+        BeHidden ["be Hidden"] "Being Hidden." = own(Permission, B::SHOT.and(B::CHARGED));
+        BeChargedHidden ["be charged while Hidden"]
+            "Being charged from farther than the enemy sees." = own(Permission, B::CHARGED);
+        NightSight ["night sight"]
+            "The inches that it sees past the battle's visibility."
+            = own(More, B::SHOOTING.and(B::CHARGING)).between(0, 1_000);
+        GivesAway ["gives its bearer away"]
+            "The attack reveals a Hidden fighter, as a shot does unless it never does." = attack(Property);
 
         // Hitting.
         HitRoll ["hit roll", "to hit", "hit"]
@@ -179,7 +204,7 @@ terms! {
         HitDice ["hit roll", "hit", "roll to hit"] "The dice to hit." = attack(Reroll);
         AimBonus ["aim bonus"] "What aiming adds to hit." = attack(More);
         CoverPenalty ["cover penalty"]
-            "What the target's cover takes from the hit roll." = attack(Less);
+            "What the target's cover takes from the hit roll." = attack(Less).between(0, 12);
         EngagedPenalty ["engaged penalty"]
             "What the target's being Engaged takes from a shot's hit roll." = attack(Less);
         PronePenalty ["prone penalty"]
@@ -200,6 +225,7 @@ terms! {
             = own(Property, B::FIGHTING);
         AttackDice ["attack dice", "attack die"]
             "All the dice of its close combat attacks." = attack(More).between(0, 100);
+        Hands ["hands"] "The weapons that it can fight with at once." = attack(More).between(1, 6);
         UseWeapons ["use weapons"] "Fighting other than unarmed." = attack(Permission);
         React ["react", "make reaction attacks"]
             "Making reaction attacks." = own(Permission, B::REACTING.and(B::FIGHTING));
@@ -252,6 +278,8 @@ terms! {
             "Its armour save, after AP and every modifier." = defence(Score);
         FieldSave ["field save"]
             "A save that nothing modifies, taken when it is the better." = defence(Score);
+        FieldDice ["field dice"]
+            "The dice of one field save, of which the worst counts." = defence(Less).between(1, 3);
         SaveDice ["save", "save roll", "armour save"] "The dice to save." = defence(Reroll);
         TakeArmourSave ["take an armour save"] "The armour save." = defence(Permission);
         TakeFieldSave ["take a field save"] "The field save." = defence(Permission);
@@ -268,6 +296,9 @@ terms! {
             = defence(Less).between(-5, 200);
         InjuryRoll ["Injury roll", "Injury dice"]
             "The Injury dice that it causes." = attack(Reroll);
+        ShrugsOff ["shrugs off an injury"]
+            "One Serious Injury or Out of Action result counts as a Flesh Wound."
+            = own(Property, ATTACKED.and(B::CHECKS));
         KeepsToughness ["keeps its Toughness"]
             "Flesh Wounds don't make it easier to wound." = defence(Property);
 

@@ -39,7 +39,7 @@ fn the_gangs_name_every_native_trait() {
     let text = lines(&["ada", "bo"], false, &mut Dice::new(0, 0));
     let items = text.split([',', '\n']).map(|it| key(it.split('(').next().unwrap()));
     let items: Vec<String> = items.collect();
-    // A beast has an unchecked part, so it is played with the other rules below.
+    // A beast needs an owner, so it is played with the other rules below.
     let rules = support::GAME.book().rules().filter(|rule| rule.id != "necromunda.exotic-beast");
     for rule in rules.filter(|rule| rule.is_special() && rule.is_native(&support::GAME)) {
         assert!(items.contains(&key(&rule.names[0])), "{}", rule.id);
@@ -88,7 +88,8 @@ fn dealt(files: &[&str], lines: &[&str], first: usize, every: usize) -> String {
 
 #[test]
 fn every_checked_skill_and_item_is_played_and_thinned_without_a_breach() {
-    const FILES: [&str; 6] = [
+    const FILES: [&str; 7] = [
+        include_str!("../../rules/darkness.rules"),
         include_str!("../../rules/skills.rules"),
         include_str!("../../rules/gang-skills.rules"),
         include_str!("../../rules/legends.rules"),

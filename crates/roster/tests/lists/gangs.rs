@@ -125,3 +125,19 @@ fn profiles_that_are_listed_apart_are_one_weapon() {
     let army = gang(&[("Moss", "Gunner", &equipment)]);
     assert!(army.lines.last().unwrap().ends_with("ada.moss with ada.sanction-pattern-mancatcher"));
 }
+
+#[test]
+fn a_beast_has_the_rules_of_its_kind() {
+    let army = gang(&[("Rust", "Hardcase Cyber-Mastiff", &[]), ("Tull", "Gunner", &[])]);
+    let has_hardcase = |name: &str| {
+        let model = format!("model ada.{name} ");
+        army.lines.iter().any(|line| line.starts_with(&model) && line.contains(", Hardcase,"))
+    };
+    assert!(has_hardcase("rust") && !has_hardcase("tull"), "{:#?}", army.lines);
+}
+
+#[test]
+fn an_enforcer_boltgun_takes_a_boltguns_penetrator_rounds() {
+    let army = gang(&[("Hask", "Gunner", &["Enforcer Boltgun", "Penetrator Rounds-Boltgun"])]);
+    assert_has(&army, r#"unit ada-hask-1 "Hask": ada, 1 ada.hask with ada.enforcer-boltgun"#);
+}
