@@ -7,6 +7,9 @@ use crate::cheats::edit::Edit;
 
 type Point = (f64, f64);
 
+/// The Necromunda rules by which a Move may go past the fighter's M.
+const FASTER: &[&str] = &["sprint", "hip shooting", "stimm-slug", "slaughterborn", "psychomancer"];
+
 fn points(values: &str) -> Vec<Point> {
     let point = |text: &str| {
         let mut parts = text.split([',', ')']).map(|it| it.trim().parse().ok());
@@ -26,6 +29,7 @@ fn with_first_point(values: &str, (x, y): Point) -> Option<String> {
 fn movement(action: Action) -> Option<i32> {
     let (unit, armies) = (action.actor(), &action.text.armies);
     require(action.is("move") && !armies.has(unit, &["vehicle"]) && !is_ever_joined(action, unit))?;
+    require(!action.is_in(NECROMUNDA) || !armies.has(unit, FASTER))?;
     armies.most(unit, "M")
 }
 
