@@ -47,7 +47,7 @@ impl Play<'_, '_> {
         } else if it.pinned {
             self.get_up(who);
         } else if let Some(&enemy) = it.opponents.first() {
-            if self.chance(20) && self.act(&format!("retreat {name}")) {
+            if self.chance(40) && self.act(&format!("retreat {name}")) {
                 self.reactions(who, &it.opponents);
             } else {
                 self.fight(who, enemy, false);
