@@ -9,12 +9,12 @@ use crate::transcript::{Action, Detail};
 
 /// The keys of what is seen or measured on the table.
 const FACTS: &str = "apart arc assist bearing behind blocked caught closer coherency contact cover \
-    covered edge faces facing friends front gap general ground helpers into marker moved near points \
-    range risk scattered side sight support template terrain through to turned wheel";
+    covered direct disordered edge faces facing friends front gap general ground helpers into marker moved \
+    near points range risk scattered side sight support template terrain through to turned water wheel";
 
 /// The keys of what a player decides. Every other key is for dice.
 const CHOICES: &str = "allocate assignment bars by direction drop fire follow frontage gambit leads \
-    manoeuvre reaction redirect refused select set-up split strike using";
+    manoeuvre reaction redirect refused retires select set-up split strike using";
 
 /// The verbs whose last word may be a distance.
 const MOVES: &str = "arrive consolidate crawl disembark disengage evade fall-back march move \
