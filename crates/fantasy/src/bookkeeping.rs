@@ -45,6 +45,7 @@ turn! {
         /// A `Moved`.
         moved: Field::control("move").up_to(Moved::Absent as i32),
         charged: flag("charging").unlogged(Unlogged::Up),
+        disordered: flag("disordered charge").unlogged(Unlogged::Up),
         /// It has to charge if it can.
         goaded: flag("bound to charge"),
         /// It may charge, and do nothing else.

@@ -32,6 +32,7 @@ keys! {
     SQUABBLE = Key::dice("squabble");
     ARTILLERY = Key::new("artillery", Shape::Numbers);
     DIRECT = Key::new("direct", Shape::YesNo).if_unstated(Unstated::OneOf(&[1]));
+    DISORDERED = Key::new("disordered", Shape::YesNo);
     WATER = Key::new("water", Shape::YesNo).if_unstated(Unstated::OneOf(&[1]));
     RETIRES = Key::new("retires", Shape::Models);
     RANGE = Key::new("range", Shape::Length).also(&["distance"]);
@@ -48,7 +49,7 @@ keys! {
     NEAR = Key::new("near", Shape::Units);
     THROUGH = Key::new("through", Shape::Units);
     REDIRECT = Key::new("redirect", Shape::Units).if_unstated(Unstated::Bystanders);
-    JOINS = Key::new("joins", Shape::Units);
+
     GROUND = Key::new("ground", Shape::Units);
     INTO = Key::new("into", Shape::Units).if_unstated(Unstated::Bystanders);
     COVER = Key::new("cover", Shape::Choice(&["none", "soft", "hard"])).if_unstated(Unstated::Forked(&[1, 2]));

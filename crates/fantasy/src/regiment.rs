@@ -195,6 +195,7 @@ impl Regiment {
                 own.feigning,
                 turn.moved,
                 turn.charged,
+                turn.disordered,
                 turn.began_flight,
                 turn.ran,
                 turn.flight,

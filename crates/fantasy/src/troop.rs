@@ -135,6 +135,20 @@ const SHARED_WITH_THE_RIDER: &[RuleId] = &[
     "fantasy.vanguard",
 ];
 
+/// The rules of this ruleset that are printed so.
+fn rules_named(muster: &Muster, printed: &str) -> impl Iterator<Item = RuleId> {
+    let name = key(printed.split('(').next().unwrap_or(printed));
+    let ids: Vec<RuleId> = muster.ruleset.game().book().named(&name).map(|rule| rule.id).collect();
+    ids.into_iter().filter(|id| muster.ruleset.revision_name(id).is_some())
+}
+
+/// A sealed game gains no rule that it didn't know.
+fn add_if_known(muster: &mut Muster, kind: KindId, printed: &str) {
+    if rules_named(muster, printed).next().is_some() {
+        muster.add_to_model(kind, printed);
+    }
+}
+
 /// Gives a model the rules that it shares with its mount, if it has that mount in every unit.
 fn share_with_rider(muster: &mut Muster, kind: KindId) {
     let mut of_each_group = muster.units().flat_map(|unit| {
@@ -149,14 +163,17 @@ fn share_with_rider(muster: &mut Muster, kind: KindId) {
     });
     let mut shared = of_each_group.next().unwrap_or_default();
     of_each_group.for_each(|other| shared.retain(|held| other.contains(held)));
-    for held in shared.into_iter().filter(|held| SHARED_WITH_THE_RIDER.contains(&held.id)) {
-        let printed = muster.name(held.printed).to_owned();
-        muster.add_to_model(kind, &printed);
+    for held in shared {
+        let printed = match held.id {
+            "fantasy.frenzy" => "Berserk Rage".to_owned(),
+            id if SHARED_WITH_THE_RIDER.contains(&id) => muster.name(held.printed).to_owned(),
+            _ => continue,
+        };
+        add_if_known(muster, kind, &printed);
     }
 }
 
-/// Gives each model its type and the rules that come with it. A rule on its own line stands, and
-/// a sealed game gains none that it didn't know.
+/// Gives each model its type and the rules that come with it. A rule on its own line stands.
 pub fn prepare(muster: &mut Muster) {
     let is_version_2 = muster.ruleset.revision_name(TROOP_TYPES) == Some("2.32");
     for kind in muster.kinds() {
@@ -165,18 +182,21 @@ pub fn prepare(muster: &mut Muster) {
         let is_character = muster[kind].mark("General").is_some()
             || named.is_some_and(|(_, words)| words.iter().any(|word| word.ends_with("character")));
         let troop = named.map(|named| named.0);
+        // Army lists give a chariot's own save in the brackets of its type.
+        let words = named.map(|named| named.1.join(" ")).unwrap_or_default();
+        if let Some((_, save)) = words.split_once("armour save ") {
+            let save: String = save.chars().take_while(char::is_ascii_digit).collect();
+            add_if_known(muster, kind, &format!("Armoured Hull ({save}+)"));
+        }
         if troop.is_none() {
             muster.add_type(kind, NAMES[Infantry as usize]);
         }
         let built_in = troop.unwrap_or(Infantry).built_in(is_version_2).iter().copied();
         for printed in built_in.chain(is_character.then_some("Character")) {
-            let name = key(printed.split('(').next().unwrap_or(printed));
-            let is_wanted = muster.ruleset.game().book().named(&name).any(|rule| {
-                muster.ruleset.revision_name(rule.id).is_some()
-                    && muster[kind].rules.held().iter().all(|held| held.id != rule.id)
-            });
-            if is_wanted {
-                muster.add_to_model(kind, printed);
+            if !rules_named(muster, printed)
+                .any(|id| muster[kind].rules.held().iter().any(|held| held.id == id))
+            {
+                add_if_known(muster, kind, printed);
             }
         }
     }

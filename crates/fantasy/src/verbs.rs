@@ -48,7 +48,7 @@ pub static ALL: &[Verb] = &[
     // Deployment isn't play, so `state` and `place` may still follow it.
     alone!("deploy", MOVES, Either, B::DEPLOYING, Deploy)
         .timed(Boundary)
-        .taking(&[PLACING, &[&JOINS]]),
+        .taking(&[PLACING, &[&INTO]]),
     Verb::new("move", MOVES, &[Unit(Active, B::MOVING), Inches], |_, args| {
         Ok(Action::Move(args.unit(0), args.inches))
     })
@@ -81,7 +81,7 @@ pub static ALL: &[Verb] = &[
     )
     .also(&["charges"])
     .taking(&[
-        &[&RANGE, &SIGHT, &ARC, &SIDE, &TERROR, &REACTION, &REDIRECT, &COUNTER],
+        &[&RANGE, &SIGHT, &ARC, &SIDE, &TERROR, &REACTION, &REDIRECT, &COUNTER, &INTO, &DISORDERED],
         NERVE,
         FLIGHT,
         PLACING,

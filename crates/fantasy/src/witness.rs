@@ -345,9 +345,13 @@ impl Scene<'_> {
         if key(wanted).trim_end_matches('s') == key(printed).trim_end_matches('s') {
             return true;
         }
-        self.game[model].race.is_among(Race::read(wanted)).unwrap_or_else(|| {
-            let why = say!("this hangs on the race of {}: give it, as in `Infantry (Orc)`", unit);
-            cx.once(("race", unit, wanted), |cx| cx.suppose(2, view.rule.id, why)) == 1
-        })
+        let race = self.game[model].race;
+        let answers: Vec<_> = wanted.split(',').map(|one| race.is_among(Race::read(one))).collect();
+        let is_shown = answers.contains(&Some(true)) || !answers.contains(&None);
+        if is_shown {
+            return answers.contains(&Some(true));
+        }
+        let why = say!("this hangs on the race of {}: give it, as in `Infantry (Orc)`", unit);
+        cx.once(("race", unit, wanted), |cx| cx.suppose(2, view.rule.id, why)) == 1
     }
 }

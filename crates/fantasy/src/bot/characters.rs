@@ -22,7 +22,7 @@ impl Battle<'_, '_> {
         self.field.pieces[character.index()].is_logged = self.sim.positions;
         let host = self.sim.dice.pick(&hosts).filter(|_| self.sim.dice.chance(75));
         host.is_some_and(|host| {
-            self.act(&format!("deploy {}\njoins: {}", self.name(character), self.name(host)))
+            self.act(&format!("deploy {}\ninto: {}", self.name(character), self.name(host)))
         })
     }
 

@@ -16,7 +16,22 @@ use crate::vocabulary::{Moment, Native, Table, Value};
 
 const FACES: [i32; 5] = [2, 4, 6, 8, 10];
 
+/// Whether nothing shows that the shot left the machine.
+fn is_untold(cx: &Cx) -> bool {
+    [&COVERED, &ARTILLERY, &SHOTS, &keys::HIT, &keys::WOUND]
+        .into_iter()
+        .all(|key| !cx.facts().mentions(key))
+}
+
 impl Fantasy {
+    /// Whether a shot could harm the unit that makes it. It opens no doubt.
+    pub(crate) fn may_backfire(&self, cx: &Cx, unit: UnitId) -> bool {
+        let is_artillery = [Value::Aim, Value::RandomShots]
+            .into_iter()
+            .any(|value| self.could_have(cx, unit, value));
+        cx.facts().mentions(&keys::MISFIRE) || is_artillery && is_untold(cx)
+    }
+
     /// Plays a shot that takes no roll to hit, and says whether this is one.
     pub(crate) fn instead_of_rolling_to_hit(&self, cx: &mut Cx, volley: &Volley) -> Flow<bool> {
         let Some(rule) = self.played(cx, &volley.scene, Native::Template) else { return Ok(false) };
@@ -71,9 +86,9 @@ impl Fantasy {
         Ok(())
     }
 
-    /// Plays the misfire that the log gives, if it gives one.
+    /// Plays the misfire that the log gives, or may have left out.
     fn misfires(&self, cx: &mut Cx, volley: &Volley) -> Flow<bool> {
-        if !cx.facts().mentions(&keys::MISFIRE) {
+        if !cx.facts().mentions(&keys::MISFIRE) && !(is_untold(cx) && cx.option(2) == 1) {
             return Ok(false);
         }
         let (unit, chart) = (volley.attack.unit, usize::from(volley.scene.has(cx, Value::Stones)));

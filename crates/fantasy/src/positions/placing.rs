@@ -7,7 +7,7 @@ use super::block::{Block, Ranks};
 use super::{Footing, footing, seems_placed};
 use crate::Fantasy;
 use crate::core_rules::{FORMATION, JOINING};
-use crate::keys::{self, FRONT, JOINS};
+use crate::keys::{self, FRONT, INTO};
 use crate::procedures::turn::{Phase, are_friends};
 use crate::vocabulary::Moment;
 
@@ -16,7 +16,7 @@ impl Fantasy {
         if cx.has_begun() && cx.is_placed(unit) {
             cx.gap(FORMATION, say!("{} is already on the table, and play has started", unit))?;
         }
-        match keys::units(cx, &JOINS, JOINING).first() {
+        match keys::units(cx, &INTO, JOINING).first() {
             Some(&host) => {
                 if cx.has_begun() {
                     cx.gap(

@@ -10,7 +10,7 @@ use super::pools::best_two;
 use super::turn::{must_be_enemies, on_the_table};
 use crate::Fantasy;
 use crate::core_rules::{CHARGE, CHARGE_RANGE, FAILED_CHARGE, REACTIONS};
-use crate::keys::{self, ARC, RANGE, REDIRECT, ROLL, SIDE, SIGHT, TEST};
+use crate::keys::{self, ARC, DISORDERED, INTO, RANGE, REDIRECT, ROLL, SIDE, SIGHT, TEST};
 use crate::positions::{Footing, Journey, footing, footings};
 use crate::scene::Scene;
 use crate::vocabulary::{Moment, Value};
@@ -116,6 +116,9 @@ impl Fantasy {
             cx.breach(CHARGE, say!("{} is outside the front arc of {}", target, unit))?;
         }
         let second = keys::units(cx, &REDIRECT, REACTIONS).first().copied();
+        if cx.facts().number(DISORDERED.by(CHARGE)) == Some(1) {
+            cx.set(self[unit].turn.disordered, true);
+        }
         cx.reset(self.last_charge.charger, unit.stored());
         cx.reset(self.last_charge.target, second.unwrap_or(target).stored());
         cx.declared()?;
@@ -188,6 +191,23 @@ impl Fantasy {
             true => self.roll_charge(cx, &charge, false),
             false => Ok(()),
         }
+    }
+
+    /// Takes a move into the enemies that `into:` names, as a charge that they can't answer.
+    pub(super) fn run_into_enemies(&self, cx: &mut Cx, unit: UnitId, side: i32) -> Flow {
+        for named in keys::units(cx, &INTO, CHARGE) {
+            let enemy = self.host(cx, named);
+            must_be_enemies(cx, unit, enemy, CHARGE)?;
+            on_the_table(cx, enemy, CHARGE)?;
+            if cx.is(self[enemy].fleeing) {
+                self.run_down(cx, unit, enemy, CHARGE)?;
+            } else {
+                let side = cx.facts().number(SIDE.by(CHARGE).about(named, false)).unwrap_or(side);
+                self.engage(cx, unit, enemy, side);
+                cx.set(self[unit].turn.charged, true);
+            }
+        }
+        Ok(())
     }
 
     /// What a charge's dice are added to, and whether two of them count.
@@ -273,6 +293,7 @@ impl Fantasy {
         } else {
             cx.step(CHARGE, say!("{} reaches {}", unit, target));
             self.engage(cx, unit, target, charge.side);
+            self.run_into_enemies(cx, unit, FRONT)?;
             cx.set(self[unit].turn.charged, true);
             self.displace(cx, unit, true, -target.stored())?;
             if self.is_sent(cx, target, false) && !cx.is(self[target].turn.charged) {

@@ -5,11 +5,11 @@ use provost_engine::{Cx, Flow, Held, Inches, Rolled, UnitId, say};
 use super::contact::FRONT;
 use super::leadership::Test;
 use super::movement::Moved;
-use super::turn::{Phase, dead_end, must_be_enemies, on_the_table};
+use super::turn::{Phase, dead_end};
 use crate::Fantasy;
 use crate::bookkeeping::Chore;
 use crate::core_rules::{CHARGE, LEADERSHIP, MOVEMENT};
-use crate::keys::{self, INTO, ROLL, SIDE};
+use crate::keys::{ROLL, SIDE};
 use crate::vocabulary::{Moment, Value};
 
 impl Fantasy {
@@ -61,7 +61,8 @@ impl Fantasy {
     /// Questions a whole turn in which a free unit left out a check that it owed.
     pub(super) fn fault_owed_checks(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         let could_owe = |cx: &mut Cx| {
-            self.could_have(cx, unit, Value::StupidityCheck)
+            self.could_have(cx, unit, Value::OwesUse)
+                || self.could_have(cx, unit, Value::StupidityCheck)
                 || self.owed_before_moving(cx, unit).is_some()
         };
         if !self.in_full
@@ -70,6 +71,10 @@ impl Fantasy {
             || cx.active() != Some(cx.muster[unit].player)
         {
             return Ok(());
+        }
+        let unused = self.unit_when(unit, Moment::Using).given(cx, Value::OwesUse);
+        if let Some(rule) = unused.filter(|_| cx.alive(unit) > 0) {
+            cx.omitted(rule.id, say!("{} made no check for {}", unit, rule.printed))?;
         }
         let turn = &self[unit].turn;
         let was_free = cx.alive(unit) > 0
@@ -112,17 +117,8 @@ impl Fantasy {
             cx.breach(rule.id, say!("{} rolled {}, and moves {}", unit, rolled, inches))?;
         }
         self.displace(cx, unit, true, rolled)?;
-        for enemy in keys::units(cx, &INTO, CHARGE) {
-            must_be_enemies(cx, unit, enemy, CHARGE)?;
-            on_the_table(cx, enemy, CHARGE)?;
-            if cx.is(self[enemy].fleeing) {
-                self.run_down(cx, unit, enemy, CHARGE)?;
-            } else {
-                self.engage(cx, unit, enemy, cx.facts().number(SIDE.by(CHARGE)).unwrap_or(FRONT));
-                cx.set(self[unit].turn.charged, true);
-            }
-        }
-        Ok(())
+        let side = cx.facts().number(SIDE.by(CHARGE)).unwrap_or(FRONT);
+        self.run_into_enemies(cx, unit, side)
     }
 
     /// Rolls for a unit that was held back, and moves it on if it comes.

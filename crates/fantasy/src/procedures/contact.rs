@@ -99,10 +99,10 @@ impl Fantasy {
             .unwrap_or(logged)
     }
 
-    /// Whether it has the bonuses of a charge, which one at a war machine doesn't bring.
+    /// Whether it has the bonuses of a charge, which a disordered one or one at a war machine doesn't bring.
     pub(crate) fn has_charged(&self, cx: &mut Cx, unit: UnitId) -> bool {
         let unit = self.host(cx, unit);
-        cx.is(self[unit].turn.charged) && {
+        cx.is(self[unit].turn.charged) && !cx.is(self[unit].turn.disordered) && {
             let enemies = self.opponents(cx, unit);
             enemies.is_empty() || !enemies.iter().all(|&enemy| self.is_machine(enemy))
         }

@@ -70,7 +70,7 @@ impl Fantasy {
     fn run_past(&self, cx: &mut Cx, unit: UnitId, is_actor: bool) -> Flow {
         let crossed = keys::listed(cx, THROUGH.by(FLIGHT).about(unit, true));
         for &enemy in &crossed {
-            if !are_friends(cx, unit, enemy) {
+            if !are_friends(cx, unit, enemy) && !cx.is(self[enemy].fleeing) {
                 self.run_down(cx, enemy, unit, FLIGHT)?;
             }
         }

@@ -60,7 +60,8 @@ impl Fantasy {
         {
             journey.keep_to(cx, unit, inches, rule)?;
         }
-        for enemy in keys::units(cx, &INTO, rule) {
+        for named in keys::units(cx, &INTO, rule) {
+            let enemy = self.host(cx, named);
             must_be_enemies(cx, unit, enemy, rule)?;
             on_the_table(cx, enemy, rule)?;
             self.crash_into(cx, unit, enemy)?;

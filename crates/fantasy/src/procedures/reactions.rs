@@ -93,6 +93,9 @@ impl Fantasy {
             if reaction != FLEES {
                 return Ok(true);
             }
+            if cx.is(self[target].turn.flight) {
+                cx.repeated(REACTIONS, say!("{} has already run this turn", target))?;
+            }
         } else if (reaction != FLEES || cx.facts().mentions(&keys::TERROR))
             && self.is_terrified(cx, charge)?
         {
@@ -198,8 +201,9 @@ impl Fantasy {
         let is_friend = unit != friend
             && self[unit].player == self[friend].player
             && !cx.is(self[friend].fleeing);
-        let mut may = |unit: UnitId| self.scene(Party::unit(unit)).given(cx, Value::Aid);
-        is_friend.then(|| may(friend).and_then(|_| may(unit))).flatten()
+        let is_supported =
+            is_friend && self.scene(Party::unit(friend)).most(cx, Value::Supported).is_some();
+        is_supported.then(|| self.scene(Party::unit(unit)).most(cx, Value::Aid)).flatten()
     }
 
     /// Requires that a unit may shoot at its charger with a weapon of this range. Gives the rule

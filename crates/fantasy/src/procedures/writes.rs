@@ -251,7 +251,8 @@ impl Writes<'_, '_> {
 
     /// The enemies that a move runs into.
     fn meetings(&mut self, unit: UnitId) {
-        for met in self.listed(&INTO) {
+        for named in self.listed(&INTO) {
+            let met = self.game.likely_host(self.cx, named);
             self.engaging(unit, met);
             if self.cx.may_be_set(self.game[met].fleeing) {
                 self.harm(met);
@@ -263,6 +264,7 @@ impl Writes<'_, '_> {
         let (game, cx, last) = (self.game, self.cx, &self.game.last_charge);
         let (turn, targets) = (&game[unit].turn, [self.listed(&REDIRECT), vec![first]].concat());
         self.place(unit);
+        self.meetings(unit);
         self.add([last.sudden]);
         self.add_if(targets.len() > 1, [last.target]);
         self.add_if(self.mentions(&keys::RANGE), [last.nearest]);
@@ -348,7 +350,7 @@ impl Writes<'_, '_> {
     fn shot(&mut self, attack: &Attack) {
         self.attack(attack);
         self.bystanders(attack.unit);
-        if self.mentions(&keys::MISFIRE) {
+        if self.game.may_backfire(self.cx, attack.unit) {
             self.harm(attack.unit);
             self.add([self.game[attack.unit].silenced]);
         }

@@ -69,7 +69,7 @@ fn a_unit_goes_at_its_slowest_pace() {
 
 #[test]
 fn a_character_leaves_before_its_unit_moves() {
-    let start = "deploy hero\n joins: levy\nturn 1 bo\n";
+    let start = "deploy hero\n into: levy\nturn 1 bo\n";
     check(&format!("{start}march hero 8\n => hero not joined\nmove levy 4"));
     check(&format!("{start}leave hero\nmove levy 4\nmove hero 4"));
     check(&format!("{start}move levy 4\nmove hero 4  # breach: fantasy.joining"));

@@ -175,3 +175,14 @@ fn a_breath_needs_neither_its_dice_nor_its_first_use() {
         }
     }
 }
+
+#[test]
+fn a_shot_with_no_dice_may_have_been_a_misfire() {
+    survives_the_cut(
+        "model gun: War Machine, BS 3, T 7, W 3, Ld 7
+         unit piece: ada, 1 gun, Stone Thrower
+         shoot piece at levy
+           misfire: 1  # cut
+           => piece wounds 0",
+    );
+}

@@ -202,6 +202,8 @@ terms! {
             = own(Duty, REACTS);
         StupidityCheck ["check for stupidity"] "Whether it owes that check in each of its turns."
             = own(Duty, B::CHECKS);
+        OwesUse ["use this rule"] "Whether its own turn may not end before it has." = own(Duty, B::ACTING);
+        Supported ["be supported"] "Whether a friend may shoot or charge for it." = own(Permission, REACTS);
         Quells ["quells animosity"] "It beats order into a unit that fails that check."
             = own(Property, B::CHECKS);
         SquabbleRoll ["roll on the animosity table"] "What is added to that die." = own(More, B::CHECKS);
