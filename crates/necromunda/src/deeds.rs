@@ -55,6 +55,9 @@ pub fn perform(game: &Necromunda, cx: &mut Cx, done: Done, upshot: &mut Upshot) 
         Deed::Spends | Deed::SpendsOnce => {
             let cost = (amount, deed == Deed::SpendsOnce);
             activation::spend_on_rule(cx, &game.scene(fighter), done.by, cost)?;
+            if !cx.is(game.turn.order) {
+                interrupts::address(game, cx, done.by, done.other.map(|other| other.unit));
+            }
         }
         Deed::Ends => upshot.ends = true,
         Deed::Hides => {
@@ -157,7 +160,7 @@ pub fn writes(game: &Necromunda, cx: &Cx, deed: Deed, unit: UnitId) -> Vec<Cell>
         }
         Deed::IsStopped => vec![turn.sequel, turn.actions],
         Deed::Moves | Deed::IsPlaced => cx.placed_cell(unit).into_iter().collect(),
-        Deed::Orders => vec![turn.order, turn.ordered],
+        Deed::Orders => vec![turn.order],
         Deed::Rallies => game.friends(fighter).map(|friend| friend.broken).collect(),
         Deed::LosesReady => vec![fighter.activated, fighter.grouped],
         Deed::TakesAHit | Deed::FleshWound | Deed::InjuryRoll | Deed::GoesOut => harm(),

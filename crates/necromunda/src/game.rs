@@ -62,8 +62,10 @@ pub(crate) struct Turn {
     pub basics: Cell,
     /// The rule of the last action that can't be repeated.
     pub special: Cell,
-    /// The rule of an order that has been given, and the friend who is to act on it.
+    /// Whether an order has been given, which may hang on dice.
     pub order: Cell,
+    /// The rule of that order, and the friend who is to act on it. Both are known before the dice.
+    pub order_rule: Cell,
     pub ordered: Cell,
     /// Whether the flames took up the activation.
     pub burnt: Cell,
@@ -129,6 +131,11 @@ impl Turn {
         let priority = layout.cell(Field::table("priority").holds_player());
         let clouds = layout.cell(Field::table("smoke clouds").up_to(15).unlogged(Unlogged::Any));
         let burnt = layout.cell(Field::control("fire").up_to(1).unlogged(Unlogged::Down));
+        // What dice decide is bounded, so that a doubt about it is searched value by value.
+        let mut bounded = |name, most| layout.cell(Field::control(name).up_to(most));
+        let order = bounded("order", 1);
+        let actions = bounded("actions made", activation::ENDED);
+        let sequel = bounded("free action", activation::Sequel::Committed as i32);
         let mut cell = |name| layout.cell(Field::control(name));
         Turn {
             priority,
@@ -138,14 +145,15 @@ impl Turn {
             last: cell("last activation"),
             skipped: cell("skipped activation"),
             acting: cell("active fighter"),
-            actions: cell("actions made"),
+            actions,
             made: cell("kinds of action made"),
             basics: cell("Basic actions made"),
             special: cell("special action made"),
-            order: cell("order"),
+            order,
+            order_rule: cell("rule of an order"),
             ordered: cell("fighter under orders"),
             burnt,
-            sequel: cell("free action"),
+            sequel,
             charged_unseen: cell("charge"),
             clouds_rolled: cell("smoke roll"),
         }

@@ -67,7 +67,7 @@ pub enum Kind {
 }
 
 /// The count of actions made, once an activation has been cut short.
-const ENDED: i32 = 9;
+pub const ENDED: i32 = 9;
 
 impl Kind {
     pub const MOVES: &[Kind] = &[
@@ -188,7 +188,9 @@ pub fn forget(game: &Necromunda, cx: &mut Cx) {
     let turn = &game.turn;
     let spent =
         [turn.acting, turn.actions, turn.made, turn.basics, turn.special, turn.burnt, turn.sequel];
-    for cell in spent.into_iter().chain([turn.charged_unseen, turn.order, turn.ordered]) {
+    for cell in
+        spent.into_iter().chain([turn.charged_unseen, turn.order, turn.order_rule, turn.ordered])
+    {
         cx.reset(cell, 0);
     }
     for fighter in &game.fighters {
@@ -202,8 +204,8 @@ pub fn begin(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     let order = interrupts::order_for(game, cx, fighter).filter(|_| !game.is_acting(cx, fighter));
     close(game, cx)?;
     if let Some(order) = order {
-        cx.set(game.turn.order, order.stored());
-        cx.set(game.turn.ordered, fighter.id.stored());
+        interrupts::address(game, cx, order, Some(fighter.id));
+        cx.set(game.turn.order, true);
         cx.fired(order.id, say!("{} acts on the order", fighter.id));
     } else {
         if cx.is(fighter.grouped) {
@@ -283,6 +285,7 @@ fn alternate(game: &Necromunda, cx: &mut Cx, player: PlayerId) -> Flow {
 pub fn would_begin(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> bool {
     !game.is_acting(cx, fighter)
         || cx.get(game.turn.ordered) == fighter.id.stored()
+            && cx.is(game.turn.order)
             && cx.get(game.turn.actions) >= 2
             && game.sequel(cx) == Sequel::None
             && !cx.is(fighter.activated)
@@ -339,7 +342,7 @@ pub fn spend(cx: &mut Cx, scene: &Scene, kind: Kind, cost: Cost) -> Flow {
         // Where the distance wasn't logged, another branch has an ordinary Move.
         cx.breach(ACTIONS, say!("{} ran too far to do anything but shoot", fighter.id))?;
     }
-    cx.set(turn.actions, used + price);
+    cx.set(turn.actions, (used + price).min(ENDED));
     cx.set(turn.made, made | kind.bit());
     if cost == Cost::Basic {
         cx.set(turn.basics, basics | kind.bit());

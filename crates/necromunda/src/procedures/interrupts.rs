@@ -19,20 +19,26 @@ pub fn order(game: &Necromunda, cx: &mut Cx, done: &Done) -> Flow {
     } else {
         cx.trust();
     }
-    cx.set(game.turn.order, done.by.stored());
-    cx.set(game.turn.ordered, done.other.map_or(0, |other| other.unit.stored()));
+    address(game, cx, done.by, done.other.map(|other| other.unit));
+    cx.set(game.turn.order, true);
     Ok(())
+}
+
+/// Notes the rule of any order that follows, and whom it is for.
+pub fn address(game: &Necromunda, cx: &mut Cx, rule: Held, friend: Option<UnitId>) {
+    cx.set(game.turn.order_rule, rule.stored());
+    cx.set(game.turn.ordered, friend.map_or(0, UnitId::stored));
 }
 
 /// The rule of an order that is waiting for this fighter, or that it is carrying out.
 pub fn order_for(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Option<Held> {
-    let held = cx.muster.rule_stored(cx.get(game.turn.order))?;
+    let held = cx.muster.rule_stored(cx.get(game.turn.order_rule))?;
     let acting = &game[UnitId::from_stored(cx.get(game.turn.acting))?];
     let is_meant = match UnitId::from_stored(cx.get(game.turn.ordered)) {
         Some(named) => named == fighter.id,
         None => acting.player == fighter.player && acting.id != fighter.id,
     };
-    is_meant.then_some(held)
+    (is_meant && cx.is(game.turn.order)).then_some(held)
 }
 
 /// Whether a `using:` line only recalls the order that the fighter is acting on.
@@ -93,4 +99,13 @@ pub fn settle(game: &Necromunda, cx: &mut Cx, shooter: &Fighter) {
         cx.reset(game.turn.sequel, Sequel::None as i32);
         cx.step(RULE, say!("{}'s activation ends", acting.id));
     }
+}
+
+#[test]
+fn an_order_that_cannot_be_worked_out_may_have_been_given() {
+    let order = "amend kade: add Overseer, Ld *\nround 1";
+    let given = "use kade overseer on mog # unchecked";
+    play(&format!("{order}\nmove mog\nmove grim\n{given}\nmove mog # unchecked"));
+    let moves = "move mog\nmove mog\nmove mog # unchecked\nmove mog";
+    play(&format!("state grim out, vex out\n{order}\n{given}\n{moves}"));
 }
