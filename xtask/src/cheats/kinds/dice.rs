@@ -116,14 +116,16 @@ pub fn failed_breath(action: Action) -> Option<Edit> {
 /// friends add to a Nerve test, so those tests are left alone.
 pub fn status_denied(action: Action) -> Option<Edit> {
     let (unit, armies) = (action.actor(), &action.text.armies);
-    let has_standard = || {
+    let has_friend = |rule: &str| {
         let mut friends = armies.units().filter(|&it| armies.player(it) == armies.player(unit));
-        friends.any(|it| armies.has(it, &["battle standard"]))
+        friends.any(|it| armies.has(it, &[rule]))
     };
     let (status, worst) = match (action.text.game, action.word(0), action.word(2)) {
         (HERESY, "check", status) => (status, [6, 6]),
-        (FANTASY, "check", "panic") if !has_standard() => ("fleeing", [6, 6]),
+        (FANTASY, "check", "panic") if !has_friend("battle standard") => ("fleeing", [6, 6]),
         (NECROMUNDA, "nerve", _) if !action.has("friends") => {
+            // A friend's test may pass it instead, and a beast may rally at once.
+            require(!has_friend("inspirational") && !armies.has(unit, &["exotic beast"]))?;
             // With positions the friends are measured, and enough of them pass even a double 1.
             require(armies.most(unit, "Cl")? > 6.max(2 + friends_about(action, unit)))?;
             ("broken", [1, 1])
