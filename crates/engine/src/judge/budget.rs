@@ -17,18 +17,22 @@ pub(super) enum Purpose {
 }
 
 struct Limit {
-    log: u64,
+    /// For one search.
     search: u64,
+    /// What a log starts with, and the most that it can save up.
+    reserve: u64,
+    /// What each action adds to that, so that a late one is still searched.
+    income: u64,
 }
 
 /// In the order of [`Purpose`].
 const LIMITS: [Limit; 4] = [
-    Limit { log: 30_000_000, search: 4_000_000 },
-    Limit { log: 30_000_000, search: 500_000 },
-    Limit { log: 3_000_000, search: 150_000 },
-    Limit { log: 6_000_000, search: 150_000 },
+    Limit { search: 1_500_000, reserve: 3_500_000, income: 2_000 },
+    Limit { search: 300_000, reserve: 1_500_000, income: 4_000 },
+    Limit { search: 100_000, reserve: 300_000, income: 1_000 },
+    Limit { search: 60_000, reserve: 300_000, income: 1_000 },
 ];
-/// For any search once the log's own budget is spent.
+/// For any search once the log's reserve is spent.
 const LEAST: u64 = 400;
 /// Until it has spent this much, a search follows failing branches to their ends, to find the nearest.
 const LEISURE: u64 = 200_000;
@@ -37,6 +41,9 @@ const LEISURE: u64 = 200_000;
 #[derive(Debug)]
 pub(crate) struct Budget {
     left: [u64; 4],
+    spent: u64,
+    /// Whether this action began with a full share to look for any branch that fits.
+    is_fresh: bool,
 }
 
 /// The work that one search has done.
@@ -51,16 +58,23 @@ impl Spent {
 
 impl Budget {
     pub fn new() -> Budget {
-        Budget { left: LIMITS.map(|limit| limit.log) }
+        Budget { left: LIMITS.map(|limit| limit.reserve), spent: 0, is_fresh: true }
+    }
+
+    pub(super) fn next_action(&mut self) {
+        for (left, limit) in self.left.iter_mut().zip(LIMITS) {
+            *left = (*left + limit.income).min(limit.reserve);
+        }
+        let at = Purpose::AnyFit as usize;
+        self.is_fresh = self.left[at] >= LIMITS[at].search;
     }
 
     pub fn spent(&self) -> u64 {
-        LIMITS.iter().zip(self.left).map(|(limit, left)| limit.log - left).sum()
+        self.spent
     }
 
-    /// Whether a search for any branch that fits still gets its full share.
-    pub(super) fn has_more_to_look(&self) -> bool {
-        self.left[Purpose::AnyFit as usize] > 0
+    pub(super) fn is_fresh(&self) -> bool {
+        self.is_fresh
     }
 
     /// Pays for one run, and says whether the search may go on.
@@ -74,7 +88,7 @@ impl Budget {
             + run.befores.len() / 4
             + run.asked.clauses / 4) as u64;
         let at = purpose as usize;
-        spent.0[at] += work;
+        (spent.0[at], self.spent) = (spent.0[at] + work, self.spent + work);
         self.left[at] = self.left[at].saturating_sub(work);
         spent.0[at] < if self.left[at] > 0 { LIMITS[at].search } else { LEAST }
     }

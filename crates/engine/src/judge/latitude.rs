@@ -45,10 +45,12 @@ pub(super) fn search_ever_wider<G: Game>(
                     old.excuse_by(found.question.map_or(UNTRIED, Excuse::Rule));
                     break;
                 }
+                // No one omission explains it, and a fair search for several has found none.
                 (Searched::GaveUp(found), Some(old))
                     if found.best.is_none()
                         && old.is_in_logged_dice()
-                        && budget.has_more_to_look() =>
+                        && (changes > 1 || start.turns > 0)
+                        && budget.is_fresh() =>
                 {
                     old.excuse_by(UNTRIED);
                     return Err(nearest.take().map_or(Searched::GaveUp(found), Searched::Refuted));

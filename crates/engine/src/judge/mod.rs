@@ -44,6 +44,7 @@ pub(crate) fn carefully<G: Game>(
     budget: &mut Budget,
 ) {
     cx.search.established.clear();
+    budget.next_action();
     let mut judge = Judge { game, entry, budget, proven: None };
     match judge.establish_faults(cx, Extent::Whole) {
         Ok(found) => judge.keep(cx, found, None),
