@@ -109,6 +109,9 @@ impl Cx<'_> {
         let unit = self.layout.fields[field as usize].wounds_of()?;
         self.header.claims.iter().find_map(|(_, claim)| match *claim {
             Claim::Left(of, left) if of == unit => Some(left),
+            Claim::Wounds(model, left) if model.unit == unit && self.muster[unit].size() == 1 => {
+                Some(left.min(1))
+            }
             _ => None,
         })
     }
@@ -219,8 +222,15 @@ impl Cx<'_> {
                     let role = self.layout.fields[touch.field as usize].role;
                     matches!(role, Role::Wounds | Role::Status) && self.differs(touch)
                 })?;
-                let (owner, name) = self.describe(changed.field);
-                Some(say!("something should happen: {} changes ({})", owner, name))
+                let field = &self.layout.fields[changed.field as usize];
+                match field.wounds_of() {
+                    Some(unit) => self.mismatch(Claim::Took(unit, 0)),
+                    None => {
+                        let cell = Cell { field: changed.field, at: field.start };
+                        let before = self.run.befores[changed.before];
+                        Some(self.cell_mismatch(cell, self.peek(cell), before))
+                    }
+                }
             }
         }
     }

@@ -43,6 +43,11 @@ pub(crate) fn view(muster: &Muster, layout: &Layout, table: &Table, line: u32) -
             facts: fields.filter_map(|&field| fact(muster, layout, table, field)).collect(),
         }
     });
+    // A turn that was only supposed to have begun isn't given as the one in play.
+    let is_supposed = value(common.written_round) > 0
+        && (value(common.round), value(common.active))
+            != (value(common.written_round), value(common.written_active));
+    let known = |cell: Cell| known(cell).filter(|_| !is_supposed);
     let active = known(common.active).and_then(PlayerId::from_stored);
     TableView {
         line,

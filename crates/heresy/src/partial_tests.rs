@@ -137,3 +137,21 @@ fn a_branch_that_fits_only_by_a_gap_rules_out_no_other() {
            hit: 1",
     );
 }
+
+#[test]
+fn a_lone_model_that_is_said_to_be_destroyed_stays_so() {
+    // One hull point is taken here, so unlogged attacks took the other four.
+    check(
+        "# partial
+         weapon lance: R 48, FP 1, RS 9, AP 2, D 1
+         unit gunner: ada, 1 legionary with lance
+         turn 3 ada
+         shoot gunner at carrier with lance  # unchecked
+           facing: front
+           hit: 5
+           pen: 5
+           => carrier destroyed
+         turn 3 bo
+         move carrier 12  # breach",
+    );
+}

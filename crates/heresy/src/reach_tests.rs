@@ -166,6 +166,12 @@ fn points_past_what_the_mission_offers_are_a_query() {
     play("", "", &format!("{mission}\nscore ada 22 # query"));
     play("", "", &format!("{mission}\nresult ada 22 bo 0 # query"));
     play("", "", "turn 1 ada\nscore ada 40");
+    // What Vanguard pays hangs on play, and that doesn't lift every bound.
+    play(
+        "",
+        "",
+        &format!("unit van: ada, 5 legionary, Vanguard (2)\n{mission}\nscore ada 40 # query"),
+    );
 }
 
 #[test]

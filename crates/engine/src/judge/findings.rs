@@ -16,7 +16,13 @@ pub(crate) fn findings(cx: &Cx, is_play: bool) -> Result<Vec<Finding>, Problem> 
     let mut all: Vec<Finding> =
         cx.header.questions.iter().map(|asked| of_question(cx, asked)).collect();
     for fault in &run.faults {
-        all.push(of_fault(cx, fault)?);
+        // One mistake may be met once for each group of models.
+        let finding = of_fault(cx, fault)?;
+        let is_told =
+            |other: &Finding| (other.place, &other.message) == (finding.place, &finding.message);
+        if !all.iter().any(is_told) {
+            all.push(finding);
+        }
     }
     // A claim that nothing could make true is a breach, whatever else is missing.
     let is_impossible = run.faults.iter().any(|fault| {

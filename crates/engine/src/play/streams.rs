@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use smallvec::SmallVec;
 
 use super::chance::Chance;
-use super::{Ask, Code, Facts, Flow, Lack, Rolls, Spot, Wanted};
+use super::{Ask, Code, Facts, Flow, Lack, Reroll, Rolls, Spot, Wanted};
 use crate::evidence::{Body, Face};
 use crate::report::StepKind;
 use crate::say;
@@ -61,6 +61,11 @@ impl Stream {
             uniform,
             need: None,
         }
+    }
+
+    /// Allows a re-roll, if none is allowed yet. It has to come before the first die.
+    pub fn reroll_too(&mut self, reroll: Option<Reroll>) {
+        self.ask = self.ask.rerolled(self.ask.rerolls.by_rule.or(reroll));
     }
 }
 

@@ -74,11 +74,11 @@ impl Cx<'_> {
         let (kind, why) = match turns {
             1 => (
                 NoteKind::Assumed(Lack::Action),
-                say!("this fits only if a `{}` line is missing above it", line),
+                say!("this fits if a `{}` line is missing above it, and not as it stands", line),
             ),
             _ if turns <= likely => (
                 NoteKind::Assumed(Lack::Action),
-                say!("this fits only if `{}` lines are missing above it", line),
+                say!("this fits if `{}` lines are missing above it, and not as it stands", line),
             ),
             _ => (
                 NoteKind::FarFetched,

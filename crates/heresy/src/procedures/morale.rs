@@ -175,7 +175,7 @@ impl Heresy {
             if owed.is_due() {
                 self.name_cause(cx, unit, owed);
                 let say = say!(
-                    "{} never took its {} check against being {}",
+                    "the log has no check by {}, which owes a {} check against being {}",
                     unit,
                     status.nerve().name(),
                     status.name()

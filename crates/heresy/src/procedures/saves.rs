@@ -27,6 +27,8 @@ fn score(cx: &mut Cx, value: Value, base: i32, hit: &Situation) -> i32 {
 struct Defence {
     model: ModelId,
     save: i32,
+    /// The dice of its kind of save.
+    rolls: Value,
     mitigation: Option<(Held, u8)>,
 }
 
@@ -56,6 +58,9 @@ impl Scene<'_, '_> {
                     None => break,
                 },
             };
+            if left == batch.wounds {
+                self.allow_rerolls(&batch, &mut saves, uniform.then_some(current.rolls));
+            }
             (left, defence) = (left - 1, Some(current));
             let saved =
                 current.save < NONE && self.cx.rolls().next(&mut saves, current.save as u8)?;
@@ -122,6 +127,17 @@ impl Scene<'_, '_> {
             stream(&SAVE, labels::SAVES, Value::SaveRolls),
             stream(&MITIGATE, 0, Value::MitigationRolls),
         )
+    }
+
+    /// Adds a re-roll of one kind of save. Models that differ may each take another kind.
+    fn allow_rerolls(&mut self, batch: &Batch, saves: &mut Stream, only: Option<Value>) {
+        for rolls in [Value::ArmourRolls, Value::InvulnerableRolls, Value::CoverRolls] {
+            if self.cx.muster.could_change(rolls) && only.is_none_or(|only| only == rolls) {
+                let context = self.context();
+                let hit = self.hit_by(&context, batch, self.defender());
+                saves.reroll_too(self.cx.reroll(rolls, &hit));
+            }
+        }
     }
 
     /// Whether every model of the unit defends itself alike.
@@ -199,12 +215,12 @@ impl Scene<'_, '_> {
             score(self.cx, Value::CoverSave, cover, &hit)
         };
         let kinds = [
-            (armour, labels::ARMOUR, "armour"),
-            (invulnerable, labels::INVULNERABLE, "invulnerable"),
-            (cover, labels::COVER, "cover"),
+            (armour, labels::ARMOUR, "armour", Value::ArmourRolls),
+            (invulnerable, labels::INVULNERABLE, "invulnerable", Value::InvulnerableRolls),
+            (cover, labels::COVER, "cover", Value::CoverRolls),
         ];
         let allowed = kinds.into_iter().filter(|it| chosen == 0 || chosen & it.1 != 0);
-        let (save, _, kind) = allowed.min_by_key(|it| it.0).unwrap_or(kinds[0]);
+        let (save, _, kind, rolls) = allowed.min_by_key(|it| it.0).unwrap_or(kinds[0]);
         let mitigation = (!is_bare).then(|| self.cx.changes(Value::Mitigation, &hit));
         let mitigation = mitigation
             .and_then(|changes| Some((changes.by()?, changes.on(NEVER_GIVEN))))
@@ -234,7 +250,7 @@ impl Scene<'_, '_> {
                 );
             }
         }
-        Ok(Defence { model, save, mitigation })
+        Ok(Defence { model, save, rolls, mitigation })
     }
 
     fn allows_cover(&self) -> bool {
@@ -419,6 +435,28 @@ mod tests {
             "# breach",
             &format!("{dice}\nsave: 1 4 2 6 1 1\n=> last lost 2"),
         ));
+    }
+
+    #[test]
+    fn a_re_roll_of_one_kind_of_save_is_of_no_other() {
+        // AP 3 leaves a Terminator its 2+ armour, and AP 2 only its 4+ invulnerable save.
+        let shot = |kind: &str, ap: i32, mark: &str| {
+            check(&format!(
+                "ruleset text: \"core rule `Grit`\"
+                 ruleset text: \"when being shot: re-roll failed {kind} saves\"
+                 weapon gun: R 24, FP 1, RS 5, AP {ap}, D 1
+                 unit gunner: ada, 1 legionary with gun
+                 turn 1 ada
+                 shoot gunner at guard with gun {mark}
+                   hit: 4
+                   wound: 4
+                   save: 1>5"
+            ))
+        };
+        shot("armour", 3, "");
+        shot("armour", 2, "# breach");
+        shot("invulnerable", 2, "");
+        shot("invulnerable", 3, "# breach");
     }
 
     #[test]

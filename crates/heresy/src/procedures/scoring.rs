@@ -50,6 +50,9 @@ const SPENT: [&str; MARKERS] = [
     "marker 8 spent",
 ];
 
+/// What a rule is taken to pay at most, where that hangs on play. More is a query, and no breach.
+const UNKNOWN_POINTS: i32 = 3;
+
 const AT_MARKERS: [Value; 2] = [Value::ObjectivePoints, Value::RaidPoints];
 
 pub fn bears_on_points(possible: Possible) -> bool {
@@ -336,18 +339,21 @@ impl Heresy {
     }
 
     /// The most that a player could have scored by now: every marker in every turn, by the unit that
-    /// makes the most of it, and every secondary.
+    /// makes the most of it, every other rule of every unit in every turn, and every secondary.
     pub(crate) fn points_on_offer(&self, cx: &mut Cx, player: PlayerId) -> Option<i32> {
         let briefing = self.mission.briefing.as_ref()?;
         let own = cx.muster.units().filter(|&unit| cx.muster[unit].player == player);
         let mut best: Vec<(RuleId, i32)> = Vec::new();
+        let mut paid = 0_i32;
         for &(held, possible) in own.flat_map(|unit| &self[unit].scoring) {
-            let amount = match possible {
-                Possible::Change(value, amount) if AT_MARKERS.contains(&value.into()) => amount?,
-                // What any other can pay has no bound that is known here.
-                _ => return None,
-            };
-            best.push((held.id, amount.max(0)));
+            let (Possible::Change(_, amount) | Possible::Deed(_, amount)) = possible;
+            let amount = amount.unwrap_or(held.x.max(UNKNOWN_POINTS)).max(0);
+            match possible {
+                Possible::Change(value, _) if AT_MARKERS.contains(&value.into()) => {
+                    best.push((held.id, amount))
+                }
+                _ => paid = paid.saturating_add(amount),
+            }
         }
         best.sort_unstable_by(|one, other| other.cmp(one));
         best.dedup_by_key(|rule| rule.0);
@@ -355,14 +361,12 @@ impl Heresy {
         let each_turn = briefing
             .markers
             .iter()
-            .fold(0, |sum: i32, worth| sum.saturating_add(bonus.saturating_add(*worth)));
-        // The last turn may count double, and a partial log may have left out the `turn` lines before it.
+            .fold(paid, |sum: i32, worth| sum.saturating_add(bonus.saturating_add(*worth)));
+        // The last turn may count double, and a partial log may have left out a round's `turn` lines.
         let round = cx.round();
-        let turns = if (1..briefing.last_turn).contains(&round) && cx.is_complete() {
-            round
-        } else {
-            briefing.last_turn + 1
-        };
+        let round = round + i32::from(round > 0 && !cx.is_complete());
+        let turns =
+            if (1..briefing.last_turn).contains(&round) { round } else { briefing.last_turn + 1 };
         let secondaries = briefing.secondaries.iter().sum::<i32>();
         Some(each_turn.saturating_mul(turns).saturating_add(secondaries))
     }

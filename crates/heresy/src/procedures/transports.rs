@@ -58,7 +58,7 @@ impl Heresy {
         }
         let said = self.said_of_boarding(cx, unit, transport);
         if let Some((false, by)) = said {
-            cx.gap(by.id, say!("with {}, {} can't board {}", by.printed, unit, transport))?;
+            cx.breach(by.id, say!("with {}, {} can't board {}", by.printed, unit, transport))?;
         }
         if !self.any(cx, transport, Is::TRANSPORT)
             || said.is_none() && !self.all(cx, unit, Is::INFANTRY.or(Is::PARAGON))

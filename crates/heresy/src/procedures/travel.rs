@@ -127,6 +127,9 @@ impl Heresy {
                 };
                 if length.is_over(cx, most) {
                     let say = say!("{} can move {}\", not {}", unit, most, length.inches);
+                    if (way.rule, way.gait) == (crate::core_rules::MOVEMENT, Gait::Move) {
+                        cx.hint("a Rush is written `rush UNIT INCHES`");
+                    }
                     // A faster leader may have joined it, in a log that leaves that out.
                     let is_leaders = |it: &UnitId| {
                         cx.facts().units_under(&provost_engine::TO).any(|named| named == *it)

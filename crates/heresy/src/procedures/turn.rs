@@ -3,7 +3,7 @@
 use provost_engine::{Cx, Flow, Party, RuleId, UnitId, say};
 
 use crate::Heresy;
-use crate::core_rules::RESERVES;
+use crate::core_rules::{OBJECTIVES, RESERVES};
 use crate::vocabulary::{Moment, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +39,14 @@ const PHASES: &[&str] = &[
 
 impl Heresy {
     pub(crate) fn enter(&self, cx: &mut Cx, phase: Phase) -> Flow {
+        let last = self.mission.briefing.as_ref().map(|briefing| briefing.last_turn);
+        // Scoring has a fault of its own for this.
+        if let Some(last) = last.filter(|&last| phase != Phase::Victory && cx.peek_round() > last)
+            && cx.round() > last
+            && cx.phase() == Phase::Start as usize
+        {
+            cx.omitted(OBJECTIVES, say!("play goes on past the mission's {} Battle Turns", last))?;
+        }
         cx.reset(self.provoker, 0);
         cx.enter_phase(phase as usize, PHASES)
     }
@@ -165,6 +173,17 @@ mod tests {
              turn 1 bo
              move odd 3    # breach: log.turns",
         );
+    }
+
+    #[test]
+    fn a_turn_past_the_mission_s_last_is_asked_about_once() {
+        let play = |round: i32, mark: &str| {
+            check(&format!(
+                "meta mission: Take and Hold\nturn {round} bo\nmove tactical 1 {mark}\nmove guard 1"
+            ))
+        };
+        play(4, "");
+        play(5, "# query");
     }
 
     #[test]

@@ -108,7 +108,10 @@ terms! {
         TakesWoundsFirst ["take wounds first"] "Be picked before the models that needn't." = defence(Duty);
         SetsMajority ["counts as the majority"] "Its Toughness is the unit's." = defence(Property);
         BeShot ["be shot at"] "Be picked as a target." = ValueKind::new(Permission, Stance::Defender, B::SHOT);
-        SaveRolls ["saves", "save rolls", "saving throws", "armour saves"] "The dice under `save:`." = defence(Reroll);
+        SaveRolls ["saves", "save rolls", "saving throws"] "The dice under `save:`, of any kind." = defence(Reroll);
+        ArmourRolls ["armour saves", "armour save rolls"] "Those for an armour save." = defence(Reroll);
+        InvulnerableRolls ["invulnerable saves", "invulnerable save rolls"] "Those for an invulnerable save." = defence(Reroll);
+        CoverRolls ["cover saves", "cover save rolls"] "Those for a cover save." = defence(Reroll);
         MitigationRolls ["mitigation rolls", "damage mitigation rolls"] "The dice under `mitigate:`." = defence(Reroll);
 
         Distance ["move distance", "distance"] "Inches added to the unit's move, Rush, fall back or pursuit." = own(More, ANY_MOVE).signed();
