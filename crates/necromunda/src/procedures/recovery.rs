@@ -17,7 +17,8 @@ pub fn recover(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     mark(cx, fighter.done, Done::Recovery as i32);
     let scene = game.scene(fighter).when(Moment::Recovering);
     let help = match facts::listed(cx, keys::ASSIST.by(RULE)).as_deref() {
-        None => cx.suppose_if_partial(2, RULE, say!("this fits only if a friend assisted")) as i32,
+        None if cx.is_complete() => 0,
+        None => unlogged_help(game, cx, fighter),
         Some([]) => 0,
         Some(&[helper]) => assist(game, cx, fighter, &game[helper])?,
         Some(_) => cx.breach(RULE, say!("only one friend can assist")).map(|()| 1)?,
@@ -49,9 +50,25 @@ pub fn recover(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     injury::flesh_wound(game, cx, fighter)
 }
 
+fn assisting<'a>(game: &'a Necromunda, helper: &Fighter, fighter: &Fighter) -> Scene<'a> {
+    game.scene(helper).when(Moment::Assisting).against(Some(fighter.id))
+}
+
+/// The dice that any of the gang could have added, with whatever it carries.
+fn unlogged_help(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> i32 {
+    if cx.suppose(2, RULE, say!("this fits only if a friend assisted")) == 0 {
+        return 0;
+    }
+    let added = |helper| assisting(game, helper, fighter).value(cx, Value::RecoveryDice, 1);
+    let mut dice: Vec<i32> = game.friends(fighter).map(added).chain([1]).collect();
+    dice.sort();
+    dice.dedup();
+    dice[cx.option(dice.len())]
+}
+
 /// Gives the dice that a helper adds.
 fn assist(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, helper: &Fighter) -> Flow<i32> {
-    let scene = game.scene(helper).when(Moment::Assisting).against(Some(fighter.id));
+    let scene = assisting(game, helper, fighter);
     if helper.player != fighter.player || !game.is_active(cx, helper) {
         cx.breach(RULE, say!("{} isn't an Active friend of {}", helper.id, fighter.id))?;
     } else if let Some(ban) = scene.denied(cx, Value::Assist) {
@@ -80,4 +97,13 @@ fn help_spares_the_flesh_wound() {
            injury: out flesh
            => vex pinned, vex flesh 0",
     );
+}
+
+#[test]
+fn an_unlogged_helper_may_have_had_a_kit() {
+    for (kit, mark) in [("amend grim: add Medicae Kit", "# unchecked"), ("", "# breach")] {
+        play(&format!(
+            "# partial\n{kit}\nstate vex down\nrecover vex {mark}\ninjury: out out flesh"
+        ));
+    }
 }
