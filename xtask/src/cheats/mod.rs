@@ -142,7 +142,9 @@ impl Cheats {
                 added.map_err(|why: Refusal| format!("{name}: {why}"))?;
             }
             let name = format!("{}{}", ruleset.base(), if positions { "-positions" } else { "" });
-            Ok(Table { name, game: ruleset.game().name, simulation, has_lists: !lists.is_empty() })
+            let (game, may_be_unchecked) =
+                (ruleset.game().name, self.factions || !lists.is_empty());
+            Ok(Table { name, game, simulation, may_be_unchecked })
         };
         // Army lists give no bases, and so no positions.
         let positions: &[bool] = if lists.is_empty() { &[false, true] } else { &[false] };

@@ -16,8 +16,8 @@ pub struct Table {
     pub name: String,
     pub game: &'static str,
     pub simulation: Simulation,
-    /// Only army lists have rules that aren't implemented.
-    pub has_lists: bool,
+    /// Only army lists and factions' armies have rules that aren't checked in full.
+    pub may_be_unchecked: bool,
 }
 
 /// What the trials of a run add to.
@@ -56,7 +56,7 @@ impl Table {
         let replay = Simulation::load(&text).and_then(|game| game.replay(&watch));
         let replay = replay.map_err(|why| format!("{name}: {why}"))?;
         let is_expected =
-            |finding: &&Finding| self.has_lists && finding.kind == FindingKind::Unchecked;
+            |finding: &&Finding| self.may_be_unchecked && finding.kind == FindingKind::Unchecked;
         let fault = replay.findings.iter().find(|finding| !is_expected(finding));
         records.tally().simulated(fault.is_none());
         if let Some(finding) = fault {

@@ -20,6 +20,14 @@ pub(super) fn claims(cx: &Cx, removed_at_zero: bool, positions: bool) -> Vec<Str
             (Role::Wounds, Owner::Unit(unit)) => {
                 let (name, took) = (&muster[unit].name, total(before) - total(now));
                 let lost = living(before) - living(now);
+                // A rule has given wounds back, and no claim counts those.
+                if took < 0 || lost < 0 {
+                    claims.push(match now.len() == 1 || !removed_at_zero {
+                        true => format!("{name} wounds {}", total(now)),
+                        false => format!("{name} left {}", living(now)),
+                    });
+                    continue;
+                }
                 if now.len() == 1 || !removed_at_zero {
                     claims.extend([
                         format!("{name} took {took}"),
