@@ -42,10 +42,9 @@ keys! {
     SET_UP = Key::new("set-up", Shape::YesNo).if_unstated(Unstated::OneOf(&[0]));
     GAP = Key::new("gap", Shape::Length);
     REFUSED = Key::new("refused", Shape::YesNo).if_unstated(Unstated::OneOf(&[1]));
-    GAMBIT = Key::new("gambit", Shape::ChoiceOrRule(crate::procedures::gambits::NAMES));
-    BARS = Key::new("bars", Shape::ChoiceOrText(crate::procedures::gambits::NAMES));
+    GAMBIT = Key::new("gambit", Shape::Rule);
+    BARS = Key::new("bars", Shape::RuleName);
     FOCUS = Key::dice("focus");
-    FLURRY = Key::dice("flurry");
     SUPPORT = Key::new("support", Shape::Numbers);
     POINTS = Key::new("points", Shape::Numbers);
     HITS = Key::dice("hits");

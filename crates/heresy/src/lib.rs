@@ -58,6 +58,7 @@ impl Game for Heresy {
     const VOCABULARY: &'static Vocabulary = &vocabulary::VOCABULARY;
     const RULES: &'static [RuleFile] = rule_files![
         "core",
+        "gambits",
         "missions",
         "weapons",
         "models",

@@ -42,6 +42,9 @@ impl Is {
         SKIRMISH = "skirmish", ANTIGRAV = "antigrav", TRANSPORT = "transport", FLYER = "flyer",
         RAPID = "rapid", STABLE = "stable", SUPER_HEAVY = "super-heavy");
 
+    /// Those that can take part in a challenge.
+    pub const DUELLIST: Is = Is::PARAGON.or(Is::COMMAND).or(Is::CHAMPION);
+
     pub const NAMES: &[&str] = &{
         let mut names = [""; Is::TYPES.len() + Is::SUB_TYPES.len()];
         let mut at = 0;

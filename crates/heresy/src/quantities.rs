@@ -1,5 +1,6 @@
 //! The numbers that a rule can read.
 
+use crate::procedures::rally::REPAIR;
 use provost_engine::{Cx, ModelId, Party, Rules, UnitId, View, WeaponId, Witness};
 
 use crate::model::{Is, Model, NONE};
@@ -62,6 +63,13 @@ impl Context<'_> {
             Quantity::BestOpponent => {
                 return self.best_opponent(cx, view, |model| model.weapon_skill);
             }
+            Quantity::LeastDuellist => {
+                let band = game.band(cx, own.unit).into_iter();
+                let models = band.flat_map(|member| game.living(cx, member)).map(|group| group.1);
+                let duellists = models.filter(|model| model.is.meets(Is::DUELLIST));
+                let least = duellists.map(|model| model.weapon_skill).min();
+                return least.unwrap_or_else(|| self.highest(cx, own, |model| model.weapon_skill));
+            }
             Quantity::CurrentSkill => {
                 let printed = self.highest(cx, own, |model| model.weapon_skill)?;
                 return Some(
@@ -70,6 +78,10 @@ impl Context<'_> {
                     })
                     .on(printed),
                 );
+            }
+            Quantity::SkillBeforeGambits => {
+                let before = Context { is_before_gambits: true, ..*self };
+                return before.count(cx, Quantity::CurrentSkill, view);
             }
             Quantity::CurrentWillpower => {
                 let (printed, checking) =
@@ -81,19 +93,31 @@ impl Context<'_> {
                     .on(printed),
                 );
             }
+            Quantity::RepairScore => {
+                let repairing = self.of(Party::unit(own.unit).when(Moment::Rallying));
+                return Some(
+                    cx.with_facts(|cx| cx.changes(Value::RepairScore, &repairing)).on(REPAIR),
+                );
+            }
             Quantity::Support => return Some(cx.get(game[own.unit].turn.supported)),
             Quantity::Bearers => {
-                let (muster, mut count) = (cx.muster, 0);
-                let has_it = |line: &Rules| line.held().iter().any(|held| held.id == view.rule.id);
-                for member in game.band(cx, own.unit) {
-                    let groups = game.living(cx, member).into_iter();
-                    let bearers = groups.filter(|group| {
-                        has_it(&muster[member].rules)
-                            || has_it(&muster[muster[member].groups[group.0].kind].rules)
-                    });
-                    count += bearers.map(|group| group.2).sum::<i32>();
-                }
-                return Some(count);
+                return Some(self.bearers(cx, view).iter().map(|group| group.1).sum());
+            }
+            Quantity::BearersLeadership => {
+                return self
+                    .bearers(cx, view)
+                    .iter()
+                    .map(|group| group.0.leadership)
+                    .max()
+                    .unwrap_or(Some(0));
+            }
+            Quantity::BearersCool => {
+                return self
+                    .bearers(cx, view)
+                    .iter()
+                    .map(|group| group.0.cool)
+                    .max()
+                    .unwrap_or(Some(0));
             }
             Quantity::OwnModels => return Some(cx.alive(own.unit)),
             Quantity::OwnSize => {
@@ -164,6 +188,20 @@ impl Context<'_> {
         };
         // A vehicle has no Toughness, and that is no gap in its profile.
         self.highest(cx, own, |model| stat(model).or(model.is.meets(Is::VEHICLE).then_some(0)))
+    }
+
+    /// The living models of a unit and its leaders that have the rule: each kind, and its number.
+    fn bearers(&self, cx: &mut Cx, view: &View) -> Vec<(&Model, i32)> {
+        let (muster, mut all) = (cx.muster, Vec::new());
+        let has_it = |line: &Rules| line.held().iter().any(|held| held.id == view.rule.id);
+        for member in self.game.band(cx, view.own.unit) {
+            for (group, model, count) in self.game.living(cx, member) {
+                let lines =
+                    [&muster[member].rules, &muster[muster[member].groups[group].kind].rules];
+                all.extend(lines.into_iter().any(has_it).then_some((model, count)));
+            }
+        }
+        all
     }
 
     fn best_opponent(

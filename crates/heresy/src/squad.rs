@@ -123,6 +123,8 @@ this_turn! {
     just_gained: "new statuses" up to 15;
     /// The statuses that it has tried to lose, a bit each.
     rallied: "rallying" up to 31;
+    /// Whether it has rallied on a commander's value.
+    hailed: "call to a commander" up to 1;
 
     /// The unit that it declared a charge at.
     charging: "charge" up to ANY;
@@ -156,7 +158,6 @@ this_turn! {
     disgraced: "disgrace" up to ANY;
     /// Counted only as far as the second.
     face_offs: "face-offs" up to 2, Up;
-    gambit: "gambit" up to ANY;
     duel_weapon: "duelling weapon" up to ANY;
     /// 1 if its duellist is to strike second, 2 if first, and 0 once it has.
     to_strike: "turn to strike" up to 2;
@@ -166,7 +167,6 @@ this_turn! {
     poised: "guard" up to ANY;
     /// Its duellist's outside support, if a rule could ask.
     supported: "support claimed" up to ANY;
-    taunts: "taunts" up to ANY;
     /// The wounds that its duellist has dealt.
     dealt: "wounds dealt" up to ANY;
 }

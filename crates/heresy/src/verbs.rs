@@ -232,7 +232,7 @@ pub static ALL: &[Verb] = &[
         ],
         |_, args| Ok(Action::Strike(args.model(0)?, args.model(1)?)),
     )
-    .taking(&[&[&FLURRY], BLOWS, HARM]),
+    .taking(&[BLOWS, HARM]),
     Verb::new("resolve", COMBATS, &[Unit(InCombat, B::RESULT)], |_, args| {
         Ok(Action::Resolve(args.unit(0)))
     })

@@ -1,5 +1,6 @@
 //! A weapon's profile.
 
+use crate::native;
 use provost_engine::{Muster, WeaponId, has_key, number};
 
 use crate::model::{self};
@@ -58,8 +59,7 @@ pub struct Stats {
     pub strength: Option<i32>,
     pub ap: Option<i32>,
     pub damage: Option<i32>,
-    /// Kept apart, as any doubling comes before it.
-    pub extra_damage: i32,
+
     /// In melee, the step at which it strikes.
     pub initiative: Option<i32>,
 }
@@ -101,10 +101,7 @@ impl Weapon {
         else {
             return;
         };
-        if muster
-            .natives_on(&profile.rules)
-            .all(|native| Native::from(native.0) != Native::Template)
-        {
+        if !native::is_a_template(muster, id) {
             muster.add_to_weapon(
                 id,
                 if range.contains("hellstorm") { "Template (Hellstorm)" } else { "Template" },
@@ -121,7 +118,7 @@ impl Weapon {
         let profile = &muster[id].profile;
         let natives: Vec<Native> =
             muster.natives_on(&profile.rules).map(|native| native.0.into()).collect();
-        let range = match natives.contains(&Native::Template) {
+        let range = match native::is_a_template(muster, id) {
             true => Some(Range::Template),
             false => profile.stat("R").and_then(read_range),
         };
@@ -136,7 +133,7 @@ impl Weapon {
                 strength: model::plain(profile, "RS"),
                 ap: profile.stat("AP").and_then(model::save),
                 damage: model::plain(profile, "D"),
-                extra_damage: 0,
+
                 initiative: None,
             },
             is_melee: ["IM", "AM", "SM"].iter().any(|stat| profile.stat(stat).is_some()),

@@ -32,6 +32,10 @@ pub struct Context<'g> {
     pub fact: Option<Fact>,
     /// The Focus die that has been kept, and what was taken off it.
     pub focus: Option<(i32, i32)>,
+    /// Whether the duellists' gambits are set aside.
+    pub is_before_gambits: bool,
+    /// Whether an advanced reaction is being declared.
+    pub names_a_reaction: bool,
 }
 
 /// An attack, as far as it has got.
@@ -59,6 +63,8 @@ impl Heresy {
             status: None,
             fact: None,
             focus: None,
+            is_before_gambits: false,
+            names_a_reaction: false,
         }
     }
 }
@@ -132,6 +138,13 @@ impl Context<'_> {
         let (unit, Some(other)) = (view.own.unit, view.other.map(|other| other.unit)) else {
             return false;
         };
+        let player = cx.muster[unit].player;
+        let is_reacting = self.names_a_reaction
+            && cx.muster[other].player != player
+            && cx.active() != Some(player);
+        let seems_farther =
+            is_reacting.then(|| self.game.apparent(cx, Inches(0), Party::unit(other), view.own));
+        let inches = inches - seems_farther.map_or(0, Inches::rounded_up);
         self.is_within(cx, unit, other, inches).unwrap_or_else(|| {
             let unknown = |cx: &mut Cx| {
                 // Whoever declares a reaction or an ability has measured for it.
@@ -308,6 +321,7 @@ impl Witness for Context<'_> {
                 view.own.moments.has(Moment::Rallying) && cx.phase() == Phase::Start as usize
             }
             Fact::MoraleSubPhase => cx.phase() == Phase::Morale as usize,
+            Fact::PastMovement => cx.phase() > Phase::Rout as usize,
             Fact::AssaultPhase => {
                 (Phase::Charge as usize..=Phase::Resolution as usize).contains(&cx.phase())
             }
@@ -345,7 +359,7 @@ impl Witness for Context<'_> {
     }
 
     fn feels(&self, kind: Id<UseKind>, party: &Party) -> bool {
-        kind != Use::Gambit.id() || party.moments.has(Moment::Duelling)
+        kind != Use::Gambit.id() || party.moments.has(Moment::Duelling) && !self.is_before_gambits
     }
 
     fn is_on_the_table(&self, cx: &mut Cx, unit: UnitId) -> bool {

@@ -201,7 +201,12 @@ fn passed_over(cx: &Cx, source: Source) -> Finding {
     let rule = cx.name_of(source);
     let (cause, message) = (
         Cause::Unimplemented(rule.to_owned()),
-        format!("{}, and can bear on this", cx.shortfall_of(source)),
+        match cx.is_in_no_army(source) {
+            true => format!(
+                "this player's army doesn't have {rule}; to have it applied, add it to a `player` or `unit` line"
+            ),
+            false => format!("{}, and can bear on this", cx.shortfall_of(source)),
+        },
     );
     Finding {
         notes: misspelling(cx, source).into_iter().collect(),

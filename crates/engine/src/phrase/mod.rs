@@ -223,7 +223,7 @@ impl<'a> Phrase<'a> {
     }
 
     #[inline]
-    fn muster(&self) -> Result<&'a Muster, Problem> {
+    pub(crate) fn muster(&self) -> Result<&'a Muster, Problem> {
         self.muster.ok_or_else(|| self.expected("set-up"))
     }
 

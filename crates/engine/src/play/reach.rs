@@ -227,6 +227,18 @@ impl Cx<'_> {
         }
     }
 
+    /// Whether an action names a rule that Provost would apply, if an army had it.
+    pub(crate) fn is_in_no_army(&self, source: Source) -> bool {
+        let (ruleset, rules) = (&self.muster.ruleset, &self.muster.rules);
+        let named = ruleset.named(&crate::key(self.name_of(source)));
+        matches!(source, Source::Action(_))
+            && named.is_some_and(|rule| {
+                rules.place_of(rule.id).is_none()
+                    && ruleset.revision_of(&rule).is_some()
+                    && rule.body(ruleset.game, 0).using.is_some()
+            })
+    }
+
     /// "Fear isn't implemented", or "part of Fear isn't checked".
     pub(crate) fn shortfall_of(&self, source: Source) -> String {
         let (name, ruleset) = (self.name_of(source), &self.muster.ruleset);

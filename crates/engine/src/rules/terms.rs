@@ -194,7 +194,7 @@ impl Moments {
         self.0 & other.0 != 0
     }
 
-    pub(crate) fn each(self) -> impl Iterator<Item = Id<MomentKind>> {
+    pub fn each(self) -> impl Iterator<Item = Id<MomentKind>> {
         (0..128).filter(move |bit| self.0 >> bit & 1 == 1).map(Id::new)
     }
 }

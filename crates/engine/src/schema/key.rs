@@ -20,10 +20,10 @@ pub enum Shape {
     YesNo,
     /// One of these words, read as its index.
     Choice(&'static [&'static str]),
-    /// As `Choice`, or else the name of a rule that Provost lacks, which reads as the first word.
-    ChoiceOrRule(&'static [&'static str]),
-    /// As `Choice`, where any other text is one past the last.
-    ChoiceOrText(&'static [&'static str]),
+    /// `none`, or the name of a rule, which the action then uses.
+    Rule,
+    /// The name of a rule, read as its [`Held::stored`](crate::Held::stored), or 0 if it isn't in play.
+    RuleName,
     /// `5+`, or none, read as 7.
     Target,
     Numbers,

@@ -76,9 +76,8 @@ impl<'a, G: Game> Reader<'a, G> {
         };
         match key.shape {
             Shape::Section => groups.push(words),
-            Shape::ChoiceOrRule(choices) if values::chosen(choices, &words).is_none() => {
-                self.name_rule(&words, labels.0, header)?;
-            }
+            Shape::Rule if values::chosen(&["none"], &words).is_some() => {}
+            Shape::Rule => self.name_rule(&words, labels.0, header)?,
             _ => match self.evidence.read(key, labels, groups.len(), words) {
                 // A word such as `dice` may start a line about anything, so this is no error.
                 Err(problem) if key.name != name => {

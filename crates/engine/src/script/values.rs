@@ -5,7 +5,7 @@ use crate::number;
 use crate::phrase::Phrase;
 use crate::positions;
 use crate::problem::Problem;
-use crate::rule::{has_key, key};
+use crate::rule::{has_key, key, unbracketed};
 use crate::schema::{Key, Shape};
 
 /// The choice that the rest of a line names. Spaces may stand for hyphens, and a rule may be named
@@ -71,15 +71,19 @@ impl Evidence {
                 let index = words.choice(&["no", "yes", "n", "y", "false", "true", "none"]);
                 Value::Number(index.map_err(|_| words.expected("`yes` or `no`"))? as i32 % 2)
             }
-            Shape::Choice(choices) | Shape::ChoiceOrRule(choices) => {
+            Shape::Choice(choices) => {
                 let expected = || words.expected(&format!("one of {}", choices.join(", ")));
                 self.values
                     .push(Value::Number(chosen(choices, &words).ok_or_else(expected)? as i32));
                 return Ok(());
             }
-            Shape::ChoiceOrText(choices) => {
-                self.values
-                    .push(Value::Number(chosen(choices, &words).unwrap_or(choices.len()) as i32));
+            Shape::Rule | Shape::RuleName => {
+                let (muster, name) = (words.muster()?, key(unbracketed(&words.text())));
+                let place =
+                    muster.ruleset.named(&name).and_then(|rule| muster.rules.place_of(rule.id));
+                self.values.push(Value::Number(
+                    place.map_or(0, |place| muster.rules[place].variants[0].stored()),
+                ));
                 return Ok(());
             }
             Shape::Target => {

@@ -5,13 +5,16 @@ use provost_engine::{DeadEnd, ModelId, PlayerId, UnitId, WeaponId};
 use super::Battle;
 use crate::action::Occasion;
 use crate::model::Is;
-use crate::procedures::gambits;
+
 use crate::status::Status;
-use crate::vocabulary::{Use, Value};
+use crate::vocabulary::{Moment, Value};
 
 impl Battle<'_, '_> {
     pub(super) fn assault_phase(&mut self, player: PlayerId) -> Result<(), DeadEnd> {
-        self.hosts(|it| it == player).into_iter().for_each(|unit| self.charge(unit));
+        for unit in self.hosts(|own| own == player) {
+            self.use_powers(unit, Moment::AssaultPhase);
+            self.charge(unit);
+        }
         let mut combats: Vec<Vec<UnitId>> = Vec::new();
         for unit in self.hosts(|it| it == player) {
             let combat = self.sim.look(|game, cx| game.combat(cx, unit));
@@ -100,9 +103,7 @@ impl Battle<'_, '_> {
         let (muster, game) = (self.sim.muster, self.sim.game);
         let mut leaders = self.fighters(combat);
         leaders.retain(|&it| {
-            game[it.unit].models[muster[it.unit].models[it.index]]
-                .is
-                .meets(Is::PARAGON.or(Is::COMMAND).or(Is::CHAMPION))
+            game[it.unit].models[muster[it.unit].models[it.index]].is.meets(Is::DUELLIST)
         });
         let side = |own: bool| {
             leaders.iter().copied().find(|it| (muster[it.unit].player == active) == own)
@@ -123,7 +124,12 @@ impl Battle<'_, '_> {
             self.melee_weapon(it.unit, it.index, false).map_or("unarmed", |it| &muster[it].short)
         });
         let mut struck = false;
-        for _ in 0..self.sim.dice.between(1, 3) {
+        let rounds = self.sim.dice.between(1, 3);
+        // A gambit may keep the challenge going, but with none it ends.
+        for round in 0..=rounds {
+            if round == rounds && !self.has_a_duty(first.unit) && !self.has_a_duty(second.unit) {
+                break;
+            }
             // Two gambits may clash, so the last try has none.
             let faced = (0..4).rev().any(|tries_left| {
                 let mut text = format!(
@@ -131,11 +137,9 @@ impl Battle<'_, '_> {
                     names[0], weapons[0], names[1], weapons[1]
                 );
                 for model in [first, second] {
-                    let core = self.sim.dice.pick(gambits::NAMES).map(str::to_owned);
                     let gambit = self
-                        .pick_rule(model.unit, Use::Gambit)
-                        .or(core)
-                        .filter(|_| tries_left > 0)
+                        .pick_gambit(model.unit)
+                        .filter(|_| tries_left > 0 && round < rounds)
                         .unwrap_or("none".into());
                     text +=
                         &format!("\ngambit {0}: {gambit}\nsupport {0}: 0", muster[model.unit].name);
@@ -204,7 +208,7 @@ impl Battle<'_, '_> {
 
     fn resolve(&mut self, unit: UnitId) {
         let combat = self.sim.look(|game, cx| game.combat(cx, unit));
-        self.sim.act(&format!("resolve {}", self.name(unit)));
+        self.act(&format!("resolve {}", self.name(unit)));
         let mut fled = None;
         for &unit in &combat {
             let (is_alive, is_routed) =

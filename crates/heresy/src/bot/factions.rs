@@ -1,105 +1,130 @@
-//! Invented armies of every faction, and using the rules that they have.
+//! Invented armies of every faction: the built-in armies, with rules drawn from one faction's file.
 
 use std::sync::LazyLock;
 
-use provost_engine::{Dice, GameDoc, Rule, RuleStatus, UnitId};
+use provost_engine::{Dice, GameDoc, Rule, RuleStatus, key};
 
-use super::Battle;
 use crate::Heresy;
-use crate::action::Occasion;
-use crate::procedures::extras::Extra;
 use crate::vocabulary::{Use, Value};
 
-static GAME: LazyLock<GameDoc> = LazyLock::new(GameDoc::of::<Heresy>);
+pub static GAME: LazyLock<GameDoc> = LazyLock::new(GameDoc::of::<Heresy>);
 
-/// The checked rules, but for those that leave a unit with a duty, which the bot doesn't see to,
-/// and those that change what a unit is or how it arrives.
+/// The files that belong to no faction. Any army may draw on the first few.
+const SHARED: [&str; 11] = [
+    "special",
+    "general",
+    "wargear",
+    "psychic",
+    "core",
+    "gambits",
+    "missions",
+    "weapons",
+    "models",
+    "traits",
+    "fortifications",
+];
+const DRAWN_ON: usize = 4;
+
+/// The checked rules that any unit can be given.
 static PLAYABLE: LazyLock<Vec<&Rule>> = LazyLock::new(|| {
     let says = |rule: &Rule, words: &str| rule.lines().any(|line| line.contains(words));
     let duty = Value::TERMS[Value::Pending as usize].name();
-    let duties: Vec<&Rule> = GAME.book().rules().filter(|rule| says(rule, duty)).collect();
-    let marks = duties
-        .iter()
-        .flat_map(|duty| duty.lines())
+    // The bot sees to a duty that comes of using a rule, and not to one to charge or to challenge.
+    let is_a_burden =
+        |rule: &&Rule| says(rule, duty) && !Use::ALL.into_iter().any(|kind| is_a(rule, kind));
+    let burdens = GAME.book().rules().filter(is_a_burden);
+    let marks = burdens
+        .clone()
+        .flat_map(Rule::lines)
         .filter_map(|line| line.strip_prefix("mark ")?.split(',').next());
-    let signs: Vec<&str> = duties
-        .iter()
-        .map(|duty| &*duty.names[0])
+    let signs: Vec<&str> = burdens
+        .map(|burden| &*burden.names[0])
         .chain(marks)
-        .chain(["counts as", "arrive by the table edge"])
+        .chain(["counts as", "strides", "arrive by the table edge"])
         .collect();
-    let is_checked = |rule: &&Rule| rule.is_special() && rule.status(&GAME) == RuleStatus::Checked;
-    let is_free = |rule: &&Rule| !says(rule, duty) && signs.iter().all(|sign| !says(rule, sign));
+    let is_open =
+        |rule: &&Rule| matches!(rule.status(&GAME), RuleStatus::Partly | RuleStatus::Unchecked);
+    let open: Vec<String> = GAME
+        .book()
+        .rules()
+        .filter(is_open)
+        .map(|rule| format!("gains {}", rule.names[0]))
+        .collect();
+    let is_checked = |rule: &&Rule| {
+        rule.is_special()
+            && rule.status(&GAME) == RuleStatus::Checked
+            && open.iter().all(|grant| !says(rule, grant))
+    };
+    let is_free = |rule: &&Rule| !is_a_burden(rule) && signs.iter().all(|sign| !says(rule, sign));
     GAME.book().rules().filter(is_checked).filter(is_free).collect()
 });
-
-/// The files that belong to no faction. Any army may draw on the first few.
-const SHARED: [&str; 9] =
-    ["special", "general", "wargear", "psychic", "core", "missions", "weapons", "models", "traits"];
-const DRAWN_ON: usize = 4;
 
 fn file(rule: &Rule) -> &str {
     rule.file.trim_end_matches(".rules")
 }
 
-/// Set-up lines in which each of a player's units gets a rule of one faction's and one that any may have.
-pub fn dressed(army: &str, player: &str, dice: &mut Dice) -> String {
-    let checked = PLAYABLE.iter().copied();
-    let mut factions: Vec<&str> =
-        checked.clone().map(file).filter(|name| !SHARED.contains(name)).collect();
-    factions.dedup();
-    let Some(faction) = dice.pick(&factions) else { return army.to_owned() };
-    let own: Vec<&Rule> = checked.clone().filter(|rule| file(rule) == faction).collect();
-    let shared: Vec<&Rule> =
-        checked.filter(|rule| SHARED[..DRAWN_ON].contains(&file(rule))).collect();
-    let (mut text, own_unit) = (String::new(), format!("unit {player}-"));
-    for line in army.lines() {
-        let drawn = [&own, &shared]
-            .into_iter()
-            .filter(|_| line.starts_with(&own_unit))
-            .filter_map(|rules| dice.pick(rules));
-        text +=
-            &drawn.fold(line.to_owned(), |line, rule| format!("{line}, \"{}\"", rule.example()));
-        text.push('\n');
-    }
-    text
+/// Whether a rule has a line of this kind of use.
+fn is_a(rule: &Rule, kind: Use) -> bool {
+    let word = Use::TERMS[kind as usize].name();
+    rule.lines().any(|line| line.split([' ', ',', ':']).next() == Some(word))
 }
 
-impl Battle<'_, '_> {
-    /// Now and then, one of a unit's rules of some kind, as a log names it.
-    pub(super) fn pick_rule(&mut self, unit: UnitId, kind: Use) -> Option<String> {
-        let mut all = self.sim.muster.usable(unit, kind);
-        (!all.is_empty() && self.sim.dice.chance(40))
-            .then(|| all.swap_remove(self.sim.dice.below(all.len())))
-    }
+/// The factions, by the names of their files.
+pub fn all() -> Vec<&'static str> {
+    let mut factions: Vec<&str> =
+        PLAYABLE.iter().map(|rule| file(rule)).filter(|name| !SHARED.contains(name)).collect();
+    factions.dedup();
+    factions
+}
 
-    /// The same as a `using:` line.
-    pub(super) fn using(&mut self, unit: UnitId, kind: Use) -> Option<String> {
-        let rule = self.pick_rule(unit, kind)?;
-        Some(format!("\nusing {}: {rule}", self.name(unit)))
-    }
+/// The lines of the units that only one faction fields.
+fn own_units(faction: &str) -> impl Iterator<Item = &str> {
+    let lines = include_str!("factions.game").lines();
+    let below = lines.skip_while(move |line| line.strip_prefix("# ") != Some(faction)).skip(1);
+    below.take_while(|line| !line.starts_with('#'))
+}
 
-    /// Tries a unit's powers and abilities, on the nearest enemy or else on itself.
-    pub(super) fn use_powers(&mut self, unit: UnitId) {
-        for kind in [Use::Power, Use::Ability] {
-            let Some(rule) = self.pick_rule(unit, kind) else { continue };
-            let targets = self.enemies_of(unit).into_iter().take(1).chain([unit]);
-            targets.into_iter().any(|target| self.use_on(unit, &rule, target));
+/// Set-up lines in which a player's army is one faction's. The army has the faction's gambits and a
+/// few of its reactions, its commander has powers, and each unit has the faction's trait, one of its
+/// rules and one that any may have.
+pub fn dressed(army: &str, player: &str, faction: &str, dice: &mut Dice) -> String {
+    let drawn_from = |is_wanted: &dyn Fn(&Rule) -> bool| -> Vec<&Rule> {
+        PLAYABLE.iter().copied().filter(|rule| is_wanted(rule)).collect()
+    };
+    let own = drawn_from(&|rule| file(rule) == faction);
+    let shared = drawn_from(&|rule| SHARED[..DRAWN_ON].contains(&file(rule)));
+    let powers =
+        drawn_from(&|rule| is_a(rule, Use::Power) && [faction, "psychic"].contains(&file(rule)));
+    let badge = GAME
+        .book()
+        .rules()
+        .find(|rule| file(rule) == "traits" && key(&rule.names[0]).contains(&key(faction)));
+
+    let of_kind = |kind: Use| own.iter().copied().filter(move |rule| is_a(rule, kind));
+    let mut reactions: Vec<&Rule> = of_kind(Use::Reaction).collect();
+    dice.shuffle(&mut reactions);
+    let army_wide: Vec<&Rule> = of_kind(Use::Gambit).chain(reactions.into_iter().take(3)).collect();
+    let items = |rules: &[&Rule]| -> String {
+        rules.iter().map(|rule| format!(", \"{}\"", rule.example())).collect()
+    };
+
+    let own_units = own_units(faction).map(|line| line.replace('@', player));
+    let (mut text, own_unit) =
+        (format!("# {player}'s army has rules of {faction}\n"), format!("unit {player}-"));
+    for line in army.lines().map(str::to_owned).chain(own_units) {
+        text += &line;
+        if line.starts_with(&own_unit) {
+            let is_commander = line.contains("High Command");
+            let pools = [&own, &shared, &powers, &powers];
+            let drawn = pools[..if is_commander { 4 } else { 2 }]
+                .iter()
+                .filter_map(|rules| dice.pick(rules));
+            text += &items(&badge.into_iter().chain(drawn).collect::<Vec<_>>());
         }
+        text.push('\n');
     }
-
-    /// Tries an advanced reaction to what an enemy has just done, and any attack that it gives.
-    pub(super) fn react(&mut self, unit: UnitId, enemy: UnitId) -> bool {
-        let has_reacted =
-            self.pick_rule(unit, Use::Reaction).is_some_and(|rule| self.use_on(unit, &rule, enemy));
-        if has_reacted && self.sim.look(|game, cx| game.has_extra(cx, unit, Extra::Shot)) {
-            self.fire(Occasion::Reaction, unit, enemy);
-        }
-        has_reacted
-    }
-
-    fn use_on(&mut self, unit: UnitId, rule: &str, target: UnitId) -> bool {
-        let range = if target == unit { String::new() } else { self.range_line(unit, target) };
-        self.act(&format!("use {} {rule} on {}{range}", self.name(unit), self.name(target)))
+    match items(&army_wide).strip_prefix(',') {
+        Some(rules) => format!("{text}player {player}:{rules}\n"),
+        None => text,
     }
 }

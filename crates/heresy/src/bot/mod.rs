@@ -6,6 +6,7 @@ mod factions;
 mod field;
 mod movement;
 mod shooting;
+mod uses;
 
 use provost_engine::geometry::Point;
 use provost_engine::{Bot, Cx, DeadEnd, Dice, PlayerId, Sim, UnitId};
@@ -51,7 +52,12 @@ impl Bot for Heresy {
     }
 
     fn with_factions(set_up: String, players: &[&str], dice: &mut Dice) -> String {
-        players.iter().fold(set_up, |set_up, player| factions::dressed(&set_up, player, dice))
+        let mut factions = factions::all();
+        dice.shuffle(&mut factions);
+        let armies = players.iter().zip(factions);
+        armies.fold(set_up, |set_up, (player, faction)| {
+            factions::dressed(&set_up, player, faction, dice)
+        })
     }
 
     fn battle(sim: &mut Sim<Heresy>) -> Result<(), DeadEnd> {
@@ -122,10 +128,15 @@ impl<'a> Battle<'_, 'a> {
         self.sim.remark("");
         self.sim.require(&format!("turn {round} {}", self.sim.muster[player].name))?;
         self.rally(player, true);
+        self.hosts(|own| own == player)
+            .into_iter()
+            .for_each(|unit| self.use_powers(unit, Moment::StartPhase));
         self.movement_phase(player);
         self.shooting_phase(player);
         self.assault_phase(player)?;
+        self.pay_debts(false);
         self.rally(player, false);
+        self.see_to_duties();
         self.score(player);
         Ok(())
     }

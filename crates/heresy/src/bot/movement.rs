@@ -8,7 +8,7 @@ use super::field::{markers, tidy};
 use crate::action::{Gait, Occasion};
 use crate::model::Is;
 use crate::status::Status;
-use crate::vocabulary::Value;
+use crate::vocabulary::{Moment, Value};
 
 impl Battle<'_, '_> {
     pub(super) fn movement_phase(&mut self, player: PlayerId) {
@@ -20,7 +20,7 @@ impl Battle<'_, '_> {
         }
         for unit in self.hosts(|it| it == player) {
             self.regain_position(unit);
-            self.use_powers(unit);
+            self.use_powers(unit, Moment::MovementPhase);
             self.regroup(unit);
             self.advance(unit);
             self.unload(unit);
@@ -54,7 +54,7 @@ impl Battle<'_, '_> {
                     .dice
                     .pick(&["drop", "strike", "strafing", "strafing"])
                     .unwrap_or_default();
-                (format!(" 8\nassignment: {assignment}"), 8)
+                (format!(" 5\nassignment: {assignment}"), 5)
             }
             () if self.may_arrive(unit, Value::DeepStrike) => ("\nby: deep-strike".to_owned(), 26),
             () if self.may_arrive(unit, Value::Outflank) => ("\nby: outflank".to_owned(), 20),

@@ -5,13 +5,13 @@ use provost_engine::{ModelId, PlayerId, UnitId, WeaponId};
 use super::Battle;
 use crate::action::Occasion;
 use crate::model::Is;
-use crate::vocabulary::{Native, Use, Value};
+use crate::vocabulary::{Moment, Native, Use, Value};
 use crate::weapon::Range;
 
 impl Battle<'_, '_> {
     pub(super) fn shooting_phase(&mut self, player: PlayerId) {
         for unit in self.hosts(|it| it == player) {
-            self.use_powers(unit);
+            self.use_powers(unit, Moment::ShootingPhase);
             let mut targets = self.enemies_of(unit);
             self.sim.look(|game, cx| targets.retain(|&it| game.locked_with(cx, it).is_none()));
             targets.truncate(3);
@@ -24,6 +24,7 @@ impl Battle<'_, '_> {
             if !self.react(target, unit) && self.sim.dice.chance(25) {
                 self.fire(Occasion::ReturnFire, target, unit);
             }
+            self.take_extras(target, unit);
             self.pay_debts(false);
             self.claim_vanguard(unit, target);
         }

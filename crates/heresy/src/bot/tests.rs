@@ -1,14 +1,21 @@
 use provost_engine::{Dice, FindingKind, Ruleset, Simulator, Unplayed};
 
+use super::factions;
 use crate::Heresy;
 use crate::bench::BENCH;
 
 fn simulated(seed: u64, positions: bool) -> String {
+    dressed_and_simulated(seed, positions, |armies, _| armies)
+}
+
+fn dressed_and_simulated(
+    seed: u64,
+    positions: bool,
+    dress: impl Fn(String, &mut Dice) -> String,
+) -> String {
     let (simulator, dice) = (Simulator::of::<Heresy>(), &mut Dice::new(seed, 0));
-    let set_up = format!(
-        "player red\nplayer blue\n{}",
-        (simulator.set_up_lines)(&["red", "blue"], positions, dice)
-    );
+    let armies = (simulator.set_up_lines)(&["red", "blue"], positions, dice);
+    let set_up = format!("player red\nplayer blue\n{}", dress(armies, dice));
     let (log, _) = provost_notation::parse(&format!("complete\n{set_up}"));
     let ruleset = Ruleset::built_in(BENCH.game, "heresy-3").unwrap();
     set_up + &simulator.play(&log, &ruleset, positions, dice).unwrap()
@@ -28,6 +35,23 @@ fn simulated_battles_are_legal_and_whole() {
         let text = simulated(seed, positions);
         assert_eq!(findings(&text), [], "seed {seed}");
         assert!(text.contains("\nvictory\n") && text.contains("\nresult "), "seed {seed}");
+    }
+}
+
+#[test]
+fn every_factions_army_fights_a_battle_with_no_fault() {
+    let all = factions::all();
+    assert!(all.len() >= 26, "{all:?}");
+    for (pair, seed) in all.chunks(2).zip(1..) {
+        let text = dressed_and_simulated(seed, false, |armies, dice| {
+            let sides = ["red", "blue"].into_iter().zip(pair);
+            sides.fold(armies, |armies, (player, faction)| {
+                factions::dressed(&armies, player, faction, dice)
+            })
+        });
+        let mut found = findings(&text);
+        found.retain(|finding| finding.kind != FindingKind::Unchecked);
+        assert_eq!(found, [], "{pair:?}");
     }
 }
 

@@ -9,6 +9,12 @@ use crate::vocabulary::Native;
 /// One published profile has no brackets. Only its scatter can't be checked.
 const NO_X: i32 = 0;
 
+/// A partial log may have left out that the target couldn't be seen.
+pub fn suppose_unseen(rule: Held, scene: &mut Scene) {
+    let why = say!("this fits only if {} was out of sight: add `sight: no`", scene.shot.target);
+    scene.shot.out_of_sight = scene.cx.suppose(2, rule.id, why) == 1;
+}
+
 pub fn indirect(rule: Held, scene: &mut Scene) -> Flow<bool> {
     if !scene.shot.out_of_sight || scene.native(Native::Blast).is_none() {
         scene.cx.idle(

@@ -1,6 +1,7 @@
 //! Force (X).
 
-use provost_engine::{Arg, Flow, Held, Lack, say};
+use crate::Heresy;
+use provost_engine::{Arg, Cell, Cx, Flow, Held, Lack, UnitId, say};
 
 use crate::keys::FORCE;
 use crate::procedures::checks::{Check, Nerve, Rolled};
@@ -79,4 +80,27 @@ fn passes_check(scene: &mut Scene, rule: Held) -> Flow<bool> {
         None => {}
     }
     Ok(passed)
+}
+
+/// What a check, logged or not, can do to the unit that makes it.
+pub fn writes(game: &Heresy, cx: &Cx, unit: UnitId, is_melee: bool) -> Vec<Cell> {
+    let muster = cx.muster;
+    let weapons = muster[unit].carried().flat_map(|family| &muster[family].profiles);
+    let mut usable = weapons.map(|&id| &game[id]).filter(|weapon| weapon.is_melee == is_melee);
+    let lines = muster[unit]
+        .groups
+        .iter()
+        .map(|group| &muster[group.kind].rules)
+        .chain([&muster[unit].rules]);
+    let may_check = cx.facts().mentions(&FORCE)
+        || usable.any(|weapon| weapon.has(Native::Force))
+        || lines
+            .flat_map(|line| muster.natives_on(line))
+            .any(|native| native.0 == Native::Force.id());
+    let band = game.possible_victims(cx, [unit].into_iter()).into_iter().filter(|_| may_check);
+    let own = band.filter(|&member| muster[member].player == muster[unit].player);
+    own.flat_map(|member| {
+        [cx.wounds(member).whole(), game[member].statuses[Status::Stunned as usize]]
+    })
+    .collect()
 }

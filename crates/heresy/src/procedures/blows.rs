@@ -105,7 +105,7 @@ impl Scene<'_, '_> {
 
     /// Rolls and resolves a strike group.
     pub(super) fn strike_blows(&mut self, against: Option<i32>) -> Flow {
-        self.prepare()?;
+        crate::native::before_dice(self)?;
         let skills = self.shot.skill.zip(against);
         let (skill, against) =
             self.cx.require(skills, FIGHT, say!("a WS that can be read is missing"))?;

@@ -2,7 +2,6 @@
 
 use provost_engine::{Cx, Flow, ModelId, Party, UnitId, say};
 
-use super::gambits::Gambit;
 use super::turn::Phase;
 use crate::Heresy;
 use crate::action::Occasion;
@@ -28,8 +27,7 @@ impl Heresy {
     }
 
     pub(super) fn is_disgraced(&self, cx: &mut Cx, model: ModelId) -> bool {
-        let is_eligible =
-            self.model(cx, model).is.meets(Is::PARAGON.or(Is::COMMAND).or(Is::CHAMPION));
+        let is_eligible = self.model(cx, model).is.meets(Is::DUELLIST);
         is_eligible && cx.get(self[model.unit].turn.disgraced) == model.index as i32 + 1
     }
 
@@ -53,8 +51,7 @@ impl Heresy {
         let party =
             |cx: &Cx, model: ModelId| Party::model(cx.muster, model).when(Moment::Challenging);
         for (duellist, other) in [(model, foe), (foe, model)] {
-            let usual =
-                self.model(cx, duellist).is.meets(Is::PARAGON.or(Is::COMMAND).or(Is::CHAMPION));
+            let usual = self.model(cx, duellist).is.meets(Is::DUELLIST);
             let (own, other) = (party(cx, duellist), party(cx, other));
             let (is_eligible, by) =
                 cx.is_on(Value::Challenge, usual, &self.context().of(own).against(other));
@@ -177,9 +174,14 @@ impl Heresy {
         let Some([ModelId { index, .. }, foe]) = self.duel(cx, unit) else { return 0 };
         let other = foe.unit;
         let (dealt, suffered) = (cx.get(turn.dealt), cx.get(self[other].turn.dealt));
-        let withdrew = [turn, &self[other].turn]
-            .into_iter()
-            .any(|it| Gambit::at(cx.get(it.gambit)) == Gambit::Withdraw);
+        let (context, [own, theirs]) = (
+            self.context(),
+            [ModelId { unit, index }, foe]
+                .map(|model| Party::model(cx.muster, model).when(Moment::Duelling)),
+        );
+        let may_be_denied = [(own, theirs), (theirs, own)].into_iter().any(|(one, other)| {
+            cx.given(Value::DenyGlory, &context.of(one).against(other)).is_some()
+        });
         let points = match (cx.wounds_of(ModelId { unit, index }), cx.wounds_of(foe)) {
             // A victor keeps his glory if the slain duellist's rule then takes him too.
             (0, left)
@@ -195,21 +197,13 @@ impl Heresy {
                 cx.full_wounds(foe)
                     + i32::from(self.model(cx, foe).is.meets(Is::PARAGON.or(Is::COMMAND)))
             }
-            // A duellist who withdrew may end it with no points, and need not.
-            _ if dealt <= suffered || withdrew && cx.option(2) == 0 => 0,
+            _ if dealt <= suffered || may_be_denied && cx.option(2) == 0 => 0,
             _ => dealt,
         };
         if points == 0 {
             return 0;
         }
-        let [own, theirs] = [ModelId { unit, index }, foe]
-            .map(|model| Party::model(cx.muster, model).when(Moment::Duelling));
-        let points = points + cx.get(turn.taunts);
-        cx.value(
-            Value::Glory,
-            points,
-            &self.context().of(own.when(Moment::Resolving)).against(theirs),
-        )
+        cx.value(Value::Glory, points, &context.of(own.when(Moment::Resolving)).against(theirs))
     }
 }
 

@@ -84,42 +84,24 @@ fn only_leaders_duel_and_the_reactive_player_pays_a_point() {
     duel("heroic-intervention blue.1 at red\nnullify tactical  # unchecked\nroll: 7");
 }
 
-fn gambit(name: &str, focus: &str, rest: &str) {
-    duel(&format!("{BEGUN}\ngambit red: {name}\nfocus red: {focus}\nfocus blue: 3\n{rest}"));
+fn face_off(gambits: &str, mark: &str) {
+    let head = "challenge red at blue.1\nface-off red against blue.1";
+    duel(&format!("{head} {mark}\nsupport blue: 0\n{gambits}\nfocus red: 1\nfocus blue: 3"));
 }
 
 #[test]
-fn some_gambits_roll_a_second_focus_die() {
-    gambit("seize-the-initiative", "1 4", "strike red at blue.1\nhit: 0 of 5");
-    gambit(
-        "finishing-blow",
-        "2 6",
-        "strike blue.1 at red\nhit: 0 of 5\nstrike red at blue.1\nhit: 4 1 1 1\nwound: 2\nsave: 1\n=> blue.1 dead",
-    );
-    gambit("grandstand", "6 2", "strike blue.1 at red\nhit: 0 of 5");
+fn each_duellist_picks_one_gambit_and_not_the_others() {
+    face_off("gambit red: withdraw\ngambit blue: none", "");
+    face_off("gambit red: withdraw\ngambit blue: Withdraw", "# breach: heresy.gambits");
+    face_off("gambit red: withdraw\ngambit red: guard up", "# breach: heresy.gambits");
 }
 
 #[test]
-fn a_flurrys_extra_blows_do_one_damage() {
-    gambit(
-        "flurry-of-blows",
-        "4",
-        "strike red at blue.1\nhit: 0 of 5\nflurry: 3\nhit: 4 1\nwound: 3\nsave: 1\n=> blue took 1",
-    );
-}
-
-#[test]
-fn a_raised_guard_is_one_better_blow_and_turns_misses_into_focus() {
-    let round = "strike red at blue.1\nhit: 3\nwound: 1\nstrike blue.1 at red\nhit: 4 4 4 4";
-    let next = "face-off red with sword against blue.1 with sword\nsupport blue: 0\nfocus red: 1\nfocus blue: 4\nstrike red at blue.1\nhit: 0 of 5";
-    gambit("guard-up", "4", &format!("{round}\n{next}"));
-}
-
-#[test]
-fn a_taunt_lowers_equal_values_and_a_feint_bars_a_gambit() {
-    gambit("taunt-and-bait", "4", "strike red at blue.1\nhit: 4 4 4 4\n=> nothing");
-    let feint = "gambit red: feint-and-riposte\nbars red: withdraw\ngambit blue: withdraw\nfocus red: 1\nfocus blue: 3";
+fn a_gambit_is_not_picked_once_the_focus_is_known() {
     duel(&format!(
-        "challenge red at blue.1\nface-off red against blue.1  # breach: heresy.gambits\nsupport blue: 0\n{feint}"
+        "{BEGUN}\nfocus red: 6\nfocus blue: 1
+         strike red at blue.1  # breach: heresy.gambits
+           using red: Finishing Blow
+           hit: 0 of 5"
     ));
 }

@@ -102,6 +102,7 @@ impl Heresy {
         by: Held,
     ) -> Flow {
         let (unit, target) = (self.host(cx, unit), self.host(cx, target));
+        self.free_to_move(cx, unit)?;
         let stated = [&GAP, &RANGE]
             .into_iter()
             .find_map(|key| cx.facts().length(key.by(by.id)))

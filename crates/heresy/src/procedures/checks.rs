@@ -235,6 +235,16 @@ impl Heresy {
                 }
             }
         }
+        // The fallen answer an attack before they are removed.
+        if all.is_empty() {
+            all.extend(
+                self[unit]
+                    .models
+                    .iter()
+                    .enumerate()
+                    .map(|(group, model)| (Party::group(unit, group), model)),
+            );
+        }
         let all =
             all.into_iter().filter_map(|(party, model)| Some((party, check.nerve.of(model)?)));
         let all = self.distinct(cx, check.nerve, all.collect());

@@ -11,7 +11,7 @@ use crate::core_rules::{FLYERS, HIT_TEST, REACTIONS, SHOOTING, VOLLEYS, WEAPONS}
 use crate::keys::{RANGE, SIGHT};
 use crate::model::Is;
 use crate::status::Status;
-use crate::vocabulary::{Moment, Native, Quantity, Value};
+use crate::vocabulary::{Moment, Quantity, Value};
 use crate::weapon::{Amount, DEFENSIVE_STRENGTH, Range};
 use crate::{Heresy, native};
 
@@ -230,9 +230,7 @@ impl Scene<'_, '_> {
                 say!("{} doesn't allow this attack with {}", by.printed, self.shot.weapon),
             )?;
         }
-        for (native, held) in self.natives() {
-            native::declare(self, native, held)?;
-        }
+        native::declare(self)?;
         let context = self.context();
         let aim = self.aim(&context);
         self.happen(Moment::BeforeAttacking, &aim)
@@ -269,15 +267,7 @@ impl Scene<'_, '_> {
             self.cx.breach(SHOOTING, say!("the terrain hides {} from {}", target, unit))?;
         }
         match stated.or(is_hidden.then_some(0)) {
-            None if !self.cx.is_complete()
-                && !self.occasion.is_reaction()
-                && self.native(Native::Barrage).is_some() =>
-            {
-                let rule = self.native(Native::Barrage).map_or(SHOOTING, |held| held.id);
-                let why = say!("this fits only if {} was out of sight: add `sight: no`", target);
-                self.shot.out_of_sight = self.cx.suppose(2, rule, why) == 1;
-            }
-            None => self.cx.trust(),
+            None => native::sight_unstated(self),
             Some(0) if self.occasion.is_reaction() => {
                 self.cx.breach(
                     REACTIONS,

@@ -1,8 +1,11 @@
 //! Actions that a rule gives a unit, outside the usual order of play.
 
-use provost_engine::{Cell, Cx, Field, Held, Layout, Muster, UnitId, Unlogged, say};
+use provost_engine::{Cell, Cx, Field, Flow, Held, Layout, Muster, UnitId, Unlogged, say};
 
 use crate::Heresy;
+use crate::action::Occasion;
+use crate::core_rules::STATUSES;
+use crate::status::Status;
 use crate::vocabulary::Deed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +97,26 @@ impl Heresy {
         let inches = Some(cx.get(cell) - 1).filter(|&inches| inches >= 0)?;
         cx.reset(cell, 0);
         Some(Some(inches).filter(|&inches| inches < FARTHEST))
+    }
+
+    /// What a unit was given in the enemy's turn is for the phase in which it was given.
+    pub(super) fn end_reactive_extras(&self, cx: &mut Cx) {
+        for unit in cx.muster.units() {
+            let extras = &self[unit].extras;
+            if extras.0.iter().flatten().any(|&cell| cx.may_be_set(cell))
+                && cx.active().is_some_and(|active| active != cx.muster[unit].player)
+            {
+                extras.forget(cx);
+            }
+        }
+    }
+
+    /// Faults a move or a charge that a rule has given a unit which was already pinned.
+    pub(super) fn free_to_move(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        match self.had(cx, unit, Status::Pinned, Occasion::Answer) {
+            true => cx.breach(STATUSES, say!("{} is pinned and can't move", unit)),
+            false => Ok(()),
+        }
     }
 
     pub(crate) fn has_extra(&self, cx: &mut Cx, unit: UnitId, extra: Extra) -> bool {

@@ -1,14 +1,13 @@
 //! The face-off of a challenge: gambits, and the Focus roll that says who strikes first.
 
-use super::gambits::Gambit;
 use crate::Heresy;
 use crate::action::Fighter;
-use crate::core_rules::{CHALLENGES, GAMBITS};
-use crate::keys::{BARS, FOCUS, GAMBIT, SUPPORT};
+use crate::core_rules::CHALLENGES;
+use crate::keys::{FOCUS, SUPPORT};
 use crate::model::Is;
-use crate::vocabulary::{Moment, Quantity, Use, Value};
+use crate::vocabulary::{Moment, Quantity, Value};
 use crate::witness::Context;
-use provost_engine::{Cuts, Cx, Flow, Held, ModelId, Party, UnitId, WeaponId, say};
+use provost_engine::{Cuts, Cx, Flow, ModelId, Party, WeaponId, say};
 
 /// Ties of Focus are rolled again, but not for ever.
 const MOST_TIES: usize = 20;
@@ -29,7 +28,7 @@ impl Heresy {
         if let Some(late) = models.into_iter().find(|it| cx.is(self[it.unit].turn.to_strike)) {
             cx.gap(CHALLENGES, say!("{} hasn't struck in the last round", late))?;
         }
-        let gambits = self.pick_gambits(cx, models)?;
+        self.check_gambits(cx, models)?;
         let mut weapons = [None; 2];
         for (at, duellist) in duellists.iter().enumerate() {
             let turn = &self[duellist.model.unit].turn;
@@ -38,10 +37,9 @@ impl Heresy {
                 self.spend_use(cx, duellist.model, weapons[at])?;
             }
             cx.reset(turn.duel_weapon, weapons[at].map_or(0, WeaponId::stored));
-            cx.reset(turn.gambit, gambits[at] as i32);
+
             let so_far = cx.get(turn.face_offs);
             cx.set(turn.face_offs, (so_far + 1).min(2));
-            cx.add(turn.taunts, i32::from(gambits[at] == Gambit::TauntAndBait));
         }
         cx.declared()?;
         cx.unless_unlogged(CHALLENGES)?;
@@ -54,7 +52,7 @@ impl Heresy {
         let leader = match is_first {
             [true, false] => 0,
             [false, true] => 1,
-            _ => self.roll_focus(cx, models, parties, gambits)?,
+            _ => self.roll_focus(cx, models, parties)?,
         };
         for (at, model) in models.into_iter().enumerate() {
             cx.reset(self[model.unit].turn.advantage, at == leader);
@@ -64,17 +62,10 @@ impl Heresy {
     }
 
     /// Gives the place of the duellist who wins.
-    fn roll_focus(
-        &self,
-        cx: &mut Cx,
-        models: [ModelId; 2],
-        parties: [Party; 2],
-        gambits: [Gambit; 2],
-    ) -> Flow<usize> {
+    fn roll_focus(&self, cx: &mut Cx, models: [ModelId; 2], parties: [Party; 2]) -> Flow<usize> {
         let mut all = [Focus::default(); 2];
         for at in 0..2 {
-            all[at] =
-                self.focus_bonus(cx, models[at], parties[at].weapon, models[1 - at], gambits[at])?;
+            all[at] = self.focus_bonus(cx, models[at], parties[at].weapon, models[1 - at])?;
         }
         for _ in 0..MOST_TIES {
             let mut totals = [0; 2];
@@ -107,61 +98,12 @@ impl Heresy {
         Err(cx.impossible())
     }
 
-    fn pick_gambits(&self, cx: &mut Cx, models: [ModelId; 2]) -> Flow<[Gambit; 2]> {
-        let read = |cx: &Cx, key: &'static provost_engine::Key, model: ModelId| {
-            Gambit::at(cx.facts().number(key.by(GAMBITS).about(model.unit, false)).unwrap_or(0))
-        };
-        let gambits = models.map(|model| read(cx, &GAMBIT, model));
-        if gambits[0] == gambits[1] && gambits[0] != Gambit::None {
-            cx.breach(GAMBITS, say!("both duellists can't pick {}", gambits[0].name()))?;
-        }
-        let others: Vec<(Held, Option<UnitId>)> = cx.uses_named(Use::Gambit).collect();
-        for (at, model) in models.into_iter().enumerate() {
-            let own = others.iter().filter(|other| other.1 == Some(model.unit)).count();
-            let [picker, foe] = [model, models[1 - at]]
-                .map(|model| Party::model(cx.muster, model).when(Moment::Duelling));
-            if let Some(by) = cx.denied(Value::PickGambit, &self.context().of(picker).against(foe))
-                && (gambits[at] != Gambit::None
-                    || others
-                        .iter()
-                        .any(|other| other.1 == Some(model.unit) && other.0.id != by.id))
-            {
-                cx.breach(by.id, say!("with {}, {} can't pick that gambit", by.printed, model))?;
-            }
-            if own + usize::from(gambits[at] != Gambit::None) > 1 {
-                cx.breach(GAMBITS, say!("{} picks one gambit in a face-off", model))?;
-            }
-        }
-        if let [(one, first), (other, second)] = others[..]
-            && one.id == other.id
-            && first != second
-        {
-            cx.breach(GAMBITS, say!("both duellists can't pick {}", one.printed))?;
-        }
-        let tested =
-            models.map(|it| Gambit::at(cx.get(self[it.unit].turn.gambit)) == Gambit::TestTheFoe);
-        for at in (0..2).filter(|&at| gambits[at] != Gambit::None) {
-            cx.step(GAMBITS, say!("{} picks {}", models[at], gambits[at].name()));
-            if gambits[at] != Gambit::FeintAndRiposte {
-                continue;
-            }
-            if !tested[at] && (tested[1 - at] || !cx.is(self[models[at].unit].turn.advantage)) {
-                cx.gap(GAMBITS, say!("only the duellist who picks first can feint"))?;
-            }
-            if gambits[1 - at] != Gambit::None && read(cx, &BARS, models[at]) == gambits[1 - at] {
-                cx.breach(GAMBITS, say!("the feint bars {}", gambits[1 - at].name()))?;
-            }
-        }
-        Ok(gambits)
-    }
-
     fn focus_bonus(
         &self,
         cx: &mut Cx,
         model: ModelId,
         weapon: Option<WeaponId>,
         foe: ModelId,
-        gambit: Gambit,
     ) -> Flow<Focus> {
         let (turn, is) = (&self[model.unit].turn, self.model(cx, model).is);
         let initiative = self.duelling_blow(cx, model, weapon, foe, false)?.stats.initiative;
@@ -189,9 +131,9 @@ impl Heresy {
         if cx.muster.could_read(Quantity::Support) {
             cx.reset(turn.supported, support);
         }
-        cx.reset(turn.cheered, if gambit == Gambit::Grandstand { support } else { 0 });
-        let dice = cx.value(Value::FocusDice, gambit.focus_dice(), &duel);
-        let bonus = if gambit == Gambit::Grandstand { bonus } else { bonus + support };
+        let cheered = if cx.given(Value::SupportAsAttacks, &duel).is_some() { support } else { 0 };
+        cx.reset(turn.cheered, cheered);
+        let (bonus, dice) = (bonus + support - cheered, cx.value(Value::FocusDice, 0, &duel));
         Ok(Focus { bonus, penalty: lost - by_rules.min(0), dice })
     }
 

@@ -13,6 +13,9 @@ use crate::core_rules::FIGHT;
 use crate::vocabulary::{Moment, Value};
 use crate::weapon::{Amount, Stats};
 
+/// In `step`, one above the highest Combat Initiative.
+const BEFORE_ANY_STEP: i32 = 102;
+
 impl Heresy {
     pub(crate) fn fight(&self, cx: &mut Cx, fight: &Fight) -> Flow {
         let unit = fight.unit;
@@ -31,6 +34,9 @@ impl Heresy {
             && !cx.is(self[host].turn.step)
         {
             self.happen_in_combat(cx, unit, Moment::FightBegins)?;
+            if self.is_over_before_a_blow(cx, fight) {
+                return cx.declared();
+            }
         }
         let implied =
             if fight.lines.is_empty() { Some(self.implied_weapon(cx, fight)?) } else { None };
@@ -103,6 +109,18 @@ impl Heresy {
         let target = self.host_before(cx, fight.target);
         self.finish_attack(cx, target, Occasion::Melee, progress)?;
         self.end_attack(cx, unit, target, Occasion::Melee)
+    }
+
+    /// Whether a rule has wiped out the strikers or their target as the fight began. The combat has
+    /// then begun, and any step may follow.
+    fn is_over_before_a_blow(&self, cx: &mut Cx, fight: &Fight) -> bool {
+        let has_just_fallen =
+            |unit: UnitId| cx.alive_before(unit) > 0 && self.band_size(cx, unit) == 0;
+        let is_over = [fight.unit, fight.target].into_iter().any(has_just_fallen);
+        for member in self.combat(cx, fight.unit).into_iter().filter(|_| is_over) {
+            cx.reset(self[member].turn.step, BEFORE_ANY_STEP);
+        }
+        is_over
     }
 
     /// The step at which a model would strike with a weapon.

@@ -1,96 +1,65 @@
-//! The nine core gambits.
+//! Picking gambits. What each one does is a rule's to say.
 
-use crate::weapon::{Amount, Stats};
+use provost_engine::{Cx, Flow, Held, ModelId, Party, UnitId, say};
 
-pub const NAMES: &[&str] = &[
-    "none",
-    "seize-the-initiative",
-    "flurry-of-blows",
-    "test-the-foe",
-    "guard-up",
-    "taunt-and-bait",
-    "grandstand",
-    "feint-and-riposte",
-    "withdraw",
-    "finishing-blow",
-];
+use crate::Heresy;
+use crate::action::Fighter;
+use crate::core_rules::GAMBITS;
+use crate::keys::BARS;
+use crate::vocabulary::{Moment, Use, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gambit {
-    None,
-    SeizeTheInitiative,
-    FlurryOfBlows,
-    TestTheFoe,
-    GuardUp,
-    TauntAndBait,
-    Grandstand,
-    FeintAndRiposte,
-    Withdraw,
-    FinishingBlow,
-}
-
-impl Gambit {
-    /// The gambit at a place in [`NAMES`].
-    pub fn at(index: i32) -> Gambit {
-        use Gambit::*;
-        let all = [
-            None,
-            SeizeTheInitiative,
-            FlurryOfBlows,
-            TestTheFoe,
-            GuardUp,
-            TauntAndBait,
-            Grandstand,
-            FeintAndRiposte,
-            Withdraw,
-            FinishingBlow,
-        ];
-        all.get(index as usize).copied().unwrap_or(None)
-    }
-
-    pub fn name(self) -> &'static str {
-        NAMES[self as usize]
-    }
-
-    /// The Focus dice besides the first. Below 0, the lowest is kept.
-    pub fn focus_dice(self) -> i32 {
-        match self {
-            Gambit::SeizeTheInitiative => 1,
-            Gambit::Grandstand | Gambit::FinishingBlow => -1,
-            _ => 0,
+impl Heresy {
+    /// Ends the last face-off's gambits, once they have had their say on this one.
+    pub(super) fn end_gambits(&self, cx: &mut Cx, duellists: &[Fighter; 2]) -> Flow {
+        let parties =
+            [0, 1].map(|at| Party::model(cx.muster, duellists[at].model).when(Moment::Duelling));
+        for (own, other) in [(parties[0], parties[1]), (parties[1], parties[0])] {
+            self.happen(cx, Moment::NextFaceOff, &self.context().of(own).against(other))?;
         }
-    }
-
-    /// A duellist's Weapon Skill, given the foe's.
-    pub fn skill(self, own: i32, foe: i32) -> i32 {
-        match self {
-            Gambit::GuardUp => own + 1,
-            Gambit::TauntAndBait => mirrored(own, foe),
-            _ => own,
-        }
-    }
-
-    /// Changes a duellist's blows. `bonus` is the extra Attacks for striking first and from the
-    /// crowd, and `attacks` are the two duellists' own.
-    pub fn change(self, stats: &mut Stats, bonus: i32, attacks: Option<(i32, i32)>) {
-        let more = match (self, attacks) {
-            (Gambit::TauntAndBait, Some((own, foe))) => bonus + mirrored(own, foe) - own,
-            _ => bonus,
-        };
-        stats.firepower =
-            stats.firepower.map(|it| Amount { plus: it.plus.saturating_add(more).max(1), ..it });
-        match self {
-            Gambit::GuardUp | Gambit::Withdraw => stats.firepower = Some(Amount::fixed(1)),
-            Gambit::FinishingBlow => {
-                stats.strength = stats.strength.map(|strength| strength + 1);
-                stats.extra_damage += 1;
+        for party in parties {
+            for member in self.band(cx, party.unit) {
+                cx.end_uses(Use::Gambit, member);
             }
-            _ => {}
         }
+        Ok(())
     }
-}
 
-/// The foe's value, or one less if they were already equal.
-fn mirrored(own: i32, foe: i32) -> i32 {
-    (foe - i32::from(own == foe)).max(1)
+    /// Holds the gambits that a face-off names against each other.
+    pub(super) fn check_gambits(&self, cx: &mut Cx, models: [ModelId; 2]) -> Flow {
+        let muster = cx.muster;
+        let named: Vec<(Held, Option<UnitId>)> = cx.uses_named(Use::Gambit).collect();
+        let picks = |model: ModelId| {
+            let player = muster[model.unit].player;
+            let is_its = move |unit: UnitId| muster[unit].player == player;
+            named.iter().filter(move |pick| pick.1.is_some_and(is_its)).map(|pick| pick.0)
+        };
+        if let Some(both) =
+            picks(models[0]).find(|one| picks(models[1]).any(|two| two.id == one.id))
+        {
+            cx.breach(GAMBITS, say!("both duellists can't pick {}", both.printed))?;
+        }
+        let context = self.context();
+        for (model, foe) in [(models[0], models[1]), (models[1], models[0])] {
+            let [own, theirs] =
+                [model, foe].map(|model| Party::model(cx.muster, model).when(Moment::Duelling));
+            let duel = context.of(own).against(theirs);
+            if let Some(by) = cx.denied(Value::PickGambit, &duel)
+                && picks(model).any(|pick| pick.id != by.id)
+            {
+                cx.breach(by.id, say!("with {}, {} can't pick that gambit", by.printed, model))?;
+            }
+            if picks(model).count() > 1 {
+                cx.breach(GAMBITS, say!("{} picks one gambit in a face-off", model))?;
+            }
+            let Some(by) = cx.given(Value::BarsAGambit, &duel) else { continue };
+            if !cx.is(self[model.unit].turn.advantage) {
+                cx.gap(by.id, say!("{} is only for the duellist who picks first", by.printed))?;
+            }
+            let barred = cx.facts().number(BARS.by(by.id).about(model.unit, false));
+            if let Some(pick) = picks(foe).find(|pick| Some(pick.stored()) == barred) {
+                cx.breach(by.id, say!("{} bars {}", by.printed, pick.printed))?;
+            }
+        }
+        Ok(())
+    }
 }

@@ -44,9 +44,7 @@ impl Heresy {
         let unit = self.host(cx, unit);
         self.suppose_joined(cx, unit);
         self.exposed(cx, unit, COLLISIONS)?;
-        if cx.muster[unit].player == cx.muster[vehicle].player
-            || !self.any(cx, vehicle, Is::VEHICLE)
-        {
+        if cx.muster[unit].player == cx.muster[vehicle].player || !self.is_a_hull(cx, vehicle) {
             cx.foul(
                 COLLISIONS,
                 say!("only a vehicle drives through a unit, and only through an enemy"),

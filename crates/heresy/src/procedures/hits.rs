@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::scene::{Batch, Scene};
 use crate::core_rules::{HIT_TEST, SNAP_SHOTS};
 use crate::keys::{HIT, OVERLOAD, SHOTS};
-use crate::vocabulary::{Die, Native, Table, Value};
+use crate::vocabulary::{Die, Table, Value};
 use crate::{labels, native};
 
 /// The score that no die can make.
@@ -44,25 +44,13 @@ impl HitDice<'_> {
 impl<'c> Scene<'_, 'c> {
     /// Makes the fire group's hits, by a rule's own procedure if it has one.
     pub(super) fn make_hits(&mut self) -> Flow {
-        self.prepare()?;
-        for (native, held) in self.natives() {
-            if native::make_hits(self, native, held)? {
-                self.cx.played_native(held.id, native);
-                return Ok(());
-            }
+        native::before_dice(self)?;
+        if native::make_hits(self)? {
+            return Ok(());
         }
         let attacks = self.attacks()?;
         let dice = self.hit_tests(attacks)?;
         self.land(&dice, self.shot.target, 1);
-        Ok(())
-    }
-
-    /// What rules do just before a group's dice.
-    pub(super) fn prepare(&mut self) -> Flow {
-        if let Some(held) = self.native(Native::Force) {
-            native::force::channel(self, held)?;
-            self.progress.plan.push(self.shot.planned());
-        }
         Ok(())
     }
 

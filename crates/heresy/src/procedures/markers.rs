@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 use super::scene::Scene;
 use crate::action::Attack;
 use crate::keys::{COVERED, MARKER, PEN, SAVE, SCATTER, SCATTERED, TEMPLATE, WOUND};
-use crate::vocabulary::{Native, Value};
+use crate::native;
+use crate::vocabulary::Value;
 
 /// The models of one unit under one marker or template.
 #[derive(Clone, Copy, Debug)]
@@ -162,8 +163,7 @@ impl Scene<'_, '_> {
     /// Stops if the log places the marker and doesn't say how far it went. Anyone near may be hit.
     fn lose_the_marker(&mut self, rule: RuleId) -> Flow {
         let Some((marker, _)) = self.marker(None) else { return Ok(()) };
-        let farthest =
-            Inches::whole(6 * self.native(Native::Barrage).map_or(1, |held| held.x.clamp(1, 100)));
+        let farthest = Inches::whole(6 * native::scatter_dice(self));
         let (game, vicinity) = (self.game, Vicinity::of([&marker], farthest.0));
         let near = self.cx.muster.units().filter(|&it| {
             self.cx.peek_near(it, vicinity).is_some() || is_said_to_be_hit(self.cx, it)

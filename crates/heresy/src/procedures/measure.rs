@@ -120,7 +120,7 @@ impl Heresy {
 
     /// A distance to a unit as its rules make it seem to an enemy.
     #[inline]
-    pub(super) fn apparent(
+    pub(crate) fn apparent(
         &self,
         cx: &mut Cx,
         inches: Inches,
@@ -157,8 +157,9 @@ impl Heresy {
             return false;
         };
         let (muster, mut hulls) = (cx.muster, Vec::new());
+        let blocks = |other: UnitId| self[other].can_be(Is::VEHICLE) && !self[other].strides;
         for other in
-            muster.units().filter(|&it| it != unit && it != target && self[it].can_be(Is::VEHICLE))
+            muster.units().filter(|&other| other != unit && other != target && blocks(other))
         {
             let is_about = cx.survives(other) && !cx.is(self[other].in_reserve);
             let Some(placed) = cx.footprints(other).or((!is_about).then(Vec::new)) else {

@@ -15,7 +15,8 @@ mod face_off;
 mod fall_back;
 mod fight;
 mod firers;
-pub mod gambits;
+
+mod gambits;
 mod ground;
 mod group_end;
 mod hazards;
@@ -28,7 +29,7 @@ pub mod morale;
 mod movement;
 #[cfg(test)]
 mod position_tests;
-mod rally;
+pub mod rally;
 pub mod reactions;
 mod recovery;
 pub mod reserves;
@@ -45,14 +46,14 @@ mod strikers;
 mod transports;
 mod travel;
 pub mod turn;
-mod uses;
+pub mod uses;
 mod wounds;
 
 use provost_engine::{Cell, Cx, Flow, UnitId};
 
-use crate::Heresy;
 use crate::action::{Action, Gait};
 use crate::status::Status;
+use crate::{Heresy, native};
 
 impl Heresy {
     pub(crate) fn play_action(&self, cx: &mut Cx, action: &Action) -> Flow {
@@ -104,6 +105,8 @@ impl Heresy {
 
             Action::Strike(model, foe) => self.settle_strike(cx, model, foe),
             Action::Fight(ref fight) => self.settle_fight(cx, fight),
+            // The battle is over, so what a rule destroys then neither explodes nor spills passengers.
+            Action::Victory => {}
             _ => {
                 match *action {
                     Action::Check(unit, status) => self.settle_check(cx, unit, status),
@@ -221,14 +224,14 @@ impl Heresy {
             Action::Strike(model, foe) => [
                 hits(vec![foe.unit]),
                 vec![self[model.unit].turn.dealt, self[foe.unit].turn.poised],
-                self.writes_of_perils(cx, model.unit, true),
+                native::writes_of_attacker(self, cx, model.unit, true),
             ]
             .concat(),
             Action::Fight(ref fight) => {
                 let tallies = fight
                     .targets()
                     .flat_map(|it| self[it].withered.into_iter().chain([self[it].turn.slain]));
-                let perils = self.writes_of_perils(cx, fight.unit, true);
+                let perils = native::writes_of_attacker(self, cx, fight.unit, true);
                 hits(fight.targets().collect()).into_iter().chain(tallies).chain(perils).collect()
             }
             Action::Resolve(unit) => {

@@ -115,6 +115,9 @@ impl Heresy {
         most: Option<i32>,
     ) -> Flow {
         self.exposed(cx, unit, MOVEMENT)?;
+        if inches != Some(Inches(0)) {
+            self.free_to_move(cx, unit)?;
+        }
         self.break_off(cx, unit);
         cx.declared()?;
         let way = Way { rule: MOVEMENT, gait: Gait::Reposition, inches, is_slowed: false };
@@ -177,6 +180,9 @@ impl Heresy {
         if cx.peek(squad.turn.called) == 2
             && cx.is(squad.in_reserve)
             && self.any(cx, unit, Is::FLYER)
+            && cx
+                .denied(Value::ArriveByEdge, &self.context().unit(unit, Moment::Arriving))
+                .is_none()
         {
             cx.gap(
                 RESERVES,
@@ -187,6 +193,8 @@ impl Heresy {
         if is_due
             && cx.get(squad.turn.moved) <= moved::HELD
             && self.is_free_to_flee(cx, unit)
+            // A reaction may have caught it in combat first.
+            && !cx.is(squad.turn.outcome)
             && cx.get(squad.turn.rallied) < super::rally::EARLY
         {
             cx.gap(STATUSES, say!("{} began the turn routed and never fell back", unit))?;

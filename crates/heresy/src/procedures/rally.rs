@@ -16,6 +16,9 @@ use crate::witness::Context;
 /// In `rallied`, the bit of a rally made in the Start phase.
 pub const EARLY: i32 = 16;
 
+/// The score on which a vehicle loses a status, unless a rule lowers it.
+pub const REPAIR: i32 = 6;
+
 impl Heresy {
     pub(crate) fn rally(&self, cx: &mut Cx, unit: UnitId, status: Status) -> Flow {
         self.own_turn(cx, unit)?;
@@ -40,6 +43,9 @@ impl Heresy {
             cx.repeated(RALLY, say!("{} has already tried that this turn", unit))?;
         }
         cx.set(self[unit].turn.rallied, tried | this);
+        if early {
+            self.hail_a_commander(cx, unit, status)?;
+        }
         cx.declared()?;
         let check = Check::against(unit, status, RALLY).when(Moment::Rallying);
         let passed = match early {
@@ -62,7 +68,7 @@ impl Heresy {
         let context = Context { status: Some(status), ..self.context() };
         cx.muster.could_change(Value::RallyEarly)
             && cx.phase() == Phase::Start as usize
-            && cx.get(self[unit].turn.rallied) & EARLY == 0
+            && !cx.is(self[unit].turn.rallied)
             && cx.given(Value::RallyEarly, &context.unit(unit, Moment::Rallying)).is_some()
             && cx.option(2) == 0
     }
@@ -76,6 +82,38 @@ impl Heresy {
             && cx.muster.possible(unit).into_iter().any(has_a_way)
             && cx.given(Value::RallyEarly, &self.context().unit(unit, Moment::Rallying)).is_none()
             && cx.option(2) == 0
+    }
+
+    /// Each commander lends its value once a turn. A log doesn't say which does, so they are counted.
+    fn hail_a_commander(&self, cx: &mut Cx, unit: UnitId, status: Status) -> Flow {
+        let context = Context { status: Some(status), ..self.context() };
+        let rallying = context.unit(unit, Moment::Rallying);
+        let Some(by) = cx.given(Value::RalliesOnCommander, &rallying) else { return Ok(()) };
+        if cx.given(Value::RalliesOnVox, &rallying).is_some() {
+            return Ok(());
+        }
+        let muster = cx.muster;
+        let friends =
+            || muster.units().filter(|&other| muster[other].player == muster[unit].player);
+        let hailed = friends().filter(|&friend| cx.is(self[friend].turn.hailed)).count() as i32;
+        cx.reset(self[unit].turn.hailed, true);
+        let mut commanders = 0;
+        for friend in friends().filter(|&friend| hailed > 0 && self[friend].can_be(Is::COMMAND)) {
+            if !cx.is(self[friend].in_reserve) {
+                let groups = self.living(cx, friend).into_iter();
+                commanders += groups
+                    .filter(|group| group.1.is.meets(Is::COMMAND))
+                    .map(|group| group.2)
+                    .sum::<i32>();
+            }
+        }
+        if hailed > 0 && hailed >= commanders {
+            cx.repeated(
+                by.id,
+                say!("every commander has already answered a {} this turn", by.printed),
+            )?;
+        }
+        Ok(())
     }
 
     fn passes_early(&self, cx: &mut Cx, check: Check, is_vehicle: bool) -> Flow<bool> {
@@ -113,7 +151,7 @@ impl Heresy {
 
     fn repairs(&self, cx: &mut Cx, check: Check) -> Flow<bool> {
         let context = Context { status: check.status, ..self.context() };
-        let need = cx.value(Value::RepairScore, 6, &context.of(check.unit));
+        let need = cx.value(Value::RepairScore, REPAIR, &context.of(check.unit));
         cx.rolls().passes(ROLL.by(RALLY), need as u8)
     }
 }

@@ -204,6 +204,11 @@ mod tests {
     }
 
     #[test]
+    fn a_flyer_that_may_not_come_on_is_not_faulted_for_staying_away() {
+        check(&format!("player ada: No Fly Zone\n{RAPTOR}\nreserves raptor\nroll: 4\nturn 1 bo"));
+    }
+
+    #[test]
     fn its_assignment_sets_its_move_its_weapons_and_how_it_is_hit() {
         let sortie = |assignment: &str, rest: &str| {
             check(&format!("{RAPTOR}\narrive raptor 9\nassignment: {assignment}\nroll: 3\n{rest}"))

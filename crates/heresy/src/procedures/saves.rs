@@ -302,9 +302,7 @@ impl Scene<'_, '_> {
                 let is_given = !changes.is_empty() && changes.on(0) == changes.on(NEVER_GIVEN);
                 let printed =
                     self.needs(self.shot.stats.damage.or(is_given.then_some(0)), "D", ALLOCATION)?;
-                self.cx.changed(&changes, printed)
-                    + self.shot.stats.extra_damage
-                    + batch.extra_damage
+                self.cx.changed(&changes, printed) + batch.extra_damage
             }
         };
         context.attack.iter_mut().for_each(|attack| attack.damage = dealt);

@@ -11,7 +11,7 @@ use crate::Heresy;
 use crate::action::Occasion;
 use crate::model::Is;
 use crate::status::Status;
-use crate::vocabulary::{Moment, Native, Value};
+use crate::vocabulary::{Moment, Value};
 use crate::weapon::Stats;
 use crate::witness::{Attacking, Context};
 
@@ -286,21 +286,6 @@ impl<'s> Scene<'s, '_> {
             let hit = self.hit_by(&context, &Batch::default(), self.defender());
             self.cx.given(value, &hit).is_some()
         }
-    }
-
-    /// The attack's rules that are played in Rust, in the order of [`Native`].
-    pub fn natives(&mut self) -> SmallVec<[(Native, Held); 2]> {
-        let context = self.context();
-        let aim = self.aim(&context);
-        let mut all: SmallVec<[(Native, Held); 2]> =
-            self.cx.natives(&aim).into_iter().map(|(native, held)| (native.into(), held)).collect();
-        all.sort_by_key(|native| native.0 as u8);
-        all.dedup_by_key(|native| native.0);
-        all
-    }
-
-    pub fn native(&mut self, wanted: Native) -> Option<Held> {
-        self.natives().into_iter().find(|native| native.0 == wanted).map(|native| native.1)
     }
 
     /// Whether the unit being hit has a model of one of these types.

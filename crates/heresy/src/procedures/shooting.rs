@@ -9,13 +9,13 @@ use super::extras::Extra;
 use super::markers::{bystanders, is_said_to_be_hit};
 use super::scene::{Batch, Martyr, Progress, Scene, Shot, Struck};
 use super::turn::Phase;
-use crate::Heresy;
 use crate::action::{Attack, Occasion};
 use crate::core_rules::SHOOTING;
 use crate::keys::{COVERED, HIT, SCATTERED};
 use crate::model::Is;
 use crate::status::Status;
-use crate::vocabulary::{Moment, Native, Quantity, Value};
+use crate::vocabulary::{Moment, Quantity, Value};
+use crate::{Heresy, native};
 
 impl Heresy {
     pub(crate) fn shoot(&self, cx: &mut Cx, attack: &Attack) -> Flow {
@@ -215,7 +215,7 @@ impl Heresy {
     }
 
     /// As [`Heresy::victims`], on any branch.
-    pub(super) fn possible_victims(
+    pub(crate) fn possible_victims(
         &self,
         cx: &Cx,
         targets: impl Iterator<Item = UnitId>,
@@ -251,7 +251,7 @@ impl Heresy {
     pub(crate) fn writes_of_attack(&self, cx: &Cx, attack: &Attack) -> Vec<Cell> {
         let mut cells: Vec<Cell> =
             self[attack.unit].misfires.iter().flat_map(|it| [it.owed, it.firers]).collect();
-        cells.extend(self.writes_of_perils(cx, attack.unit, false));
+        cells.extend(native::writes_of_attacker(self, cx, attack.unit, false));
         // A marker may shake a unit that it doesn't hurt.
         let is_shaken = |&unit: &UnitId| self[unit].checks.iter().any(|&it| cx.has_changed(it));
         let caught = bystanders(cx, attack).into_iter().chain(cx.muster.units().filter(is_shaken));
@@ -259,28 +259,6 @@ impl Heresy {
             cells.extend(self.writes_of_victim(cx, unit, attack.occasion));
         }
         cells
-    }
-
-    /// What a check for Force, logged or not, can do to the unit that makes it.
-    pub(super) fn writes_of_perils(&self, cx: &Cx, unit: UnitId, is_melee: bool) -> Vec<Cell> {
-        let weapons = cx.muster[unit].carried().flat_map(|family| &cx.muster[family].profiles);
-        let mut usable = weapons.map(|&id| &self[id]).filter(|weapon| weapon.is_melee == is_melee);
-        let lines = cx.muster[unit]
-            .groups
-            .iter()
-            .map(|group| &cx.muster[group.kind].rules)
-            .chain([&cx.muster[unit].rules]);
-        let may_check = cx.facts().mentions(&crate::keys::FORCE)
-            || usable.any(|weapon| weapon.has(Native::Force))
-            || lines
-                .flat_map(|line| cx.muster.natives_on(line))
-                .any(|native| native.0 == Native::Force.id());
-        let band = self.possible_victims(cx, [unit].into_iter()).into_iter().filter(|_| may_check);
-        let own = band.filter(|&member| cx.muster[member].player == cx.muster[unit].player);
-        own.flat_map(|member| {
-            [cx.wounds(member).whole(), self[member].statuses[Status::Stunned as usize]]
-        })
-        .collect()
     }
 
     /// What an attack can change in a unit that it hits.

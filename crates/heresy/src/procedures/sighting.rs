@@ -17,8 +17,8 @@ use crate::Heresy;
 use crate::core_rules::{SAVES, SHOOTING};
 use crate::keys::{BEARING, MARKER, RANGE, SCATTER, TEMPLATE};
 use crate::model::{Is, NONE};
-use crate::vocabulary::{self, Native};
 use crate::weapon::Range;
+use crate::{native, vocabulary};
 
 impl Heresy {
     /// Whether the positions show that a model can't fire a weapon at any of these models.
@@ -126,6 +126,10 @@ impl Scene<'_, '_> {
         else {
             return Ok(());
         };
+        // No chart of the arcs of a vehicle that strides is at hand.
+        if self.game[hull.unit].strides {
+            return Ok(());
+        }
         let Some((ours, theirs)) = self.cx.facing(hull).and_then(|_| self.both_ends()) else {
             return Ok(());
         };
@@ -224,7 +228,7 @@ impl Scene<'_, '_> {
                     it.moved(centre, bearing, distance)
                 });
         }
-        let across = self.native(Native::Blast)?.x;
+        let across = native::marker_width(self)?;
         let marker = Outline::Round { across: Inches::whole(across).0 }.at(centre, 0);
         self.cx.lay(&marker, from, true);
         Some((marker, place))

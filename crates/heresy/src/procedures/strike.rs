@@ -1,14 +1,13 @@
 //! A duellist's strike in a challenge.
 
-use super::gambits::Gambit;
 use super::scene::{Progress, Scene, Shot};
 use crate::Heresy;
 use crate::action::Occasion;
-use crate::core_rules::{CHALLENGES, GAMBITS};
-use crate::keys::FLURRY;
+use crate::core_rules::CHALLENGES;
+
 use crate::vocabulary::{Moment, Value};
 use crate::weapon::Amount;
-use provost_engine::{Cuts, Cx, Flow, ModelId, Party, WeaponId, say};
+use provost_engine::{Cx, Flow, ModelId, Party, WeaponId, say};
 
 impl Heresy {
     /// A duellist's blows, as the weapon's rules leave them.
@@ -47,25 +46,21 @@ impl Heresy {
         cx.reset(turn.to_strike, 0);
         cx.declared()?;
         cx.unless_unlogged(CHALLENGES)?;
-        let [gambit, answer] = [turn, other].map(|it| Gambit::at(cx.get(it.gambit)));
+
         let weapon = WeaponId::from_stored(cx.get(turn.duel_weapon));
         let mut shot = self.duelling_blow(cx, model, weapon, foe, true)?;
-        let attacks = self.model(cx, model).attacks.zip(self.model(cx, foe).attacks);
-        gambit.change(&mut shot.stats, i32::from(order == 2) + cx.get(turn.cheered), attacks);
+        let more = i32::from(order == 2) + cx.get(turn.cheered);
+        shot.stats.firepower = shot
+            .stats
+            .firepower
+            .map(|own| Amount { plus: own.plus.saturating_add(more).max(1), ..own });
+
         let (occasion, progress) = (Occasion::Challenge, &mut Progress::default());
         let mut scene = Scene { game: self, cx, occasion, shot, victim: foe.unit, progress };
-        let skills =
-            shot.skill.zip(scene.target_value(Value::WeaponSkill, |model| model.weapon_skill));
-        shot.skill = skills.map(|(own, theirs)| gambit.skill(own, theirs));
-        let against = skills.map(|(own, theirs)| answer.skill(theirs, own));
-        scene.shot = shot;
+        let against = scene.target_value(Value::WeaponSkill, |model| model.weapon_skill);
         scene.strike_in_a_duel(against)?;
-        if gambit == Gambit::FlurryOfBlows {
-            scene.flurry(foe, against)?;
-        }
-        if answer == Gambit::GuardUp {
-            cx.reset(other.poised, progress.misses);
-        }
+        scene.strike_further_blows(against)?;
+        scene.reward_misses();
         self.finish_attack(cx, foe.unit, occasion, progress)?;
         for (own, other) in [(model, foe), (foe, model)] {
             if cx.awaits(Moment::StrikesOver, own.unit)
@@ -131,17 +126,35 @@ impl Scene<'_, '_> {
         self.strike_blows(against)
     }
 
-    /// The extra blows are a strike group of their own, whose Damage is 1 whatever the weapon.
-    fn flurry(&mut self, foe: ModelId, against: Option<i32>) -> Flow {
-        if self.cx.wounds_of(foe) == 0 {
-            self.cx.rolls().allow_section();
+    /// These are a strike group of their own, whose Damage is 1 whatever the weapon.
+    fn strike_further_blows(&mut self, against: Option<i32>) -> Flow {
+        let context = self.context();
+        let aim = self.aim(&context);
+        if self.is_gone(self.shot.target) {
+            // They may have been rolled with the rest.
+            if self.cx.would_answer(Moment::BlowsOver, &aim) {
+                self.cx.rolls().allow_section();
+            }
             return Ok(());
         }
-        let blows =
-            i32::from(self.cx.rolls().die(FLURRY.by(GAMBITS), Cuts::NONE.at(3).at(5))?.div_ceil(2));
+        let blows = self.settle(Moment::BlowsOver, 0, &aim)?;
+        if blows <= 0 {
+            return Ok(());
+        }
         self.shot.stats.firepower = Some(Amount::fixed(blows));
         self.shot.fixed_damage = Some(1);
         self.progress.plan.push(self.shot.planned());
         self.strike_blows(against)
+    }
+
+    /// Keeps what the misses add to the other duellist's next Focus roll.
+    fn reward_misses(&mut self) {
+        let context = self.context();
+        let struck = context.of(self.defender()).against(self.attacker());
+        let each = self.cx.value(Value::FocusPerMiss, 0, &struck);
+        if each > 0 {
+            let poised = self.game[self.shot.target].turn.poised;
+            self.cx.reset(poised, self.progress.misses.saturating_mul(each));
+        }
     }
 }

@@ -1,10 +1,10 @@
 //! The order of a turn, and its end.
 
-use provost_engine::{Cx, Flow, Party, RuleId, UnitId, say};
+use provost_engine::{Cx, Flow, Held, Party, RuleId, UnitId, say};
 
 use crate::Heresy;
 use crate::core_rules::{OBJECTIVES, RESERVES};
-use crate::vocabulary::{Moment, Value};
+use crate::vocabulary::{Moment, VOCABULARY, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -48,11 +48,15 @@ impl Heresy {
             cx.omitted(OBJECTIVES, say!("play goes on past the mission's {} Battle Turns", last))?;
         }
         cx.reset(self.provoker, 0);
-        cx.enter_phase(phase as usize, PHASES)
+        self.advance_to(cx, phase)
     }
 
     /// As [`Heresy::enter`], while the last attack may still be answered.
     pub(super) fn advance_to(&self, cx: &mut Cx, phase: Phase) -> Flow {
+        let passed = cx.phase() + 1..=phase as usize;
+        if VOCABULARY.phase_starts.iter().any(|start| passed.contains(start)) {
+            self.end_reactive_extras(cx);
+        }
         cx.enter_phase(phase as usize, PHASES)
     }
 
@@ -113,15 +117,20 @@ impl Heresy {
         if !cx.is_complete() || !cx.survives(unit) {
             return Ok(());
         }
-        let duel = self
-            .duel(cx, unit)
-            .map(|duel| duel.map(|model| Party::model(cx.muster, model).when(Moment::Duelling)));
-        let situation =
-            duel.map_or(context.of(Party::unit(unit)), |[own, foe]| context.of(own).against(foe));
-        match cx.given(Value::Pending, &situation) {
+        match self.duty_of(cx, unit) {
             Some(by) => cx.gap(by.id, say!("{} never did what {} demands", unit, by.printed)),
             None => Ok(()),
         }
+    }
+
+    /// A rule that has left a unit with something to do before the turn ends.
+    pub(crate) fn duty_of(&self, cx: &mut Cx, unit: UnitId) -> Option<Held> {
+        let (context, duel) = (self.context(), self.duel(cx, unit));
+        let duel = duel
+            .map(|duel| duel.map(|model| Party::model(cx.muster, model).when(Moment::Duelling)));
+        let situation =
+            duel.map_or(context.of(Party::unit(unit)), |[own, foe]| context.of(own).against(foe));
+        cx.given(Value::Pending, &situation)
     }
 
     pub(crate) fn end_turn(&self, cx: &mut Cx) {

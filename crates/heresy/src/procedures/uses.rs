@@ -1,12 +1,13 @@
 //! Who can use a rule in an action, and at what moment each of them stands.
 
 use provost_engine::terms::Moments;
-use provost_engine::{Cx, Flow, Party, Situation, UnitId};
+use provost_engine::{Cx, Flow, Party, Situation, UnitId, say};
 use smallvec::{SmallVec, smallvec};
 
 use super::turn::Phase;
 use crate::Heresy;
 use crate::action::{Action, Fighter, Gait, Occasion};
+use crate::core_rules::{GAMBITS, REACTIONS};
 use crate::vocabulary::{Moment, Use, Value};
 use crate::witness::Context;
 
@@ -17,14 +18,26 @@ fn pair(one: Party, other: Party) -> SmallVec<[User; 4]> {
     smallvec![(one, Some(other)), (other, Some(one))]
 }
 
+/// The moments of a unit's own turn, each with the first of its sub-phases.
+pub const OWN_PHASES: [(Moment, Phase); 5] = [
+    (Moment::StartPhase, Phase::Start),
+    (Moment::MovementPhase, Phase::Reserves),
+    (Moment::ShootingPhase, Phase::Attack),
+    (Moment::AssaultPhase, Phase::Charge),
+    (Moment::EndPhase, Phase::Statuses),
+];
+
+/// The phase that play has to have reached, for a use that is only for phases of its unit's turn.
+fn first_phase(moments: Moments) -> Option<Phase> {
+    let mut phases = OWN_PHASES.into_iter().filter(|phase| moments.has(phase.0));
+    let is_only_for_them = phases.clone().count() == moments.each().count();
+    phases.next().filter(|_| is_only_for_them).map(|phase| phase.1)
+}
+
 impl Heresy {
     pub(super) fn declare_uses(&self, cx: &mut Cx, action: &Action) -> Flow {
         if let Action::FaceOff(duellists) = action {
-            for duellist in duellists {
-                self.band(cx, duellist.model.unit)
-                    .into_iter()
-                    .for_each(|member| cx.end_uses(Use::Gambit, member));
-            }
+            self.end_gambits(cx, duellists)?;
         }
         if !cx.names_a_use() {
             return Ok(());
@@ -47,9 +60,15 @@ impl Heresy {
             }
             _ => {}
         }
+        context.names_a_reaction = cx.uses_named(Use::Reaction).next().is_some();
         let users: SmallVec<[Situation; 4]> =
             users.iter().map(|&(own, other)| context.of(own).against(other)).collect();
-        cx.declare_uses(&users, &mut |cx, done| self.perform(cx, done))
+        cx.declare_uses(&users, &mut |cx, done| self.perform(cx, done))?;
+        let is_picking = |user: &Situation| cx.is_using(Use::Gambit, user.own.unit);
+        if !matches!(action, Action::FaceOff(_)) && users.iter().any(is_picking) {
+            cx.gap(GAMBITS, say!("a gambit is picked in a face-off"))?;
+        }
+        Ok(())
     }
 
     /// The phase that an action of the Active player's moves play on to.
@@ -60,6 +79,15 @@ impl Heresy {
                 (attack.unit, Phase::Attack)
             }
             Action::Charge(unit, _) => (unit, Phase::Charge),
+            Action::Use(user, _) => {
+                let named = Use::ALL.into_iter().flat_map(|kind| cx.uses_named(kind));
+                (
+                    user.unit,
+                    named
+                        .filter_map(|rule| first_phase(cx.moments_of_use(rule.0)))
+                        .max_by_key(|&phase| phase as usize)?,
+                )
+            }
             Action::Fight(_) | Action::FaceOff(_) | Action::Strike(..) | Action::Resolve(_) => {
                 return Some(Phase::Charge);
             }
@@ -179,6 +207,12 @@ impl Heresy {
         let provoker = UnitId::from_stored(cx.get(self.provoker))
             .filter(|&enemy| cx.muster[enemy].player != player);
         let Some(enemy) = provoker else { return (own.during(moments), other) };
+        // What one enemy has done is no cause to act against another.
+        if let Some(named) = other.filter(|named| cx.muster[named.unit].player != player)
+            && self.host_before(cx, named.unit) != self.host_before(cx, enemy)
+        {
+            return (own.during(moments), other);
+        }
         let is_target = cx.get(self[own.unit].turn.attacked_by) == enemy.stored();
         let (is_shooting, is_charging) =
             (phase == Phase::Attack as usize, phase == Phase::Charge as usize);
@@ -194,6 +228,12 @@ impl Heresy {
 
     /// An action that is nothing but the use of a rule, which has been declared by now.
     pub(super) fn use_alone(&self, cx: &mut Cx, user: Party, target: Option<Party>) -> Flow {
+        // The refusal is the one mistake, so the dice and the outcome under it are no second.
+        let is_named = Use::ALL.into_iter().any(|kind| cx.uses_named(kind).next().is_some());
+        if is_named && !Use::ALL.into_iter().any(|kind| cx.is_using(kind, user.unit)) {
+            cx.declared()?;
+            return Err(cx.halt());
+        }
         if let Some(target) = target.filter(|_| cx.is_using(Use::Power, user.unit)) {
             self.forbid(cx, Value::BeCursed, target, Some(user), "be the target of a power")?;
         }
@@ -201,11 +241,12 @@ impl Heresy {
             && !cx.is(self[user.unit].turn.attacked_by)
             && !cx.is(self[user.unit].turn.struck_at)
         {
-            cx.breach(
-                crate::core_rules::REACTIONS,
-                provost_engine::say!("{} has been destroyed", user.unit),
-            )?;
+            cx.breach(REACTIONS, say!("{} has been destroyed", user.unit))?;
         }
         cx.declared()
     }
 }
+
+#[cfg(test)]
+#[path = "use_tests.rs"]
+mod tests;

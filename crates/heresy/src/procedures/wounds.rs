@@ -1,6 +1,8 @@
 //! Step 7: wound tests, and armour penetration against vehicles.
 
-use provost_engine::{Cuts, Flow, Held, ModelId, Party, RuleId, Situation, Tally, Trigger, say};
+use provost_engine::{
+    Ask, Cuts, Flow, Held, ModelId, Party, RuleId, Situation, Tally, Trigger, say,
+};
 use smallvec::SmallVec;
 
 use super::hits::{ALWAYS, NEVER, modified};
@@ -169,6 +171,13 @@ impl Scene<'_, '_> {
     }
 
     /// A critical hit on a vehicle still has to penetrate, and keeps its extra Damage.
+    /// Whether the log has no dice for a hopeless roll. Those that follow a rule's own hits may be
+    /// the attack's.
+    fn has_spared(&mut self, ask: Ask) -> bool {
+        self.cx.facts().pool_size(ask).is_none_or(|size| size == 0)
+            || self.shot.dealt_by.is_some() && self.cx.option(2) == 0
+    }
+
     pub(super) fn penetrate(&mut self, batch: Batch) -> Flow {
         let armour = self.armour_value()?;
         let context = self.context();
@@ -198,7 +207,7 @@ impl Scene<'_, '_> {
         let ask = ask.rerolled(self.cx.reroll(Value::PenetrationRolls, &aim));
         let tally = match glance {
             // The dice are due, but nobody can be blamed for sparing them.
-            NEVER if self.cx.facts().pool_size(ask).is_none_or(|size| size == 0) => {
+            NEVER if self.has_spared(ask) => {
                 self.step(PENETRATION, say!("Strength {} can't harm armour {}", strength, armour));
                 return Ok(());
             }
@@ -259,6 +268,8 @@ impl Scene<'_, '_> {
             _ if self.occasion.is_melee() => Some(REAR),
             _ if self.shot.out_of_sight => Some(SIDE),
             Some(stated) => Some(stated as usize),
+            // A unit's own weapon hits it from no direction.
+            None if self.occasion == Occasion::Misfire => None,
             None => {
                 let seen = self.facings_seen();
                 Some(self.cx.once(("facing", unit, self.shot.section), |cx| match seen {

@@ -77,6 +77,7 @@ terms! {
         IntelligenceCheck ["an Intelligence check"] "Likewise." = Seen;
         EarlyRally ["an early rally"] "The check is one to lose a status in the Start phase." = Seen;
         MoraleSubPhase ["in the Morale sub-phase"] "The check is one that shooting has caused." = Seen;
+        PastMovement ["past the Movement phase"] "Play has reached the Shooting phase, or a later one." = Seen;
         AssaultPhase ["in the Assault phase"] "Play has reached that phase and not passed it." = Seen;
 
         PassesLeadership ["passes a Leadership check", "pass a Leadership check"] "Two dice, logged under the rule's name." = Rolled;
@@ -114,10 +115,15 @@ terms! {
         QuickestOpponent ["highest Initiative among its opponents"] "As printed." = ();
         ToughestOpponent ["highest Toughness among its opponents"] "Likewise." = ();
         BestOpponent ["highest WS among its opponents"] "Likewise." = ();
+        LeastDuellist ["lowest WS among its duellists"] "As printed, of the models of the unit and its leaders that could accept a challenge." = ();
         CurrentSkill ["current WS"] "The model's Weapon Skill, as rules leave it." = ();
+        SkillBeforeGambits ["WS before gambits"] "The same, as if neither duellist had picked one." = ();
         CurrentWillpower ["current WP"] "Likewise its Willpower." = ();
+        RepairScore ["score to repair"] "What its repair roll needs, as rules leave it." = ();
         Support ["support claimed"] "The outside support that its duellist had at the last face-off." = ();
         Bearers ["number of models with this rule"] "The living ones of the unit and its leaders." = ();
+        BearersLeadership ["LD of the models with this rule"] "The highest among those, as printed." = ();
+        BearersCool ["CL of the models with this rule"] "Likewise." = ();
         OwnModels ["number of its own models"] "The living ones, without its leaders." = ();
         OwnSize ["size of its own models"] "The same, each counted by its size." = ();
         Commanders ["number of friendly commanders"] "The other friendly Command models on the table." = ();

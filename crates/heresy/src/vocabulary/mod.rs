@@ -53,6 +53,10 @@ terms! {
     }
 }
 
+impl Use {
+    pub const ALL: [Use; 4] = [Use::Ability, Use::Power, Use::Reaction, Use::Gambit];
+}
+
 /// The markers that a mission can have.
 pub const MARKERS: usize = 8;
 

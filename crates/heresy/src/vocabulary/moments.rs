@@ -87,8 +87,10 @@ terms! {
         BeforeChecking ["about to check"] "Before the dice of any check. It settles `check roll`." = event(ANY_CHECK).settling(Value::CheckRoll.id());
         PassesCheck ["it has passed a check"] "A check against a status, or to lose one." = event(B::CHECKS.and(B::RESULT).and(B::FLEEING));
         FailsCheck ["it has failed a check"] "Likewise, before any status is gained." = event(B::CHECKS.and(B::RESULT).and(B::FLEEING));
+        NextFaceOff ["the next face-off begins"] "The last one's gambits still count, and no new one is picked yet." = event(B::DUELLING);
         FacingOff ["about to roll for Focus"] "In a face-off. It settles `Focus`." = event(B::DUELLING).settling(Value::Focus.id());
         RolledFocus ["after rolling for Focus"] "It settles `Focus total`." = event(B::DUELLING).settling(Value::FocusTotal.id());
+        BlowsOver ["its blows are over"] "A duellist's are, and the other lives. It settles `further blows`." = MomentKind::event(Attacker, B::DUELLING.and(B::FIGHTING)).settling(Value::FurtherBlows.id());
         StrikesOver ["the strikes are over"] "For both duellists, a slain one too, once a round's last `strike` is resolved." = event(DUEL);
         IsDisgraced ["it is Disgraced"] "It has refused `the enemy`'s challenge." = event(B::DUELLING);
         WinsChallenge ["it wins a challenge"] "Its duellist has won glory, when the combat is resolved." = event(B::RESULT);

@@ -120,7 +120,7 @@ terms! {
         ChargeRoll ["charge roll", "charge distance", "charge"] "What is added to the die that a charge keeps." = charge(More).signed();
         ChargeDice ["charge dice"] "The dice of a charge, of which the highest counts." = charge(More).between(1, 6);
         ReservesRoll ["reserves roll"] "What is added to the roll to come on. At +6 no die is needed." = own(More, B::DEPLOYING).signed();
-        Strides ["strides"] "With `always`, a vehicle charges, strikes, is struck and Rushes by its characteristics, as a walker does." = own(Property, B::ANYTHING);
+        Strides ["strides"] "With `always`, a vehicle charges, strikes, is struck and Rushes by its characteristics, blocks no sight and drives through nobody, as a walker does." = own(Property, B::ANYTHING);
         FallBackByChoice ["fall back from combat"] "When it isn't routed." = own(Permission, B::FLEEING);
         Move ["move"] "Make any move but a fall back." = own(Permission, ANY_MOVE);
         Rush ["rush"] "Make a Rush." = own(Permission, B::MOVING);
@@ -181,6 +181,7 @@ terms! {
         BeDisgraced ["be Disgraced"] "For refusing a challenge." = own(Permission, B::DUELLING);
         SwapDuellists ["swap duellists"] "A face-off may name any other model of its unit, which takes over." = own(Permission, B::DUELLING);
         PickGambit ["pick another gambit"] "Any but this rule." = own(Permission, B::DUELLING);
+        BarsAGambit ["bars a gambit"] "The other duellist can't pick the one that `bars` names. Only the duellist who picks first can." = own(Property, B::DUELLING);
         WinsFocus ["strikes first with no Focus roll"] "Unless the other duellist does too." = own(Property, B::DUELLING);
         FocusTotal ["Focus total"] "The die and all that is added to it." = own(More, B::DUELLING).signed();
         Focus ["Focus", "Focus roll"] "What is added to a duellist's Focus." = own(More, B::DUELLING).signed();
@@ -188,6 +189,10 @@ terms! {
         FocusFromInitiative ["Focus from Initiative"] "What its Combat Initiative adds." = own(More, B::DUELLING);
         FocusLost ["Focus lost to wounds"] "One for each wound that it lacks." = own(Less, B::DUELLING);
         Support ["outside support"] "What its friends add to Focus." = own(More, B::DUELLING);
+        SupportAsAttacks ["turns outside support into Attacks"] "It adds to those and not to Focus." = own(Property, B::DUELLING);
+        FocusPerMiss ["Focus for each enemy miss"] "What each blow that misses it adds to its next Focus roll." = own(More, B::DUELLING).between(0, 100);
+        FurtherBlows ["further blows"] "A strike group of their own, whose Damage is 1 whatever the weapon." = ValueKind::new(More, Stance::Attacker, BLOWS);
+        DenyGlory ["end the challenge with no glory"] "For either duellist, while both live." = own(Permission, B::RESULT.and(B::DUELLING));
         SupportWeight ["weight for outside support"] "How many models one counts as among those friends." = own(More, B::DUELLING);
         Glory ["glory"] "The combat resolution points that a duellist has won, if any." = own(More, B::RESULT.and(B::DUELLING));
         ResolutionPoints ["combat resolution", "combat resolution points", "combat result"] "What the unit adds to its side's points." = own(More, B::RESULT).signed();

@@ -4,12 +4,13 @@ use super::{profile, weapon};
 use crate::text::words;
 use crate::tree::Node;
 
-const MOUNTS: [(&str, &str); 9] = [
+const MOUNTS: [(&str, &str); 10] = [
     ("sponson", "Sponson"),
     ("sponsons", "Sponson"),
     ("pintle", "Pintle"),
     ("hull", "Hull"),
     ("turret", "Turret"),
+    ("dorsal", "Dorsal"),
     ("centreline", "Centreline"),
     ("centerline", "Centreline"),
     ("coaxial", "Co-axial"),

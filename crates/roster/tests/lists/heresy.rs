@@ -136,6 +136,7 @@ fn mounts_and_numbers_come_from_names() {
     let under = |name, below: String| selection("upgrade", 1, name, "", &below);
     let grouped = named("Gun", 1).replacen(r#"id="x""#, r#"group="Turret weapon""#, 1);
     for (fitted, mount, carried) in [
+        (named("Dorsal (Front, Rear) Mounted gun", 1), "Dorsal", "ada.gun"),
         (named("Two Sponson Mounted guns", 1), "Sponson", "2 ada.gun"),
         (named("Hull (Front) Mounted gun", 1), "Hull Front", "ada.gun"),
         (named("Co-axial gun", 1), "Co-axial", "ada.gun"),

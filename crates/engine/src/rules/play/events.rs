@@ -51,6 +51,19 @@ impl<'a> Cx<'a> {
         Wanted::new(Slot::Event(moment), goal).on_any_weapon(is_of_neither)
     }
 
+    /// Whether one of the party's rules would answer to an event, were it to happen.
+    pub fn would_answer(
+        &mut self,
+        moment: impl Into<Id<MomentKind>>,
+        situation: &Situation,
+    ) -> bool {
+        let moment = moment.into();
+        let situation = &Situation { own: situation.own.when(moment), ..*situation };
+        let wanted = self.wanted_at(moment, Goal::Clauses);
+        self.awaits(moment, situation.own.unit)
+            && !self.gather(situation, wanted).applied.is_empty()
+    }
+
     /// Lets the party's rules answer to an event.
     #[inline]
     pub fn happen(

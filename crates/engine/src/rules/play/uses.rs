@@ -6,8 +6,8 @@ use super::gather::{Applied, Goal, Miss, Missed, Wanted};
 use crate::muster::UnitId;
 use crate::play::{Code, Cx, Flow, Part};
 use crate::rules::mask::{Mask, Slot};
-use crate::rules::terms::{Id, USED, UseKind};
-use crate::rules::tree::Using;
+use crate::rules::terms::{Id, Moments, USED, UseKind};
+use crate::rules::tree::{Role, Using};
 use crate::say;
 use crate::say::Arg;
 use crate::schema::Key;
@@ -70,10 +70,14 @@ impl<'a> Cx<'a> {
         }
         let is_a_reminder =
             named.user.is_none() && self.is_still_in_force(named.rule, using, users);
-        for user in users
-            .iter()
-            .filter(|user| !is_a_reminder && named.user.is_none_or(|unit| unit == user.own.unit))
-        {
+        for user in users.iter().filter(|_| !is_a_reminder) {
+            // A leader takes part with the unit that it has joined.
+            let is_another = |unit: UnitId| {
+                unit != user.own.unit && !user.witness.band(self, user.own.unit).contains(&unit)
+            };
+            if named.user.is_some_and(is_another) {
+                continue;
+            }
             let found = self.gather(user, wanted(named.rule));
             if let Some(applied) = found.applied.first() {
                 self.run.used.push(played.rule.id);
@@ -230,6 +234,15 @@ impl<'a> Cx<'a> {
             }
             _ => None,
         })
+    }
+
+    /// The moments that the line of a rule's use asks for. With none, any will do.
+    pub fn moments_of_use(&self, rule: crate::Held) -> Moments {
+        let clauses = &self.muster.rules[rule.rule].body().clauses;
+        clauses
+            .iter()
+            .find(|clause| clause.role == Role::Use)
+            .map_or(Moments::NONE, |line| line.moments)
     }
 
     /// Ends a unit's uses of every rule of some kind.
