@@ -159,7 +159,7 @@ fn a_unit_is_not_taken_for_dead_to_explain_a_check_that_may_not_be_owed() {
          shoot two at eight  # unchecked
            => eight lost 1, eight left 4
          turn 1 bo           # unchecked
-         move eight 6        # unchecked",
+         move eight 6",
     );
 }
 

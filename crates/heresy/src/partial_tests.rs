@@ -155,3 +155,29 @@ fn a_lone_model_that_is_said_to_be_destroyed_stays_so() {
          move carrier 12  # breach",
     );
 }
+
+#[test]
+fn a_unit_is_not_taken_for_dead_to_explain_dice_that_an_unlogged_move_would() {
+    // As the two stand, the marker is over neither, so its die fits only if the gun killed both.
+    partial(
+        "weapon gun: R 48, FP 2, RS 4, AP 3, D 1
+         weapon shell: R 48, FP 1, RS 4, AP 3, D 1, Blast (3)
+         model tank: Vehicle, M 12, BS 4, Front 12, Side 11, Rear 10, HP 5, base 2\" square
+         model man: Infantry, M 7, T 4, W 1, LD 7, CL 7, SAV 3+, base 25mm
+         unit tank: ada, 1 tank with gun and shell
+         unit two: bo, 2 man
+         place tank
+           to: (10, 10, 0)
+         place two
+           to: (10, 30) (11.2, 30)
+         turn 2 ada
+         shoot tank at two  # unchecked
+           fire: gun
+           hit: 4 4
+           fire: shell
+           marker: (10, 24)
+           hit: 6
+         turn 2 bo
+         hold two  # unchecked",
+    );
+}

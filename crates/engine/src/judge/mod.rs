@@ -132,6 +132,12 @@ impl<G: Game> Judge<'_, G> {
         if found.has_excused && excuse.is_none() {
             found.outcomes.widen_fields(&unsure);
         }
+        let lacks_dice = |note: &Note| note.kind == NoteKind::Invented(Lack::Dice);
+        if !cx.muster.complete
+            && best.as_ref().is_some_and(|best| best.notes.iter().any(lacks_dice))
+        {
+            found.outcomes.allow_for_no_losses(cx);
+        }
         found.outcomes.add_the_rest(cx);
         let is_open = best.as_ref().is_some_and(|best| best.rank.proof == Proof::Open);
         cx.search.latitude = found.latitude;

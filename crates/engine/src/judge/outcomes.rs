@@ -199,6 +199,20 @@ impl Outcomes {
         }
     }
 
+    /// For an action of a partial log that lacks dice. What is logged of it may fit only some losses
+    /// as the table stands, and others after an unlogged move. Later actions can suppose more losses
+    /// by themselves, so it is enough to allow for none.
+    pub fn allow_for_no_losses(&mut self, cx: &Cx) {
+        for (&index, seen) in self.fields.iter_mut().filter(|(_, seen)| seen.is_changed) {
+            let field = &cx.layout.fields[index as usize];
+            if field.role == Role::Wounds && !cx.is_claimed_field(index) {
+                let before = Belief::known(&cx.table.values[field.span()], Grade::Assumed);
+                let before = cx.table.belief(index).cloned().unwrap_or(before);
+                seen.belief.join(&before.at_least(Grade::Assumed));
+            }
+        }
+    }
+
     /// Adds what the branches that never touched a field left in it, and what was widened. The
     /// table is as it was before the action.
     pub fn add_the_rest(&mut self, cx: &Cx) {
