@@ -63,7 +63,7 @@ impl Fantasy {
     /// The block that a unit fills with its characters, if one point can place it.
     fn ranks(&self, cx: &mut Cx, unit: UnitId) -> Option<Ranks> {
         let (models, files) = (self.everyone(cx, unit), self.frontage(cx, unit));
-        let base = cx.muster.base(*models.first()?)?;
+        let base = cx.muster.base(*models.first().filter(|first| first.unit == unit)?)?;
         if models.len() == 1 {
             return Some(Ranks { base, files: 1, models: 1 });
         }

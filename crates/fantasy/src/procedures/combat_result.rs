@@ -136,7 +136,12 @@ impl Fantasy {
         enemy: &[Ranked],
         overall: i32,
     ) -> i32 {
-        if overall == 0 || own.len() == 1 || cx.alive(ranked.0) == 0 {
+        // A character that outlives its unit answers for the fight of both.
+        let is_alone = |cx: &mut Cx| {
+            self[ranked.0].joined.is_some()
+                && own.iter().all(|other| other.0 == ranked.0 || cx.alive(other.0) == 0)
+        };
+        if overall == 0 || own.len() == 1 || is_alone(cx) || cx.alive(ranked.0) == 0 {
             return overall;
         }
         let (turn, touched) = (&self[ranked.0].turn, self.opponents(cx, ranked.0));

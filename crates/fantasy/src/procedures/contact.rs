@@ -146,18 +146,6 @@ impl Fantasy {
             }
         }
         self.set_engaged(cx, unit, enemy, side);
-        // Only hosts need be in contact, but players may say so of a character too.
-        for (own, other) in [(unit, enemy), (enemy, unit)] {
-            for leader in self.leaders(cx, own) {
-                let pair = [(leader, other), (other, leader)];
-                if pair
-                    .iter()
-                    .any(|&(one, two)| cx.is_claimed(self[one].engaged.cell(two.index()), 1))
-                {
-                    self.set_contact(cx, leader, other, true);
-                }
-            }
-        }
     }
 
     pub(super) fn set_engaged(&self, cx: &mut Cx, unit: UnitId, enemy: UnitId, side: i32) {
@@ -184,9 +172,16 @@ impl Fantasy {
         }
     }
 
-    fn set_contact(&self, cx: &mut Cx, one: UnitId, other: UnitId, touching: bool) {
+    pub(super) fn set_contact(&self, cx: &mut Cx, one: UnitId, other: UnitId, touching: bool) {
         cx.set(self[one].engaged.cell(other.index()), touching);
         cx.set(self[other].engaged.cell(one.index()), touching);
+    }
+
+    /// Whether an outcome line says that the two are in contact.
+    pub(super) fn is_said_to_touch(&self, cx: &Cx, one: UnitId, other: UnitId) -> bool {
+        [(one, other), (other, one)]
+            .into_iter()
+            .any(|(own, enemy)| cx.is_claimed(self[own].engaged.cell(enemy.index()), 1))
     }
 
     /// Makes contact agree with what the players say of a unit.

@@ -238,6 +238,23 @@ impl Fantasy {
         Some(heir)
     }
 
+    /// Only hosts need be in contact, and a character outlives its host once the claims are known.
+    /// Players may state either sooner, so this makes it so where they do.
+    pub(super) fn as_players_say(&self, cx: &mut Cx, character: UnitId) {
+        let Some(cell) = self[character].joined.filter(|&cell| cx.may_be_set(cell)) else { return };
+        if cx.is_claimed(cell, 0) {
+            self.outlive_host(cx, character);
+        }
+        for enemy in cx.muster.units() {
+            if self.is_said_to_touch(cx, character, enemy) {
+                let hosts = [character, enemy].map(|unit| self.host(cx, unit));
+                if self.in_contact(cx, hosts[0]).contains(&hosts[1]) {
+                    self.set_contact(cx, character, enemy, true);
+                }
+            }
+        }
+    }
+
     /// Ends a turn for a character: one that has fallen is in no unit.
     pub(super) fn review_joining(&self, cx: &mut Cx, character: UnitId) {
         let Some(cell) = self[character].joined.filter(|&cell| cx.may_be_set(cell)) else { return };

@@ -44,13 +44,16 @@ use turn::Phase;
 
 impl Fantasy {
     pub(crate) fn play_action(&self, cx: &mut Cx, action: &Action) -> Flow {
-        let hosted;
-        let action = if self.joiners.is_empty() {
-            action
-        } else {
-            hosted = self.among_bands(cx, action);
-            &hosted
-        };
+        if self.joiners.is_empty() {
+            return self.play_as_hosts(cx, action);
+        }
+        let action = self.among_bands(cx, action);
+        self.play_as_hosts(cx, &action)?;
+        self.joiners.iter().for_each(|&character| self.as_players_say(cx, character));
+        Ok(())
+    }
+
+    fn play_as_hosts(&self, cx: &mut Cx, action: &Action) -> Flow {
         if cx.names_a_use() {
             self.declare_uses(cx, action)?;
         }

@@ -23,6 +23,7 @@ impl Fantasy {
     pub(crate) fn writes_of(&self, cx: &Cx, action: &Action) -> Vec<Cell> {
         let mut writes = Writes { game: self, cx, cells: Vec::new() };
         writes.action(&action.of_hosts(|unit| self.likely_host(cx, unit)));
+        self.joiners.iter().for_each(|&character| writes.claims_about(character));
         writes.cells
     }
 
@@ -149,6 +150,29 @@ impl Writes<'_, '_> {
         }
     }
 
+    /// What the outcome says of a character in a unit, and what follows from that.
+    fn claims_about(&mut self, character: UnitId) {
+        let (game, cx) = (self.game, self.cx);
+        let Some(joined) = game[character].joined else { return };
+        let outlives = cx.is_claimed(joined, 0) && cx.may_be_set(joined);
+        for enemy in cx.muster.units() {
+            let inherits =
+                outlives && self.touching(game.likely_host(cx, character)).contains(&enemy);
+            self.add_if(
+                inherits || game.is_said_to_touch(cx, character, enemy),
+                self.contact(character, enemy),
+            );
+        }
+        if outlives {
+            self.parting(character);
+            for regiment in self.band(character).into_iter().map(|member| &game[member]) {
+                self.add(
+                    regiment.joined.into_iter().chain([regiment.fleeing, regiment.turn.owes_break]),
+                );
+            }
+        }
+    }
+
     /// A unit and those that may be with it.
     fn band(&self, unit: UnitId) -> Vec<UnitId> {
         self.cx.companions(unit).into_iter().chain([unit]).collect()
@@ -234,17 +258,7 @@ impl Writes<'_, '_> {
     fn engaging(&mut self, unit: UnitId, enemy: UnitId) {
         let (own, theirs) = (&self.game[unit], &self.game[enemy]);
         self.add(self.contact(unit, enemy));
-        for (one, other) in [(unit, enemy), (enemy, unit)] {
-            for pair in self
-                .cx
-                .companions(one)
-                .into_iter()
-                .map(|leader| self.contact(leader, other))
-                .collect::<Vec<_>>()
-            {
-                self.add_if(pair.iter().any(|&cell| self.cx.is_claimed(cell, 1)), pair);
-            }
-        }
+
         self.add([own.turn.charged, own.bout, theirs.bout]);
         self.add_if(self.mentions(&keys::SIDE), [own.sides.whole()]);
     }

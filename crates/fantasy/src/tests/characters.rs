@@ -285,3 +285,19 @@ fn a_ridden_monster_stomps_at_its_own_strength_and_leaves_its_rider_to_fight() {
            => levy lost 1",
     );
 }
+
+#[test]
+fn the_blow_that_leaves_it_alone_may_say_so() {
+    for claim in ["hero engaged chief", "hero not joined"] {
+        check(&format!(
+            "unit few: bo, 2 peasant
+             state hero joined few, few engaged chief
+             fight chief at few
+               hit: 6 6 6
+               wound: 6 6 6
+               => few left 0, {claim}
+             resolve hero
+               => hero beaten 2"
+        ));
+    }
+}
