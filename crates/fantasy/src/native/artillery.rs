@@ -88,7 +88,7 @@ impl Fantasy {
 
     /// Plays the misfire that the log gives, or may have left out.
     fn misfires(&self, cx: &mut Cx, volley: &Volley) -> Flow<bool> {
-        if !cx.facts().mentions(&keys::MISFIRE) && !(is_untold(cx) && cx.option(2) == 1) {
+        if !(cx.facts().mentions(&keys::MISFIRE) || is_untold(cx) && cx.option(2) == 1) {
             return Ok(false);
         }
         let (unit, chart) = (volley.attack.unit, usize::from(volley.scene.has(cx, Value::Stones)));

@@ -19,12 +19,28 @@ impl Fantasy {
     pub(super) fn among_bands(&self, cx: &mut Cx, action: &Action) -> Action {
         let named = action.units();
         if !cx.is_complete() && cx.is_searching() {
-            self.joiners.iter().for_each(|&joiner| self.suppose_a_host(cx, joiner, &named));
+            let is_an_attack = matches!(action, Action::Shoot(_) | Action::Fight(_));
+            for &joiner in &self.joiners {
+                if is_an_attack || !named.contains(&joiner) || !self.suppose_it_left(cx, joiner) {
+                    self.suppose_a_host(cx, joiner, &named);
+                }
+            }
         }
         for unit in named {
             self.outlive_host(cx, unit);
         }
         action.of_hosts(|unit| self.host(cx, unit))
+    }
+
+    /// A character that is named for its whole unit may be alone by now. The action may well fit
+    /// either way, so both are kept.
+    fn suppose_it_left(&self, cx: &mut Cx, character: UnitId) -> bool {
+        let why = say!("this fits only if {} had left its unit, unlogged", character);
+        let has_left = self.has_joined(cx, character) && cx.suppose(2, JOINING, why) == 1;
+        if let Some(cell) = self[character].joined.filter(|_| has_left) {
+            cx.suppose_was(cell, 0);
+        }
+        has_left
     }
 
     /// A partial log may have left out that a character joined or left a unit of this action.

@@ -186,3 +186,18 @@ fn a_shot_with_no_dice_may_have_been_a_misfire() {
            => piece wounds 0",
     );
 }
+
+#[test]
+fn a_character_that_runs_off_may_have_left_its_unit_behind() {
+    survives_the_cut(
+        "unit hero: bo, 1 knight, Character
+         state hero joined levy
+         state hero not joined, hero fleeing  # cut
+         turn 1 bo
+         flee hero
+           roll: 6 6
+           edge: yes
+           => hero wounds 0
+         move levy 4",
+    );
+}
