@@ -17,6 +17,11 @@ pub fn of(game: &Necromunda, cx: &Cx, action: &Action) -> Vec<Cell> {
         cells.extend([game[who].burning, turn.burnt]);
         cells.extend(harm(game, cx, who));
     }
+    // Whether the fighter used its own activation hangs on an order that is in doubt.
+    if !cx.is_certain(turn.order) && !matches!(action, Action::Round(_)) {
+        let actor = scene_of(game, action).map(|scene| scene.fighter());
+        cells.extend(actor.into_iter().flat_map(|actor| [actor.activated, actor.grouped]));
+    }
     match *action {
         Action::Round(_) => cells.push(turn.priority),
         Action::Move(who, Gait::Retreat | Gait::RunForCover, _) => {
