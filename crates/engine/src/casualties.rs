@@ -162,7 +162,7 @@ impl Cx<'_> {
                 unlike.push(index);
             }
         }
-        unlike.get(self.option(unlike.len())).copied()
+        unlike.get(self.forks().option(unlike.len())).copied()
     }
 
     /// For a row that tells models apart, those that are dead on this branch, a bit each. Doubts are
@@ -234,12 +234,12 @@ impl Cx<'_> {
             later -= same.len() as i32;
             let most = (alive - left.start()).clamp(0, same.len() as i32);
             let least = (alive - later - left.end()).clamp(0, most);
-            let dead = self.option_in(least..=most, least) as usize;
+            let dead = self.forks().option_in(least..=most, least) as usize;
             alive -= dead as i32;
             same[..dead].iter().for_each(|&index| self.table.put(row.cell(index).at, 0));
             if let Some(&next) = same.get(dead) {
                 let left = wounds(self, next);
-                let damage = self.option(left as usize) as i32;
+                let damage = self.forks().option(left as usize) as i32;
                 self.table.put(row.cell(next).at, left - damage);
             }
         }
@@ -256,7 +256,9 @@ impl Cx<'_> {
         let by_loss = stated.lost.map(|lost| living(&before) - lost);
         // Where two claims disagree, either may be the slip.
         let left = match (stated.left, by_loss) {
-            (Some(left), Some(other)) if left != other && self.option(2) == 1 => Some(other),
+            (Some(left), Some(other)) if left != other && self.forks().option(2) == 1 => {
+                Some(other)
+            }
             (left, other) => left.or(other),
         };
         let left = left.map(|left| left.clamp(0, size));
@@ -324,7 +326,7 @@ impl Cx<'_> {
         for _ in left..alive {
             let Some(index) = self.pick_model(unit, may) else { break };
             self.set(row.cell(index), 0);
-            self.join(("leave", unit, left))?;
+            self.forks().join(("leave", unit, left))?;
         }
         Ok(())
     }
@@ -346,14 +348,14 @@ impl Cx<'_> {
                 return Ok(());
             };
             self.hurt(ModelId { unit, index }, owing.min(wounds[index] - floor));
-            self.join(("spread", unit, spare))?;
+            self.forks().join(("spread", unit, spare))?;
         }
     }
 
     fn maybe_hurt_one(&mut self, unit: UnitId, may: &impl Fn(usize) -> bool) {
         let wounds: SmallVec<[i32; 32]> = self.row(self.wounds(unit)).into();
         if let Some(index) = self.pick_model(unit, |index| may(index) && wounds[index] > 1) {
-            let damage = self.option(wounds[index] as usize) as i32;
+            let damage = self.forks().option(wounds[index] as usize) as i32;
             self.hurt(ModelId { unit, index }, damage);
         }
     }

@@ -196,7 +196,7 @@ impl Cx<'_> {
                 let left =
                     Count(differ(self.wounds_of(model), count)?, self.wound_noun(model.unit));
                 if count == self.full_wounds(model) && self.muster[model.unit].size() > 1 {
-                    self.hint("if another model was hurt in its place, name that one");
+                    self.faults().hint("if another model was hurt in its place, name that one");
                 }
                 Some(say!("{} should have {} left, not {}", model, left, count))
             }
@@ -204,7 +204,7 @@ impl Cx<'_> {
                 differ(self.get(cell), value).map(|held| self.cell_mismatch(cell, held, value))
             }
             Claim::Gains(cell, amount) if self.is_scored_on_trust(cell) => {
-                self.trust();
+                self.forks().trust();
                 self.set(self.layout.common.scored, true);
                 self.add(cell, amount);
                 None

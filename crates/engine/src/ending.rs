@@ -29,7 +29,7 @@ impl Cx<'_> {
         player: PlayerId,
         points: i32,
     ) -> Flow {
-        self.trust();
+        self.forks().trust();
         self.award(player, points);
         let total = self.get(self.score(player));
         self.check_points(game, player, total)
@@ -53,14 +53,14 @@ impl Cx<'_> {
     /// Faults play after the end. It then goes on, so that one slip faults one action.
     pub(crate) fn check_not_ended(&mut self) -> Flow {
         if self.is(self.layout.common.ended) {
-            self.foul(RESULT, say!("the game is already over"))?;
+            self.faults().foul(RESULT, say!("the game is already over"))?;
             self.set(self.layout.common.ended, 0);
         }
         Ok(())
     }
 
     pub(crate) fn check_state(&mut self) -> Flow {
-        if !self.has_begun() {
+        if !self.turns().has_begun() {
             return Ok(());
         }
         let say = say!("the table is set by agreement after play has started");
@@ -68,7 +68,8 @@ impl Cx<'_> {
     }
 
     pub(crate) fn call_the_end(&mut self, conceding: Option<PlayerId>) {
-        self.step(RESULT, conceding.map_or(say!("time is called"), |it| say!("{} concedes", it)));
+        self.working()
+            .step(RESULT, conceding.map_or(say!("time is called"), |it| say!("{} concedes", it)));
         let ended =
             self.get(self.layout.common.ended).max(CALLED + 2 * i32::from(conceding.is_some()));
         self.set(self.layout.common.ended, ended);
@@ -78,8 +79,8 @@ impl Cx<'_> {
         let common = &self.layout.common;
         let ended = self.get(common.ended);
         if ended == RESULT_GIVEN {
-            self.hint("to change a result, put `correct` before the new one");
-            self.foul(RESULT, say!("the game already has a result"))?;
+            self.faults().hint("to change a result, put `correct` before the new one");
+            self.faults().foul(RESULT, say!("the game already has a result"))?;
         }
         if ended != RESULT_GIVEN {
             self.run.marks.ending =
@@ -96,15 +97,15 @@ impl Cx<'_> {
             if adds_up && (stated == points || stated == points - penalty) {
                 continue;
             }
-            if !adds_up || stated > points - penalty && !self.opened_at_the_start() {
-                self.trust();
+            if !adds_up || stated > points - penalty && !self.turns().opened_at_the_start() {
+                self.forks().trust();
                 if ended <= CALLED {
                     self.check_points(game, player, stated)?;
                 }
             } else {
                 let say =
                     say!("{}'s scores add up to {}, not {}", player, points - penalty, stated);
-                self.gap(RESULT, say)?;
+                self.faults().gap(RESULT, say)?;
             }
         }
         Ok(())

@@ -47,10 +47,11 @@ pub use muster::{
 pub use number::Inches;
 pub use phrase::{Phrase, WeaponName};
 pub use play::{
-    Ask, Cuts, Cx, Facts, Flow, Lack, Part, Reroll, Rerolled, Rolls, Scatter, Stop, Stream, Tally,
+    Ask, Cuts, Cx, Facts, Faults, Flow, Forks, Lack, Part, Reroll, Rerolled, Rolls, Scatter, Stop,
+    Stream, Tally, Working,
 };
 pub use positions::{
-    FLAME_END, FLAME_LENGTH, FLAME_TIP, Footprints, Moved, TO, TOLERANCE, Terrain,
+    FLAME_END, FLAME_LENGTH, FLAME_TIP, Footprints, Moved, Positions, TO, TOLERANCE, Terrain,
 };
 pub use problem::{Place, Problem, nearest};
 pub use prompt::{Due, Prompt, Prompter};
@@ -63,8 +64,9 @@ pub use report::{
 };
 pub use rule::{RuleId, has_key, key};
 pub use rules::{
-    Book, Changes, Done, HOUSE_BYTES, Held, Party, Placement, Revision, Rolled, Rule, RuleFile,
-    RuleKind, RuleProblem, RuleStatus, RuleTest, Situation, Trigger, View, WITHIN, Witness, terms,
+    Book, Changes, Dispatcher, Done, HOUSE_BYTES, Held, Party, Placement, Revision, Rolled, Rule,
+    RuleFile, RuleKind, RuleProblem, RuleStatus, RuleTest, Situation, Trigger, View, WITHIN,
+    Witness, terms,
 };
 pub use ruleset::{BuiltIn, Changed, Ruleset, Setting};
 pub use say::{Arg, Say};
@@ -76,4 +78,5 @@ pub use simulate::{Bot, DeadEnd, Dice, Question, Sim, Simulator, Unplayed};
 pub use spelling::{Spellings, spell_out};
 pub use state_hash::STATE_SCHEME;
 pub use table::{Cell, Field, Layout, Row, Unlogged};
+pub use turns::Turns;
 pub use view::only;

@@ -7,69 +7,81 @@ use crate::rule::log_rules::TURNS;
 use crate::rules::terms::Duration;
 use crate::say;
 
-impl Cx<'_> {
+/// Whose turn it is, and how far it has got.
+pub struct Turns<'c, 'a> {
+    pub(crate) cx: &'c mut Cx<'a>,
+}
+
+impl<'a> Cx<'a> {
+    #[inline]
+    pub fn turns(&mut self) -> Turns<'_, 'a> {
+        Turns { cx: self }
+    }
+}
+
+impl Turns<'_, '_> {
     /// The player whose turn it is, once the log shows it.
     #[inline]
     pub fn active(&mut self) -> Option<PlayerId> {
-        PlayerId::from_stored(self.get(self.layout.common.active))
+        PlayerId::from_stored(self.cx.get(self.cx.layout.common.active))
     }
 
     /// The number of the round; 0 until the log gives one.
     #[inline]
     pub fn round(&mut self) -> i32 {
-        self.get(self.layout.common.round)
-    }
-
-    /// The round at its likeliest. As with [`Cx::peek`], no fault may rest on it.
-    pub fn peek_round(&self) -> i32 {
-        self.peek(self.layout.common.round)
+        self.cx.get(self.cx.layout.common.round)
     }
 
     /// Whether the log has had no `turn` line, so that it may have opened in the middle of one.
     pub fn opened_mid_turn(&mut self) -> bool {
-        !self.is(self.layout.common.turns_seen)
+        !self.cx.is(self.cx.layout.common.turns_seen)
     }
 
     /// Whether the log's first turn or round is the game's.
     pub fn opened_at_the_start(&mut self) -> bool {
-        self.is(self.layout.common.from_the_start)
+        self.cx.is(self.cx.layout.common.from_the_start)
     }
 
     /// Whether any action but `state`, `place`, `turn` or `round` came before this one.
     pub fn has_begun(&mut self) -> bool {
-        self.before(self.layout.common.begun) != 0
+        self.cx.before(self.cx.layout.common.begun) != 0
     }
 
     /// Starts a round, for a game whose rounds aren't made of player turns.
     pub fn begin_round(&mut self, round: i32) -> Flow {
-        let common = &self.layout.common;
-        let last = self.get(common.written_round);
+        let common = &self.cx.layout.common;
+        let last = self.cx.get(common.written_round);
         if last == 0 {
             let from_the_start = round == 1 && !self.has_begun();
-            self.set(common.from_the_start, from_the_start);
+            self.cx.set(common.from_the_start, from_the_start);
         } else if round <= last {
-            self.foul(TURNS, say!("round {} can't follow round {}", round, last))?;
+            self.cx.faults().foul(TURNS, say!("round {} can't follow round {}", round, last))?;
         } else if round > last + 1 {
-            self.gap_at(Code::Foul, self.here(), TURNS, say!("round {} is skipped", last + 1))?;
+            self.cx.gap_at(
+                Code::Foul,
+                self.cx.here(),
+                TURNS,
+                say!("round {} is skipped", last + 1),
+            )?;
         }
-        self.expire(Duration::Turn);
-        self.expire(Duration::Round);
-        self.add(common.turns_seen, 1);
-        self.reset(common.round, round);
-        self.reset(common.written_round, round);
-        self.reset(common.phase, 0);
-        self.forget(common.guessed);
+        self.cx.expire(Duration::Turn);
+        self.cx.expire(Duration::Round);
+        self.cx.add(common.turns_seen, 1);
+        self.cx.reset(common.round, round);
+        self.cx.reset(common.written_round, round);
+        self.cx.reset(common.phase, 0);
+        self.cx.forget(common.guessed);
         Ok(())
     }
 
     /// Requires it to be the turn of the unit's player.
     pub fn own_turn(&mut self, unit: UnitId) -> Flow {
-        let player = self.muster[unit].player;
+        let player = self.cx.muster[unit].player;
         match self.active() {
-            None => self.set(self.layout.common.active, player.stored()),
+            None => self.cx.set(self.cx.layout.common.active, player.stored()),
             Some(active) if active != player => {
                 let say = say!("it is {}'s turn, and {} is {}'s unit", active, unit, player);
-                self.out_of_order(TURNS, say)?;
+                self.cx.faults().out_of_order(TURNS, say)?;
             }
             Some(_) => {}
         }
@@ -79,7 +91,7 @@ impl Cx<'_> {
     /// The index of the turn's current phase.
     #[inline]
     pub fn phase(&mut self) -> usize {
-        self.get(self.layout.common.phase) as usize
+        self.cx.get(self.cx.layout.common.phase) as usize
     }
 
     /// Moves to one of the turn's `phases`. Going back is a fault.
@@ -88,21 +100,29 @@ impl Cx<'_> {
         if phase < now {
             let say =
                 say!("this belongs to {}, but play has reached {}", phases[phase], phases[now]);
-            self.out_of_order(TURNS, say)?;
+            self.cx.faults().out_of_order(TURNS, say)?;
         }
         if self
+            .cx
             .muster
             .vocabulary()
             .phase_starts
             .iter()
             .any(|start| (now + 1..=phase).contains(start))
         {
-            self.expire(Duration::Phase);
+            self.cx.expire(Duration::Phase);
         }
         if phase != now {
-            self.set(self.layout.common.phase, phase as i32);
+            self.cx.set(self.cx.layout.common.phase, phase as i32);
         }
         Ok(())
+    }
+}
+
+impl Cx<'_> {
+    /// The round at its likeliest. As with [`Cx::peek`], no fault may rest on it.
+    pub fn peek_round(&self) -> i32 {
+        self.peek(self.layout.common.round)
     }
 
     /// Plays a `turn` line.
@@ -139,9 +159,9 @@ impl Cx<'_> {
             && self.muster.players().len() == 2
             && self.leader().is_some();
         self.pass_the_turn(true);
-        match self.active().filter(|_| is_sure) {
+        match self.turns().active().filter(|_| is_sure) {
             Some(player) => {
-                let round = self.round();
+                let round = self.turns().round();
                 self.begin_turn(round, player);
             }
             // The next `turn` line then has nothing certain to follow.
@@ -157,7 +177,7 @@ impl Cx<'_> {
     /// The player who goes first in each round, if the log shows it.
     fn leader(&mut self) -> Option<PlayerId> {
         let common = &self.layout.common;
-        let is_first_turn = self.opened_at_the_start() && self.get(common.turns_seen) == 1;
+        let is_first_turn = self.turns().opened_at_the_start() && self.get(common.turns_seen) == 1;
         PlayerId::from_stored(self.get(if is_first_turn {
             common.written_active
         } else {
@@ -167,14 +187,15 @@ impl Cx<'_> {
 
     /// Moves on to a turn, or a round, that no line names.
     pub(crate) fn pass_the_turn(&mut self, has_player_turns: bool) {
-        let (common, round) = (&self.layout.common, self.round());
+        let (common, round) = (&self.layout.common, self.turns().round());
         let mut is_new_round = !has_player_turns;
-        if let Some(active) = self.active().filter(|_| has_player_turns) {
+        if let Some(active) = self.turns().active().filter(|_| has_player_turns) {
             let mut others = self.muster.players().filter(|&player| player != active);
-            let next = others.nth(self.option(self.muster.players().len() - 1)).unwrap_or(active);
+            let count = self.muster.players().len() - 1;
+            let next = others.nth(self.forks().option(count)).unwrap_or(active);
             let leader = self.leader();
-            is_new_round =
-                round > 0 && leader.map_or_else(|| self.option(2) == 1, |first| first == next);
+            is_new_round = round > 0
+                && leader.map_or_else(|| self.forks().option(2) == 1, |first| first == next);
             self.reset(common.active, next.stored());
         }
         if is_new_round {
@@ -195,9 +216,9 @@ impl Cx<'_> {
         let two = self.muster.players().len() == 2;
         self.run.marks.answerer = Some(player);
         if round < last {
-            self.foul(TURNS, say!("turn {} can't follow turn {}", round, last))?;
+            self.faults().foul(TURNS, say!("turn {} can't follow turn {}", round, last))?;
         } else if round == last && self.get(common.played) >> player.index() & 1 == 1 {
-            self.foul(TURNS, say!("{} has already had turn {}", player, round))?;
+            self.faults().foul(TURNS, say!("{} has already had turn {}", player, round))?;
         } else if round > last + 1
             || round > last && two && (player == active || leader == Some(active))
         {
@@ -212,7 +233,7 @@ impl Cx<'_> {
         let common = &self.layout.common;
         let (last, active) = (self.get(common.written_round), self.get(common.written_active));
         if !self.is(common.turns_seen) {
-            let from_the_start = round == 1 && !self.has_begun();
+            let from_the_start = round == 1 && !self.turns().has_begun();
             self.set(common.from_the_start, from_the_start);
         }
         let leader = match round - last {

@@ -52,9 +52,9 @@ impl Game for Tag {
 
     fn play(&self, cx: &mut Cx, action: &Action) -> Flow {
         match *action {
-            Action::Walk(unit) => match cx.move_to(unit)? {
+            Action::Walk(unit) => match cx.positions().move_to(unit)? {
                 Some(moved) if cx.at_most(moved.farthest, Inches::whole(6)) == Answer::No => {
-                    cx.breach("tag.walk", say!("{} goes {}", moved.model, moved.farthest))
+                    cx.faults().breach("tag.walk", say!("{} goes {}", moved.model, moved.farthest))
                 }
                 _ => Ok(()),
             },
@@ -82,11 +82,12 @@ impl Game for Tag {
 
 /// Removes a model in range, unless the whole target is in a wood or a flame misses it.
 fn zap(cx: &mut Cx, unit: UnitId, target: UnitId) -> Flow {
-    if let Some(measured) = cx.distance(unit, target) {
+    if let Some(measured) = cx.positions().distance(unit, target) {
         if let Some((declared, place)) = cx.facts().length(RANGE.by("tag.zap")) {
-            cx.agree(declared, measured, place, "tag.zap")?;
+            cx.positions().agree(declared, measured, place, "tag.zap")?;
         }
-        let (ours, theirs) = (cx.footprints(unit).unwrap(), cx.footprints(target).unwrap());
+        let (ours, theirs) =
+            (cx.positions().footprints(unit).unwrap(), cx.positions().footprints(target).unwrap());
         let mut woods = cx.muster.terrain().iter().filter(|it| it.is("wood"));
         let hidden = woods.any(|wood| theirs.iter().all(|it| wood.outline.inset(&it.1) >= 0));
         let missed = cx.facts().number(AIM.by("tag.zap")).is_some_and(|aim| {
@@ -94,7 +95,7 @@ fn zap(cx: &mut Cx, unit: UnitId, target: UnitId) -> Flow {
             flame.at(ours[0].1.edge_point(aim), aim).nearest(theirs.iter().map(|it| &it.1))
                 > Some(0)
         });
-        if hidden || missed || !cx.within(measured, Inches::whole(12)) {
+        if hidden || missed || !cx.positions().within(measured, Inches::whole(12)) {
             return Ok(());
         }
     }
@@ -106,11 +107,11 @@ fn zap(cx: &mut Cx, unit: UnitId, target: UnitId) -> Flow {
 
 /// The target gives way, and the unit takes its first model's spot, facing as that did.
 fn shove(cx: &mut Cx, unit: UnitId, target: UnitId) -> Flow {
-    let facing = cx.facing(ModelId { unit: target, index: 0 });
-    cx.move_other(target)?;
-    match cx.footprints_before(target) {
-        Some(old) => cx.put(ModelId { unit, index: 0 }, old[0].1.point(), facing),
-        None => cx.unplace(unit),
+    let facing = cx.positions().facing(ModelId { unit: target, index: 0 });
+    cx.positions().move_other(target)?;
+    match cx.positions().footprints_before(target) {
+        Some(old) => cx.positions().put(ModelId { unit, index: 0 }, old[0].1.point(), facing),
+        None => cx.positions().unplace(unit),
     }
     Ok(())
 }

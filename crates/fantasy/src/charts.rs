@@ -20,14 +20,14 @@ fn place(value: i32) -> usize {
 }
 
 pub fn combat_to_hit(cx: &mut Cx, attacker: i32, defender: i32) -> i32 {
-    cx.look_up(Table::ToHit, place(attacker), place(defender))
+    cx.rules().look_up(Table::ToHit, place(attacker), place(defender))
 }
 
 pub fn shooting_to_hit(cx: &mut Cx, needed: i32) -> Score {
     if needed <= 6 {
         return Score::Plain(needed.max(2) as u8);
     }
-    match cx.look_up(Table::LongShots, needed.min(10) as usize - 7, 0) {
+    match cx.rules().look_up(Table::LongShots, needed.min(10) as usize - 7, 0) {
         NO_SAVE.. => Score::Never,
         second => Score::SixThen(second.max(1) as u8),
     }
@@ -36,7 +36,7 @@ pub fn shooting_to_hit(cx: &mut Cx, needed: i32) -> Score {
 /// A cell of the wound table. Past its edge, the difference is what counts.
 pub fn to_wound(cx: &mut Cx, strength: i32, toughness: i32) -> i32 {
     let excess = (strength.max(toughness) - 10).max(0);
-    cx.look_up(Table::ToWound, place(strength - excess), place(toughness - excess))
+    cx.rules().look_up(Table::ToWound, place(strength - excess), place(toughness - excess))
 }
 
 /// A modifier moves along the chart, so +1 turns a 6 and then a 2+ into a plain 6.

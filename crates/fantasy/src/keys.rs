@@ -76,7 +76,7 @@ pub fn listed(cx: &Cx, ask: Ask) -> Vec<UnitId> {
 pub fn denied(cx: &mut Cx, key: &'static Key, rule: RuleId) -> bool {
     let stated = cx.facts().number(key.by(rule));
     if stated.is_none() {
-        cx.trust();
+        cx.forks().trust();
     }
     stated == Some(0)
 }

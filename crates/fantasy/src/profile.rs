@@ -318,7 +318,7 @@ impl Fantasy {
     /// A characteristic that the rule can't do without.
     pub(crate) fn stat(&self, cx: &mut Cx, model: ModelId, stat: Stat, rule: RuleId) -> Flow<i32> {
         let why = say!("{} has no {} that can be used here", model, STAT_NAMES[stat as usize]);
-        cx.require(self[model].stats.get(stat), rule, why)
+        cx.faults().require(self[model].stats.get(stat), rule, why)
     }
 
     /// A characteristic as the weapon in use leaves it. What the weapon's line gives prevails over
@@ -363,7 +363,7 @@ impl Fantasy {
         let direct = scene.own.weapon.and_then(|weapon| self[weapon].direct);
         let direct = direct.filter(|_| scene.own.moments.has(Moment::DirectHit));
         let Some(base) = direct.or_else(|| self.wielded(cx, scene, model, Stat::S)) else {
-            return Err(cx.need(
+            return Err(cx.faults().need(
                 Lack::Characteristic,
                 rule,
                 say!("{} has no S that can be used here", model),

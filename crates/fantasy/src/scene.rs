@@ -65,19 +65,19 @@ impl<'g> Scene<'g> {
 
     #[inline]
     pub fn value(&self, cx: &mut Cx, value: Value, base: i32) -> i32 {
-        cx.value(value, base, &self.situation())
+        cx.rules().value(value, base, &self.situation())
     }
 
     /// A number that may be dice, with the rule that gives it.
     pub fn dice(&self, cx: &mut Cx, value: Value) -> Option<(Rolled, Held)> {
-        let changes = cx.changes(value, &self.situation());
-        let (by, stored) = (changes.by()?, cx.changed(&changes, 0));
+        let changes = cx.rules().changes(value, &self.situation());
+        let (by, stored) = (changes.by()?, cx.rules().changed(&changes, 0));
         (stored > 0).then(|| (Rolled::from_stored(stored), by))
     }
 
     #[inline]
     pub fn given(&self, cx: &mut Cx, value: Value) -> Option<Held> {
-        cx.given(value, &self.situation())
+        cx.rules().given(value, &self.situation())
     }
 
     #[inline]
@@ -87,7 +87,7 @@ impl<'g> Scene<'g> {
 
     #[inline]
     pub fn denied(&self, cx: &mut Cx, value: Value) -> Option<Held> {
-        cx.denied(value, &self.situation())
+        cx.rules().denied(value, &self.situation())
     }
 
     /// Whether no rule takes away what the core rules allow.
@@ -98,11 +98,11 @@ impl<'g> Scene<'g> {
 
     #[inline]
     pub fn reroll(&self, cx: &mut Cx, value: Value) -> Option<Reroll> {
-        cx.reroll(value, &self.situation())
+        cx.rules().reroll(value, &self.situation())
     }
 
     pub fn happen(&self, cx: &mut Cx, event: Moment) -> Flow {
-        cx.happen(event, &self.situation(), &mut |cx, done| self.game.perform(cx, done))
+        cx.rules().happen(event, &self.situation(), &mut |cx, done| self.game.perform(cx, done))
     }
 
     /// The same scene for the models that are like this one.

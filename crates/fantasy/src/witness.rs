@@ -110,7 +110,7 @@ impl Witness for Scene<'_> {
             }),
             Fact::NearStandard => game.battle_standard(cx, unit).is_some_and(|bearer| {
                 let near = self.is_within(cx, bearer.unit, unit, number);
-                near.unwrap_or_else(|| cx.is_nearby(bearer.unit, unit, view.rule))
+                near.unwrap_or_else(|| cx.rules().is_nearby(bearer.unit, unit, view.rule))
             }),
             Fact::Leaderless => {
                 game.general(cx, unit).is_none_or(|general| cx.wounds_of(general) == 0)
@@ -120,12 +120,14 @@ impl Witness for Scene<'_> {
                 let near = stated.map(|range| range <= Inches::whole(number));
                 let units = [unit, game.host(cx, other.unit)];
                 near.or_else(|| measured(cx, units, number, 0)).unwrap_or_else(|| {
-                    cx.trust();
-                    cx.once(("within", unit, number), |cx| cx.option(2)) == 0
+                    cx.forks().trust();
+                    cx.forks().once(("within", unit, number), |cx| cx.forks().option(2)) == 0
                 })
             }),
             Fact::Opening => {
-                cx.round() == 1 && cx.opened_at_the_start() && !cx.is(game.turns_played)
+                cx.turns().round() == 1
+                    && cx.turns().opened_at_the_start()
+                    && !cx.is(game.turns_played)
             }
             Fact::Blooded => {
                 let why = say!("this fits only if unlogged blows of {} had wounded", unit);
@@ -180,10 +182,10 @@ impl Witness for Scene<'_> {
             Quantity::Height => return Some(game[self.model(cx, view.own)].height),
             Quantity::RankBonus => {
                 let depths = game.full_ranks(cx, unit);
-                let pick = cx.once(("depth", unit), |cx| cx.option(depths.len()));
+                let pick = cx.forks().once(("depth", unit), |cx| cx.forks().option(depths.len()));
                 return depths.get(pick).map(|full| (full - 1).clamp(0, 3));
             }
-            Quantity::Round => return Some(cx.round()).filter(|&round| round > 0),
+            Quantity::Round => return Some(cx.turns().round()).filter(|&round| round > 0),
         };
         game[self.model(cx, view.own)].stats.get(stat)
     }
@@ -226,9 +228,9 @@ impl Witness for Scene<'_> {
             let suppose = |cx: &mut Cx| {
                 let why =
                     say!("this fits only if {} was near {}: say so with `within:`", one, other);
-                cx.suppose(2, LEADERSHIP, why)
+                cx.forks().suppose(2, LEADERSHIP, why)
             };
-            Some(cx.once(("near", one, other), suppose) == 1)
+            Some(cx.forks().once(("near", one, other), suppose) == 1)
         })
     }
 }
@@ -283,13 +285,13 @@ impl Scene<'_> {
                 let sides =
                     block.sides_open_to(&own.front_rank(&ours.bases), cx.muster.tolerance().0);
                 return sides
-                    .get(cx.option(sides.len()))
+                    .get(cx.forks().option(sides.len()))
                     .map_or(0, |&side| side_index(side) as usize);
             }
             let why = say!("this fits only if {} was shot in the flank or the rear", unit);
-            [FRONT, FLANK, REAR][cx.suppose_if_partial(3, ARMOUR, why)] as usize
+            [FRONT, FLANK, REAR][cx.forks().suppose_if_partial(3, ARMOUR, why)] as usize
         };
-        cx.once(("side", unit), guess) as i32
+        cx.forks().once(("side", unit), guess) as i32
     }
 
     /// A model that has several weapons as rules uses one of them.
@@ -306,7 +308,9 @@ impl Scene<'_> {
         let rivals =
             [&model.arms, &model.missiles].into_iter().find(|all| all.contains(&view.rule.id));
         rivals.is_none_or(|all| {
-            let pick = cx.once(("wielding", view.own.unit, all), |cx| cx.option(all.len()));
+            let pick = cx
+                .forks()
+                .once(("wielding", view.own.unit, all), |cx| cx.forks().option(all.len()));
             all[pick] == view.rule.id
         })
     }
@@ -314,7 +318,7 @@ impl Scene<'_> {
     /// Whether it has chosen its hand weapon over another.
     fn has_swapped(&self, cx: &mut Cx, party: Party) -> bool {
         self.game.scene(party).has(cx, Value::SwapWeapon)
-            && cx.once(("swapped", party.unit), |cx| cx.option(2)) == 1
+            && cx.forks().once(("swapped", party.unit), |cx| cx.forks().option(2)) == 1
     }
 
     fn is_doubled(&self, cx: &mut Cx, view: &View) -> bool {
@@ -335,7 +339,8 @@ impl Scene<'_> {
             return false;
         }
         party.weapon.is_none_or(|weapon| {
-            self.game[weapon].is_plain || cx.once(("hand weapon", weapon), |cx| cx.option(2)) == 0
+            self.game[weapon].is_plain
+                || cx.forks().once(("hand weapon", weapon), |cx| cx.forks().option(2)) == 0
         })
     }
 
@@ -352,6 +357,6 @@ impl Scene<'_> {
             return answers.contains(&Some(true));
         }
         let why = say!("this hangs on the race of {}: give it, as in `Infantry (Orc)`", unit);
-        cx.once(("race", unit, wanted), |cx| cx.suppose(2, view.rule.id, why)) == 1
+        cx.forks().once(("race", unit, wanted), |cx| cx.forks().suppose(2, view.rule.id, why)) == 1
     }
 }

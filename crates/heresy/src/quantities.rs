@@ -73,10 +73,12 @@ impl Context<'_> {
             Quantity::CurrentSkill => {
                 let printed = self.highest(cx, own, |model| model.weapon_skill)?;
                 return Some(
-                    cx.with_facts(|cx| {
-                        cx.changes(Value::WeaponSkill, &self.of(own).against(view.other))
-                    })
-                    .on(printed),
+                    cx.rules()
+                        .with_facts(|cx| {
+                            cx.rules()
+                                .changes(Value::WeaponSkill, &self.of(own).against(view.other))
+                        })
+                        .on(printed),
                 );
             }
             Quantity::SkillBeforeGambits => {
@@ -87,16 +89,20 @@ impl Context<'_> {
                 let (printed, checking) =
                     (self.highest(cx, own, |model| model.willpower)?, own.when(Moment::Checking));
                 return Some(
-                    cx.with_facts(|cx| {
-                        cx.changes(Value::Willpower, &self.of(checking).against(view.other))
-                    })
-                    .on(printed),
+                    cx.rules()
+                        .with_facts(|cx| {
+                            cx.rules()
+                                .changes(Value::Willpower, &self.of(checking).against(view.other))
+                        })
+                        .on(printed),
                 );
             }
             Quantity::RepairScore => {
                 let repairing = self.of(Party::unit(own.unit).when(Moment::Rallying));
                 return Some(
-                    cx.with_facts(|cx| cx.changes(Value::RepairScore, &repairing)).on(REPAIR),
+                    cx.rules()
+                        .with_facts(|cx| cx.rules().changes(Value::RepairScore, &repairing))
+                        .on(REPAIR),
                 );
             }
             Quantity::Support => return Some(cx.get(game[own.unit].turn.supported)),
@@ -179,7 +185,7 @@ impl Context<'_> {
             Quantity::Firers => return Some(self.attack?.shot.bearers),
             Quantity::WeaponsFired => return Some(self.attack?.shot.weapons_fired),
             Quantity::DamageComing => return Some(self.attack?.damage),
-            Quantity::Round => return Some(cx.round()).filter(|&round| round > 0),
+            Quantity::Round => return Some(cx.turns().round()).filter(|&round| round > 0),
             Quantity::WeaponStrength => return stats?.strength,
             Quantity::WeaponDamage => return stats?.damage,
             Quantity::WeaponPenetration => return stats?.ap,
@@ -250,8 +256,8 @@ impl Context<'_> {
             }
             known @ 0.. => known,
             _ => {
-                cx.trust();
-                [1, 100][cx.once(("inches moved", host), |cx| cx.option(2))]
+                cx.forks().trust();
+                [1, 100][cx.forks().once(("inches moved", host), |cx| cx.forks().option(2))]
             }
         }
     }

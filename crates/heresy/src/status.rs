@@ -54,7 +54,7 @@ impl Heresy {
                 let value =
                     [Value::BeRouted, Value::BePinned, Value::BeStunned, Value::BeSuppressed]
                         [status as usize];
-                cx.denied(value, &self.context().of(Party::unit(unit))).is_some()
+                cx.rules().denied(value, &self.context().of(Party::unit(unit))).is_some()
             }
     }
 
@@ -65,11 +65,11 @@ impl Heresy {
         if !is_immune {
             self.happen(cx, Moment::GainingStatus, &situation)?;
         }
-        if is_immune || cx.denied(Value::GainStatuses, &situation).is_some() {
-            cx.step(STATUSES, say!("{} can't be {}", unit, status.name()));
+        if is_immune || cx.rules().denied(Value::GainStatuses, &situation).is_some() {
+            cx.working().step(STATUSES, say!("{} can't be {}", unit, status.name()));
             return Ok(());
         }
-        cx.step(STATUSES, say!("{} is {}", unit, status.name()));
+        cx.working().step(STATUSES, say!("{} is {}", unit, status.name()));
         for member in self.band(cx, unit) {
             if status == Status::Routed {
                 self[member].statuses.iter().for_each(|&other| cx.reset(other, false));
@@ -80,7 +80,7 @@ impl Heresy {
     }
 
     pub(crate) fn lose(&self, cx: &mut Cx, unit: UnitId, status: Status) {
-        cx.step(STATUSES, say!("{} is no longer {}", unit, status.name()));
+        cx.working().step(STATUSES, say!("{} is no longer {}", unit, status.name()));
         for member in self.band(cx, unit) {
             cx.reset(self[member].statuses[status as usize], false);
         }

@@ -93,13 +93,17 @@ impl Context<'_> {
         let (game, unit) = (self.game, view.own.unit);
         let occasion = self.occasion.filter(|_| view.own.moments.has(Moment::Attacking));
         if cx
-            .with_facts(|cx| cx.given(Value::Stationary, &self.of(view.own).against(view.other)))
+            .rules()
+            .with_facts(|cx| {
+                cx.rules().given(Value::Stationary, &self.of(view.own).against(view.other))
+            })
             .is_some()
         {
             return true;
         }
-        let either_way = |cx: &mut Cx| cx.once(("stationary", unit), |cx| cx.option(2)) == 1;
-        let is_own_turn = cx.active().is_none_or(|active| active == cx.muster[unit].player);
+        let either_way =
+            |cx: &mut Cx| cx.forks().once(("stationary", unit), |cx| cx.forks().option(2)) == 1;
+        let is_own_turn = cx.turns().active().is_none_or(|active| active == cx.muster[unit].player);
         let stood = match occasion {
             Some(reaction) if reaction.is_reaction() => true,
             // The text says to use the weapon's profile, and not whether as printed or as fired.
@@ -129,8 +133,8 @@ impl Context<'_> {
         let (friends, enemies) = self.numbers(cx, unit);
         let combat = self.game.combat(cx, unit);
         let has_losses = combat.iter().any(|&other| cx.before(self.game[other].turn.slain) != 0);
-        cx.once(("numbers", unit, holds(0, 1)), |cx| {
-            usize::from(holds(friends, enemies) != (has_losses && cx.option(2) == 1))
+        cx.forks().once(("numbers", unit, holds(0, 1)), |cx| {
+            usize::from(holds(friends, enemies) != (has_losses && cx.forks().option(2) == 1))
         }) == 1
     }
 
@@ -141,7 +145,7 @@ impl Context<'_> {
         let player = cx.muster[unit].player;
         let is_reacting = self.names_a_reaction
             && cx.muster[other].player != player
-            && cx.active() != Some(player);
+            && cx.turns().active() != Some(player);
         let seems_farther =
             is_reacting.then(|| self.game.apparent(cx, Inches(0), Party::unit(other), view.own));
         let inches = inches - seems_farther.map_or(0, Inches::rounded_up);
@@ -149,11 +153,11 @@ impl Context<'_> {
             let unknown = |cx: &mut Cx| {
                 // Whoever declares a reaction or an ability has measured for it.
                 if self.attack.is_none() && cx.names_a_use() {
-                    cx.trust();
+                    cx.forks().trust();
                     return 1;
                 }
-                cx.hint("add `range:` with the distance in inches");
-                cx.unstated(
+                cx.faults().hint("add `range:` with the distance in inches");
+                cx.forks().unstated(
                     2,
                     view.rule.id,
                     say!(
@@ -163,7 +167,7 @@ impl Context<'_> {
                     ),
                 )
             };
-            cx.once(("within", unit.min(other), unit.max(other), inches), unknown) == 1
+            cx.forks().once(("within", unit.min(other), unit.max(other), inches), unknown) == 1
         })
     }
 
@@ -176,7 +180,7 @@ impl Context<'_> {
                 _ => {}
             }
         }
-        unknown.into_iter().any(|enemy| cx.is_nearby(enemy, unit, view.rule))
+        unknown.into_iter().any(|enemy| cx.rules().is_nearby(enemy, unit, view.rule))
     }
 }
 
@@ -264,7 +268,9 @@ impl Witness for Context<'_> {
             Fact::OnTheTable => self.is_on_the_table(cx, unit),
             Fact::InReserve => cx.is(game[unit].in_reserve),
             Fact::WithLeader => game.band(cx, unit).len() > 1,
-            Fact::OwnTurn => cx.active().is_none_or(|active| active == cx.muster[unit].player),
+            Fact::OwnTurn => {
+                cx.turns().active().is_none_or(|active| active == cx.muster[unit].player)
+            }
             Fact::Friendly => view
                 .other
                 .is_some_and(|other| cx.muster[other.unit].player == cx.muster[unit].player),
@@ -318,12 +324,13 @@ impl Witness for Context<'_> {
             Fact::WillpowerCheck => self.nerve == Some(Nerve::Willpower),
             Fact::IntelligenceCheck => self.nerve == Some(Nerve::Intelligence),
             Fact::EarlyRally => {
-                view.own.moments.has(Moment::Rallying) && cx.phase() == Phase::Start as usize
+                view.own.moments.has(Moment::Rallying)
+                    && cx.turns().phase() == Phase::Start as usize
             }
-            Fact::MoraleSubPhase => cx.phase() == Phase::Morale as usize,
-            Fact::PastMovement => cx.phase() > Phase::Rout as usize,
+            Fact::MoraleSubPhase => cx.turns().phase() == Phase::Morale as usize,
+            Fact::PastMovement => cx.turns().phase() > Phase::Rout as usize,
             Fact::AssaultPhase => {
-                (Phase::Charge as usize..=Phase::Resolution as usize).contains(&cx.phase())
+                (Phase::Charge as usize..=Phase::Resolution as usize).contains(&cx.turns().phase())
             }
             Fact::PassesLeadership
             | Fact::PassesCool
@@ -392,7 +399,7 @@ impl Witness for Context<'_> {
             }),
         };
         gap.map(|gap| {
-            cx.once(
+            cx.forks().once(
                 ("gap", hosts[0].min(hosts[1]), hosts[0].max(hosts[1]), gap.inches, inches),
                 |cx| usize::from(!gap.is_over(cx, inches)),
             ) == 1

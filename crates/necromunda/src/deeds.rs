@@ -35,7 +35,7 @@ pub fn perform(game: &Necromunda, cx: &mut Cx, done: Done, upshot: &mut Upshot) 
     }
     if !is_a_cost {
         let words = Deed::TERMS[deed as usize].name().split(" #").next().unwrap_or_default();
-        cx.fired(
+        cx.working().fired(
             rule,
             match amount {
                 0 => say!("{}: {} {}", done.by.printed, fighter.id, words),
@@ -45,7 +45,7 @@ pub fn perform(game: &Necromunda, cx: &mut Cx, done: Done, upshot: &mut Upshot) 
     }
     match deed {
         Deed::Avoids => upshot.avoids = true,
-        Deed::MayAvoid => upshot.avoids |= cx.option(2) == 0,
+        Deed::MayAvoid => upshot.avoids |= cx.forks().option(2) == 0,
         Deed::Passes => upshot.passes = true,
         Deed::IsStopped => upshot.stopped = Some(done.by),
         Deed::Moves | Deed::IsPlaced => {
@@ -68,7 +68,7 @@ pub fn perform(game: &Necromunda, cx: &mut Cx, done: Done, upshot: &mut Upshot) 
         Deed::IsThrown => throwing::throw(game, cx, fighter, rule)?,
         Deed::IsDisplaced => throwing::displace(game, cx, fighter, rule)?,
         Deed::Recovers => put_status(cx, fighter.broken, false),
-        Deed::MayStayUp if cx.has_changed(fighter.pinned) && cx.option(2) == 1 => {
+        Deed::MayStayUp if cx.has_changed(fighter.pinned) && cx.forks().option(2) == 1 => {
             cx.set(fighter.pinned, false);
         }
         Deed::MayStayUp => {}
@@ -90,7 +90,7 @@ pub fn perform(game: &Necromunda, cx: &mut Cx, done: Done, upshot: &mut Upshot) 
         Deed::RegainsWound => regain_wound(cx, fighter),
         Deed::IsTreated => {
             let is_hurt = cx.wounds_of(fighter.model()) < cx.full_wounds(fighter.model());
-            match is_hurt && (!cx.is(fighter.flesh) || cx.option(2) == 0) {
+            match is_hurt && (!cx.is(fighter.flesh) || cx.forks().option(2) == 0) {
                 true => regain_wound(cx, fighter),
                 false => discard_flesh(cx, fighter),
             }
@@ -136,7 +136,7 @@ fn rally_friends(game: &Necromunda, cx: &mut Cx, leader: &Fighter, inches: i32, 
             continue;
         }
         let shown = game.scene(leader).is_within(cx, leader.id, friend.id, inches);
-        if shown.unwrap_or_else(|| cx.is_nearby(friend.id, friend.id, rule)) {
+        if shown.unwrap_or_else(|| cx.rules().is_nearby(friend.id, friend.id, rule)) {
             put_status(cx, friend.broken, false);
         }
     }

@@ -18,7 +18,7 @@ fn flag(cx: &Cx, key: &'static Key, (unit, unnamed): Whom, rule: RuleId) -> Opti
 /// A yes that a complete log has to state.
 pub fn is_so(cx: &mut Cx, key: &'static Key, whom: Whom, rule: RuleId) -> bool {
     flag(cx, key, whom, rule).unwrap_or_else(|| {
-        cx.suppose_if_partial(2, rule, say!("this fits only with `{}: yes`", key.name)) == 1
+        cx.forks().suppose_if_partial(2, rule, say!("this fits only with `{}: yes`", key.name)) == 1
     })
 }
 
@@ -26,7 +26,7 @@ pub fn is_so(cx: &mut Cx, key: &'static Key, whom: Whom, rule: RuleId) -> bool {
 pub fn is_denied(cx: &mut Cx, key: &'static Key, whom: Whom, rule: RuleId) -> bool {
     let stated = flag(cx, key, whom, rule);
     if stated.is_none() {
-        cx.trust();
+        cx.forks().trust();
     }
     stated == Some(false)
 }
@@ -41,8 +41,10 @@ pub fn length(
 ) -> Flow<Option<Length>> {
     let stated = cx.facts().length(key.by(rule).about(unit, unnamed));
     match (stated, measured) {
-        (Some((stated, place)), Some(measured)) => cx.agree(stated, measured, place, rule)?,
-        (None, None) => cx.trust(),
+        (Some((stated, place)), Some(measured)) => {
+            cx.positions().agree(stated, measured, place, rule)?
+        }
+        (None, None) => cx.forks().trust(),
         _ => {}
     }
     let inches = stated.map(|it| it.0).or(measured);
@@ -142,8 +144,8 @@ fn unstated_cover(cx: &mut Cx, unit: UnitId, (least, most): (i32, i32), rule: Ru
         0 => say!("this fits only if {} was in cover", unit),
         _ => say!("this fits only if {} had other cover than the positions give", unit),
     };
-    match cx.suppose_if_partial((3 + least - most) as usize, rule, why) as i32 {
-        0 => cx.option_in(least..=most, least),
+    match cx.forks().suppose_if_partial((3 + least - most) as usize, rule, why) as i32 {
+        0 => cx.forks().option_in(least..=most, least),
         other => (most + other) % 3,
     }
 }
@@ -168,7 +170,8 @@ pub fn cover(
     {
         let words = |cover: i32| ["no cover", "partial cover", "full cover"][cover as usize];
         let measured = words(stated.clamp(least, most));
-        cx.gap(rule, say!("the positions give {} {}, not {}", whom.0, measured, words(stated)))?;
+        cx.faults()
+            .gap(rule, say!("the positions give {} {}, not {}", whom.0, measured, words(stated)))?;
     }
     Ok(stated)
 }
@@ -207,13 +210,18 @@ pub fn check_facing(cx: &mut Cx, strike: &Strike, rule: RuleId) -> Flow {
         Some((true, Answer::No)) => "outside",
         _ => return Ok(()),
     };
-    cx.gap(rule, say!("the positions put the attacker {} {}'s vision arc", side, strike.victim.id))
+    cx.faults().gap(
+        rule,
+        say!("the positions put the attacker {} {}'s vision arc", side, strike.victim.id),
+    )
 }
 
 /// Whether an attack comes from within its victim's vision arc, if the log shows.
 pub fn from_the_front(cx: &mut Cx, strike: &Strike, rule: RuleId) -> Option<bool> {
     let stated = cx.facts().number(strike.ask(&keys::FACING, rule)).map(|facing| facing == 0);
-    stated.or_else(|| measured_front(cx, strike).map(|(front, centre)| cx.decide(front, centre)))
+    stated.or_else(|| {
+        measured_front(cx, strike).map(|(front, centre)| cx.positions().decide(front, centre))
+    })
 }
 
 /// The friends within so many inches who help with a roll. `able` says which of the gang could.
@@ -238,9 +246,9 @@ pub fn helping(
         // A log that relies on positions declares no friends, even after it has lost track of one.
         let lost = cx.placed_cell(fighter.id).is_some()
             && (crowd.is_empty() || crowd.iter().any(|it| it.1.is_none()));
-        let counts = if lost || !cx.is_complete() { cx.suppose(6, rule, why) } else { 0 };
+        let counts = if lost || !cx.is_complete() { cx.forks().suppose(6, rule, why) } else { 0 };
         return Ok(match counts as i32 {
-            0 => sure + cx.option(borderline as usize + 1) as i32,
+            0 => sure + cx.forks().option(borderline as usize + 1) as i32,
             other => other - i32::from(other <= sure),
         });
     };
@@ -248,7 +256,8 @@ pub fn helping(
     let found = near.filter(|it| able(cx, it)).take(stated as usize).count() as i32;
     if found < stated || sure > stated {
         let friends = Count(found.max(sure), "friend");
-        cx.gap(rule, say!("{} has {} able to help, not {}", fighter.id, friends, stated))?;
+        cx.faults()
+            .gap(rule, say!("{} has {} able to help, not {}", fighter.id, friends, stated))?;
     }
     Ok(stated)
 }
@@ -291,7 +300,7 @@ pub fn is_said_hit(cx: &Cx, it: &Fighter) -> bool {
 /// A measured crowd, unless a partial log has to be supposed to have left out a move.
 pub fn unless_stale(cx: &mut Cx, crowd: Option<Crowd>, rule: RuleId) -> Option<Crowd> {
     let why = say!("this fits only if someone moved, and the log leaves it out");
-    crowd.filter(|_| cx.suppose_if_partial(2, rule, why) == 0)
+    crowd.filter(|_| cx.forks().suppose_if_partial(2, rule, why) == 0)
 }
 
 /// The fighters under a template or marker. Where that is neither stated nor measured, they are
@@ -311,10 +320,14 @@ pub fn under(
     }
     let (crowd, rolled) = (unless_stale(cx, crowd, rule).unwrap_or_default(), rolled_for(cx));
     if crowd.is_empty() || crowd.iter().any(|it| it.1.is_none()) {
-        cx.trust();
+        cx.forks().trust();
     }
-    if usual.is_none() && crowd.is_empty() && !cx.is_complete() && cx.may_suppose() {
-        return Err(cx.need(Lack::Fact, rule, say!("the log doesn't say who was {}", place)));
+    if usual.is_none() && crowd.is_empty() && !cx.is_complete() && cx.forks().may_suppose() {
+        return Err(cx.faults().need(
+            Lack::Fact,
+            rule,
+            say!("the log doesn't say who was {}", place),
+        ));
     }
     let mut hit = Vec::new();
     for who in usual.into_iter().chain(cx.muster.units().filter(|&it| Some(it) != usual)) {
@@ -322,13 +335,13 @@ pub fn under(
         let why = say!("this fits only if {} was {}", who, place);
         let is_hit = match crowd.iter().find(|it| it.0 == who).and_then(|it| it.1) {
             Some(Answer::Borderline) => {
-                rolled.contains(&who) || (expected || said) && cx.option(2) == 0
+                rolled.contains(&who) || (expected || said) && cx.forks().option(2) == 0
             }
             Some(answer) => answer == Answer::Yes,
             None => {
                 expected
                     || rolled.contains(&who)
-                    || said && cx.suppose_if_partial(2, rule, why) == 1
+                    || said && cx.forks().suppose_if_partial(2, rule, why) == 1
             }
         };
         hit.extend(is_hit.then_some(who));

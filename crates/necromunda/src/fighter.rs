@@ -188,7 +188,7 @@ impl Fighter {
         name: &'static str,
         rule: RuleId,
     ) -> Flow<T> {
-        cx.require(value, rule, say!("the log doesn't give {}'s {}", self.id, name))
+        cx.faults().require(value, rule, say!("the log doesn't give {}'s {}", self.id, name))
     }
 
     pub fn ignite(&self, cx: &mut Cx) {
@@ -286,7 +286,7 @@ impl Necromunda {
 
     fn take_off(&self, cx: &mut Cx, fighter: &Fighter) {
         cx.reset(fighter.out, true);
-        cx.unplace(fighter.id);
+        cx.positions().unplace(fighter.id);
         for cell in [fighter.pinned, fighter.down, fighter.burning, fighter.broken, fighter.webbed]
         {
             cx.reset(cell, false);

@@ -113,13 +113,14 @@ impl Necromunda {
             Action::Upkeep(who) => round::upkeep(self, cx, &self[who]),
             Action::Use(who, _) => uses::ability(self, cx, &self[who]),
             Action::AnyOf(ref attacks) => {
-                cx.guess_the_weapon();
+                cx.forks().guess_the_weapon();
                 if cx.facts().pools_left(keys::HIT.by(activation::ACTIONS)) != 1 {
-                    cx.hint("add `with WEAPON`, or a `fire:` or `strike:` line for each weapon");
+                    cx.faults()
+                        .hint("add `with WEAPON`, or a `fire:` or `strike:` line for each weapon");
                     let why = say!("the log doesn't say which weapons were used");
-                    cx.need_once_declared(Lack::Fact, activation::ACTIONS, why);
+                    cx.faults().need_once_declared(Lack::Fact, activation::ACTIONS, why);
                 }
-                let pick = cx.option(attacks.len());
+                let pick = cx.forks().option(attacks.len());
                 self.perform(cx, &attacks[pick])
             }
         }

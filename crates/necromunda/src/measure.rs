@@ -26,12 +26,12 @@ impl Length {
 
     /// Whether it is within a limit, where a borderline call may go either way.
     pub fn is_within(self, cx: &mut Cx, limit: Inches) -> bool {
-        if self.measured { cx.within(self.inches, limit) } else { self.inches <= limit }
+        if self.measured { cx.positions().within(self.inches, limit) } else { self.inches <= limit }
     }
 }
 
 pub fn now(cx: &mut Cx, fighter: &Fighter) -> Option<Footprint> {
-    cx.footprint(fighter.model())
+    cx.positions().footprint(fighter.model())
 }
 
 /// Where a fighter stood before this action pushed or removed anyone.
@@ -40,7 +40,7 @@ pub fn start(cx: &mut Cx, fighter: &Fighter) -> Option<Footprint> {
     if cx.facts().mentions(&keys::DOUSE) && cx.facts().mentions(&keys::SCATTER) {
         return None;
     }
-    Some(cx.footprints_before(fighter.id)?.pop()?.1)
+    Some(cx.positions().footprints_before(fighter.id)?.pop()?.1)
 }
 
 /// The bases of two fighters as the action began.
@@ -91,7 +91,7 @@ pub fn check_list(
         (false, Answer::Yes) => Some(say!("by the positions, {} is {} too", who, place)),
         _ => None,
     });
-    fault.map_or(Ok(()), |say| cx.gap(rule, say))
+    fault.map_or(Ok(()), |say| cx.faults().gap(rule, say))
 }
 
 fn is_round(cx: &Cx, fighter: &Fighter) -> bool {
@@ -101,7 +101,7 @@ fn is_round(cx: &Cx, fighter: &Fighter) -> bool {
 
 /// The way a fighter faces. Any base but a round one keeps its bearing through an unlogged turn.
 pub fn facing(cx: &mut Cx, fighter: &Fighter) -> Option<i32> {
-    is_round(cx, fighter).then(|| cx.facing(fighter.model())).flatten()
+    is_round(cx, fighter).then(|| cx.positions().facing(fighter.model())).flatten()
 }
 
 /// Allows for a turn that nobody need write down.
@@ -120,6 +120,6 @@ pub fn face(cx: &mut Cx, fighter: &Fighter, rule: RuleId) {
 
 fn turn(cx: &mut Cx, fighter: &Fighter, bearing: Option<i32>) {
     if let Some(base) = now(cx, fighter) {
-        cx.put(fighter.model(), base.point(), bearing);
+        cx.positions().put(fighter.model(), base.point(), bearing);
     }
 }

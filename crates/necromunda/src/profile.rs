@@ -220,7 +220,7 @@ impl Arm {
         name: &'static str,
         rule: RuleId,
     ) -> Flow<T> {
-        cx.require(value, rule, say!("the log doesn't give {}'s {}", self.name, name))
+        cx.faults().require(value, rule, say!("the log doesn't give {}'s {}", self.name, name))
     }
 
     /// Stops at a weapon whose profile the log lacks.

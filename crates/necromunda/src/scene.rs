@@ -76,7 +76,7 @@ impl<'a> Scene<'a> {
 
     #[inline]
     pub fn value(&self, cx: &mut Cx, value: Value, base: i32) -> i32 {
-        cx.value(value, base, &self.situation())
+        cx.rules().value(value, base, &self.situation())
     }
 
     /// A length, of which rules change the whole inches.
@@ -88,13 +88,13 @@ impl<'a> Scene<'a> {
 
     /// A number, and the last rule that changed it.
     pub fn value_by(&self, cx: &mut Cx, value: Value, base: i32) -> (i32, Option<Held>) {
-        let changes = cx.changes(value, &self.situation());
-        (cx.changed(&changes, base), changes.by())
+        let changes = cx.rules().changes(value, &self.situation());
+        (cx.rules().changed(&changes, base), changes.by())
     }
 
     #[inline]
     pub fn given(&self, cx: &mut Cx, value: Value) -> Option<Held> {
-        cx.given(value, &self.situation())
+        cx.rules().given(value, &self.situation())
     }
 
     #[inline]
@@ -104,21 +104,21 @@ impl<'a> Scene<'a> {
 
     #[inline]
     pub fn denied(&self, cx: &mut Cx, value: Value) -> Option<Held> {
-        cx.denied(value, &self.situation())
+        cx.rules().denied(value, &self.situation())
     }
 
     #[inline]
     pub fn reroll(&self, cx: &mut Cx, value: Value) -> Option<Reroll> {
-        cx.reroll(value, &self.situation())
+        cx.rules().reroll(value, &self.situation())
     }
 
     pub fn natives(&self, cx: &mut Cx) -> Natives {
-        Natives(cx.natives(&self.situation()))
+        Natives(cx.rules().natives(&self.situation()))
     }
 
     pub fn happen(&self, cx: &mut Cx, event: Moment) -> Flow<Upshot> {
         let mut upshot = Upshot::default();
-        cx.happen(event, &self.situation(), &mut |cx, done| {
+        cx.rules().happen(event, &self.situation(), &mut |cx, done| {
             deeds::perform(self.game, cx, done, &mut upshot)
         })?;
         Ok(upshot)
@@ -126,7 +126,7 @@ impl<'a> Scene<'a> {
 
     /// As [`Scene::happen`], for an event that settles a number.
     pub fn settle(&self, cx: &mut Cx, event: Moment, base: i32) -> Flow<i32> {
-        cx.settle(event, base, &self.situation(), &mut |cx, done| {
+        cx.rules().settle(event, base, &self.situation(), &mut |cx, done| {
             deeds::perform(self.game, cx, done, &mut Upshot::default())
         })
     }

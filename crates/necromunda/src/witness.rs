@@ -96,7 +96,7 @@ impl Witness for Scene<'_> {
             Fact::Unamended => is_unamended(cx, view),
             Fact::Within => view.other.is_some_and(|other| {
                 self.is_within(cx, fighter.id, other.unit, number).unwrap_or_else(|| {
-                    cx.trust();
+                    cx.forks().trust();
                     true
                 })
             }),
@@ -152,7 +152,7 @@ impl Witness for Scene<'_> {
                 let armed = fighter.guns.iter().filter(|gun| has_rule(cx, gun.weapon, view.rule));
                 Some(armed.count() as i32)
             }
-            Quantity::Round => Some(cx.round()),
+            Quantity::Round => Some(cx.turns().round()),
         }
     }
 
@@ -176,7 +176,7 @@ impl Witness for Scene<'_> {
         match self.stated_gap(cx, one, other) {
             Some(apart) => Some(apart <= limit),
             None => measure::between(cx, &self.game[one], &self.game[other])
-                .map(|apart| cx.within(apart, limit)),
+                .map(|apart| cx.positions().within(apart, limit)),
         }
     }
 }
@@ -220,27 +220,33 @@ fn is_frontal(cx: &mut Cx, strike: &Strike, rule: RuleId) -> bool {
     }
     let side = |cx: &mut Cx| match facts::from_the_front(cx, strike, rule) {
         Some(is_front) => usize::from(!is_front),
-        None if cx.ask_the_table(strike.ask(&keys::FACING, rule), 0).is_err() => 0,
-        None => cx.unstated(2, rule, say!("this hangs on `facing:`, which the log doesn't give")),
+        None if cx.forks().ask_the_table(strike.ask(&keys::FACING, rule), 0).is_err() => 0,
+        None => cx.forks().unstated(
+            2,
+            rule,
+            say!("this hangs on `facing:`, which the log doesn't give"),
+        ),
     };
-    cx.once(("front", strike.victim.id), side) == 0
+    cx.forks().once(("front", strike.victim.id), side) == 0
 }
 
 fn is_from_behind(cx: &mut Cx, strike: &Strike, rule: RuleId) -> bool {
     let why = say!("this fits only if {} was attacked from behind", strike.victim.id);
     let side = |cx: &mut Cx| match facts::from_the_front(cx, strike, rule) {
         Some(is_front) => usize::from(!is_front),
-        None => cx.suppose_if_partial(2, rule, why),
+        None => cx.forks().suppose_if_partial(2, rule, why),
     };
-    cx.once(("behind", strike.victim.id), side) == 1
+    cx.forks().once(("behind", strike.victim.id), side) == 1
 }
 
 /// The nominated die may have missed, so by default it is none of the hits.
 fn is_nominated(cx: &mut Cx, strike: &Strike, view: &View) -> bool {
     let groups = if cx.facts().mentions(&keys::STRIKE) { 3 } else { 1 };
-    let group = cx.once(("nominated group", view.rule.id), |cx| cx.option(groups + 1));
+    let group =
+        cx.forks().once(("nominated group", view.rule.id), |cx| cx.forks().option(groups + 1));
     group == strike.section.max(1)
-        && strike.nth == cx.once(("nominated", view.rule.id), |cx| cx.option(strike.hits))
+        && strike.nth
+            == cx.forks().once(("nominated", view.rule.id), |cx| cx.forks().option(strike.hits))
 }
 
 /// A list gives a fighter's accessories without saying which of its guns each is on.
@@ -255,7 +261,7 @@ fn is_fitted(game: &Necromunda, cx: &mut Cx, arm: &Arm, view: &View) -> bool {
     };
     has_rule(cx, weapon, view.rule)
         || !guns.iter().any(|gun| is_rival(&gun))
-        || cx.once(("fitted", view.rule.id, weapon), |cx| cx.option(2)) == 0
+        || cx.forks().once(("fitted", view.rule.id, weapon), |cx| cx.forks().option(2)) == 0
 }
 
 /// Players are meant to amend the card for a lasting injury, and many don't.
@@ -264,14 +270,14 @@ fn is_unamended(cx: &mut Cx, view: &View) -> bool {
     let ask = keys::CARD.by(rule.id).about(unit, true).anywhere();
     let card = |cx: &mut Cx| match cx.facts().number(ask) {
         Some(stated) => stated as usize,
-        None if cx.ask_the_table(ask, 0).is_err() => 0,
+        None if cx.forks().ask_the_table(ask, 0).is_err() => 0,
         None => {
-            cx.hint(
+            cx.faults().hint(
                 "write `card: amended` or `card: unamended`, or settle it with an `amend` line",
             );
             let why = say!("this hangs on whether {}'s profile shows its {}", unit, rule.printed);
-            cx.unstated(2, rule.id, why)
+            cx.forks().unstated(2, rule.id, why)
         }
     };
-    cx.once(("card", unit), card) == 1
+    cx.forks().once(("card", unit), card) == 1
 }

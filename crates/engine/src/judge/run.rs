@@ -74,7 +74,7 @@ pub(crate) fn play<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &mut Cx) -> 
         Act::Other => {
             cx.header.parties.iter().for_each(|party| cx.may_have_moved(party.0));
             let why = say!("Provost doesn't model this play, so its claims are applied as given");
-            Err(cx.need(Lack::Procedure, log_rules::UNKNOWN, why))
+            Err(cx.faults().need(Lack::Procedure, log_rules::UNKNOWN, why))
         }
         Act::Unread => {
             for &(unit, _) in &cx.header.parties {
@@ -103,7 +103,7 @@ fn question_a_wipe_out(cx: &mut Cx) -> Flow {
         cx.search.refused.question = true;
         return Err(cx.impossible());
     }
-    cx.hint("if so, end the outcome with `left 0`");
+    cx.faults().hint("if so, end the outcome with `left 0`");
     let why = say!(
         "this fits only if unlogged attacks had left so few of {} that it was wiped out here",
         unit
@@ -219,11 +219,11 @@ pub(super) fn writes<G: Game>(game: &G, entry: &Entry<G::Action>, cx: &Cx) -> Ve
 
 fn go_on_as_played<G: Game>(game: &G, cx: &mut Cx, claims: Claims) -> Flow {
     let is_guessed = cx.run.widened.iter().any(|&(_, basis)| basis == Basis::Guess);
-    if claims == Claims::Fail && !is_guessed && cx.option(2) == 1 {
+    if claims == Claims::Fail && !is_guessed && cx.forks().option(2) == 1 {
         // The claim may be a slip of the pen, with the table right after all. One mistake faults
         // one action, so what fits that later is unchecked and no second breach.
         cx.run.marks.slip = true;
-    } else if claims == Claims::Hold && cx.option(2) == 0 {
+    } else if claims == Claims::Hold && cx.forks().option(2) == 0 {
         cx.keep_claimed();
     } else {
         let units = cx.impose_claims(claims == Claims::Agreed)?;

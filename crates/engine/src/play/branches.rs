@@ -8,38 +8,30 @@ use crate::digest::{digest, mix};
 use crate::rule::RuleId;
 use crate::say::Say;
 
-impl Cx<'_> {
-    /// Whether forks are being followed. If not, each takes its first branch, so a procedure may
-    /// skip the work of listing the others.
-    #[inline]
-    pub fn is_searching(&self) -> bool {
-        self.search.is_careful()
-    }
+/// How a procedure deals with what the log leaves open.
+pub struct Forks<'c, 'a> {
+    pub(crate) cx: &'c mut Cx<'a>,
+}
 
+impl<'a> Cx<'a> {
+    #[inline]
+    pub fn forks(&mut self) -> Forks<'_, 'a> {
+        Forks { cx: self }
+    }
+}
+
+impl Forks<'_, '_> {
     /// A player's choice among `n` that the log doesn't record; 0 is the default. Any is legal.
     #[inline]
     pub fn option(&mut self, n: usize) -> usize {
-        if n < 2 || !self.search.is_careful() || self.search.scales().is_some() {
+        if n < 2 || !self.cx.search.is_careful() || self.cx.search.scales().is_some() {
             0
         } else {
-            self.fork(n)
+            self.cx.fork(n)
         }
     }
 
-    pub(super) fn fork(&mut self, n: usize) -> usize {
-        let at = self.run.marks.forks;
-        self.run.marks.forks += 1;
-        // Other rules follow a replay's choices for as long as they offer the same ones.
-        if self.search.is_deriving() && self.search.forks.get(at).is_some_and(|it| it.1 != n) {
-            self.search.forks.truncate(at);
-        }
-        if at == self.search.forks.len() {
-            self.search.forks.push((0, n));
-        }
-        self.search.forks[at].0.min(n - 1)
-    }
-
-    /// As [`Cx::option`], for a number in a range, whose default is `usual`.
+    /// As [`Forks::option`], for a number in a range, whose default is `usual`.
     pub fn option_in(&mut self, range: RangeInclusive<i32>, usual: i32) -> i32 {
         let (least, values) = (*range.start(), (range.end() - range.start() + 1).max(1));
         least + (usual - least + self.option(values as usize) as i32).rem_euclid(values)
@@ -50,29 +42,29 @@ impl Cx<'_> {
     pub fn suppose(&mut self, n: usize, rule: RuleId, why: Say) -> usize {
         self.trust();
         let pick = self.option(n);
-        self.run.marks.supposed = mix(self.run.marks.supposed, pick as u64);
+        self.cx.run.marks.supposed = mix(self.cx.run.marks.supposed, pick as u64);
         if pick > 0 {
-            self.note(NoteKind::Assumed(Lack::Fact), rule, why, self.here());
+            self.cx.note(NoteKind::Assumed(Lack::Fact), rule, why, self.cx.here());
         }
         pick
     }
 
-    /// As [`Cx::suppose`] in a partial log; a complete one leaves no fact out, so it gives 0.
+    /// As [`Forks::suppose`] in a partial log; a complete one leaves no fact out, so it gives 0.
     #[inline]
     pub fn suppose_if_partial(&mut self, n: usize, rule: RuleId, why: Say) -> usize {
-        if self.is_complete() { 0 } else { self.suppose(n, rule, why) }
+        if self.cx.is_complete() { 0 } else { self.suppose(n, rule, why) }
     }
 
     /// For a procedure that sums up many earlier actions. In a partial log, if it doesn't fit, the
     /// action is unchecked, since any of those may be missing.
     pub fn unless_unlogged(&mut self, rule: RuleId) -> Flow {
-        self.run.marks.sums_up = true;
-        if self.is_complete() || self.option(2) == 0 {
+        self.cx.run.marks.sums_up = true;
+        if self.cx.is_complete() || self.option(2) == 0 {
             return Ok(());
         }
         let why =
             crate::say!("this fits only if the log leaves out an action that it follows from");
-        self.note(NoteKind::Assumed(Lack::Action), rule, why, self.here());
+        self.cx.note(NoteKind::Assumed(Lack::Action), rule, why, self.cx.here());
         Err(Stop(Why::Need))
     }
 
@@ -81,22 +73,22 @@ impl Cx<'_> {
         if n < 2 {
             return 0;
         }
-        self.cant_weigh(rule, why);
+        self.cx.cant_weigh(rule, why);
         let pick = self.option(n);
-        self.run.marks.open = mix(self.run.marks.open, pick as u64);
-        self.note(NoteKind::Unstated, rule, why, self.here());
+        self.cx.run.marks.open = mix(self.cx.run.marks.open, pick as u64);
+        self.cx.note(NoteKind::Unstated, rule, why, self.cx.here());
         pick
     }
 
     /// A number below `n` that the log should have given. The action is unchecked, and any value
     /// may be the one that makes its claims possible.
     pub fn missing(&mut self, n: usize, rule: RuleId, why: Say) -> usize {
-        self.cant_weigh(rule, why);
-        self.invent(Lack::Fact, rule, why, self.here());
+        self.cx.cant_weigh(rule, why);
+        self.cx.invent(Lack::Fact, rule, why, self.cx.here());
         self.option(n)
     }
 
-    /// As [`Cx::missing`], for a number in a range. `usual` is tried first.
+    /// As [`Forks::missing`], for a number in a range. `usual` is tried first.
     pub fn missing_in(
         &mut self,
         range: RangeInclusive<i32>,
@@ -113,10 +105,32 @@ impl Cx<'_> {
     #[inline(always)]
     pub fn join(&mut self, locals: impl Hash) -> Flow {
         // Before its last fork, a run only retraces an earlier one.
-        if self.run.marks.forks == 0 || self.run.marks.forks < self.search.forks.len() {
+        if self.cx.run.marks.forks == 0 || self.cx.run.marks.forks < self.cx.search.forks.len() {
             return Ok(());
         }
-        self.join_others(locals)
+        self.cx.join_others(locals)
+    }
+}
+
+impl Cx<'_> {
+    /// Whether forks are being followed. If not, each takes its first branch, so a procedure may
+    /// skip the work of listing the others.
+    #[inline]
+    pub fn is_searching(&self) -> bool {
+        self.search.is_careful()
+    }
+
+    pub(super) fn fork(&mut self, n: usize) -> usize {
+        let at = self.run.marks.forks;
+        self.run.marks.forks += 1;
+        // Other rules follow a replay's choices for as long as they offer the same ones.
+        if self.search.is_deriving() && self.search.forks.get(at).is_some_and(|it| it.1 != n) {
+            self.search.forks.truncate(at);
+        }
+        if at == self.search.forks.len() {
+            self.search.forks.push((0, n));
+        }
+        self.search.forks[at].0.min(n - 1)
     }
 
     #[inline(never)]

@@ -2,6 +2,7 @@
 
 use super::{Ask, Cx, Flow, Mode, Stop, Why};
 use super::{Reroll, Rerolled};
+use crate::Forks;
 use crate::evidence::Subject;
 use crate::schema::Key;
 
@@ -42,14 +43,16 @@ pub(crate) struct Asking {
     pub rerolls: Option<(i32, Reroll)>,
 }
 
-impl Cx<'_> {
+impl Forks<'_, '_> {
     /// Call this on finding that the log lacks a fact or a choice that follows from the dice, such
     /// as who is under a scattered marker. In a replay it does nothing. In a simulation the bot is
     /// asked, with the `clue`, and the action starts again with its answer.
     pub fn ask_the_table(&mut self, ask: Ask, clue: i32) -> Flow {
-        self.deal(ask, Wanted::Fact(clue))
+        self.cx.deal(ask, Wanted::Fact(clue))
     }
+}
 
+impl Cx<'_> {
     pub(super) fn deal(&mut self, ask: Ask, what: Wanted) -> Flow {
         if let (Some(scales), Wanted::Fact(_)) = (self.search.scales_mut(), what)
             && !scales.defaults.contains(&ask.key.name)

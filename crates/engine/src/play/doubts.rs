@@ -1,12 +1,21 @@
 //! The first read of a field in a run: a fork over whatever it may hold.
 
 use super::{Cx, Lack, NoteKind};
+use crate::Forks;
 use crate::digest::mix;
 use crate::muster::UnitId;
 use crate::rule::log_rules;
 use crate::say;
 use crate::say::Arg;
 use crate::table::{Basis, Belief, Field, Grade, Owner, Role, Terms, Unlogged};
+
+impl Forks<'_, '_> {
+    /// Forks on whether to suppose one more thing that the log doesn't show, if the search allows it.
+    /// It does only once the action has failed to fit without.
+    pub fn may_suppose(&mut self) -> bool {
+        self.cx.suppose_one_of(1).is_some()
+    }
+}
 
 impl Cx<'_> {
     #[inline(never)]
@@ -29,7 +38,8 @@ impl Cx<'_> {
     /// Wounds can be listed, so being unknown excuses only what other wounds would explain.
     fn resolve_unknown(&mut self, field: u32, basis: Basis) {
         let Some(doubt) = self.table.doubt(field).cloned() else { return };
-        let unit = self.layout.fields[field as usize].wounds_of().filter(|_| self.may_suppose());
+        let unit =
+            self.layout.fields[field as usize].wounds_of().filter(|_| self.forks().may_suppose());
         if let Some(unit) = unit {
             self.suppose_any_wounds(unit, &doubt.belief);
         }
@@ -46,19 +56,13 @@ impl Cx<'_> {
         self.suppose_casualties(unit, least..=*standing.end());
     }
 
-    /// Forks on whether to suppose one more thing that the log doesn't show, if the search allows it.
-    /// It does only once the action has failed to fit without.
-    pub fn may_suppose(&mut self) -> bool {
-        self.suppose_one_of(1).is_some()
-    }
-
-    /// As [`Cx::may_suppose`], for one of several things.
+    /// As [`Forks::may_suppose`], for one of several things.
     pub(super) fn suppose_one_of(&mut self, count: usize) -> Option<usize> {
         if self.run.marks.changes >= self.search.latitude.changes {
             self.search.refused.change |= count > 0;
             return None;
         }
-        let pick = self.option(1 + count).checked_sub(1)?;
+        let pick = self.forks().option(1 + count).checked_sub(1)?;
         self.run.marks.changes += 1;
         Some(pick)
     }
@@ -76,8 +80,10 @@ impl Cx<'_> {
         let fits = |terms: &Terms| terms.fallen & !dead == 0;
         let picked = match all.values().filter(|terms| fits(terms)).count() {
             // A claim has brought a model back.
-            0 => in_order().nth(self.option(all.len())),
-            count => in_order().filter(|((_, terms), _)| fits(terms)).nth(self.option(count)),
+            0 => in_order().nth(self.forks().option(all.len())),
+            count => {
+                in_order().filter(|((_, terms), _)| fits(terms)).nth(self.forks().option(count))
+            }
         };
         let Some(((values, terms), pick)) = picked else { return };
         self.table.put_all(layout, values);
@@ -130,7 +136,7 @@ impl Cx<'_> {
         }
         let (owner, name) = self.describe(index);
         let why = say!("this fits only if an unlogged action changed {} ({})", owner, name);
-        self.hint("if the log leaves nothing out, add the line `complete`");
+        self.faults().hint("if the log leaves nothing out, add the line `complete`");
         self.note(NoteKind::Assumed(Lack::Action), log_rules::UNKNOWN, why, self.here());
         true
     }

@@ -95,7 +95,7 @@ impl Ask {
         Ask { rerolls: Rerolls { most, passed, by_rule: None }, ..self }
     }
 
-    /// With the re-roll that [`Cx::reroll`] gives, if any.
+    /// With the re-roll that [`Dispatcher::reroll`](crate::Dispatcher::reroll) gives, if any.
     #[inline]
     pub fn rerolled(self, reroll: Option<Reroll>) -> Ask {
         let Some(own) = reroll else { return self };

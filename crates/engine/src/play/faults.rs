@@ -85,62 +85,81 @@ pub(crate) struct Established {
     pub varies: bool,
 }
 
-impl Cx<'_> {
-    /// The action's own line.
-    #[inline]
-    pub fn here(&self) -> Place {
-        Place::line(self.header.line)
-    }
+/// How a procedure objects to an action, or says that it can't be checked.
+pub struct Faults<'c, 'a> {
+    pub(crate) cx: &'c mut Cx<'a>,
+}
 
+impl<'a> Cx<'a> {
+    #[inline]
+    pub fn faults(&mut self) -> Faults<'_, 'a> {
+        Faults { cx: self }
+    }
+}
+
+impl Faults<'_, '_> {
     /// Adds advice to the next fault or unchecked note.
     #[inline]
     pub fn hint(&mut self, advice: &'static str) {
-        self.run.marks.hint = Some(advice);
+        self.cx.run.marks.hint = Some(advice);
     }
 
     /// Faults the action. If no branch avoids the fault this returns `Ok`, and the procedure goes
     /// on with the game as it was played.
     pub fn breach(&mut self, rule: RuleId, say: Say) -> Flow {
-        self.breach_at(self.here(), rule, say)
+        self.breach_at(self.cx.here(), rule, say)
     }
 
     pub fn breach_at(&mut self, place: Place, rule: RuleId, say: Say) -> Flow {
-        self.fault(self.stage(), place, rule, say)
+        self.cx.fault(self.cx.stage(), place, rule, say)
     }
 
-    /// As [`Cx::breach`], for something that may be done only so often in a turn.
+    /// As [`Faults::breach`], for something that may be done only so often in a turn.
     pub fn repeated(&mut self, rule: RuleId, say: Say) -> Flow {
-        self.fault(Code::Repeat, self.here(), rule, say)
+        self.cx.fault(Code::Repeat, self.cx.here(), rule, say)
     }
 
-    /// As [`Cx::breach`], for too many dice of a kind.
+    /// As [`Faults::breach`], for too many dice of a kind.
     pub fn too_many(&mut self, key: &Key, rule: RuleId, say: Say) -> Flow {
-        self.fault(Code::Size(key.roll), self.here(), rule, say)
+        self.cx.fault(Code::Size(key.roll), self.cx.here(), rule, say)
     }
 
-    /// As [`Cx::gap`], for too few dice of a kind.
+    /// As [`Faults::gap`], for too few dice of a kind.
     pub fn too_few(&mut self, key: &Key, rule: RuleId, say: Say) -> Flow {
-        self.gap_at(Code::Size(key.roll), self.here(), rule, say)
+        self.cx.gap_at(Code::Size(key.roll), self.cx.here(), rule, say)
     }
 
-    /// As [`Cx::breach`], for the order of play, which no unknown rule excuses.
+    /// As [`Faults::breach`], for the order of play, which no unknown rule excuses.
     pub fn out_of_order(&mut self, rule: RuleId, say: Say) -> Flow {
-        self.fault(Code::Order, self.here(), rule, say)
+        self.cx.fault(Code::Order, self.cx.here(), rule, say)
     }
 
-    /// As [`Cx::breach`], for what no rule could allow, such as attacking a friend.
+    /// As [`Faults::breach`], for what no rule could allow, such as attacking a friend.
     pub fn foul(&mut self, rule: RuleId, say: Say) -> Flow {
-        self.fault(Code::Foul, self.here(), rule, say)
+        self.cx.fault(Code::Foul, self.cx.here(), rule, say)
     }
 
     /// A fault that an unlogged action could explain: a breach only in a complete log.
     pub fn gap(&mut self, rule: RuleId, say: Say) -> Flow {
-        self.gap_at(self.stage(), self.here(), rule, say)
+        self.cx.gap_at(self.cx.stage(), self.cx.here(), rule, say)
     }
 
-    /// As [`Cx::gap`], for what players often pass over by agreement. It is at worst a query.
+    /// As [`Faults::gap`], for what players often pass over by agreement. It is at worst a query.
     pub fn omitted(&mut self, rule: RuleId, say: Say) -> Flow {
-        self.gap_at(Code::Omitted, self.here(), rule, say)
+        self.cx.gap_at(Code::Omitted, self.cx.here(), rule, say)
+    }
+
+    /// Stops at input that only play shows to be unreadable.
+    pub fn reject(&mut self, place: Place, rule: RuleId, say: Say) -> Stop {
+        self.cx.fault(Code::Input, place, rule, say).err().unwrap_or(Stop(Why::Halt))
+    }
+}
+
+impl Cx<'_> {
+    /// The action's own line.
+    #[inline]
+    pub fn here(&self) -> Place {
+        Place::line(self.header.line)
     }
 
     fn stage(&self) -> Code {
@@ -163,7 +182,7 @@ impl Cx<'_> {
             }
             () if ending == Some(Ending::Called) => Some("the game was called first"),
             () if follows_a_guess => {
-                self.hint(
+                self.faults().hint(
                     "an earlier action of this turn couldn't be worked out, and might explain it",
                 );
                 self.note(NoteKind::Assumed(Lack::Outcome), rule, say, place);
@@ -182,7 +201,7 @@ impl Cx<'_> {
                 say,
             );
         };
-        self.hint(hint);
+        self.faults().hint(hint);
         self.note(NoteKind::Assumed(Lack::Action), rule, say, place);
         Ok(())
     }
@@ -191,11 +210,6 @@ impl Cx<'_> {
     #[inline]
     pub fn halt(&self) -> Stop {
         Stop(Why::Halt)
-    }
-
-    /// Stops at input that only play shows to be unreadable.
-    pub fn reject(&mut self, place: Place, rule: RuleId, say: Say) -> Stop {
-        self.fault(Code::Input, place, rule, say).err().unwrap_or(Stop(Why::Halt))
     }
 
     pub(crate) fn fault(&mut self, code: Code, place: Place, rule: RuleId, say: Say) -> Flow {

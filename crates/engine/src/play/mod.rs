@@ -21,16 +21,19 @@ mod trace;
 mod unwritten;
 mod watching;
 
+use crate::Dispatcher;
 use crate::evidence::{Detail, Evidence};
 use crate::muster::Muster;
 use crate::rule::RuleId;
 use crate::script::{Header, NamedKind};
 use crate::table::{Layout, Table};
 
+pub use branches::Forks;
 pub(crate) use cells::Touch;
 pub(crate) use chance::COMMON;
 pub(crate) use dealing::{Asking, Want, Wanted};
 pub use facts::{Ask, Facts};
+pub use faults::Faults;
 pub(crate) use faults::{Code, Established, Fault};
 pub(crate) use mode::{Extent, Keep, Latitude, Mode, Pass, Refused, Search};
 pub use notes::Lack;
@@ -41,6 +44,7 @@ pub use rolls::{Cuts, Rolls, Scatter, Tally};
 pub(crate) use run::{Ending, Run, Spot, Step, Supposed};
 pub(crate) use scales::{Afresh, Scales};
 pub use streams::Stream;
+pub use trace::Working;
 pub use watching::Laid;
 pub(crate) use watching::Tested;
 
@@ -88,6 +92,39 @@ pub struct Cx<'a> {
     pub(crate) run: &'a mut Run,
 }
 
+impl Faults<'_, '_> {
+    /// As [`Faults::need`], once the action has been declared and paid for.
+    pub fn need_once_declared(&mut self, lack: Lack, rule: RuleId, why: crate::Say) {
+        self.cx.run.marks.is_lacking = true;
+        self.cx.note(NoteKind::Invented(lack), rule, why, self.cx.here());
+    }
+}
+
+impl Working<'_, '_> {
+    /// Names the rule that made this action owed.
+    pub fn caused_by(&mut self, rule: RuleId) {
+        self.cx.run.causes.push(rule);
+    }
+}
+
+impl Dispatcher<'_, '_> {
+    /// Whether a `using:` line names this rule. Once asked, that line excuses nothing.
+    pub fn uses(&mut self, rule: RuleId) -> bool {
+        let named =
+            self.cx.header.named.iter().any(|named| named.kind == NamedKind::Implemented(rule));
+        self.cx.run.used.extend(named.then_some(rule));
+        named
+    }
+}
+
+impl Forks<'_, '_> {
+    /// Counts a table fact that nobody wrote down.
+    #[inline]
+    pub fn trust(&mut self) {
+        self.cx.run.marks.trusted += 1;
+    }
+}
+
 impl Cx<'_> {
     /// Whether the log leaves out no action or table fact. One that gives its facts by positions
     /// does leave some out wherever a position is lost.
@@ -108,34 +145,9 @@ impl Cx<'_> {
         if self.stops_when_declared() { Err(Stop(Why::Need)) } else { Ok(()) }
     }
 
-    /// As [`Cx::need`], once the action has been declared and paid for.
-    pub fn need_once_declared(&mut self, lack: Lack, rule: RuleId, why: crate::Say) {
-        self.run.marks.is_lacking = true;
-        self.note(NoteKind::Invented(lack), rule, why, self.here());
-    }
-
     /// Whether the action has too many branches to follow past [`Cx::declared`].
     #[inline]
     pub fn stops_when_declared(&self) -> bool {
         self.search.extent == Extent::Declaration || self.run.marks.is_lacking
-    }
-
-    /// Names the rule that made this action owed.
-    pub fn caused_by(&mut self, rule: RuleId) {
-        self.run.causes.push(rule);
-    }
-
-    /// Whether a `using:` line names this rule. Once asked, that line excuses nothing.
-    pub fn uses(&mut self, rule: RuleId) -> bool {
-        let named =
-            self.header.named.iter().any(|named| named.kind == NamedKind::Implemented(rule));
-        self.run.used.extend(named.then_some(rule));
-        named
-    }
-
-    /// Counts a table fact that nobody wrote down.
-    #[inline]
-    pub fn trust(&mut self) {
-        self.run.marks.trusted += 1;
     }
 }

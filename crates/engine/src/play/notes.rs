@@ -1,6 +1,7 @@
 //! Why a branch proves less than it seems to.
 
 use super::{Cx, Flow, Source, Stop, Why};
+use crate::Faults;
 use crate::problem::Place;
 use crate::rule::RuleId;
 use crate::say::Say;
@@ -68,24 +69,26 @@ pub(crate) struct Note {
     pub hint: Option<&'static str>,
 }
 
-impl Cx<'_> {
+impl Faults<'_, '_> {
     /// Makes the action unchecked, and goes on.
     pub fn unchecked(&mut self, lack: Lack, rule: RuleId, why: Say) {
-        self.note(NoteKind::Assumed(lack), rule, why, self.here());
+        self.cx.note(NoteKind::Assumed(lack), rule, why, self.cx.here());
     }
 
     /// Stops for want of something. The action is unchecked.
     pub fn need(&mut self, lack: Lack, rule: RuleId, why: Say) -> Stop {
-        self.note(NoteKind::Invented(lack), rule, why, self.here());
+        self.cx.note(NoteKind::Invented(lack), rule, why, self.cx.here());
         Stop(Why::Need)
     }
 
-    /// A characteristic's value, or else [`Cx::need`].
+    /// A characteristic's value, or else [`Faults::need`].
     #[inline]
     pub fn require<T>(&mut self, value: Option<T>, rule: RuleId, why: Say) -> Flow<T> {
         value.ok_or_else(|| self.need(Lack::Characteristic, rule, why))
     }
+}
 
+impl Cx<'_> {
     pub(crate) fn note(&mut self, kind: NoteKind, rule: RuleId, say: Say, place: Place) {
         let hint = self.run.marks.hint.take();
         self.run.notes.push(Note { kind, rule, say, place, hint });

@@ -1,5 +1,6 @@
 //! Matching the pools that rules ask for with those in the log.
 
+use crate::Faults;
 use std::hash::{Hash, Hasher};
 
 use provost_log::limits;
@@ -69,6 +70,19 @@ impl Detail {
     }
 }
 
+impl Faults<'_, '_> {
+    /// Stops a roll of more dice than a pool may hold, as unreadable input.
+    #[inline]
+    pub fn within_pool_limit(&mut self, rule: RuleId, due: i32) -> Flow {
+        let most = limits::POOL_DICE.most as i32;
+        if due <= most {
+            return Ok(());
+        }
+        let say = say!("{} are due, past the limit of {} dice in a pool", Count(due, "die"), most);
+        Err(self.reject(self.cx.here(), rule, say))
+    }
+}
+
 impl<'a> Cx<'a> {
     /// The unread pool that fits best; with `part_read`, also one that has dice left.
     pub(super) fn find(&self, ask: Ask, part_read: bool) -> Option<usize> {
@@ -112,8 +126,8 @@ impl<'a> Cx<'a> {
         }
         let is_later = self.details[index].section > self.run.marks.section;
         let defers = match is_later {
-            true => self.option(2) == 1,
-            false => !self.is_complete() && !ask.is_sole && self.may_suppose(),
+            true => self.forks().option(2) == 1,
+            false => !self.is_complete() && !ask.is_sole && self.forks().may_suppose(),
         };
         self.run.taken[index].deferred |= defers;
         defers
@@ -125,17 +139,6 @@ impl<'a> Cx<'a> {
             Body::Faces { faces, .. } => slice(&self.evidence.faces, faces),
             _ => &[],
         }
-    }
-
-    /// Stops a roll of more dice than a pool may hold, as unreadable input.
-    #[inline]
-    pub fn within_pool_limit(&mut self, rule: RuleId, due: i32) -> Flow {
-        let most = limits::POOL_DICE.most as i32;
-        if due <= most {
-            return Ok(());
-        }
-        let say = say!("{} are due, past the limit of {} dice in a pool", Count(due, "die"), most);
-        Err(self.reject(self.here(), rule, say))
     }
 
     pub(super) fn absent(&mut self, ask: Ask, due: i32) -> Flow {
@@ -157,8 +160,8 @@ impl<'a> Cx<'a> {
     }
 
     pub(super) fn no_such_face(&mut self, ask: Ask, lone: i32, place: Place) -> Stop {
-        self.hint("write each face, or a count as in `7 of 12`");
-        self.reject(
+        self.faults().hint("write each face, or a count as in `7 of 12`");
+        self.faults().reject(
             place,
             ask.rule,
             say!("{} is neither these dice's faces nor a count of them", lone),
@@ -172,7 +175,7 @@ impl<'a> Cx<'a> {
         self.read_as_faces(index);
         let code = Code::Size(ask.key.roll);
         if given <= due && detail.rest().is_some() {
-            self.trust();
+            self.forks().trust();
         } else if given != due {
             let rule = self.blame(self.run.marks.last_roll, ask.rule);
             if matches!(detail.body, Body::NotRolled) {

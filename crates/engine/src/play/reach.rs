@@ -1,5 +1,6 @@
 //! Which unimplemented rules bear on an action, and what else unknown could excuse a fault.
 
+use crate::Forks;
 use std::ops::ControlFlow;
 
 use super::parties::Parties;
@@ -61,6 +62,13 @@ impl Reaching {
             _ => (self.part.without(Bearing::PERMISSIONS), After::Wound),
         };
         self.clause.may_excuse() && self.clause.bears.overlaps(part) && self.clause.after <= latest
+    }
+}
+
+impl Forks<'_, '_> {
+    /// Says that the action names no weapon, and that this run tries one of several.
+    pub fn guess_the_weapon(&mut self) {
+        self.cx.run.marks.guess = Some(Guess::Weapon);
     }
 }
 
@@ -181,11 +189,6 @@ impl Cx<'_> {
                 self.has_unimplemented().then(by_rule).flatten().or(caveat).map(Excuse::Rule)
             })
             .or(guess.map(Excuse::Guess))
-    }
-
-    /// Says that the action names no weapon, and that this run tries one of several.
-    pub fn guess_the_weapon(&mut self) {
-        self.run.marks.guess = Some(Guess::Weapon);
     }
 
     /// Says that what the action scores hangs on the scores so far, as it seldom does.

@@ -70,7 +70,7 @@ impl Cx<'_> {
                 1 => continue,
                 _ => say!("a die is re-rolled at most once"),
             };
-            self.hint("name a card or ability that allows it with `using:`");
+            self.faults().hint("name a card or ability that allows it with `using:`");
             return self.fault(Code::Resolution, self.place_of(index, die), log_rules::DICE, say);
         }
         let Some(reroll) = by_rule.filter(|reroll| reroll.is_compulsory && left > 0) else {
@@ -82,7 +82,7 @@ impl Cx<'_> {
         {
             Some(die) => {
                 // Players often write only the face that stood.
-                self.hint("write a re-rolled die with both its faces, as in `6>2`");
+                self.faults().hint("write a re-rolled die with both its faces, as in `6>2`");
                 let rule = self.blame(self.run.marks.last_roll, log_rules::DICE);
                 self.gap_at(
                     Code::Omitted,

@@ -100,7 +100,7 @@ impl Rolls<'_, '_> {
         if due <= 0 {
             return Ok(Tally::default());
         }
-        self.cx.within_pool_limit(ask.rule, due)?;
+        self.cx.faults().within_pool_limit(ask.rule, due)?;
         let (need, mut tally) = (need.clamp(1, 7), Tally::default());
         let cuts = cuts.at(need);
         let found =
@@ -169,7 +169,7 @@ impl Rolls<'_, '_> {
         if due <= 0 {
             return Ok(SmallVec::new());
         }
-        self.cx.within_pool_limit(ask.rule, due)?;
+        self.cx.faults().within_pool_limit(ask.rule, due)?;
         let mut faces: SmallVec<[u8; 8]> = SmallVec::from_elem(0, due as usize);
         let found =
             self.cx.take(ask).filter(|&it| self.cx.keeping(it, self.cx.keeps(it, due, None)));
@@ -217,7 +217,7 @@ impl Rolls<'_, '_> {
 
     /// Rolls `due` dice and adds them up. The log may give only the total.
     pub fn total(&mut self, ask: Ask, due: i32) -> Flow<i32> {
-        self.cx.within_pool_limit(ask.rule, due)?;
+        self.cx.faults().within_pool_limit(ask.rule, due)?;
         let total =
             match self.cx.take(ask).filter(|&it| self.cx.keeping(it, self.keeps_total(it, due))) {
                 Some(index) => self.total_of(ask, index, due)?,
@@ -257,7 +257,7 @@ impl Rolls<'_, '_> {
         let detail = &self.cx.details[index];
         let (on_target, line) = (detail.on_target, Some(detail.place.line));
         if matches!(detail.body, Body::NotRolled) {
-            self.cx.breach_at(detail.place, ask.rule, say!("a scatter roll is due"))?;
+            self.cx.faults().breach_at(detail.place, ask.rule, say!("a scatter roll is due"))?;
             return Err(self.cx.halt());
         }
         let stays = on_target && stays_on_hit;
@@ -296,7 +296,7 @@ impl Rolls<'_, '_> {
             }
             Body::Faces { ref faces, lone: Some(lone) } if faces.is_empty() => {
                 let say = say!("{} can't total {}", Count(due, "die"), lone);
-                return Err(self.cx.reject(detail.place, ask.rule, say));
+                return Err(self.cx.faults().reject(detail.place, ask.rule, say));
             }
             _ => self.cx.check_size(ask, index, due)?,
         }
@@ -343,7 +343,11 @@ impl Rolls<'_, '_> {
         for (count, faces) in [(of - passed, 1..need), (passed, need..7)] {
             let bands = cuts.bands(faces.start, faces.end);
             if count > 0 && bands.is_empty() {
-                self.cx.breach_at(place, ask.rule, say!("no faces could give this count"))?;
+                self.cx.faults().breach_at(
+                    place,
+                    ask.rule,
+                    say!("no faces could give this count"),
+                )?;
                 return Err(self.cx.halt());
             }
             if count > 0 && bands.len() > 1 {

@@ -98,7 +98,7 @@ impl Cx<'_> {
     /// A fork over dice that the log lacks.
     pub(super) fn by_chance(&mut self, n: usize, chance: Chance) -> usize {
         let Some(scales) = self.search.scales_mut().filter(|_| n > 1) else {
-            return self.option(n);
+            return self.forks().option(n);
         };
         if let Some(roller) = &mut scales.roller {
             return chance.draw(roller);

@@ -144,7 +144,7 @@ impl<'a> Rolls<'_, 'a> {
 
     fn open(&mut self, stream: &mut Stream, need: u8) -> Flow {
         let (ask, most) = (stream.ask, stream.most);
-        self.cx.within_pool_limit(ask.rule, most)?;
+        self.cx.faults().within_pool_limit(ask.rule, most)?;
         let found = self.cx.find(ask, true).filter(|&index| !self.cx.defers(ask, index));
         let Some(index) = found.filter(|&index| self.keeps_for(stream, index, need)) else {
             self.cx.run.marks.score = Some((need, true));
@@ -162,7 +162,7 @@ impl<'a> Rolls<'_, 'a> {
         self.cx.run.taken[index].first_used = self.cx.run.steps.len();
         match detail.body {
             Body::Faces { ref faces, lone: Some(lone) } if most > 1 && lone <= most => {
-                if !faces.is_empty() && self.cx.option(2) == 0 {
+                if !faces.is_empty() && self.cx.forks().option(2) == 0 {
                     stream.source = Source::Lone(index);
                 } else {
                     self.cx.ambiguous(ask, lone, most, detail.place);
@@ -263,7 +263,7 @@ impl<'a> Rolls<'_, 'a> {
     }
 
     fn lacks_order(&mut self, stream: &Stream, index: usize) {
-        self.cx.hint("write each face in the order rolled");
+        self.cx.faults().hint("write each face in the order rolled");
         let why = say!(
             "the order of `{}:` matters here, and the log doesn't give it",
             stream.ask.key.name
@@ -288,7 +288,9 @@ impl<'a> Rolls<'_, 'a> {
         // left out, the dice that are counted come first.
         let first = rest != Some(true);
         let did_pass = match (passes, fails) {
-            (true, true) => first == (stream.uniform && !is_mixed || self.cx.option(2) == 0),
+            (true, true) => {
+                first == (stream.uniform && !is_mixed || self.cx.forks().option(2) == 0)
+            }
             _ => passes,
         };
         if rest != Some(did_pass) {
@@ -309,7 +311,7 @@ impl<'a> Rolls<'_, 'a> {
         if is_mixed && dice.iter().any(|die| die.face != dice[0].face) {
             self.lacks_order(stream, index);
         }
-        let pick = if stream.uniform && !is_mixed { 0 } else { self.cx.option(left.len()) };
+        let pick = if stream.uniform && !is_mixed { 0 } else { self.cx.forks().option(left.len()) };
         let die = *left.get(pick)?;
         self.cx.run.taken[index].faces[usize::from(die.face)] += 1;
         Some(die)

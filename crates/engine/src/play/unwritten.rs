@@ -29,7 +29,8 @@ impl Cx<'_> {
         if let Some(unit) = self.search.latitude.lost {
             self.run.marks.is_as_partial = true;
             let why = say!("this hangs on where the models of {} stand, which isn't known", unit);
-            self.hint("name each model that falls, and give a point for each that is left");
+            self.faults()
+                .hint("name each model that falls, and give a point for each that is left");
             self.note(NoteKind::Assumed(Lack::Fact), log_rules::POSITIONS, why, self.here());
         }
         if !self.is_complete() {
@@ -87,7 +88,7 @@ impl Cx<'_> {
                 ),
             ),
         };
-        self.hint("if the log leaves nothing out, add the line `complete`");
+        self.faults().hint("if the log leaves nothing out, add the line `complete`");
         self.note(kind, log_rules::TURNS, why, self.here());
     }
 
@@ -156,7 +157,7 @@ impl Cx<'_> {
                 unlike.push(mate);
             }
         }
-        let mate = unlike[self.option(unlike.len())];
+        let mate = unlike[self.forks().option(unlike.len())];
         rows().filter(|_| mate != index).for_each(|row| self.swap_from_the_start(row, index, mate));
     }
 

@@ -12,35 +12,102 @@ use crate::rule::RuleId;
 use crate::say;
 use crate::table::{Cell, Row};
 
-impl Cx<'_> {
+/// Where the models stand, and how a procedure measures and moves them.
+pub struct Positions<'c, 'a> {
+    pub(crate) cx: &'c mut Cx<'a>,
+}
+
+impl<'a> Cx<'a> {
+    #[inline]
+    pub fn positions(&mut self) -> Positions<'_, 'a> {
+        Positions { cx: self }
+    }
+}
+
+impl Positions<'_, '_> {
     /// Whether the unit has a position. In a partial log an unlogged move may have ended that.
     pub fn is_placed(&mut self, unit: UnitId) -> bool {
-        self.layout.position(unit).is_some_and(|it| self.is(it.placed))
+        self.cx.layout.position(unit).is_some_and(|it| self.cx.is(it.placed))
     }
 
+    /// The unit's living models; `None` if it isn't placed. Where the game doesn't remove models at
+    /// 0 wounds, they stay until [`Positions::unplace`].
+    pub fn footprints(&mut self, unit: UnitId) -> Option<Footprints> {
+        let stances = self.cx.layout.position(unit).filter(|_| self.is_placed(unit))?.stances;
+        let standing = self.cx.standing(unit);
+        self.cx.row(stances);
+        self.cx.drawn(unit, &standing, self.cx.peek_row(stances))
+    }
+
+    /// The models that stood before this action, where they stood.
+    pub fn footprints_before(&mut self, unit: UnitId) -> Option<Footprints> {
+        let stances =
+            self.cx.layout.position(unit).filter(|it| self.cx.before(it.placed) != 0)?.stances;
+        let wounds = self.cx.row_before(self.cx.wounds(unit)).to_vec();
+        let stances = self.cx.row_before(stances).to_vec();
+        self.cx.drawn(unit, &self.cx.standing_with(&wounds), &stances)
+    }
+
+    /// Where one model stands, or stood when it fell.
+    pub fn footprint(&mut self, model: ModelId) -> Option<Footprint> {
+        let Stance { point, bearing } = self.cx.stance(model)?;
+        Some(self.cx.muster.draw(self.cx.muster.base(model)?, point, bearing.unwrap_or(0)))
+    }
+
+    /// The model's bearing, if the log gives one. Without one its footprint faces 0, which is good
+    /// for gaps, but no arc may rest on it.
+    pub fn facing(&mut self, model: ModelId) -> Option<i32> {
+        self.cx.stance(model)?.bearing
+    }
+
+    /// The gap between the nearest living models of two units; 0 if they touch or overlap.
+    pub fn distance(&mut self, one: UnitId, other: UnitId) -> Option<Inches> {
+        self.cx.layout.position(other)?;
+        let (ours, theirs) = (self.footprints(one)?, self.footprints(other)?);
+        let gaps = ours.iter().filter_map(|it| it.1.nearest(theirs.iter().map(|it| &it.1)));
+        Some(Inches(gaps.min()?.max(0)))
+    }
+
+    /// Settles an answer. A borderline one is the players' call, and `usual` is tried first.
+    pub fn decide(&mut self, answer: Answer, usual: bool) -> bool {
+        match answer {
+            Answer::Borderline => usual == (self.cx.forks().option(2) == 0),
+            sure => sure == Answer::Yes,
+        }
+    }
+
+    /// [`Cx::at_most`] and [`Positions::decide`] together, for a measurement that changes the dice. For a
+    /// plain limit, fault only `Answer::No`, which needs no fork.
+    pub fn within(&mut self, measured: Inches, limit: Inches) -> bool {
+        self.decide(self.cx.at_most(measured, limit), measured <= limit)
+    }
+
+    /// Faults a declared length that is further from the measured one than the tolerance.
+    pub fn agree(
+        &mut self,
+        declared: Inches,
+        measured: Inches,
+        place: Place,
+        rule: RuleId,
+    ) -> Flow {
+        if self.cx.at_most(declared, measured) == Answer::Borderline {
+            return Ok(());
+        }
+        self.cx.faults().breach_at(
+            place,
+            rule,
+            say!("the positions make this {}, not {}", measured, declared),
+        )
+    }
+}
+
+impl Cx<'_> {
     /// What [`Game::reach`](crate::Game::reach) must list for each unit that an action may move.
     pub fn placed_cell(&self, unit: UnitId) -> Option<Cell> {
         Some(self.layout.position(unit)?.placed)
     }
 
-    /// The unit's living models; `None` if it isn't placed. Where the game doesn't remove models at
-    /// 0 wounds, they stay until [`Cx::unplace`].
-    pub fn footprints(&mut self, unit: UnitId) -> Option<Footprints> {
-        let stances = self.layout.position(unit).filter(|_| self.is_placed(unit))?.stances;
-        let standing = self.standing(unit);
-        self.row(stances);
-        self.drawn(unit, &standing, self.peek_row(stances))
-    }
-
-    /// The models that stood before this action, where they stood.
-    pub fn footprints_before(&mut self, unit: UnitId) -> Option<Footprints> {
-        let stances = self.layout.position(unit).filter(|it| self.before(it.placed) != 0)?.stances;
-        let wounds = self.row_before(self.wounds(unit)).to_vec();
-        let stances = self.row_before(stances).to_vec();
-        self.drawn(unit, &self.standing_with(&wounds), &stances)
-    }
-
-    /// As [`Cx::footprints`], at their likeliest and opening no doubt. Use it to pass over units
+    /// As [`Positions::footprints`], at their likeliest and opening no doubt. Use it to pass over units
     /// that are far away. No fault may rest on it.
     pub fn peek_footprints(&self, unit: UnitId) -> Option<Footprints> {
         let stances = self.layout.position(unit).filter(|it| self.peek(it.placed) != 0)?.stances;
@@ -58,57 +125,9 @@ impl Cx<'_> {
         (0..self.muster[unit].size()).any(is_near).then(|| self.peek_footprints(unit))?
     }
 
-    /// Where one model stands, or stood when it fell.
-    pub fn footprint(&mut self, model: ModelId) -> Option<Footprint> {
-        let Stance { point, bearing } = self.stance(model)?;
-        Some(self.muster.draw(self.muster.base(model)?, point, bearing.unwrap_or(0)))
-    }
-
-    /// The model's bearing, if the log gives one. Without one its footprint faces 0, which is good
-    /// for gaps, but no arc may rest on it.
-    pub fn facing(&mut self, model: ModelId) -> Option<i32> {
-        self.stance(model)?.bearing
-    }
-
-    /// The gap between the nearest living models of two units; 0 if they touch or overlap.
-    pub fn distance(&mut self, one: UnitId, other: UnitId) -> Option<Inches> {
-        self.layout.position(other)?;
-        let (ours, theirs) = (self.footprints(one)?, self.footprints(other)?);
-        let gaps = ours.iter().filter_map(|it| it.1.nearest(theirs.iter().map(|it| &it.1)));
-        Some(Inches(gaps.min()?.max(0)))
-    }
-
     /// Whether a measurement is within a limit, or borderline by the ruleset's tolerance.
     pub fn at_most(&self, measured: Inches, limit: Inches) -> Answer {
         Answer::at_most(measured.0, limit.0, self.muster.tolerance().0)
-    }
-
-    /// Settles an answer. A borderline one is the players' call, and `usual` is tried first.
-    pub fn decide(&mut self, answer: Answer, usual: bool) -> bool {
-        match answer {
-            Answer::Borderline => usual == (self.option(2) == 0),
-            sure => sure == Answer::Yes,
-        }
-    }
-
-    /// [`Cx::at_most`] and [`Cx::decide`] together, for a measurement that changes the dice. For a
-    /// plain limit, fault only `Answer::No`, which needs no fork.
-    pub fn within(&mut self, measured: Inches, limit: Inches) -> bool {
-        self.decide(self.at_most(measured, limit), measured <= limit)
-    }
-
-    /// Faults a declared length that is further from the measured one than the tolerance.
-    pub fn agree(
-        &mut self,
-        declared: Inches,
-        measured: Inches,
-        place: Place,
-        rule: RuleId,
-    ) -> Flow {
-        if self.at_most(declared, measured) == Answer::Borderline {
-            return Ok(());
-        }
-        self.breach_at(place, rule, say!("the positions make this {}, not {}", measured, declared))
     }
 
     /// The first point of a detail such as a marker's centre, with any bearing.

@@ -16,6 +16,7 @@ use crate::ruleset::Setting;
 use crate::schema::{Key, Shape};
 use crate::table::{Cell, Field, Holds, Layout, Row, Unlogged};
 
+pub use measure::Positions;
 pub use moves::Moved;
 
 /// `to:`, where a unit's models end up. A game that moves units lists it in its keys.

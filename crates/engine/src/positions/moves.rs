@@ -1,5 +1,6 @@
 //! Putting models on the table, moving them, and losing track of them.
 
+use crate::Positions;
 use provost_geometry::{Footprint, Outline, Point, Vicinity};
 
 use super::{Footprints, Position, Stance, TO};
@@ -28,42 +29,62 @@ pub struct Moved {
     pub place: Place,
 }
 
-impl Cx<'_> {
+impl Positions<'_, '_> {
     /// Moves the acting unit to its `to:` line, which has a point for each living model. It faults
     /// a base that is off the battlefield or on another; the game checks the rest.
     ///
     /// With no such line the unit is no longer placed. `None` also if it wasn't placed before, when
-    /// [`Cx::footprints`] still gives where it ends.
+    /// [`Positions::footprints`] still gives where it ends.
     pub fn move_to(&mut self, unit: UnitId) -> Flow<Option<Moved>> {
-        self.move_by(unit, TO.by(POSITIONS).about(unit, true))
+        self.cx.move_by(unit, TO.by(POSITIONS).about(unit, true))
     }
 
-    /// As [`Cx::move_to`], for another unit that the action moves. Its line is `to UNIT:`.
+    /// As [`Positions::move_to`], for another unit that the action moves. Its line is `to UNIT:`.
     pub fn move_other(&mut self, unit: UnitId) -> Flow<Option<Moved>> {
-        self.move_by(unit, TO.by(POSITIONS).about(unit, false))
+        self.cx.move_by(unit, TO.by(POSITIONS).about(unit, false))
     }
 
     /// Forgets where a unit is: it has left the table, or moved to nobody knows where.
     pub fn unplace(&mut self, unit: UnitId) {
-        if let Some(position) = self.layout.position(unit) {
-            self.reset(position.placed, false);
-            self.forget(position.lost);
-            self.clear(position.stances);
+        if let Some(position) = self.cx.layout.position(unit) {
+            self.cx.reset(position.placed, false);
+            self.cx.forget(position.lost);
+            self.cx.clear(position.stances);
         }
     }
 
-    /// As [`Cx::unplace`], where the players needn't know it. They then don't declare the facts
+    /// As [`Positions::unplace`], where the players needn't know it. They then don't declare the facts
     /// that its position would show.
     pub fn lose_track_of(&mut self, unit: UnitId) {
         self.unplace(unit);
-        self.layout.position(unit).into_iter().for_each(|position| self.reset(position.lost, true));
+        self.cx
+            .layout
+            .position(unit)
+            .into_iter()
+            .for_each(|position| self.cx.reset(position.lost, true));
     }
 
+    /// Puts a model where the rules say that it goes, unchecked. This places a unit of one; a
+    /// larger unit has to be placed already.
+    pub fn put(&mut self, model: ModelId, point: Point, bearing: Option<i32>) {
+        let Some(position) = self.cx.layout.position(model.unit) else { return };
+        if self.cx.muster[model.unit].size() == 1 {
+            self.cx.reset(position.placed, true);
+            self.cx.forget(position.lost);
+            self.cx.clear(position.stances);
+        }
+        if self.cx.is(position.placed) {
+            self.cx.stand(position.stances, model.index, Stance { point, bearing });
+        }
+    }
+}
+
+impl Cx<'_> {
     /// After play that can't be followed, and may have moved the unit.
     pub(crate) fn may_have_moved(&mut self, unit: UnitId) {
         let Some(position) = self.layout.position(unit) else { return };
         if self.may_be_set(position.placed) {
-            self.lose_track_of(unit);
+            self.positions().lose_track_of(unit);
         }
     }
 
@@ -92,20 +113,6 @@ impl Cx<'_> {
         self.may_be_set(cell) || self.touch_of(cell.field).is_some_and(was_set)
     }
 
-    /// Puts a model where the rules say that it goes, unchecked. This places a unit of one; a
-    /// larger unit has to be placed already.
-    pub fn put(&mut self, model: ModelId, point: Point, bearing: Option<i32>) {
-        let Some(position) = self.layout.position(model.unit) else { return };
-        if self.muster[model.unit].size() == 1 {
-            self.reset(position.placed, true);
-            self.forget(position.lost);
-            self.clear(position.stances);
-        }
-        if self.is(position.placed) {
-            self.stand(position.stances, model.index, Stance { point, bearing });
-        }
-    }
-
     fn stand(&mut self, row: Row, model: usize, stance: Stance) {
         (3 * model..).zip(stance.cells()).for_each(|(at, value)| self.set(row.cell(at), value));
     }
@@ -114,7 +121,7 @@ impl Cx<'_> {
         let (Some(position), Some((points, place))) =
             (self.layout.position(unit), self.facts().get(ask))
         else {
-            self.unplace(unit);
+            self.positions().unplace(unit);
             return Ok(None);
         };
         let wounds = self.wounds(unit);
@@ -133,10 +140,11 @@ impl Cx<'_> {
                 false => say!("{} has {}, but this gives {}", unit, models, given),
             };
             self.note(NoteKind::Assumed(Lack::Fact), POSITIONS, why, place);
-            self.lose_track_of(unit);
+            self.positions().lose_track_of(unit);
             return Ok(None);
         }
-        let (before, old) = (self.footprints(unit), self.peek_row(position.stances).to_vec());
+        let (before, old) =
+            (self.positions().footprints(unit), self.peek_row(position.stances).to_vec());
         self.reset(position.placed, true);
         // The points go to the models that are guessed to be left, which may be the wrong ones.
         self.reset(position.lost, is_guess && self.muster[unit].size() > 1);
@@ -168,7 +176,7 @@ impl Cx<'_> {
         });
         if let Some((inset, model)) = insets.min().filter(|it| it.0 < -tolerance) {
             let say = say!("{} is {} over the edge of the battlefield", model, Inches(-inset));
-            return self.breach_at(place, POSITIONS, say);
+            return self.faults().breach_at(place, POSITIONS, say);
         }
         let vicinity = Vicinity::of(ours.iter().map(|it| &it.1), 0);
         for other in self.muster.units() {
@@ -186,8 +194,8 @@ impl Cx<'_> {
             {
                 continue;
             }
-            if let Some(say) = self.footprints(other).and_then(overlap) {
-                return self.breach_at(place, POSITIONS, say);
+            if let Some(say) = self.positions().footprints(other).and_then(overlap) {
+                return self.faults().breach_at(place, POSITIONS, say);
             }
         }
         Ok(())
@@ -202,20 +210,20 @@ impl Cx<'_> {
     /// Plays `place UNIT`.
     pub(crate) fn place(&mut self, unit: UnitId) -> Flow {
         if self.layout.position(unit).is_none() {
-            self.hint("give each of its models a size, as in `base 32mm`");
-            self.unchecked(
+            self.faults().hint("give each of its models a size, as in `base 32mm`");
+            self.faults().unchecked(
                 Lack::Characteristic,
                 POSITIONS,
                 say!("{} has a model with no base, so it can't be placed", unit),
             );
         }
-        if self.has_begun() && self.is_placed(unit) {
+        if self.turns().has_begun() && self.positions().is_placed(unit) {
             let say = say!("{} is already on the table, and play has started", unit);
             self.gap_at(Code::Foul, self.here(), STATE, say)?;
-        } else if self.has_begun() {
-            self.trust();
+        } else if self.turns().has_begun() {
+            self.forks().trust();
         }
-        self.move_to(unit).map(drop)
+        self.positions().move_to(unit).map(drop)
     }
 
     /// Where a unit lost some models and the log doesn't say which, the survivors may not be those

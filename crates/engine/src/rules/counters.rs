@@ -138,7 +138,7 @@ impl Cx<'_> {
                         true
                     }
                     (Duration::UntilOwnTurn, Duration::Turn) => {
-                        self.may_be_set(cell) && self.active() != Some(muster[unit].player)
+                        self.may_be_set(cell) && self.turns().active() != Some(muster[unit].player)
                     }
                     (lasts, _) => lasts == stretch,
                 };

@@ -26,7 +26,7 @@ pub(crate) use in_play::{InPlay, Masks, Played, RuleRef};
 pub use limits::HOUSE_BYTES;
 pub(crate) use mask::{Mask, Slot};
 pub(crate) use play::Asked;
-pub use play::{Changes, Done, Party, Situation, Trigger, View, WITHIN, Witness};
+pub use play::{Changes, Dispatcher, Done, Party, Situation, Trigger, View, WITHIN, Witness};
 pub use read::RuleProblem;
 pub use rule::{Placement, Revision, Rule, RuleKind, RuleStatus};
 pub use takes::Rolled;

@@ -109,7 +109,7 @@ pub struct Vocabulary {
     pub types: &'static [&'static str],
     /// The bits of a detail's labels that the game leaves for rules' names.
     pub label_bits: Range<u32>,
-    /// The steps of a turn, as [`Cx::phase`](crate::Cx::phase) numbers them, that start a phase.
+    /// The steps of a turn, as [`Turns::phase`](crate::Turns::phase) numbers them, that start a phase.
     pub phase_starts: &'static [usize],
 }
 
@@ -289,7 +289,7 @@ pub struct UseKind {
     pub lasts: Duration,
     /// The deed that pays for it, which is given the rule's cost.
     pub paid_by: Option<Id<()>>,
-    /// Whether the game ends it, with [`Cx::end_uses`](crate::Cx::end_uses).
+    /// Whether the game ends it, with [`Dispatcher::end_uses`](crate::Dispatcher::end_uses).
     pub is_replaced: bool,
 }
 

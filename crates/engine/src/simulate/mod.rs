@@ -52,7 +52,7 @@ pub trait Bot: Game {
 pub struct Question {
     pub key: &'static Key,
     pub unit: Option<UnitId>,
-    /// What the procedure passed to [`Cx::ask_the_table`].
+    /// What the procedure passed to [`Forks::ask_the_table`](crate::Forks::ask_the_table).
     pub clue: i32,
 }
 

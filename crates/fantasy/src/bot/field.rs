@@ -224,7 +224,7 @@ impl<'s, 'a> Battle<'s, 'a> {
     }
 
     pub fn is_placed(&mut self, unit: UnitId) -> bool {
-        self.sim.look(|_, cx| cx.is_placed(unit))
+        self.sim.look(|_, cx| cx.positions().is_placed(unit))
     }
 
     pub fn distance(&mut self, one: UnitId, other: UnitId) -> i32 {

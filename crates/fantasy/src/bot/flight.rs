@@ -60,7 +60,9 @@ impl Battle<'_, '_> {
 
     /// A `near:` line for those of the units that the log's positions don't cover.
     pub fn near_line(&mut self, unit: UnitId, mut near: Vec<UnitId>) -> String {
-        self.sim.look(|_, cx| near.retain(|&it| !cx.is_placed(unit) || !cx.is_placed(it)));
+        self.sim.look(|_, cx| {
+            near.retain(|&it| !cx.positions().is_placed(unit) || !cx.positions().is_placed(it))
+        });
         self.field.listing("near", near)
     }
 

@@ -34,8 +34,8 @@ impl Fantasy {
         let why = say!("this fits only if an unlogged check sent {} forward", unit);
         cx.is(self[unit].turn.surging)
             || !self.has_had(cx, unit, Chore::CheckedAnimosity)
-                && cx.phase() < Phase::RemainingMoves as usize
-                && cx.suppose_if_partial(2, rule.id, why) == 1
+                && cx.turns().phase() < Phase::RemainingMoves as usize
+                && cx.forks().suppose_if_partial(2, rule.id, why) == 1
     }
 
     pub(crate) fn check_animosity(&self, cx: &mut Cx, unit: UnitId) -> Flow {
@@ -47,7 +47,7 @@ impl Fantasy {
             || cx.is(self[unit].fleeing)
             || self.moved(cx, unit) != Moved::Not
         {
-            cx.breach(
+            cx.faults().breach(
                 rule.id,
                 say!("{} makes no such check: it is small, fleeing or on the move", unit),
             )?;
@@ -75,11 +75,14 @@ impl Fantasy {
         match i32::from(cx.rolls().die(SQUABBLE.by(rule.id), cuts)?) + bonus {
             1 => return self.brawl(cx, unit, rule),
             2..=4 => {
-                cx.fired(rule.id, say!("{} may do nothing but charge", unit));
+                cx.working().fired(rule.id, say!("{} may do nothing but charge", unit));
                 cx.reset(self[unit].turn.squabbling, true);
             }
             _ => {
-                cx.fired(rule.id, say!("{} surges forward, and then goes on with its turn", unit));
+                cx.working().fired(
+                    rule.id,
+                    say!("{} surges forward, and then goes on with its turn", unit),
+                );
                 cx.reset(self[unit].turn.surging, true);
             }
         }
@@ -90,7 +93,7 @@ impl Fantasy {
         cx.set(self[unit].turn.moved, Moved::Stalled as i32);
         let (depths, trooper) = (self.full_ranks(cx, unit), self.trooper(cx, unit));
         let shown = cx.facts().pool_size(HITS.by(rule.id)).filter(|ranks| depths.contains(ranks));
-        let ranks = shown.unwrap_or_else(|| depths[cx.option(depths.len())]);
+        let ranks = shown.unwrap_or_else(|| depths[cx.forks().option(depths.len())]);
         let count = roll_each(
             cx,
             HITS.by(rule.id),

@@ -59,8 +59,11 @@ impl Fantasy {
             return Ok(());
         }
         let files = self.frontage(cx, unit).or((models == 1).then_some(1));
-        let files =
-            cx.require(files, rule.id, say!("{} has no frontage, so its ranks are unknown", unit))?;
+        let files = cx.faults().require(
+            files,
+            rule.id,
+            say!("{} has no frontage, so its ranks are unknown", unit),
+        )?;
         let depth = match cx.facts().number(SIDE.by(rule.id).about(unit, true)).unwrap_or(FRONT) {
             _ if hits.victim.is_some() => 1,
             FRONT | REAR => (models + files - 1) / files,
@@ -69,7 +72,7 @@ impl Fantasy {
         for left in (0..hits.count).rev() {
             for strength in (1..=hits.strength).rev().take(depth as usize) {
                 if self.models_left(cx, unit) > 0 {
-                    cx.fired(rule.id, say!("{}: a hit at S {}", rule.printed, strength));
+                    cx.working().fired(rule.id, say!("{}: a hit at S {}", rule.printed, strength));
                     self.wound(
                         cx,
                         &Hits {
@@ -88,19 +91,20 @@ impl Fantasy {
 
     /// Plays the misfire that the log gives, or may have left out.
     fn misfires(&self, cx: &mut Cx, volley: &Volley) -> Flow<bool> {
-        if !(cx.facts().mentions(&keys::MISFIRE) || is_untold(cx) && cx.option(2) == 1) {
+        if !(cx.facts().mentions(&keys::MISFIRE) || is_untold(cx) && cx.forks().option(2) == 1) {
             return Ok(false);
         }
         let (unit, chart) = (volley.attack.unit, usize::from(volley.scene.has(cx, Value::Stones)));
         let face = cx.rolls().die(keys::MISFIRE.by(MISFIRE), Cuts::EVERY_FACE)?;
-        let harm = cx.look_up(Table::Misfire, usize::from(face) - 1, chart);
+        let harm = cx.rules().look_up(Table::Misfire, usize::from(face) - 1, chart);
         let words = [
             "loses this shot",
             "loses this shot and the next",
             "is damaged, and loses the next shot too",
             "is destroyed",
         ];
-        cx.step(MISFIRE, say!("{} misfires and {}", unit, words[harm.clamp(0, 3) as usize]));
+        cx.working()
+            .step(MISFIRE, say!("{} misfires and {}", unit, words[harm.clamp(0, 3) as usize]));
         if harm > 0 {
             self.silence(cx, unit);
         }
@@ -129,12 +133,18 @@ impl Fantasy {
         }
         let number = match cx.facts().number(ARTILLERY.by(rule.id)) {
             Some(number) => number,
-            None => FACES[cx.missing(FACES.len(), rule.id, say!("`artillery:` isn't in the log"))],
+            None => {
+                FACES[cx.forks().missing(
+                    FACES.len(),
+                    rule.id,
+                    say!("`artillery:` isn't in the log"),
+                )]
+            }
         };
         if !FACES.contains(&number) {
-            cx.breach(rule.id, say!("an artillery die has no {}", number))?;
+            cx.faults().breach(rule.id, say!("an artillery die has no {}", number))?;
         }
-        Ok(Some(number.clamp(0, 10) + cx.roll(SHOTS.by(rule.id), dice)?))
+        Ok(Some(number.clamp(0, 10) + cx.rules().roll(SHOTS.by(rule.id), dice)?))
     }
 
     fn bombard(&self, cx: &mut Cx, volley: &Volley, rule: Held) -> Flow {
@@ -188,11 +198,16 @@ impl Fantasy {
     fn under_the_shot(&self, cx: &mut Cx, rule: Held, unit: UnitId, is_target: bool) -> Flow<i32> {
         let alive = self.models_under(cx, unit);
         let Some(covered) = cx.facts().number(COVERED.by(rule.id).about(unit, is_target)) else {
-            return Ok(cx.missing_in(0..=alive, 1, rule.id, say!("`covered:` isn't in the log")));
+            return Ok(cx.forks().missing_in(
+                0..=alive,
+                1,
+                rule.id,
+                say!("`covered:` isn't in the log"),
+            ));
         };
-        cx.trust();
+        cx.forks().trust();
         if covered > alive {
-            cx.breach(
+            cx.faults().breach(
                 rule.id,
                 say!(
                     "{} has {}, so {} can't be covered",

@@ -47,10 +47,11 @@ impl Fantasy {
             !(self.has_done(cx, model, Feat::BreathedInCombat) && is_replaced(cx))
         });
         if free.len() < models.len() {
-            cx.caused_by(ID);
+            cx.working().caused_by(ID);
         }
         if free.is_empty() {
             return cx
+                .faults()
                 .repeated(ID, say!("{} breathed in place of its attacks this turn", models[0]));
         }
         *models = free;
@@ -65,14 +66,15 @@ impl Fantasy {
     /// Names the breath that a unit's tests this turn stem from.
     pub(crate) fn name_causes(&self, cx: &mut Cx, unit: UnitId) {
         if cx.peek(self[unit].turn.breathed_on) != 0 {
-            cx.caused_by(ID);
+            cx.working().caused_by(ID);
         }
     }
 }
 
 pub fn breathe(game: &Fantasy, cx: &mut Cx, attack: &Attack) -> Flow {
     let named = attack.model.zip(attack.weapon);
-    let (model, weapon) = cx.require(named, ID, say!("the model and its breath aren't named"))?;
+    let (model, weapon) =
+        cx.faults().require(named, ID, say!("the model and its breath aren't named"))?;
     let Some(rule) = game[weapon].breath else {
         return dead_end(cx, ID, say!("{} isn't a Breath Weapon", weapon));
     };
@@ -83,7 +85,7 @@ pub fn breathe(game: &Fantasy, cx: &mut Cx, attack: &Attack) -> Flow {
         return dead_end(cx, ID, say!("a Breath Weapon can't be used to stand and shoot"));
     }
     if !game[model].weapons.contains(&weapon) {
-        cx.breach(ID, say!("{} has no {}", model, weapon))?;
+        cx.faults().breach(ID, say!("{} has no {}", model, weapon))?;
     }
     let in_combat = breath.is_in_combat(cx);
     if in_combat {
@@ -92,7 +94,7 @@ pub fn breathe(game: &Fantasy, cx: &mut Cx, attack: &Attack) -> Flow {
         breath.declare_as_shooting(cx)?
     }
     if game.has_done(cx, model, Feat::TriedBreath) {
-        cx.repeated(ID, say!("{} has already tried to breathe this turn", model))?;
+        cx.faults().repeated(ID, say!("{} has already tried to breathe this turn", model))?;
         // Whether a second attempt in one turn called for the 4+ is beside the point.
         cx.rolls().allow(BREATH.by(ID));
     } else if !breath.draw(cx)? {
@@ -124,10 +126,10 @@ impl Breath<'_> {
         let is_unknown = cx.is_unknown(self.game[self.unit].engaged.whole());
         let engaged = !self.game.opponents(cx, self.unit).is_empty();
         if is_unknown {
-            return engaged != (cx.option(2) == 1);
+            return engaged != (cx.forks().option(2) == 1);
         }
         let why = say!("this fits only if an unlogged action began or ended a combat");
-        engaged != (cx.suppose_if_partial(2, ID, why) == 1)
+        engaged != (cx.forks().suppose_if_partial(2, ID, why) == 1)
     }
 
     fn declare_as_shooting(&self, cx: &mut Cx) -> Flow {
@@ -137,22 +139,22 @@ impl Breath<'_> {
         if cx.wounds_of(model) == 0 {
             return dead_end(cx, ID, say!("{} is dead", model));
         } else if game.is_engaged(cx, unit) {
-            cx.gap(
+            cx.faults().gap(
                 ID,
                 say!("{} is in close combat, where a breath is 2D6 hits and no template", model),
             )?;
         } else if cx.is(game[unit].fleeing) {
-            cx.breach(ID, say!("{} is fleeing", unit))?;
+            cx.faults().breach(ID, say!("{} is fleeing", unit))?;
         } else if matches!(moved, Moved::Charged | Moved::Rallied)
             && cx.reading(Value::BreathAsShooting)
         {
-            cx.hint("the rule leaves this open; the revision `none` allows it");
-            cx.breach(
+            cx.faults().hint("the rule leaves this open; the revision `none` allows it");
+            cx.faults().breach(
                 BREATH_BARS,
                 say!("{} has {} this turn, so it can't breathe", unit, moved.words()),
             )?;
         } else if matches!(moved, Moved::Marched | Moved::Reformed) {
-            cx.fired(ID, say!("{} may breathe though it has {}", model, moved.words()));
+            cx.working().fired(ID, say!("{} may breathe though it has {}", model, moved.words()));
         }
         Ok(())
     }
@@ -162,7 +164,7 @@ impl Breath<'_> {
         let step = |cx: &mut Cx| {
             cx.reading(Value::BreathAtInitiative)
                 .then(|| {
-                    let beast = game[model].ridden_monster().filter(|_| cx.option(2) == 0);
+                    let beast = game[model].ridden_monster().filter(|_| cx.forks().option(2) == 0);
                     game.step_of(cx, model, beast, self.target)
                 })
                 .flatten()
@@ -173,7 +175,10 @@ impl Breath<'_> {
         }
         let is_ridden = game[model].ridden_monster().is_some();
         if game.has_attacked(cx, model) && (!is_ridden || game.has_mount_attacked(cx, model)) {
-            cx.repeated(ID, say!("{} has made its attacks, which a breath would replace", model))?;
+            cx.faults().repeated(
+                ID,
+                say!("{} has made its attacks, which a breath would replace", model),
+            )?;
         }
         Ok(())
     }
@@ -182,29 +187,29 @@ impl Breath<'_> {
     fn draw(&self, cx: &mut Cx) -> Flow<bool> {
         let (game, model, weapon, ask) = (self.game, self.model, self.weapon, BREATH.by(ID));
         let winded = game[model.unit].winded.cell(model.index);
-        let round = cx.round();
+        let round = cx.turns().round();
         if cx.reading(Value::WindedForRound) && round > 0 && cx.get(winded) == round {
-            cx.hint("the rule leaves this open; the revision `player-turn` allows it");
-            cx.breach(BREATH_ROUND, say!("{} is out of breath for this round", model))?;
+            cx.faults().hint("the rule leaves this open; the revision `player-turn` allows it");
+            cx.faults().breach(BREATH_ROUND, say!("{} is out of breath for this round", model))?;
         }
         // A breath that leaves no hits in a partial log may have failed for an unlogged first use.
         let why = say!("this fits only if an unlogged action used {}", weapon);
         let may_have_failed = cx.facts().pools_left(ask) > 0
             || cx.facts().pools_left(HITS.by(ID)) + cx.facts().pools_left(WOUND.by(ID)) == 0;
         let is_used = game[model.unit].used(model.index, weapon).is_some_and(|it| cx.is(it))
-            || may_have_failed && cx.suppose_if_partial(2, ID, why) == 1;
+            || may_have_failed && cx.forks().suppose_if_partial(2, ID, why) == 1;
         if !is_used {
-            cx.fired(ID, say!("the first use of {} needs no roll", weapon));
+            cx.working().fired(ID, say!("the first use of {} needs no roll", weapon));
             return Ok(true);
         }
         if game[weapon].is_temporary && self.scene.has(cx, Value::FreeIfTemporary) {
-            cx.fired(ID, say!("{} is temporary, so it needs no roll", weapon));
+            cx.working().fired(ID, say!("{} is temporary, so it needs no roll", weapon));
             return Ok(true);
         }
-        cx.fired(ID, say!("{} has been used before, so it needs a 4+", weapon));
+        cx.working().fired(ID, say!("{} has been used before, so it needs a 4+", weapon));
         if cx.facts().is_declined(ask) {
             cx.rolls().allow(ask);
-            cx.breach(
+            cx.faults().breach(
                 ID,
                 say!("{} has been used before, and the 4+ for it wasn't rolled", weapon),
             )?;
@@ -213,9 +218,9 @@ impl Breath<'_> {
         if cx.rolls().passes(ask, 4)? {
             return Ok(true);
         }
-        cx.fired(ID, say!("{} is out of breath", model));
+        cx.working().fired(ID, say!("{} is out of breath", model));
         if [WOUND.by(ID), HITS.by(ID)].into_iter().any(|it| cx.facts().pool_size(it) > Some(0)) {
-            cx.breach(ID, say!("{} is out of breath, so the attack isn't made", model))?;
+            cx.faults().breach(ID, say!("{} is out of breath, so the attack isn't made", model))?;
             return Ok(true);
         }
         cx.set(winded, round);
@@ -227,7 +232,7 @@ impl Breath<'_> {
         let weapon = &self.game[self.weapon];
         let named = Some(self.scene.value(cx, Value::WeaponStrength, 0)).filter(|&named| named > 0);
         let Some(strength) = weapon.strength.fixed().or(named) else {
-            return Err(cx.need(
+            return Err(cx.faults().need(
                 Lack::Characteristic,
                 ID,
                 say!("{} has no Strength of its own", self.weapon),
@@ -249,7 +254,7 @@ impl Breath<'_> {
     fn engulf(&self, cx: &mut Cx) -> Flow {
         let (game, target) = (self.game, self.target);
         if has_template(cx) {
-            cx.breach(ID, say!("no template is placed in close combat"))?;
+            cx.faults().breach(ID, say!("no template is placed in close combat"))?;
         }
         if game.is_overkill(cx, target, ID)? {
             return Ok(());
@@ -263,12 +268,12 @@ impl Breath<'_> {
         };
         if count > models && self.scene.has(cx, Value::OneHitEach) {
             count = models;
-            cx.fired(
+            cx.working().fired(
                 ID,
                 say!("no model is hit twice, so {} takes {}", target, Count(count, "hit")),
             );
         } else {
-            cx.fired(ID, say!("{} takes {}", target, Count(count, "hit")));
+            cx.working().fired(ID, say!("{} takes {}", target, Count(count, "hit")));
         }
         let hits = self.hits(cx, target, count, Moment::Fought)?;
         game.wound(cx, &hits)
@@ -276,7 +281,7 @@ impl Breath<'_> {
 
     fn lay_template(&self, cx: &mut Cx) -> Flow {
         if keys::denied(cx, &ARC, ID) {
-            cx.breach(
+            cx.faults().breach(
                 ID,
                 say!("the template must lie wholly in the forward arc of {}", self.model),
             )?;
@@ -300,7 +305,7 @@ impl Breath<'_> {
             let measured = template.as_ref().and_then(|flame| flame.covers(cx, unit));
             let measured = measured.map(|due| Covered { perhaps: due.perhaps + unplaced, ..due });
             let count = self.covered(cx, unit, measured)?;
-            cx.fired(ID, say!("the template gives {} {}", unit, Count(count, "hit")));
+            cx.working().fired(ID, say!("the template gives {} {}", unit, Count(count, "hit")));
             let hits = self.hits(cx, unit, count, Moment::Template)?;
             self.game.wound(cx, &hits)?;
         }
@@ -311,7 +316,7 @@ impl Breath<'_> {
     fn check_mouth(&self, cx: &mut Cx, template: &Template) -> Flow {
         let Some(mouth) = template.mouth(cx, self.model) else { return Ok(()) };
         if cx.at_most(mouth.gap, Inches(0)) == Answer::No {
-            cx.breach(
+            cx.faults().breach(
                 ID,
                 say!(
                     "the template's narrow end is {} from the edge of {}'s base",
@@ -320,9 +325,13 @@ impl Breath<'_> {
                 ),
             )
         } else if mouth.is_in_arc == Answer::No {
-            cx.breach(ID, say!("the template must lie wholly in the forward arc of {}", self.model))
+            cx.faults().breach(
+                ID,
+                say!("the template must lie wholly in the forward arc of {}", self.model),
+            )
         } else if mouth.scorches_own {
-            cx.breach(ID, say!("the template may not touch {}, a friendly unit", self.unit))
+            cx.faults()
+                .breach(ID, say!("the template may not touch {}, a friendly unit", self.unit))
         } else {
             Ok(())
         }
@@ -332,8 +341,8 @@ impl Breath<'_> {
     fn check_reach(&self, cx: &mut Cx) -> Flow {
         let (unit, target) = (self.unit, self.target);
         if cx.facts().mentions(&TEMPLATE) && Template::logged(cx, ID).is_none() {
-            cx.hint("write its narrow end and its bearing, as in `template: (10, 5, 90)`");
-            cx.unchecked(Lack::Fact, ID, say!("the template has no bearing"));
+            cx.faults().hint("write its narrow end and its bearing, as in `template: (10, 5, 90)`");
+            cx.faults().unchecked(Lack::Fact, ID, say!("the template has no bearing"));
         }
         if cx.facts().number(COVERED.by(ID).about(target, true)) == Some(0) {
             return Ok(());
@@ -341,12 +350,16 @@ impl Breath<'_> {
         let Some([ours, theirs]) = footings(cx, [unit, target], ID) else { return Ok(()) };
         let (gap, length) = (ours.gap(&theirs), Inches(block::size(cx.muster.flame()).1));
         if cx.at_most(gap, length) == Answer::No {
-            cx.breach(ID, say!("{} is {} away, and the template is {} long", target, gap, length))?;
+            cx.faults().breach(
+                ID,
+                say!("{} is {} away, and the template is {} long", target, gap, length),
+            )?;
         } else if ours
             .block
             .is_some_and(|it| it.faces(&theirs.bases, cx.muster.tolerance().0) == Answer::No)
         {
-            cx.breach(ID, say!("{} is outside the forward arc of {}", target, self.model))?;
+            cx.faults()
+                .breach(ID, say!("{} is outside the forward arc of {}", target, self.model))?;
         }
         Ok(())
     }
@@ -362,15 +375,16 @@ impl Breath<'_> {
             }
             Some(Covered { surely, exactly, perhaps }) => {
                 // A unit that the players didn't name is likeliest to have been missed.
-                cx.option_in(surely..=perhaps, if unit == self.target { exactly } else { surely })
+                cx.forks()
+                    .option_in(surely..=perhaps, if unit == self.target { exactly } else { surely })
             }
             None if unit != self.target => {
                 let why = say!("the log doesn't say how many models of {} were covered", unit);
-                cx.suppose_if_partial(alive as usize + 1, ID, why) as i32
+                cx.forks().suppose_if_partial(alive as usize + 1, ID, why) as i32
             }
             None => {
                 let why = say!("`covered:` isn't in the log");
-                cx.missing_in(0..=alive, 1, ID, why)
+                cx.forks().missing_in(0..=alive, 1, ID, why)
             }
         };
         if let Some(due) = measured.filter(|it| !(it.surely..=it.perhaps).contains(&count)) {
@@ -380,19 +394,20 @@ impl Breath<'_> {
                 unit,
                 count
             );
-            cx.breach(ID, say)?;
+            cx.faults().breach(ID, say)?;
         }
         if count == 0 {
             return Ok(0);
         }
         let host = self.game.host(cx, unit);
         if are_friends(cx, self.unit, unit) {
-            cx.breach(ID, say!("the template may not touch {}, a friendly unit", unit))?;
+            cx.faults().breach(ID, say!("the template may not touch {}, a friendly unit", unit))?;
         } else if self.game.is_engaged(cx, host) && !self.game.is_engaged(cx, self.unit) {
-            cx.gap(ID, say!("the template may not touch {}, which is in close combat", unit))?;
+            cx.faults()
+                .gap(ID, say!("the template may not touch {}, which is in close combat", unit))?;
         }
         if count > alive {
-            cx.breach(
+            cx.faults().breach(
                 ID,
                 say!("{} has {}, so {} can't be covered", unit, Count(alive, "model"), count),
             )?;

@@ -35,11 +35,15 @@ impl Fantasy {
             false => fallen.len() as i32,
         };
         if most == 0 {
-            cx.breach(rule.id, say!("no slain model of {} has a blow left to strike", unit))?;
+            cx.faults()
+                .breach(rule.id, say!("no slain model of {} has a blow left to strike", unit))?;
         }
         let dice = open_pool(cx, HIT.by(rule.id), 1, most.max(1));
         fallen.iter().take(dice as usize).for_each(|&model| self.mark(cx, model, Feat::Avenged));
-        cx.fired(rule.id, say!("{}: the slain make {}", rule.printed, Arg::Count(dice, "attack")));
+        cx.working().fired(
+            rule.id,
+            say!("{}: the slain make {}", rule.printed, Arg::Count(dice, "attack")),
+        );
         cx.declared().map(|()| dice)
     }
 }

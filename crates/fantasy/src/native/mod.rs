@@ -37,7 +37,7 @@ impl OfWeapon {
 impl Fantasy {
     /// The party's rule for which the game has this code.
     fn native(&self, cx: &mut Cx, scene: &Scene, wanted: Native) -> Option<Held> {
-        let mut natives = cx.natives(&scene.situation()).into_iter();
+        let mut natives = cx.rules().natives(&scene.situation()).into_iter();
         natives.find(|native| native.0 == wanted.id()).map(|native| native.1)
     }
 

@@ -18,9 +18,9 @@ impl Fantasy {
         let cells: Vec<_> =
             models.iter().filter_map(|model| self[model.unit].used(model.index, weapon)).collect();
         if cells.iter().all(|&cell| cx.is(cell)) {
-            cx.breach(rule.id, say!("{} has had its one use", weapon))?;
+            cx.faults().breach(rule.id, say!("{} has had its one use", weapon))?;
         }
-        cx.fired(rule.id, say!("{} is now spent", weapon));
+        cx.working().fired(rule.id, say!("{} is now spent", weapon));
         cells.into_iter().for_each(|cell| cx.set(cell, true));
         Ok(())
     }

@@ -28,7 +28,8 @@ pub struct Footing {
 
 impl Footing {
     fn of(cx: &mut Cx, unit: UnitId, models: Footprints) -> Option<Footing> {
-        let mut facings = models.iter().map(|it| cx.facing(ModelId { unit, index: it.0 }));
+        let mut facings =
+            models.iter().map(|it| cx.positions().facing(ModelId { unit, index: it.0 }));
         let first = facings.next()?;
         let is_dressed = first.is_some() && facings.all(|it| it == first);
         let bases: Vec<Footprint> = models.into_iter().map(|it| it.1).collect();
@@ -67,7 +68,7 @@ fn gap(ours: &[Footprint], theirs: &[Footprint]) -> Inches {
 }
 
 pub fn footing(cx: &mut Cx, unit: UnitId) -> Option<Footing> {
-    let models = cx.footprints(unit).filter(|_| seems_placed(cx, unit))?;
+    let models = cx.positions().footprints(unit).filter(|_| seems_placed(cx, unit))?;
     Footing::of(cx, unit, models)
 }
 
@@ -78,7 +79,11 @@ pub fn seems_placed(cx: &Cx, unit: UnitId) -> bool {
 
 /// Whether to measure. In a partial log any number of units may have moved unseen.
 pub fn is_current(cx: &mut Cx, rule: RuleId) -> bool {
-    cx.suppose_if_partial(2, rule, say!("this fits the positions only after an unlogged move")) == 0
+    cx.forks().suppose_if_partial(
+        2,
+        rule,
+        say!("this fits the positions only after an unlogged move"),
+    ) == 0
 }
 
 /// Where two units stand, if both are placed.
@@ -105,7 +110,7 @@ impl Fantasy {
     /// Where a unit stood before this action, unless its losses leave that unclear.
     pub(crate) fn last_stand(&self, cx: &mut Cx, unit: UnitId) -> Option<Footing> {
         let bases: Vec<Footprint> =
-            cx.footprints_before(unit)?.into_iter().map(|it| it.1).collect();
+            cx.positions().footprints_before(unit)?.into_iter().map(|it| it.1).collect();
         let footing = Footing { block: Some(Block::around(&bases)?), bases };
         (!self.is_ragged(cx, unit, &footing)).then_some(footing)
     }

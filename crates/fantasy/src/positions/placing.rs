@@ -13,13 +13,14 @@ use crate::vocabulary::Moment;
 
 impl Fantasy {
     pub(crate) fn deploy(&self, cx: &mut Cx, unit: UnitId) -> Flow {
-        if cx.has_begun() && cx.is_placed(unit) {
-            cx.gap(FORMATION, say!("{} is already on the table, and play has started", unit))?;
+        if cx.turns().has_begun() && cx.positions().is_placed(unit) {
+            cx.faults()
+                .gap(FORMATION, say!("{} is already on the table, and play has started", unit))?;
         }
         match keys::units(cx, &INTO, JOINING).first() {
             Some(&host) => {
-                if cx.has_begun() {
-                    cx.gap(
+                if cx.turns().has_begun() {
+                    cx.faults().gap(
                         JOINING,
                         say!("play has started, so {} has to move to join {}", unit, host),
                     )?;
@@ -41,19 +42,24 @@ impl Fantasy {
     /// Moves a unit to its `front:` or its `to:`. With neither it has no position any more.
     pub(crate) fn relocate(&self, cx: &mut Cx, unit: UnitId, is_actor: bool) -> Flow {
         let Some((front, bearing, _)) = cx.point(FRONT.by(FORMATION).about(unit, is_actor)) else {
-            return if is_actor { cx.move_to(unit) } else { cx.move_other(unit) }.map(drop);
+            return if is_actor {
+                cx.positions().move_to(unit)
+            } else {
+                cx.positions().move_other(unit)
+            }
+            .map(drop);
         };
         let bearing = bearing.or_else(|| Some(footing(cx, unit)?.block?.bearing));
         let models = self.living(cx, unit);
         let ranks = self.ranks(cx, unit).filter(|_| cx.placed_cell(unit).is_some());
         let Some((ranks, bearing)) = ranks.zip(bearing) else {
-            cx.hint("`front:` needs a bearing, a `Frontage` and rectangular bases of one size; `to:` places each model");
-            cx.unchecked(
+            cx.faults().hint("`front:` needs a bearing, a `Frontage` and rectangular bases of one size; `to:` places each model");
+            cx.faults().unchecked(
                 Lack::Procedure,
                 FORMATION,
                 say!("{} can't be drawn up from one point", unit),
             );
-            cx.lose_track_of(unit);
+            cx.positions().lose_track_of(unit);
             return Ok(());
         };
         let bases = form_up(cx, &models, ranks, front, bearing);
@@ -88,25 +94,26 @@ impl Fantasy {
                 let models = self.living(cx, unit);
                 form_up(cx, &models, ranks, block.front, block.bearing);
             }
-            None => cx.unplace(unit),
+            None => cx.positions().unplace(unit),
         }
     }
 
     /// As [`Fantasy::relocate`], for a move that the dice decide. `clue` is for a simulation's bot.
     pub(crate) fn displace(&self, cx: &mut Cx, unit: UnitId, is_actor: bool, clue: i32) -> Flow {
         if seems_placed(cx, unit) && !self.is_sent(cx, unit, is_actor) {
-            cx.ask_the_table(FRONT.by(FORMATION).about(unit, is_actor), clue)?;
+            cx.forks().ask_the_table(FRONT.by(FORMATION).about(unit, is_actor), clue)?;
         }
         self.relocate(cx, unit, is_actor)
     }
 
     /// Whether this action has taken the unit from where it stood.
     pub(crate) fn has_left(&self, cx: &mut Cx, unit: UnitId) -> bool {
-        let Some((index, before)) = cx.footprints_before(unit).and_then(|it| it.into_iter().next())
+        let Some((index, before)) =
+            cx.positions().footprints_before(unit).and_then(|it| it.into_iter().next())
         else {
             return true;
         };
-        cx.footprint(ModelId { unit, index }) != Some(before)
+        cx.positions().footprint(ModelId { unit, index }) != Some(before)
     }
 
     /// Takes this action's casualties off the rear of a block, whichever models they were.
@@ -116,7 +123,10 @@ impl Fantasy {
             return;
         }
         if self.band(cx, unit).len() > 1 {
-            let before = cx.footprints_before(unit).and_then(|bases| Footing::of(cx, unit, bases));
+            let before = cx
+                .positions()
+                .footprints_before(unit)
+                .and_then(|bases| Footing::of(cx, unit, bases));
             self.draw_up_on(cx, unit, before);
             return self.nudge_enemies(cx, unit);
         }
@@ -126,8 +136,10 @@ impl Fantasy {
         if survivors.len() >= stood.len() {
             return;
         }
-        let bases =
-            stood.iter().map(|&it| Some((it.index, cx.footprint(it)?))).collect::<Option<_>>();
+        let bases = stood
+            .iter()
+            .map(|&it| Some((it.index, cx.positions().footprint(it)?)))
+            .collect::<Option<_>>();
         let before = bases.and_then(|bases| Footing::of(cx, unit, bases));
         if let Some((ranks, block)) = before.and_then(|it| self.drawn_up(cx, unit, &it)) {
             let (models, abreast) = (survivors.len() as i32, ranks.files.min(ranks.models));
@@ -144,7 +156,7 @@ impl Fantasy {
         for enemy in self.in_contact(cx, unit) {
             let both = footing(cx, unit).zip(footing(cx, enemy));
             if both.is_some_and(|(ours, theirs)| ours.gap(&theirs) > cx.muster.tolerance()) {
-                cx.unplace(enemy);
+                cx.positions().unplace(enemy);
             }
         }
     }
@@ -176,11 +188,14 @@ fn form_up(
 ) -> Vec<Footprint> {
     let (unit, mut bases) = (models[0].unit, ranks.bases(front, bearing));
     bases.drain(1..1 + bases.len() - models.len());
-    cx.unplace(unit);
+    cx.positions().unplace(unit);
     if let Some(placed) = cx.placed_cell(unit) {
         cx.reset(placed, true);
     }
-    models.iter().zip(&bases).for_each(|(&model, base)| cx.put(model, base.point(), Some(bearing)));
+    models
+        .iter()
+        .zip(&bases)
+        .for_each(|(&model, base)| cx.positions().put(model, base.point(), Some(bearing)));
     bases
 }
 
@@ -189,13 +204,13 @@ fn check_room(cx: &mut Cx, unit: UnitId, block: Block, bases: &[Footprint]) -> F
     let inset =
         cx.muster.battlefield().and_then(|table| bases.iter().map(|it| table.inset(it)).min());
     if let Some(inset) = inset.filter(|&it| Answer::at_most(0, it, tolerance) == Answer::No) {
-        return cx.gap(
+        return cx.faults().gap(
             FORMATION,
             say!("{} is {} over the edge of the battlefield", unit, Inches(-inset)),
         );
     }
     // Chargers move together, so a friend may be in the way only because its line comes later.
-    let is_charging = cx.has_begun() && cx.phase() == Phase::Charges as usize;
+    let is_charging = cx.turns().has_begun() && cx.turns().phase() == Phase::Charges as usize;
     let vicinity = Vicinity::of([&hull], 0);
     for other in cx.muster.units().filter(|&it| it != unit) {
         let overlaps = |it: &(usize, Footprint)| {
@@ -203,9 +218,9 @@ fn check_room(cx: &mut Cx, unit: UnitId, block: Block, bases: &[Footprint]) -> F
         };
         if cx.peek_near(other, vicinity).is_some_and(|it| it.iter().any(overlaps))
             && !(is_charging && are_friends(cx, unit, other))
-            && cx.footprints(other).is_some_and(|it| it.iter().any(overlaps))
+            && cx.positions().footprints(other).is_some_and(|it| it.iter().any(overlaps))
         {
-            return cx.gap(FORMATION, say!("{} overlaps {}", unit, other));
+            return cx.faults().gap(FORMATION, say!("{} overlaps {}", unit, other));
         }
     }
     Ok(())

@@ -37,7 +37,9 @@ impl Footing {
     ) -> Flow {
         let ([unit, target], tolerance) = (units, cx.muster.tolerance().0);
         if self.block.is_some_and(|it| it.faces(&theirs.bases, tolerance) == Answer::No) {
-            return cx.breach(rule, say!("{} is outside the front arc of {}", target, unit));
+            return cx
+                .faults()
+                .breach(rule, say!("{} is outside the front arc of {}", target, unit));
         }
         let walls = cx.muster.terrain().iter().filter(|it| it.is("blocking")).map(|it| &it.outline);
         let walls: Vec<Obstacle> = walls
@@ -50,7 +52,7 @@ impl Footing {
         };
         let is_hidden = || self.hulls().iter().all(is_blind);
         if !walls.is_empty() && cx.muster.measure_once(("hidden", self, theirs), is_hidden) {
-            cx.breach(rule, say!("terrain hides {} from {}", target, unit))?;
+            cx.faults().breach(rule, say!("terrain hides {} from {}", target, unit))?;
         }
         Ok(())
     }

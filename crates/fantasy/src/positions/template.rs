@@ -57,9 +57,9 @@ impl Template {
 
     /// A block doesn't say which of its like bases a character has, so the best for it counts.
     pub fn mouth(&self, cx: &mut Cx, model: ModelId) -> Option<Mouth> {
-        let own = cx.footprint(model).filter(|_| seems_placed(cx, model.unit))?;
+        let own = cx.positions().footprint(model).filter(|_| seems_placed(cx, model.unit))?;
         let (bases, tolerance) = (footing(cx, model.unit)?.bases, cx.muster.tolerance().0);
-        let is_facing = cx.facing(model).is_some();
+        let is_facing = cx.positions().facing(model).is_some();
         let mouth = |base: &Footprint| {
             let outside = -base.zone(Side::Front, Corners::Mitred).inset(&self.0);
             Mouth {

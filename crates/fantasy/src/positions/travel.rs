@@ -61,7 +61,7 @@ impl Journey {
     pub fn stay(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow {
         let (_, depth) = size(self.end.bases[0].outline());
         if cx.at_most(self.shift(), Inches(depth)) == Answer::No {
-            cx.gap(
+            cx.faults().gap(
                 rule,
                 say!("{} reforms about its centre, but that moves {}", unit, self.shift()),
             )?;
@@ -76,7 +76,7 @@ impl Journey {
         if cx.at_most(self.shift(), Inches(most.0.saturating_add(block.width + block.depth)))
             == Answer::No
         {
-            cx.gap(
+            cx.faults().gap(
                 rule,
                 say!("{} may move {}, but the positions make it {}", unit, most, self.shift()),
             )?;
@@ -111,7 +111,7 @@ impl Fantasy {
             let (gap, tolerance) = (end.gap(&theirs), cx.muster.tolerance().0);
             let overlaps = end.bases.iter().any(|it| it.nearest(&theirs.bases) < Some(-tolerance));
             if !overlaps && cx.at_most(least, gap) == Answer::No {
-                cx.gap(
+                cx.faults().gap(
                     rule,
                     say!("{} ends {} from {}, and has to keep 1\" away", unit, gap, other),
                 )?;

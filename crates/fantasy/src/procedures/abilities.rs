@@ -20,14 +20,14 @@ impl Fantasy {
             Action::Fight(_) | Action::Stomp(_) | Action::Impact(_) => Some(Phase::Combat),
             _ => None,
         };
-        if let Some(phase) = phase.filter(|&phase| phase as usize > cx.phase()) {
+        if let Some(phase) = phase.filter(|&phase| phase as usize > cx.turns().phase()) {
             self.enter(cx, phase)?;
         }
         let Some((own, other)) = self.parties_to(action) else { return Ok(()) };
         let scene = crate::scene::Scene { other, ..self.scene(own) };
         let turned = scene.turned();
         let users = [scene.situation(), turned.situation()];
-        cx.declare_uses(&users[..1 + usize::from(other.is_some())], &mut |cx, done| {
+        cx.rules().declare_uses(&users[..1 + usize::from(other.is_some())], &mut |cx, done| {
             self.perform(cx, done)
         })
     }
@@ -81,14 +81,14 @@ impl Fantasy {
         let source = done.other.map_or(unit, |other| other.unit);
         match Deed::from(done.deed) {
             Deed::Wounds => {
-                cx.fired(
+                cx.working().fired(
                     by.id,
                     say!("{}: {} takes {}", by.printed, unit, Arg::Count(amount, "wound")),
                 );
                 self.cut_down(cx, unit, amount)
             }
             Deed::WoundsPastArmour => {
-                cx.fired(
+                cx.working().fired(
                     by.id,
                     say!("{}: {} takes {}", by.printed, unit, Arg::Count(amount, "wound")),
                 );
@@ -102,9 +102,9 @@ impl Fantasy {
                 hurt.retain(|&model| done.to.group.is_none_or(|group| self[model].group == group));
                 hurt.retain(|&model| cx.wounds_of(model) < cx.full_wounds(model));
                 hurt.sort_by_key(|&model| !self[model].is_character);
-                if let Some(&model) = hurt.get(cx.option(hurt.len())) {
+                if let Some(&model) = hurt.get(cx.forks().option(hurt.len())) {
                     let wounds = (cx.wounds_of(model) + amount).min(cx.full_wounds(model));
-                    cx.fired(
+                    cx.working().fired(
                         by.id,
                         say!(
                             "{}: {} is back to {}",
@@ -137,7 +137,7 @@ impl Fantasy {
     }
 
     pub(crate) fn suffer_hits(&self, cx: &mut Cx, by: Held, hits: &Hits) -> Flow {
-        cx.fired(
+        cx.working().fired(
             by.id,
             say!("{}: {} takes {}", by.printed, hits.unit, Arg::Count(hits.count, "hit")),
         );

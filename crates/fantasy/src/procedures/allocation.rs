@@ -74,7 +74,7 @@ impl Fantasy {
                         && self.standing(cx, victim.unit).contains(&victim))
                     && cx.before(cx.wounds(victim.unit).cell(victim.index)) == 0 =>
             {
-                cx.breach(ALLOCATION, say!("{} is already dead", victim))?;
+                cx.faults().breach(ALLOCATION, say!("{} is already dead", victim))?;
                 return Err(cx.halt());
             }
             Some(victim) => vec![vec![victim]],
@@ -119,7 +119,7 @@ impl Fantasy {
             let taken = wounds.min(cx.wounds_of(ModelId { unit, index }));
             cx.hurt(ModelId { unit, index }, taken);
             wounds -= taken;
-            cx.join(("remove", unit, wounds, &locals))?;
+            cx.forks().join(("remove", unit, wounds, &locals))?;
         }
         if cx.alive(unit) == 0 && self.models_left(cx, unit) == 0 {
             let host = self.host(cx, unit);
@@ -168,7 +168,8 @@ impl Fantasy {
         let is_shielded =
             cx.alive(unit) >= SHIELD as i32 && !self[character].stands_out_from(&self[trooper]);
         if is_shielded {
-            cx.step(ALLOCATION, say!("a model of {} takes the hit for {}", unit, character));
+            cx.working()
+                .step(ALLOCATION, say!("a model of {} takes the hit for {}", unit, character));
         }
         Hits {
             unit,
@@ -185,7 +186,8 @@ pub fn deal(cx: &mut Cx, mut count: i32, room: &[i32]) -> Vec<i32> {
     let mut take = |&room: &i32| {
         later -= room;
         let most = room.min(count);
-        let some = most - cx.option((most - (count - later).clamp(0, most)) as usize + 1) as i32;
+        let some =
+            most - cx.forks().option((most - (count - later).clamp(0, most)) as usize + 1) as i32;
         count -= some;
         some
     };

@@ -122,7 +122,8 @@ impl Fantasy {
                 Some(one) => {
                     made = turn.own_attacks.cell(one.index);
                     if !cx.is(made) && self.has_attacked(cx, one) {
-                        cx.repeated(COMBAT, say!("{} has already attacked with its unit", one))?;
+                        cx.faults()
+                            .repeated(COMBAT, say!("{} has already attacked with its unit", one))?;
                     }
                 }
             }
@@ -187,7 +188,10 @@ impl Fantasy {
         };
         let [least, most] = figures.map(|figure| model.troop.figure(cx.muster, figure));
         if most > 1 {
-            cx.step(TROOP_TYPES, say!("its troop type supports with up to {} attacks each", most));
+            cx.working().step(
+                TROOP_TYPES,
+                say!("its troop type supports with up to {} attacks each", most),
+            );
         }
         [least, most].map(|own| scene.value(cx, Value::Support, own))
     }
@@ -224,7 +228,7 @@ impl Fantasy {
         let files = self.frontage(cx, unit).filter(|_| to_the_front);
         let stated = cx.facts().number(CONTACT.by(COMBAT));
         if let Some((front, files)) = stated.zip(files).filter(|(front, files)| front > files) {
-            cx.breach(
+            cx.faults().breach(
                 COMBAT,
                 say!("{} stands {} wide, so {} can't be in contact", unit, files, front),
             )?;
@@ -279,7 +283,8 @@ impl Fantasy {
         let again =
             shares && attack.model.is_some_and(|model| self.has_done(cx, model, Feat::Spurred));
         if again || before & bit != 0 || made > 0 && most <= 0 {
-            cx.repeated(COMBAT, say!("{} has already made these attacks this turn", unit))?;
+            cx.faults()
+                .repeated(COMBAT, say!("{} has already made these attacks this turn", unit))?;
             most = whole;
         }
         if is_split || made > 0 {
@@ -287,9 +292,9 @@ impl Fantasy {
         }
         let mut dice = open_pool(cx, ask, least, most);
         if cx.facts().pool_size(ask).is_none() && least < most {
-            dice -= cx.option((most - least) as usize + 1) as i32;
+            dice -= cx.forks().option((most - least) as usize + 1) as i32;
         }
-        cx.step(COMBAT, say!("{} makes {}", unit, Arg::Count(dice, "attack")));
+        cx.working().step(COMBAT, say!("{} makes {}", unit, Arg::Count(dice, "attack")));
         match attack.model.filter(|_| shares) {
             Some(model) => self.mark(cx, model, Feat::Spurred),
             None => cx.add(strikers.made, dice),

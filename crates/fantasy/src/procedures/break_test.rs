@@ -21,7 +21,7 @@ impl Fantasy {
         self.enter(cx, Phase::Combat)?;
         on_the_table(cx, unit, BREAK)?;
         if cx.is(turn.tested_break) {
-            cx.repeated(BREAK, say!("{} has already taken its break test", unit))?;
+            cx.faults().repeated(BREAK, say!("{} has already taken its break test", unit))?;
         }
         self.name_causes(cx, unit);
         let (margin, steadfast) = self.defeat(cx, unit)?;
@@ -44,7 +44,7 @@ impl Fantasy {
         if self.passes(cx, test, leadership)? {
             return Ok(());
         }
-        cx.step(BREAK, say!("{} breaks", unit));
+        cx.working().step(BREAK, say!("{} breaks", unit));
         if self.is_machine(unit) {
             return self.cut_down(cx, unit, i32::MAX);
         }
@@ -61,12 +61,12 @@ impl Fantasy {
     ) -> Flow<i32> {
         let (unit, margin) = (test.unit, self.testing(test).value(cx, Value::Margin, margin));
         let leadership = self.leadership(cx, test)? - margin;
-        cx.step(BREAK, say!("{} tests at -{}", unit, margin));
+        cx.working().step(BREAK, say!("{} tests at -{}", unit, margin));
         if !is_steadfast {
             return Ok(leadership);
         }
         if self.scoring(unit).most(cx, Value::Steadfast).is_none() {
-            cx.step(STEADFAST, say!("{} is steadfast", unit));
+            cx.working().step(STEADFAST, say!("{} is steadfast", unit));
         }
         Ok(leadership.max(self.unaided_leadership(cx, test)?))
     }
@@ -94,7 +94,8 @@ impl Fantasy {
         let Some(rule) = scene.most(cx, Value::Crumbles) else { return Ok(false) };
         scene.happen(cx, Moment::Crumbling)?;
         let wounds = scene.value(cx, Value::Crumble, (margin - i32::from(is_steadfast)).max(0));
-        cx.fired(rule.id, say!("{}: {} takes {} more in wounds", rule.printed, unit, wounds));
+        cx.working()
+            .fired(rule.id, say!("{}: {} takes {} more in wounds", rule.printed, unit, wounds));
         let mut frail = self.everyone(cx, unit);
         frail.retain(|&model| scene.of_kind(model).has(cx, Value::Crumbles));
         self.cut_down_among(cx, &frail, wounds)?;
@@ -111,15 +112,15 @@ impl Fantasy {
     /// The margin that a unit lost by, and whether it is steadfast.
     fn defeat(&self, cx: &mut Cx, unit: UnitId) -> Flow<(i32, bool)> {
         let turn = &self[unit].turn;
-        let untold = cx.opened_mid_turn() && !cx.is(turn.step) && !cx.is(turn.decided);
+        let untold = cx.turns().opened_mid_turn() && !cx.is(turn.step) && !cx.is(turn.decided);
         let why = say!("this fits only if part of the combat is unlogged");
-        if untold || cx.suppose_if_partial(2, BREAK, why) == 1 {
-            cx.trust();
-            return Ok((1 + cx.option(ROUT) as i32, cx.option(2) == 1));
+        if untold || cx.forks().suppose_if_partial(2, BREAK, why) == 1 {
+            cx.forks().trust();
+            return Ok((1 + cx.forks().option(ROUT) as i32, cx.forks().option(2) == 1));
         }
         if self.opponents(cx, unit).is_empty() {
-            cx.gap(BREAK, say!("{} isn't in close combat", unit))?;
-            return Ok((cx.option(ROUT) as i32, false));
+            cx.faults().gap(BREAK, say!("{} isn't in close combat", unit))?;
+            return Ok((cx.forks().option(ROUT) as i32, false));
         }
         let mut bled_more = false;
         if !cx.is(turn.decided) {
@@ -135,10 +136,13 @@ impl Fantasy {
         if margin == 0 {
             let could_lose = bled_more && !self.in_full && self.never_loses(cx, unit);
             if could_lose {
-                cx.trust();
+                cx.forks().trust();
                 margin = 1;
             } else {
-                cx.gap(BREAK, say!("{} didn't lose the combat, so it takes no break test", unit))?;
+                cx.faults().gap(
+                    BREAK,
+                    say!("{} didn't lose the combat, so it takes no break test", unit),
+                )?;
             }
         }
         Ok((margin, cx.is(turn.steadfast)))
@@ -158,7 +162,7 @@ impl Fantasy {
         };
         if owes && cx.alive(unit) > 0 && !cx.is(self[unit].fleeing) {
             self.name_causes(cx, unit);
-            cx.gap(BREAK, say!("{} lost its combat and owes a break test", unit))?;
+            cx.faults().gap(BREAK, say!("{} lost its combat and owes a break test", unit))?;
         }
         Ok(())
     }

@@ -27,8 +27,8 @@ impl Fantasy {
             if cx.wounds_of(one) == 0 {
                 return dead_end(cx, CHALLENGE, say!("{} is dead", one));
             } else if !self[one].is_character {
-                cx.hint("write `Character` on its line if it is one");
-                cx.breach(CHALLENGE, say!("{} isn't a character", one))?;
+                cx.faults().hint("write `Character` on its line if it is one");
+                cx.faults().breach(CHALLENGE, say!("{} isn't a character", one))?;
             }
         }
         let combat = self.combat(cx, unit);
@@ -36,14 +36,14 @@ impl Fantasy {
             .iter()
             .any(|&unit| self.duellist(cx, unit).is_some() || cx.is(self[unit].turn.unanswered))
         {
-            cx.gap(
+            cx.faults().gap(
                 CHALLENGE,
                 say!("the combat that {} is in already has its challenge", model.unit),
             )?;
         }
         match rival {
             Some(rival) => {
-                cx.step(CHALLENGE, say!("{} and {} fight a challenge", model, rival));
+                cx.working().step(CHALLENGE, say!("{} and {} fight a challenge", model, rival));
                 for (one, other) in [(model, rival), (rival, model)] {
                     cx.reset(self[one.unit].duellist, one.index as i32 + 1);
                     cx.reset(self[one.unit].rival, other.unit.stored());
@@ -61,19 +61,19 @@ impl Fantasy {
             self.scene(self.party(other).when(Moment::Duelling)).denied(cx, Value::Refuse)
         });
         if characters.is_empty() {
-            cx.breach(CHALLENGE, say!("{} has no character to challenge", target))?;
+            cx.faults().breach(CHALLENGE, say!("{} has no character to challenge", target))?;
         } else if let Some(rule) = bound {
-            cx.breach(rule.id, say!("{} can't refuse a challenge", target))?;
+            cx.faults().breach(rule.id, say!("{} can't refuse a challenge", target))?;
         } else if self.models_left(cx, target) == 1 {
-            cx.breach(CHALLENGE, say!("{} stands alone, so it can't refuse", target))?;
+            cx.faults().breach(CHALLENGE, say!("{} stands alone, so it can't refuse", target))?;
         }
-        cx.step(CHALLENGE, say!("{} refuses the challenge of {}", target, model));
+        cx.working().step(CHALLENGE, say!("{} refuses the challenge of {}", target, model));
         cx.reset(self[unit].turn.unanswered, true);
         if let Some((&[Logged::Model(retired), ..], place)) = cx.facts().get(RETIRES.by(CHALLENGE))
         {
             let host = self.host(cx, retired.unit);
             if !self[retired].is_character || !self.opponents(cx, unit).contains(&host) {
-                cx.breach_at(
+                cx.faults().breach_at(
                     place,
                     CHALLENGE,
                     say!("{} couldn't have accepted the challenge", retired),
@@ -136,7 +136,7 @@ impl Fantasy {
             self[attack.target].size() == 1 && self.leaders(cx, attack.target).is_empty();
         let alone = is_alone.then_some(ModelId { unit: attack.target, index: 0 });
         if let Some(model) = retired.filter(|_| retired == attack.model) {
-            cx.breach(CHALLENGE, say!("{} has retired from the fight", model))?;
+            cx.faults().breach(CHALLENGE, say!("{} has retired from the fight", model))?;
         } else if let Some(model) = duellist.filter(|_| duellist == attack.model) {
             let rival = self.rival(cx, attack.unit);
             if rival.is_some_and(|rival| {
@@ -145,11 +145,12 @@ impl Fantasy {
             }) {
                 return Ok(rival);
             }
-            cx.gap(CHALLENGE, say!("{} has to attack its rival in the challenge", model))?;
+            cx.faults()
+                .gap(CHALLENGE, say!("{} has to attack its rival in the challenge", model))?;
         } else if let Some(victim) = attack.victim.or(alone)
             && self.aside(cx, attack.target).contains(&Some(victim))
         {
-            cx.gap(
+            cx.faults().gap(
                 CHALLENGE,
                 say!("a challenge keeps {} out of the reach of {}", victim, attack.unit),
             )?;

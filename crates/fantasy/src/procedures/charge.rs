@@ -70,7 +70,9 @@ impl Charge {
         let (rule, tolerance) = (CHARGE, cx.muster.tolerance().0);
         ours.must_see(cx, theirs, [self.unit, self.target], rule)?;
         match cx.facts().length(RANGE.by(rule).about(self.target, self.is_first)) {
-            Some((declared, place)) => cx.agree(declared, ours.gap(theirs), place, rule)?,
+            Some((declared, place)) => {
+                cx.positions().agree(declared, ours.gap(theirs), place, rule)?
+            }
             None => (self.distance, self.slack) = (Some(ours.gap(theirs)), tolerance),
         }
         let Some((own, block)) = ours.block.zip(theirs.block) else { return Ok(()) };
@@ -78,10 +80,10 @@ impl Charge {
         let sides: Vec<i32> = sides.into_iter().map(side_index).collect();
         let fits = |&it: &i32| it == self.side || self.side == FLANK && matches!(it, LEFT | RIGHT);
         if cx.facts().number(SIDE.by(rule).about(self.target, self.is_first)).is_none() {
-            self.side = sides.get(cx.option(sides.len())).copied().unwrap_or(FRONT);
+            self.side = sides.get(cx.forks().option(sides.len())).copied().unwrap_or(FRONT);
         } else if let Some(&due) = sides.first().filter(|_| !sides.iter().any(fits)) {
             let (due, given) = (SIDES[due as usize], SIDES[self.side as usize]);
-            cx.breach(
+            cx.faults().breach(
                 rule,
                 say!("{} stands to the {} of {}, not the {}", self.unit, due, self.target, given),
             )?;
@@ -105,15 +107,16 @@ impl Fantasy {
         }
         self.set_off(cx, unit, Moved::Charged, CHARGE)?;
         if let Some(rule) = self.charging(unit, target).denied(cx, Value::Charge) {
-            cx.breach(rule.id, say!("{}: {} can't charge now", rule.printed, unit))?;
+            cx.faults().breach(rule.id, say!("{}: {} can't charge now", rule.printed, unit))?;
         } else if self.is_machine(unit) {
-            cx.breach(CHARGE, say!("{} is a war machine, so it can't charge", unit))?;
+            cx.faults().breach(CHARGE, say!("{} is a war machine, so it can't charge", unit))?;
         } else if cx.get(self[unit].turn.balked) == target.stored() {
-            cx.repeated(CHARGE, say!("{} has failed its test to charge {}", unit, target))?;
+            cx.faults()
+                .repeated(CHARGE, say!("{} has failed its test to charge {}", unit, target))?;
         } else if keys::denied(cx, &SIGHT, CHARGE) {
-            cx.breach(CHARGE, say!("{} can't see {}", unit, target))?;
+            cx.faults().breach(CHARGE, say!("{} can't see {}", unit, target))?;
         } else if keys::denied(cx, &ARC, CHARGE) {
-            cx.breach(CHARGE, say!("{} is outside the front arc of {}", target, unit))?;
+            cx.faults().breach(CHARGE, say!("{} is outside the front arc of {}", target, unit))?;
         }
         let second = keys::units(cx, &REDIRECT, REACTIONS).first().copied();
         if cx.facts().number(DISORDERED.by(CHARGE)) == Some(1) {
@@ -127,7 +130,8 @@ impl Fantasy {
         let mut fled = is_declared && self.announce(cx, &mut charge)?;
         if let Some(second) = second {
             if is_declared && !fled {
-                cx.breach(REACTIONS, say!("only a charge whose target flees is redirected"))?;
+                cx.faults()
+                    .breach(REACTIONS, say!("only a charge whose target flees is redirected"))?;
             }
             if self.tests(cx, Test::new(unit, Moment::Redirecting, TEST.by(REACTIONS)))? {
                 let next = self.declare(cx, unit, second, false)?;
@@ -138,7 +142,7 @@ impl Fantasy {
             }
         }
         if !is_declared {
-            cx.step(CHARGE, say!("{} declares no charge", unit));
+            cx.working().step(CHARGE, say!("{} declares no charge", unit));
             cx.reset(self[unit].turn.moved, Moved::Not as i32);
             cx.reset(self[unit].turn.balked, target.stored());
             self.last_charge.forget(cx);
@@ -162,7 +166,7 @@ impl Fantasy {
         target: UnitId,
     ) -> Option<provost_engine::Held> {
         let is_possible = self.could_have(cx, unit, Value::Aid)
-            && cx.active() == Some(cx.muster[target].player)
+            && cx.turns().active() == Some(cx.muster[target].player)
             && cx.is(self[target].turn.charged);
         is_possible
             .then(|| self.in_contact(cx, target))?
@@ -180,7 +184,7 @@ impl Fantasy {
         self.enter(cx, super::turn::Phase::Charges)?;
         on_the_table(cx, unit, rule)?;
         if self.is_engaged(cx, unit) || cx.is(self[unit].fleeing) {
-            cx.gap(rule, say!("{} isn't free to support a friend", unit))?;
+            cx.faults().gap(rule, say!("{} isn't free to support a friend", unit))?;
         }
         self.spend_reaction(cx, unit)?;
         cx.declared()?;
@@ -236,7 +240,8 @@ impl Fantasy {
         }
         let most = Inches::whole(pace + if adds_dice { 12 } else { 6 });
         if let Some(distance) = charge.distance.filter(|it| it.0 - charge.slack > most.0) {
-            cx.breach(CHARGE, say!("{} can charge {} at most, not {}", unit, most, distance))?;
+            cx.faults()
+                .breach(CHARGE, say!("{} can charge {} at most, not {}", unit, most, distance))?;
         }
         cx.reset(self.last_charge.sudden, charge.is_sudden());
         Ok(charge)
@@ -257,17 +262,20 @@ impl Fantasy {
             (best(if charge.adds_dice { 2 } else { 1 }), best(1))
         };
         let range = Inches::whole(charge.pace + rolled);
-        cx.step(CHARGE_RANGE, say!("{} has a charge range of {}", unit, range));
+        cx.working().step(CHARGE_RANGE, say!("{} has a charge range of {}", unit, range));
         let arrives = match charge.distance {
-            Some(distance) if charge.slack > 0 => cx.within(distance, range),
+            Some(distance) if charge.slack > 0 => cx.positions().within(distance, range),
             Some(distance) => range >= distance,
             None => {
-                cx.trust();
-                (cx.option(2) == 0) != fled
+                cx.forks().trust();
+                (cx.forks().option(2) == 0) != fled
             }
         };
         if !arrives || cx.alive(target) == 0 {
-            cx.step(FAILED_CHARGE, say!("the charge falls short, and {} moves {}\"", unit, short));
+            cx.working().step(
+                FAILED_CHARGE,
+                say!("the charge falls short, and {} moves {}\"", unit, short),
+            );
             let nearest =
                 charge.distance.map_or(0, |it| it.0 - charge.slack - Inches::whole(short).0);
             cx.reset(self.last_charge.nearest, nearest);
@@ -291,7 +299,7 @@ impl Fantasy {
             }
             self.displace(cx, unit, true, charge.pace + rolled)?;
         } else {
-            cx.step(CHARGE, say!("{} reaches {}", unit, target));
+            cx.working().step(CHARGE, say!("{} reaches {}", unit, target));
             self.engage(cx, unit, target, charge.side);
             self.run_into_enemies(cx, unit, FRONT)?;
             cx.set(self[unit].turn.charged, true);
@@ -304,7 +312,10 @@ impl Fantasy {
                 && let gap = ours.hull_gap(&theirs)
                 && cx.at_most(gap, Inches(0)) == Answer::No
             {
-                cx.breach(CHARGE, say!("{} reaches {}, but ends {} from it", unit, target, gap))?;
+                cx.faults().breach(
+                    CHARGE,
+                    say!("{} reaches {}, but ends {} from it", unit, target, gap),
+                )?;
             }
         }
         Ok(())

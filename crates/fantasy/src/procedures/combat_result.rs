@@ -26,18 +26,19 @@ impl Fantasy {
     pub(crate) fn resolve(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         self.enter(cx, Phase::Combat)?;
         if cx.is(self[unit].turn.decided) {
-            cx.repeated(COMBAT_RESULT, say!("the combat that {} is in has been decided", unit))?;
+            cx.faults()
+                .repeated(COMBAT_RESULT, say!("the combat that {} is in has been decided", unit))?;
         } else if self.opponents(cx, unit).is_empty() {
-            cx.gap(COMBAT_RESULT, say!("{} isn't in close combat", unit))?;
+            cx.faults().gap(COMBAT_RESULT, say!("{} isn't in close combat", unit))?;
         }
         cx.declared()?;
-        if cx.suppose_if_partial(
+        if cx.forks().suppose_if_partial(
             2,
             COMBAT_RESULT,
             say!("this fits only if part of the combat is unlogged"),
         ) == 1
         {
-            return Err(cx.need(
+            return Err(cx.faults().need(
                 Lack::Action,
                 COMBAT_RESULT,
                 say!("the combat result may rest on unlogged blows"),
@@ -47,7 +48,7 @@ impl Fantasy {
         // With no test to roll, players log a crumbling unit's losses here as often as in one.
         for &(loser, _) in sides.own.iter().chain(&sides.enemy) {
             let turn = &self[loser].turn;
-            if self.may_crumble(cx, loser) && cx.is(turn.owes_break) && cx.option(2) == 1 {
+            if self.may_crumble(cx, loser) && cx.is(turn.owes_break) && cx.forks().option(2) == 1 {
                 let (margin, is_steadfast) = (cx.get(turn.beaten), cx.is(turn.steadfast));
                 self.crumble(cx, loser, margin, is_steadfast)?;
             }
@@ -82,9 +83,9 @@ impl Fantasy {
     pub(crate) fn decide(&self, cx: &mut Cx, unit: UnitId) -> Flow<Sides> {
         let sides = self.sides(cx, unit, |cx, _, depths| {
             if depths > 1 {
-                cx.trust();
+                cx.forks().trust();
             }
-            cx.option(depths)
+            cx.forks().option(depths)
         });
         let both = [(&sides.own, &sides.enemy), (&sides.enemy, &sides.own)];
         let totals = both.map(|(own, enemy)| self.total(cx, own, enemy));
@@ -100,7 +101,7 @@ impl Fantasy {
                 let steadfast = self.is_steadfast(cx, ranked, enemy);
                 let owes = tests && self.must_answer_for_defeat(cx, unit);
                 if tests {
-                    cx.step(COMBAT_RESULT, say!("{} loses by {}", unit, margin));
+                    cx.working().step(COMBAT_RESULT, say!("{} loses by {}", unit, margin));
                     self.scoring(unit).happen(cx, Moment::Beaten)?;
                 }
                 cx.reset(turn.decided, true);
@@ -147,7 +148,7 @@ impl Fantasy {
         let (turn, touched) = (&self[ranked.0].turn, self.opponents(cx, ranked.0));
         let facing: Vec<Ranked> =
             enemy.iter().copied().filter(|other| touched.contains(&other.0)).collect();
-        cx.step(COMBAT_RESULT, say!("the fight of {} is scored by itself", ranked.0));
+        cx.working().step(COMBAT_RESULT, say!("the fight of {} is scored by itself", ranked.0));
         let (caused, taken) = (cx.get(turn.inflicted), cx.get(turn.suffered));
         let outnumbers = [self.outnumbers(cx, own, enemy), self.outnumbers(cx, enemy, own)];
         let ours = self.score(cx, &[ranked], &facing, caused, outnumbers[0]);
@@ -231,10 +232,8 @@ impl Fantasy {
         ];
         let mut total = self.bonuses(cx, &standing, enemy);
         for (points, cause) in parts.into_iter().filter(|part| part.0 > 0) {
-            cx.step(
-                COMBAT_RESULT,
-                say!("{} scores {} for {}", cx.muster[first].player, points, cause),
-            );
+            let player = cx.muster[first].player;
+            cx.working().step(COMBAT_RESULT, say!("{} scores {} for {}", player, points, cause));
             total = total.saturating_add(points);
         }
         total
@@ -290,7 +289,7 @@ impl Fantasy {
         }
         let Some(rule) = cause else { return 0 };
         let points = 1 + i32::from(strength >= 2 * self.side_strength(cx, enemy));
-        cx.fired(rule.id, say!("{}: +{} for fear", rule.printed, points));
+        cx.working().fired(rule.id, say!("{}: +{} for fear", rule.printed, points));
         points
     }
 

@@ -15,7 +15,7 @@ use crate::vocabulary::{Moment, Value};
 impl Fantasy {
     /// Starts a check that a free unit takes once in its own turn, before the remaining moves.
     pub(crate) fn begin_check(&self, cx: &mut Cx, unit: UnitId, rule: Held, chore: Chore) -> Flow {
-        let phase = if cx.phase() == Phase::Charges as usize {
+        let phase = if cx.turns().phase() == Phase::Charges as usize {
             Phase::Charges
         } else {
             Phase::CompulsoryMoves
@@ -26,9 +26,10 @@ impl Fantasy {
             self.note(cx, leader, chore);
         }
         if !self.note(cx, unit, chore) {
-            cx.repeated(rule.id, say!("{} has already made this check", unit))?;
+            cx.faults().repeated(rule.id, say!("{} has already made this check", unit))?;
         } else if self.is_engaged(cx, unit) {
-            cx.gap(rule.id, say!("{} is in close combat, so it makes no such check", unit))?;
+            cx.faults()
+                .gap(rule.id, say!("{} is in close combat, so it makes no such check", unit))?;
         }
         cx.declared()
     }
@@ -52,7 +53,7 @@ impl Fantasy {
         };
         self.begin_check(cx, unit, rule, Chore::CheckedRage)?;
         if !self.tests(cx, Test::new(unit, Moment::Raging, ROLL.by(rule.id)))? {
-            cx.fired(rule.id, say!("{}: {} has to charge if it can", rule.printed, unit));
+            cx.working().fired(rule.id, say!("{}: {} has to charge if it can", rule.printed, unit));
             cx.reset(self[unit].turn.goaded, true);
         }
         Ok(())
@@ -67,14 +68,14 @@ impl Fantasy {
         };
         if !self.in_full
             || !could_owe(cx)
-            || cx.opened_mid_turn()
-            || cx.active() != Some(cx.muster[unit].player)
+            || cx.turns().opened_mid_turn()
+            || cx.turns().active() != Some(cx.muster[unit].player)
         {
             return Ok(());
         }
         let unused = self.unit_when(unit, Moment::Using).given(cx, Value::OwesUse);
         if let Some(rule) = unused.filter(|_| cx.alive(unit) > 0) {
-            cx.omitted(rule.id, say!("{} made no check for {}", unit, rule.printed))?;
+            cx.faults().omitted(rule.id, say!("{} made no check for {}", unit, rule.printed))?;
         }
         let turn = &self[unit].turn;
         let was_free = cx.alive(unit) > 0
@@ -95,7 +96,8 @@ impl Fantasy {
         for (rule, chore) in owed.into_iter().flatten() {
             // A character that walks in after the checks brings none with it.
             if !self.has_had(cx, unit, chore) && !self.has_had(cx, unit, Chore::Joined) {
-                cx.omitted(rule.id, say!("{} made no check for {}", unit, rule.printed))?;
+                cx.faults()
+                    .omitted(rule.id, say!("{} made no check for {}", unit, rule.printed))?;
             }
         }
         Ok(())
@@ -111,10 +113,11 @@ impl Fantasy {
     ) -> Flow {
         self.spend_move(cx, unit, Moved::Normally, Phase::CompulsoryMoves, rule.id)?;
         cx.declared()?;
-        let rolled = cx.roll(ROLL.by(rule.id), dice)?;
-        cx.fired(rule.id, say!("{}: {} moves {}\"", rule.printed, unit, rolled));
+        let rolled = cx.rules().roll(ROLL.by(rule.id), dice)?;
+        cx.working().fired(rule.id, say!("{}: {} moves {}\"", rule.printed, unit, rolled));
         if let Some(inches) = inches.filter(|&inches| inches > Inches::whole(rolled)) {
-            cx.breach(rule.id, say!("{} rolled {}, and moves {}", unit, rolled, inches))?;
+            cx.faults()
+                .breach(rule.id, say!("{} rolled {}, and moves {}", unit, rolled, inches))?;
         }
         self.displace(cx, unit, true, rolled)?;
         let side = cx.facts().number(SIDE.by(CHARGE)).unwrap_or(FRONT);
@@ -125,22 +128,22 @@ impl Fantasy {
     pub(crate) fn arrive(&self, cx: &mut Cx, unit: UnitId, inches: Option<Inches>) -> Flow {
         self.set_off(cx, unit, Moved::Absent, MOVEMENT)?;
         let scene = self.unit_when(unit, Moment::Arriving);
-        let changes = cx.changes(Value::Arrival, &scene.situation());
+        let changes = cx.rules().changes(Value::Arrival, &scene.situation());
         let Some(rule) = changes.by() else {
             return dead_end(cx, MOVEMENT, say!("no rule brings {} on to the table now", unit));
         };
         self.note(cx, unit, Chore::CheckedStupidity);
         self.note(cx, unit, Chore::CheckedAnimosity);
         cx.declared()?;
-        let need = cx.changed(&changes, 7);
+        let need = cx.rules().changed(&changes, 7);
         if need > 1 && !cx.rolls().passes(ROLL.by(rule.id), need as u8)? {
             if inches.is_some() || self.is_sent(cx, unit, true) {
-                cx.breach(rule.id, say!("{} failed its roll to arrive", unit))?;
+                cx.faults().breach(rule.id, say!("{} failed its roll to arrive", unit))?;
             } else {
                 return Ok(());
             }
         }
-        cx.fired(rule.id, say!("{}: {} arrives", rule.printed, unit));
+        cx.working().fired(rule.id, say!("{}: {} arrives", rule.printed, unit));
         cx.set(self[unit].turn.moved, Moved::Normally as i32);
 
         self.relocate(cx, unit, true)?;

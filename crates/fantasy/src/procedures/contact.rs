@@ -113,17 +113,17 @@ impl Fantasy {
         let bout = cx.get(self[unit].bout);
         let is_shown = bout != 0 || cx.is(self[unit].turn.charged);
         let other = |cx: &mut Cx| match is_shown {
-            true => cx.suppose_if_partial(
+            true => cx.forks().suppose_if_partial(
                 2,
                 COMBAT,
                 say!("this fits only if an unlogged action began or ended a combat"),
             ),
             false => {
-                cx.trust();
-                cx.option(2)
+                cx.forks().trust();
+                cx.forks().option(2)
             }
         };
-        (bout != Bout::Later as i32) != (cx.once(("first round", unit), other) == 1)
+        (bout != Bout::Later as i32) != (cx.forks().once(("first round", unit), other) == 1)
     }
 
     /// Notes, as a turn ends, whether the unit's next round of combat is its first.

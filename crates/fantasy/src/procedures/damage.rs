@@ -107,7 +107,7 @@ impl Fantasy {
             return Ok(());
         }
         let hits = &self.looked_out_for(cx, hits);
-        cx.join(("hits", hits))?;
+        cx.forks().join(("hits", hits))?;
         let shares = self.harmed(cx, hits)?;
         let Some(first) = shares.first() else { return Ok(()) };
         let attack = self.under(cx, hits, first.models[0]).turned();
@@ -128,7 +128,7 @@ impl Fantasy {
         for (index, share) in shares.iter().enumerate() {
             let later: Vec<_> = shares[index..].iter().map(|share| share.models[0]).collect();
             let locals = (stage, &later, &dealt[index + 1..]);
-            cx.join(("wounds", locals, &dealt[index]))?;
+            cx.forks().join(("wounds", locals, &dealt[index]))?;
             self.save(cx, hits, &share.models, &dealt[index], locals)?;
         }
         if cx.awaits(Moment::Wounded, hits.attacker.unit)
@@ -159,7 +159,7 @@ impl Fantasy {
         let cap = |cell: i32| if sixes_wound { cell.min(6) } else { cell };
         cell = cap(cap(cell) - attack.value(cx, Value::WoundRoll, 0));
         cell = attack.value(cx, Value::WoundScore, cell.max(2));
-        let triggers = cx.triggers(Die::Wound, &attack.situation());
+        let triggers = cx.rules().triggers(Die::Wound, &attack.situation());
         for trigger in triggers
             .iter()
             .filter(|trigger| trigger.touches(Value::AlwaysWounds) && trigger.fires_on(6))
@@ -167,7 +167,7 @@ impl Fantasy {
             cell = cell.min(trigger.lowest().into());
         }
         let score = wound_score(cell);
-        cx.step(
+        cx.working().step(
             TO_WOUND,
             match score {
                 Score::Plain(need) => say!("S {} wounds T {} on {}+", strength, toughness, need),

@@ -75,14 +75,14 @@ impl Fantasy {
         let (skill, against) =
             (scene.value(cx, Value::Ws, skill), scene.turned().value(cx, Value::Ws, against));
         if against == 0 {
-            cx.step(COMBAT_TO_HIT, say!("WS 0 is hit without a roll"));
+            cx.working().step(COMBAT_TO_HIT, say!("WS 0 is hit without a roll"));
         }
         if against == 0 || scene.has(cx, Value::AlwaysHits) {
             return Ok(None);
         }
         let need = combat_to_hit(cx, skill, against) - scene.value(cx, Value::HitRoll, 0);
         let need = scene.value(cx, Value::HitScore, need).clamp(2, 6);
-        cx.step(COMBAT_TO_HIT, say!("WS {} hits WS {} on {}+", skill, against, need));
+        cx.working().step(COMBAT_TO_HIT, say!("WS {} hits WS {} on {}+", skill, against, need));
         Ok(Some(need as u8))
     }
 
@@ -105,8 +105,11 @@ impl Fantasy {
             || self[model].weapons.iter().copied().filter(|&weapon| self[weapon].is_hand_weapon());
         match all().count() {
             0 | 1 => all().next(),
-            count => all()
-                .nth(cx.once(("in hand", model.unit, self[model].group), |cx| cx.option(count))),
+            count => {
+                all().nth(cx.forks().once(("in hand", model.unit, self[model].group), |cx| {
+                    cx.forks().option(count)
+                }))
+            }
         }
     }
 
@@ -118,14 +121,14 @@ impl Fantasy {
     ) -> Flow<Option<WeaponId>> {
         let Some(weapon) = named else { return Ok(self.in_hand(cx, model)) };
         if !self[model].weapons.contains(&weapon) || self[weapon].is_missile {
-            cx.breach(COMBAT, say!("{} has no {} to fight with", model, weapon))?;
+            cx.faults().breach(COMBAT, say!("{} has no {} to fight with", model, weapon))?;
         }
         Ok(named)
     }
 }
 
 fn roll_to_hit(cx: &mut Cx, scene: &Scene, dice: i32, need: u8) -> Flow<Batches> {
-    let mut triggers = cx.triggers(Die::Hit, &scene.situation());
+    let mut triggers = cx.rules().triggers(Die::Hit, &scene.situation());
     let breeds = |trigger: &Trigger| trigger.touches(Value::FurtherAttacks);
     let ask = HIT.by(COMBAT_TO_HIT).rerolled(scene.reroll(cx, Value::HitRolls));
     let first =

@@ -44,7 +44,7 @@ impl Fantasy {
     pub(super) fn dash(&self, cx: &mut Cx, unit: UnitId, how: Moment, ask: Ask) -> Flow<i32> {
         let scene = self.unit_when(unit, how);
         if let Some((dice, _)) = scene.dice(cx, Value::RandomMove) {
-            return cx.roll(ask, dice);
+            return cx.rules().roll(ask, dice);
         }
         let pace = if scene.has(cx, Value::DiceAlone) { 0 } else { self.pace(cx, unit, FLIGHT)? };
         let (bonus, dice) =
@@ -56,11 +56,11 @@ impl Fantasy {
     /// Rolls a flight and gives its inches.
     pub(crate) fn run(&self, cx: &mut Cx, unit: UnitId, ask: Ask, is_actor: bool) -> Flow<i32> {
         let inches = self.dash(cx, unit, Moment::Fleeing, ask)?;
-        cx.step(FLIGHT, say!("{} flees {}\"", unit, inches));
+        cx.working().step(FLIGHT, say!("{} flees {}\"", unit, inches));
         cx.reset(self[unit].turn.flight, inches);
         let edge = EDGE.by(FLIGHT).about(unit, true);
         if cx.facts().number(edge).is_none() {
-            cx.ask_the_table(edge, inches)?;
+            cx.forks().ask_the_table(edge, inches)?;
         }
         self.run_past(cx, unit, is_actor)?;
         Ok(inches)
@@ -83,11 +83,11 @@ impl Fantasy {
             }
         }
         if cx.facts().number(EDGE.by(FLIGHT).about(unit, true)) == Some(1) {
-            cx.step(FLIGHT, say!("{} reaches the table's edge and is lost", unit));
+            cx.working().step(FLIGHT, say!("{} reaches the table's edge and is lost", unit));
             for model in self.everyone(cx, unit) {
                 cx.set(cx.wounds(model.unit).cell(model.index), 0);
             }
-            cx.unplace(unit);
+            cx.positions().unplace(unit);
             return Ok(());
         }
         self.relocate(cx, unit, is_actor)
@@ -96,9 +96,9 @@ impl Fantasy {
     pub(crate) fn keep_fleeing(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         self.act(cx, unit, Phase::CompulsoryMoves, FLIGHT)?;
         if !cx.is(self[unit].fleeing) {
-            cx.breach(FLIGHT, say!("{} isn't fleeing", unit))?;
+            cx.faults().breach(FLIGHT, say!("{} isn't fleeing", unit))?;
         } else if cx.is(self[unit].turn.ran) {
-            cx.repeated(FLIGHT, say!("{} has already fled this turn", unit))?;
+            cx.faults().repeated(FLIGHT, say!("{} has already fled this turn", unit))?;
         }
         cx.set(self[unit].turn.ran, true);
         cx.declared()?;
@@ -109,13 +109,13 @@ impl Fantasy {
         let turn = &self[unit].turn;
         self.act(cx, unit, Phase::CompulsoryMoves, RALLY)?;
         if !cx.is(self[unit].fleeing) {
-            cx.breach(RALLY, say!("{} isn't fleeing", unit))?;
+            cx.faults().breach(RALLY, say!("{} isn't fleeing", unit))?;
         } else if cx.is(turn.began_flight) {
-            cx.breach(RALLY, say!("{} began to flee this turn", unit))?;
+            cx.faults().breach(RALLY, say!("{} began to flee this turn", unit))?;
         } else if self.moved(cx, unit) == Moved::Rallied || cx.is(turn.ran) {
-            cx.repeated(RALLY, say!("{} has had its chance to rally this turn", unit))?;
+            cx.faults().repeated(RALLY, say!("{} has had its chance to rally this turn", unit))?;
         } else if let (Some(enemy), _) = self.strong_enemy_near(cx, unit)? {
-            cx.gap(RALLY, say!("{} can't rally within 6\" of {}", unit, enemy))?;
+            cx.faults().gap(RALLY, say!("{} can't rally within 6\" of {}", unit, enemy))?;
         }
         cx.set(turn.moved, Moved::Rallied as i32);
         cx.declared()?;
@@ -124,12 +124,13 @@ impl Fantasy {
             say!("this fits only if the flight of {} was feigned, from an unlogged charge", unit);
         let is_a_ruse = cx.is(self[unit].feigning)
             || self.unit_when(unit, Moment::Charged).has(cx, Value::Feign)
-                && cx.suppose_if_partial(2, RALLY, why) == 1;
+                && cx.forks().suppose_if_partial(2, RALLY, why) == 1;
         test.kind = test.kind.and_if(is_a_ruse, Moment::Feigning);
         cx.forget(self[unit].feigning);
         let mut leadership = self.leadership(cx, &test)?;
         if 4 * self.models_left(cx, unit) <= self[unit].size() as i32 {
-            cx.step(RALLY, say!("{} is down to a quarter, so its Leadership is halved", unit));
+            cx.working()
+                .step(RALLY, say!("{} is down to a quarter, so its Leadership is halved", unit));
             leadership = (leadership + 1) / 2;
         }
         if self.passes(cx, test, leadership)? {
@@ -137,7 +138,7 @@ impl Fantasy {
                 cx.set(turn.moved, Moved::Not as i32);
                 cx.reset(self[unit].turn.regrouped, true);
             }
-            cx.step(RALLY, say!("{} rallies", unit));
+            cx.working().step(RALLY, say!("{} rallies", unit));
             self.set_fleeing(cx, unit, false);
             if let Some(files) = cx.facts().number(FRONTAGE.by(RALLY)) {
                 self.set_frontage(cx, unit, files)?;
@@ -150,14 +151,14 @@ impl Fantasy {
     pub(crate) fn fault_owed_flight(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         let turn = &self[unit].turn;
         if self.in_full
-            && !cx.opened_mid_turn()
-            && cx.active() == Some(cx.muster[unit].player)
+            && !cx.turns().opened_mid_turn()
+            && cx.turns().active() == Some(cx.muster[unit].player)
             && cx.is(self[unit].fleeing)
             && !cx.is(turn.began_flight)
             && !cx.is(turn.ran)
             && cx.alive(unit) > 0
         {
-            cx.gap(FLIGHT, say!("{} has to rally or keep fleeing", unit))?;
+            cx.faults().gap(FLIGHT, say!("{} has to rally or keep fleeing", unit))?;
         }
         Ok(())
     }

@@ -76,11 +76,11 @@ impl Fantasy {
         let models = self.models_left(cx, unit);
         if files < narrowest(models) {
             let say = say!("{} models standing {} wide have more ranks than files", models, files);
-            cx.gap(FORMATION, say)?;
+            cx.faults().gap(FORMATION, say)?;
         } else if files > models {
-            cx.breach(FORMATION, say!("{} models can't stand {} wide", models, files))?;
+            cx.faults().breach(FORMATION, say!("{} models can't stand {} wide", models, files))?;
         }
-        cx.step(FORMATION, say!("{} now stands {} wide", unit, files));
+        cx.working().step(FORMATION, say!("{} now stands {} wide", unit, files));
         cx.reset(self[unit].frontage, files.clamp(1, models.clamp(1, self[unit].size() as i32)));
         Ok(())
     }

@@ -20,29 +20,32 @@ const D3: Rolled = Rolled { dice: 1, halved: true, plus: 0 };
 
 impl Fantasy {
     pub(crate) fn stomp(&self, cx: &mut Cx, attack: &Attack) -> Flow {
-        let (model, target) =
-            (cx.require(attack.model, COMBAT, say!("the model isn't named"))?, attack.target);
+        let (model, target) = (
+            cx.faults().require(attack.model, COMBAT, say!("the model isn't named"))?,
+            attack.target,
+        );
         let scene = self.trampling(cx, model, attack, Moment::Stomping);
         let Some((each, rule)) = scene.dice(cx, Value::Stomp) else {
             return dead_end(cx, COMBAT, say!("this model of {} has no Stomp", attack.unit));
         };
         // It strikes last, and players take that to be among others that do, or after them.
-        let step = |cx: &mut Cx| match cx.muster.could_change(Value::Last) && cx.option(2) == 1 {
-            true => self
-                .timing(cx, model, None, None)
-                .map(|own| Timing { order: Order::Last, ..own }.step()),
-            false => Some(LAST_STEP),
-        };
+        let step =
+            |cx: &mut Cx| match cx.muster.could_change(Value::Last) && cx.forks().option(2) == 1 {
+                true => self
+                    .timing(cx, model, None, None)
+                    .map(|own| Timing { order: Order::Last, ..own }.step()),
+                false => Some(LAST_STEP),
+            };
         self.join_combat(cx, attack.unit, target, step, rule.id)?;
         if !self.standing(cx, model.unit).contains(&model) {
             return dead_end(cx, rule.id, say!("{} fell before its turn to strike", model));
         }
         if self.has_done(cx, model, Feat::Stomped) {
-            cx.repeated(rule.id, say!("{} has already stomped this turn", model))?;
+            cx.faults().repeated(rule.id, say!("{} has already stomped this turn", model))?;
         }
         let height = self[self.trooper(cx, target)].height;
         if height > scene.value(cx, Value::StompHeight, 1) {
-            cx.breach(rule.id, say!("{} is too tall for {} to stomp", target, model))?;
+            cx.faults().breach(rule.id, say!("{} is too tall for {} to stomp", target, model))?;
         }
         self.mark(cx, model, Feat::Stomped);
         cx.declared()?;
@@ -50,7 +53,7 @@ impl Fantasy {
             return Ok(());
         }
         let count = roll_each(cx, HITS.by(rule.id), each, 1, i32::MAX)?;
-        cx.fired(rule.id, say!("{}: {}", rule.printed, Arg::Count(count, "hit")));
+        cx.working().fired(rule.id, say!("{}: {}", rule.printed, Arg::Count(count, "hit")));
         let strength = self.weight(cx, &scene, model, self[model].ridden_monster(), rule.id)?;
         self.wound(cx, &Hits { count, strength, ..automatic(&scene, attack) })
     }
@@ -64,7 +67,7 @@ impl Fantasy {
         };
         self.join_combat(cx, unit, target, |_| Some(IMPACT_STEP), rule.id)?;
         if !self.has_charged(cx, unit) {
-            cx.gap(rule.id, say!("{} made no charge that counts this turn", unit))?;
+            cx.faults().gap(rule.id, say!("{} made no charge that counts this turn", unit))?;
         }
         let mut models = self.standing(cx, leader.unit);
         models.retain(|&model| {
@@ -73,7 +76,7 @@ impl Fantasy {
         let all = models.len() as i32;
         models.retain(|&model| !self.has_done(cx, model, Feat::Impacted));
         if models.is_empty() {
-            cx.repeated(rule.id, say!("{} has already made its impact hits", unit))?;
+            cx.faults().repeated(rule.id, say!("{} has already made its impact hits", unit))?;
         }
         let front = self.models_that_crash(cx, attack, all, each)?;
         // Against several enemies, the others may be logged on a line of their own.
@@ -91,7 +94,7 @@ impl Fantasy {
         {
             count += roll_each(cx, HITS.by(rule.id), D3, (all - files).clamp(0, front), i32::MAX)?;
         }
-        cx.fired(rule.id, say!("{}: {}", rule.printed, Arg::Count(count, "hit")));
+        cx.working().fired(rule.id, say!("{}: {}", rule.printed, Arg::Count(count, "hit")));
         let mount = self[leader]
             .mount
             .filter(|_| !matches!(self[leader].troop, Troop::Chariot | Troop::Shrine));
@@ -124,7 +127,7 @@ impl Fantasy {
             self.frontage(cx, attack.unit).map_or(models, |files| files.min(models)).max(1);
         if let Some(stated) = cx.facts().number(CONTACT.by(COMBAT)) {
             if stated > widest {
-                cx.breach(
+                cx.faults().breach(
                     COMBAT,
                     say!("{} has {} in its front rank", attack.unit, Arg::Count(widest, "model")),
                 )?;
@@ -132,7 +135,7 @@ impl Fantasy {
             return Ok(stated);
         }
         if widest > 1 {
-            cx.trust();
+            cx.forks().trust();
         }
         let shown = match each.dice {
             0 => cx
@@ -141,7 +144,7 @@ impl Fantasy {
                 .map(|hits| hits / each.plus.max(1)),
             dice => cx.facts().pool_size(HITS.by(COMBAT)).map(|rolled| rolled / dice),
         };
-        Ok(cx.option_in(1..=widest, shown.map_or(widest, |shown| shown.clamp(1, widest))))
+        Ok(cx.forks().option_in(1..=widest, shown.map_or(widest, |shown| shown.clamp(1, widest))))
     }
 
     fn trampling(&self, cx: &mut Cx, model: ModelId, attack: &Attack, how: Moment) -> Scene<'_> {

@@ -105,7 +105,11 @@ impl Fantasy {
         timing: Option<Timing>,
     ) -> Option<i32> {
         if timing.is_none() {
-            cx.unchecked(Lack::Characteristic, INITIATIVE, say!("{} has no Initiative", model));
+            cx.faults().unchecked(
+                Lack::Characteristic,
+                INITIATIVE,
+                say!("{} has no Initiative", model),
+            );
         }
         timing.map(Timing::step)
     }
@@ -122,7 +126,7 @@ impl Fantasy {
         self.enter(cx, Phase::Combat)?;
         must_be_enemies(cx, unit, target, rule)?;
         if !self.opponents(cx, unit).contains(&target) {
-            cx.gap(rule, say!("{} isn't in base contact with {}", unit, target))?;
+            cx.faults().gap(rule, say!("{} isn't in base contact with {}", unit, target))?;
             // A unit that is fighting someone else may just have named the wrong enemy.
             if !cx.is_complete() || !self.is_engaged(cx, unit) {
                 self.set_engaged(cx, unit, target, FRONT);
@@ -133,10 +137,11 @@ impl Fantasy {
             combat.iter().map(|&member| cx.get(self[member].turn.step)).max().unwrap_or(0);
         let step = step(cx).unwrap_or(reached.max(1));
         if cx.is(self[unit].turn.decided) {
-            cx.repeated(COMBAT, say!("the combat that {} is in has been decided", unit))?;
+            cx.faults()
+                .repeated(COMBAT, say!("the combat that {} is in has been decided", unit))?;
         } else if step < reached {
             let (own, now) = (described(step), described(reached));
-            cx.gap(
+            cx.faults().gap(
                 INITIATIVE,
                 match (own, now) {
                     (Arg::Number(_), _) => say!(
@@ -175,11 +180,14 @@ impl Fantasy {
         let mut step = cx.get(shared.step).max(1);
         if cx.row(turn.fell).contains(&(step - 1).max(1)) {
             let why = say!("this fits only if an unlogged charge changed the order of blows");
-            step -= cx.suppose_if_partial(2, INITIATIVE, why) as i32;
+            step -= cx.forks().suppose_if_partial(2, INITIATIVE, why) as i32;
         }
         all.extend(self.fallen(cx, unit, step.max(1)));
         let why = say!("this fits only if unlogged blows fell at the same Initiative");
-        if !cx.is_complete() && cx.is(shared.suffered) && cx.suppose(2, INITIATIVE, why) == 1 {
+        if !cx.is_complete()
+            && cx.is(shared.suffered)
+            && cx.forks().suppose(2, INITIATIVE, why) == 1
+        {
             let untimed = cx.row(turn.fell).iter().enumerate().filter(|fell| *fell.1 == 0);
             all.extend(untimed.map(|(index, _)| ModelId { unit, index }));
         }
@@ -194,7 +202,7 @@ impl Fantasy {
             return Ok(false);
         }
         if self.band(cx, target).into_iter().all(|member| self.standing(cx, member).is_empty()) {
-            cx.breach(rule, say!("{} has been destroyed", target))?;
+            cx.faults().breach(rule, say!("{} has been destroyed", target))?;
         }
         cx.rolls().allow_section();
         Ok(true)

@@ -36,7 +36,7 @@ impl Fantasy {
     /// either way, so both are kept.
     fn suppose_it_left(&self, cx: &mut Cx, character: UnitId) -> bool {
         let why = say!("this fits only if {} had left its unit, unlogged", character);
-        let has_left = self.has_joined(cx, character) && cx.suppose(2, JOINING, why) == 1;
+        let has_left = self.has_joined(cx, character) && cx.forks().suppose(2, JOINING, why) == 1;
         if let Some(cell) = self[character].joined.filter(|_| has_left) {
             cx.suppose_was(cell, 0);
         }
@@ -72,7 +72,7 @@ impl Fantasy {
             && !self.has_joined(cx, character)
         {
             // Which unit hid it is known only to its player.
-            cx.trust();
+            cx.forks().trust();
             self.attach(cx, character, unit, Moment::Deploying)?;
             return cx.declared();
         }
@@ -83,14 +83,14 @@ impl Fantasy {
             false => self.set_off(cx, character, Moved::Normally, JOINING)?,
         }
         if self.is_engaged(cx, unit) {
-            cx.gap(JOINING, say!("{} is in close combat, so nobody can join it", unit))?;
+            cx.faults().gap(JOINING, say!("{} is in close combat, so nobody can join it", unit))?;
         } else if cx.is(self[unit].fleeing) {
-            cx.breach(JOINING, say!("{} is fleeing, so nobody can join it", unit))?;
+            cx.faults().breach(JOINING, say!("{} is fleeing, so nobody can join it", unit))?;
         } else if let Some([ours, theirs]) = footings(cx, [character, unit], JOINING) {
             let most = if has_moved { 1 } else { 2 * self.pace(cx, character, JOINING)? };
             if cx.at_most(ours.gap(&theirs), Inches::whole(most)) == Answer::No {
                 let gap = ours.gap(&theirs);
-                cx.gap(
+                cx.faults().gap(
                     JOINING,
                     say!("{} is {} from {}, too far to join it", character, gap, unit),
                 )?;
@@ -108,7 +108,8 @@ impl Fantasy {
         let unit = self.host(cx, unit);
         on_the_table(cx, unit, JOINING)?;
         let Some(cell) = self[character].joined else {
-            cx.hint("write `Character` on its line if it is one, and give it a unit of its own");
+            cx.faults()
+                .hint("write `Character` on its line if it is one, and give it a unit of its own");
             return dead_end(cx, JOINING, say!("{} isn't a lone character", character));
         };
         if unit == character || !are_friends(cx, character, unit) {
@@ -119,11 +120,11 @@ impl Fantasy {
             );
         }
         self.may_join(cx, character, unit, how)?;
-        cx.step(JOINING, say!("{} joins {}", character, unit));
+        cx.working().step(JOINING, say!("{} joins {}", character, unit));
         // Any that were left with it when their unit fell stay behind.
         self.pass_on_leaders(cx, character);
         cx.set(cell, unit.stored());
-        cx.unplace(character);
+        cx.positions().unplace(character);
         self.dress_ranks(cx, unit);
         Ok(())
     }
@@ -137,9 +138,12 @@ impl Fantasy {
             self.everyone(cx, unit).into_iter().filter(|&model| self[model].is_character);
         let places = characters.count() as i32 + 1;
         if let Some(rule) = sides.iter().find_map(|side| side.denied(cx, Value::Join)) {
-            return cx.breach(rule.id, say!("{}: {} can't join {}", rule.printed, character, unit));
+            return cx
+                .faults()
+                .breach(rule.id, say!("{}: {} can't join {}", rule.printed, character, unit));
         } else if self.frontage(cx, unit).is_some_and(|files| files < places) {
             return cx
+                .faults()
                 .gap(JOINING, say!("the front rank of {} has no room for {}", unit, character));
         }
         // An army list may allow any of the rest, in words that no log holds.
@@ -160,11 +164,11 @@ impl Fantasy {
                 character,
                 unit
             );
-            cx.omitted(rule.id, why)?;
+            cx.faults().omitted(rule.id, why)?;
         } else if is_unfit || cx.alive(unit) == 1 {
             let why =
                 say!("{} joins a unit such as {} only if its army list says so", character, unit);
-            cx.omitted(JOINING, why)?;
+            cx.faults().omitted(JOINING, why)?;
         }
         Ok(())
     }
@@ -172,7 +176,7 @@ impl Fantasy {
     pub(crate) fn leave(&self, cx: &mut Cx, character: UnitId) -> Flow {
         self.act(cx, character, Phase::RemainingMoves, JOINING)?;
         if !self.has_joined(cx, character) {
-            cx.gap(JOINING, say!("{} hasn't joined a unit", character))?;
+            cx.faults().gap(JOINING, say!("{} hasn't joined a unit", character))?;
         }
         self.step_out(cx, character, Moved::Normally)?;
         cx.declared()
@@ -188,22 +192,27 @@ impl Fantasy {
         }
         let moved = self.moved(cx, host);
         if self.has_had(cx, character, Chore::Joined) {
-            cx.repeated(JOINING, say!("{} joined {} this turn", character, host))?;
+            cx.faults().repeated(JOINING, say!("{} joined {} this turn", character, host))?;
         } else if self.is_engaged(cx, host) {
-            cx.gap(JOINING, say!("{} can't leave {}, which is in close combat", character, host))?;
+            cx.faults().gap(
+                JOINING,
+                say!("{} can't leave {}, which is in close combat", character, host),
+            )?;
         } else if cx.is(self[host].fleeing) {
-            cx.breach(JOINING, say!("{} can't leave {}, which is fleeing", character, host))?;
+            cx.faults()
+                .breach(JOINING, say!("{} can't leave {}, which is fleeing", character, host))?;
         } else if moved != Moved::Not {
-            cx.gap(
+            cx.faults().gap(
                 JOINING,
                 say!("{} has {}, so {} can't leave it", host, moved.words(), character),
             )?;
         } else if how == Moved::Charged && !self.note(cx, host, Chore::ChargedOutOf) {
-            cx.gap(JOINING, say!("a character has already charged out of {}", host))?;
+            cx.faults().gap(JOINING, say!("a character has already charged out of {}", host))?;
         } else if how != Moved::Charged && !self.may_move(cx, host) {
-            cx.gap(JOINING, say!("{} can't move, so {} can't leave it", host, character))?;
+            cx.faults()
+                .gap(JOINING, say!("{} can't move, so {} can't leave it", host, character))?;
         }
-        cx.step(JOINING, say!("{} leaves {}", character, host));
+        cx.working().step(JOINING, say!("{} leaves {}", character, host));
         cx.set(cell, 0);
         cx.set(self[character].fleeing, false);
         self.dress_ranks(cx, host);
@@ -218,9 +227,15 @@ impl Fantasy {
     /// Requires that no character's coming or going has cost a unit this move.
     pub(super) fn unless_held_up(&self, cx: &mut Cx, unit: UnitId, how: Moved) -> Flow {
         if self.has_had(cx, unit, Chore::Joined) {
-            cx.repeated(JOINING, say!("a character has joined {}, which ends its moving", unit))?;
+            cx.faults().repeated(
+                JOINING,
+                say!("a character has joined {}, which ends its moving", unit),
+            )?;
         } else if how == Moved::Charged && self.has_had(cx, unit, Chore::ChargedOutOf) {
-            cx.gap(JOINING, say!("a character has charged out of {}, so it can't charge", unit))?;
+            cx.faults().gap(
+                JOINING,
+                say!("a character has charged out of {}, so it can't charge", unit),
+            )?;
         }
         Ok(())
     }
@@ -243,7 +258,7 @@ impl Fantasy {
             return None;
         }
         let heir = self.pass_on_leaders(cx, host)?;
-        cx.step(JOINING, say!("{} is all that is left of {}", heir, host));
+        cx.working().step(JOINING, say!("{} is all that is left of {}", heir, host));
         self[host].bequeath(cx, &self[heir]);
         for enemy in self.in_contact(cx, host) {
             let sides = [self.side(cx, host, enemy), self.side(cx, enemy, host)];

@@ -64,14 +64,14 @@ fn roll(cx: &mut Cx, ask: Ask, dice: i32, leadership: i32, reroll: Option<Reroll
     let passed = total(cx, ask.rerolling(dice, None), dice)? <= leadership;
     if let Some(mut first) = cx.rolls().before_rerolls() {
         if !first.contains(&0) && !is_for(lowest_two(&mut first) <= leadership) {
-            cx.breach(LEADERSHIP, say!("no rule allows this test to be re-rolled"))?;
+            cx.faults().breach(LEADERSHIP, say!("no rule allows this test to be re-rolled"))?;
         }
         return Ok(passed);
     }
     let again = ask.labelled(AGAIN);
     // A second plain line may be the action's next test, unless the re-roll is owed.
     let is_logged = cx.facts().pools_left(again) > cx.facts().pools_left(ask)
-        || cx.facts().pools_left(again) > 0 && cx.option(2) == 1;
+        || cx.facts().pools_left(again) > 0 && cx.forks().option(2) == 1;
     if is_for(passed) && (reroll.is_compulsory || is_logged || !is_written && !passed) {
         return Ok(total(cx, again, dice)? <= leadership);
     }
@@ -90,7 +90,7 @@ impl Fantasy {
         if is_sure || leadership <= 1 {
             cx.rolls().allow(test.ask);
             if !is_sure {
-                cx.step(LEADERSHIP, say!("no roll passes on Leadership {}", leadership));
+                cx.working().step(LEADERSHIP, say!("no roll passes on Leadership {}", leadership));
             }
             return Ok(is_sure);
         }
@@ -98,7 +98,7 @@ impl Fantasy {
         let dice = if scene.has(cx, Value::DropsHighest) { 3 } else { 2 };
         let passed = roll(cx, test.ask, dice, leadership, reroll)?;
         let verdict = if passed { "passed" } else { "failed" };
-        cx.step(LEADERSHIP, say!("the test on Leadership {} is {}", leadership, verdict));
+        cx.working().step(LEADERSHIP, say!("the test on Leadership {} is {}", leadership, verdict));
         Ok(passed)
     }
 
@@ -124,14 +124,16 @@ impl Fantasy {
 
     fn required_leadership(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow<i32> {
         let own = self.own_leadership(cx, unit);
-        let best = cx.require(own, rule, say!("{} has no Ld that can be used here", unit))?;
+        let best =
+            cx.faults().require(own, rule, say!("{} has no Ld that can be used here", unit))?;
         // A test that fits either way still decides what the unit may do next.
         let kinds = self[unit].one_of_each().filter_map(|model| self[model].stats.get(Stat::Ld));
         let mut lower: Vec<i32> = kinds.filter(|&other| other < best).collect();
         lower.dedup();
         let why = say!("this fits only if {} had lost its best Leadership, unlogged", unit);
-        let suppose = |cx: &mut Cx| cx.suppose_if_partial(1 + lower.len(), rule, why);
-        let pick = if lower.is_empty() { 0 } else { cx.once(("leaderless", unit), suppose) };
+        let suppose = |cx: &mut Cx| cx.forks().suppose_if_partial(1 + lower.len(), rule, why);
+        let pick =
+            if lower.is_empty() { 0 } else { cx.forks().once(("leaderless", unit), suppose) };
         Ok(pick.checked_sub(1).map_or(best, |pick| lower[pick]))
     }
 
@@ -155,7 +157,7 @@ impl Fantasy {
         let (unit, player) = (test.unit, cx.muster[test.unit].player);
         let Some(general) = self.general(cx, unit) else {
             return match cx.facts().number(GENERAL.by(LEADERSHIP).about(unit, test.is_actor)) {
-                Some(1) => Err(cx.need(
+                Some(1) => Err(cx.faults().need(
                     Lack::Characteristic,
                     LEADERSHIP,
                     say!("no model of {} is marked `General`", player),
@@ -167,16 +169,17 @@ impl Fantasy {
             return Ok(0);
         }
         if cx.wounds_of(general) == 0 {
-            cx.breach(LEADERSHIP, say!("{}'s general is dead", player))?;
+            cx.faults().breach(LEADERSHIP, say!("{}'s general is dead", player))?;
             return Ok(0);
         }
         let host = self.host(cx, general.unit);
         if cx.is(self[host].fleeing) || self.retired(cx, general.unit) == Some(general) {
-            cx.step(LEADERSHIP, say!("{} is in no state to lend its Leadership", general));
+            cx.working()
+                .step(LEADERSHIP, say!("{} is in no state to lend its Leadership", general));
             return Ok(0);
         }
         let lent = self.stat(cx, general, Stat::Ld, LEADERSHIP)?;
-        cx.step(LEADERSHIP, say!("{} lends {} Leadership {}", general, unit, lent));
+        cx.working().step(LEADERSHIP, say!("{} lends {} Leadership {}", general, unit, lent));
         Ok(lent)
     }
 
@@ -190,7 +193,9 @@ impl Fantasy {
         match cx.facts().number(GENERAL.by(LEADERSHIP).about(unit, is_actor)) {
             Some(stated) => stated == 1,
             None if cx.is_complete() => false,
-            None => cx.once(("general", unit), |cx| cx.suppose(2, LEADERSHIP, why)) == 1,
+            None => {
+                cx.forks().once(("general", unit), |cx| cx.forks().suppose(2, LEADERSHIP, why)) == 1
+            }
         }
     }
 

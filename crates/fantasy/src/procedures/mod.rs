@@ -90,12 +90,12 @@ impl Fantasy {
             Action::Rally(unit) => self.rally(cx, unit),
             Action::Use(..) => cx.declared(),
             Action::Cast(_) => {
-                if cx.phase() < Phase::Magic as usize {
+                if cx.turns().phase() < Phase::Magic as usize {
                     self.enter(cx, Phase::Magic)?;
                 }
                 cx.consulted(MAGIC);
                 cx.declared()?;
-                Err(cx.need(
+                Err(cx.faults().need(
                     Lack::Procedure,
                     MAGIC,
                     say!("magic isn't checked, so its claims are applied as given"),

@@ -66,7 +66,8 @@ impl Fantasy {
         let host = self.host(cx, unit);
         self.moved(cx, unit) != Moved::Not
             || cx.is(self[host].turn.regrouped)
-            || !cx.is_complete() && cx.once(("moved", host), |cx| cx.suppose(2, MOVEMENT, why)) == 1
+            || !cx.is_complete()
+                && cx.forks().once(("moved", host), |cx| cx.forks().suppose(2, MOVEMENT, why)) == 1
     }
 
     /// The M of the unit's slowest model. A unit that can fly chooses which to use.
@@ -90,7 +91,8 @@ impl Fantasy {
         Ok(match (ground, air) {
             (i32::MAX, _) => 0,
             (_, 0) => ground,
-            _ => [ground.max(air), ground.min(air)][cx.once(("flying", unit), |cx| cx.option(2))],
+            _ => [ground.max(air), ground.min(air)]
+                [cx.forks().once(("flying", unit), |cx| cx.forks().option(2))],
         })
     }
 
@@ -102,11 +104,11 @@ impl Fantasy {
             return Ok(());
         }
         if let Some(by) = self.unit_when(unit, Moment::Moving).denied(cx, Value::Move) {
-            cx.breach(by.id, say!("{}: {} can't move by choice", by.printed, unit))?;
+            cx.faults().breach(by.id, say!("{}: {} can't move by choice", by.printed, unit))?;
         } else if cx.is(self[unit].turn.squabbling) {
-            cx.breach(rule, say!("{} may do nothing but charge this turn", unit))?;
+            cx.faults().breach(rule, say!("{} may do nothing but charge this turn", unit))?;
         } else if cx.is(self[unit].turn.goaded) {
-            cx.omitted(rule, say!("{} had to charge if it could", unit))?;
+            cx.faults().omitted(rule, say!("{} had to charge if it could", unit))?;
         }
         Ok(())
     }
@@ -126,12 +128,13 @@ impl Fantasy {
             && matches!(how, Moved::Normally | Moved::Marched)
             && self.cost(cx, unit, Value::ReformCost) < 4;
         if before != Moved::Not && !goes_on {
-            cx.repeated(rule, say!("{} has already {} this turn", unit, before.words()))?;
+            cx.faults()
+                .repeated(rule, say!("{} has already {} this turn", unit, before.words()))?;
         } else if self.is_engaged(cx, unit) {
-            cx.gap(rule, say!("{} is in close combat", unit))?;
+            cx.faults().gap(rule, say!("{} is in close combat", unit))?;
             self.disengage(cx, unit);
         } else if cx.is(self[unit].fleeing) {
-            cx.breach(rule, say!("{} is fleeing", unit))?;
+            cx.faults().breach(rule, say!("{} is fleeing", unit))?;
             self.set_fleeing(cx, unit, false);
         } else {
             self.unless_held_up(cx, unit, how)?;
@@ -166,9 +169,9 @@ impl Fantasy {
         let count = made.iter().filter(|made| made.0).count() as i32;
         if count > 1 && count > self.unit_when(unit, Moment::Moving).value(cx, Value::Manoeuvres, 1)
         {
-            cx.breach(rule, say!("{} can't make {} manoeuvres in a move", unit, count))?;
+            cx.faults().breach(rule, say!("{} can't make {} manoeuvres in a move", unit, count))?;
         } else if reforms && self.cost(cx, unit, Value::ReformCost) >= 4 {
-            cx.breach(rule, say!("a reform takes the whole move of {}", unit))?;
+            cx.faults().breach(rule, say!("a reform takes the whole move of {}", unit))?;
         }
         if let Some(files) = files {
             let was = self.frontage(cx, unit).unwrap_or(files).min(self.models_left(cx, unit));
@@ -176,7 +179,8 @@ impl Fantasy {
                 && (files - was).abs() > MOST_FILES_CHANGED
                 && cx.peek(self[unit].frontage) > 0
             {
-                cx.gap(MOVEMENT, say!("going from {} wide to {} takes a reform", was, files))?;
+                cx.faults()
+                    .gap(MOVEMENT, say!("going from {} wide to {} takes a reform", was, files))?;
             }
             self.set_frontage(cx, unit, files)?;
         }
@@ -194,7 +198,7 @@ impl Fantasy {
         }
         if self.has_free_move(cx, unit) && self.note(cx, unit, Chore::Surged) {
             // It costs nothing, and a charge may still follow.
-            cx.own_turn(unit)?;
+            cx.turns().own_turn(unit)?;
             self.relocate(cx, unit, true)?;
             cx.declared()?;
             return self.within_reach(cx, unit, inches, 4, MOVEMENT);
@@ -216,13 +220,14 @@ impl Fantasy {
             || cx.facts().mentions(&MANOEUVRE)
             || self.has_had(cx, unit, Chore::Reformed);
         if let Some(rule) = scene.denied(cx, Value::March) {
-            cx.breach(rule.id, say!("{}: {} can't march now", rule.printed, unit))?;
+            cx.faults().breach(rule.id, say!("{}: {} can't march now", rule.printed, unit))?;
         } else if self.is_machine(unit) {
-            cx.breach(MARCH, say!("{} is a war machine, so it can't march", unit))?;
+            cx.faults().breach(MARCH, say!("{} is a war machine, so it can't march", unit))?;
         } else if (manoeuvres && !scene.has(cx, Value::ManoeuvreMarching) || is_crabwise(cx))
             && self.models_left(cx, unit) > 1
         {
-            cx.breach(MARCH, say!("a march goes forward, with no manoeuvre but a wheel"))?;
+            cx.faults()
+                .breach(MARCH, say!("a march goes forward, with no manoeuvre but a wheel"))?;
         }
         let cost = self.make_manoeuvres(cx, unit, MARCH)?;
         let (_, threat) = self.strong_enemy_near(cx, unit)?;
@@ -252,7 +257,7 @@ impl Fantasy {
         if in_ranks && (cx.facts().mentions(&MANOEUVRE) || cx.facts().mentions(&FRONTAGE)) {
             let (shift, most) = (journey.shift(), Inches::whole(2 * pace));
             if cx.at_most(shift, most) == Answer::No {
-                cx.gap(
+                cx.faults().gap(
                     rule,
                     say!("{} goes {}, and in a manoeuvre no model goes over {}", unit, shift, most),
                 )?;
@@ -265,11 +270,12 @@ impl Fantasy {
         let wheel = cx.facts().length(WHEEL.by(rule)).map_or(0, |it| it.0.0);
         let stated = inches.map(|it| Inches(it.0.saturating_add(wheel)));
         if let Some(stated) = stated.filter(|&it| cx.at_most(length, it) == Answer::No) {
-            cx.gap(rule, say!("the positions make this at least {}, not {}", length, stated))?;
+            cx.faults()
+                .gap(rule, say!("the positions make this at least {}, not {}", length, stated))?;
         } else if cx.at_most(length, most) == Answer::No
             && (is_slow || stated.is_none_or(|it| it <= most))
         {
-            cx.gap(
+            cx.faults().gap(
                 rule,
                 say!("{} may go {} this way, and the positions make it {}", unit, most, length),
             )?;
@@ -287,7 +293,7 @@ impl Fantasy {
         rule: RuleId,
     ) -> Flow {
         let Some(inches) = inches else {
-            cx.trust();
+            cx.forks().trust();
             return Ok(());
         };
         let most = Inches(self.pace(cx, unit, rule)? * 250 * quarters);
@@ -296,11 +302,12 @@ impl Fantasy {
         let rate = if in_ranks && is_crabwise(cx) { 2 } else { 1 };
         let cost = Inches(inches.0.saturating_mul(rate).saturating_add(wheel));
         cx.reset(self[unit].turn.spent, cost.0);
-        cx.step(rule, say!("{} spends {} of {}", unit, cost, most));
+        cx.working().step(rule, say!("{} spends {} of {}", unit, cost, most));
         if rate == 2 && wheel > 0 {
-            cx.breach(rule, say!("a move back or sideways can't include a wheel"))?;
+            cx.faults().breach(rule, say!("a move back or sideways can't include a wheel"))?;
         } else if cost > most {
-            cx.breach(rule, say!("{} has {} of movement, and this takes {}", unit, most, cost))?;
+            cx.faults()
+                .breach(rule, say!("{} has {} of movement, and this takes {}", unit, most, cost))?;
         }
         Ok(())
     }

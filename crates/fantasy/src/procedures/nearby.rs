@@ -34,7 +34,10 @@ impl Fantasy {
             let gap = ours.as_ref().and_then(|ours| Some(ours.gap(&footing(cx, enemy)?)));
             let near = match gap.map(|it| (it, cx.at_most(it, NEARBY))) {
                 Some((gap, Answer::No)) if is_listed => {
-                    cx.breach(MARCH, say!("{} is {} from {}, not within 6\"", enemy, gap, unit))?;
+                    cx.faults().breach(
+                        MARCH,
+                        say!("{} is {} from {}, not within 6\"", enemy, gap, unit),
+                    )?;
                     Answer::Yes
                 }
                 _ if is_listed => Answer::Yes,
@@ -54,7 +57,7 @@ impl Fantasy {
             }
         }
         if is_open && !cx.facts().mentions(&NEAR) {
-            cx.trust();
+            cx.forks().trust();
         }
         Ok((None, if ours.is_none() || !cx.is_complete() { found.max(unlisted) } else { found }))
     }

@@ -17,17 +17,19 @@ impl Fantasy {
         self.name_causes(cx, unit);
         on_the_table(cx, unit, PANIC)?;
         if cx.is(self[unit].fleeing) {
-            cx.breach(PANIC, say!("{} is already fleeing, so it takes no panic test", unit))?;
+            cx.faults()
+                .breach(PANIC, say!("{} is already fleeing, so it takes no panic test", unit))?;
         } else if cx.is(turn.owes_panic) {
             cx.add(turn.owes_panic, -1);
-        } else if cx.is(turn.may_panic) || cx.opened_mid_turn() && !cx.has_begun() {
-            cx.trust();
+        } else if cx.is(turn.may_panic) || cx.turns().opened_mid_turn() && !cx.turns().has_begun() {
+            cx.forks().trust();
             let phase = whole_phase(cx);
             cx.set(turn.panic_phase, phase);
         } else if self.is_engaged(cx, unit) {
-            cx.gap(PANIC, say!("{} is in close combat, so it takes no panic test", unit))?;
+            cx.faults()
+                .gap(PANIC, say!("{} is in close combat, so it takes no panic test", unit))?;
         } else {
-            cx.gap(PANIC, say!("nothing calls for a panic test by {} now", unit))?;
+            cx.faults().gap(PANIC, say!("nothing calls for a panic test by {} now", unit))?;
         }
         cx.reset(turn.may_panic, false);
         cx.declared()?;
@@ -42,13 +44,13 @@ impl Fantasy {
         let mut penalty = cx.get(turn.scorched);
         if penalty == 0 && cx.muster.could_change(Value::Scorches) {
             let why = say!("this fits only if an unlogged attack was flaming");
-            penalty = cx.suppose_if_partial(2, PANIC, why) as i32;
+            penalty = cx.forks().suppose_if_partial(2, PANIC, why) as i32;
         }
         let leadership = self.leadership(cx, &test)? - penalty;
         if self.passes(cx, test, leadership)? {
             return Ok(());
         }
-        cx.step(PANIC, say!("{} panics", unit));
+        cx.working().step(PANIC, say!("{} panics", unit));
         if self.is_machine(unit) {
             self.silence(cx, unit);
             return Ok(());
@@ -58,8 +60,8 @@ impl Fantasy {
 
     /// Costs a war machine its next Shooting phase.
     pub(crate) fn silence(&self, cx: &mut Cx, unit: UnitId) {
-        let has_fired = cx.active() == Some(cx.muster[unit].player)
-            && cx.phase() >= super::turn::Phase::Shooting as usize;
+        let has_fired = cx.turns().active() == Some(cx.muster[unit].player)
+            && cx.turns().phase() >= super::turn::Phase::Shooting as usize;
         cx.reset(self[unit].silenced, 1 + i32::from(has_fired));
     }
 
@@ -92,7 +94,7 @@ impl Fantasy {
         {
             cx.reset(turn.may_panic, true);
         } else if cx.alive(unit) > 0 && !cx.is(self[unit].fleeing) {
-            cx.step(PANIC, say!("{} owes a panic test", unit));
+            cx.working().step(PANIC, say!("{} owes a panic test", unit));
             let owed = (cx.get(turn.owes_panic) + 1).min(3);
             cx.set(turn.owes_panic, owed);
             cx.set(turn.panic_phase, phase);

@@ -11,10 +11,10 @@ pub fn open_pool(cx: &mut Cx, ask: Ask, least: i32, most: i32) -> i32 {
     if least >= most {
         return most;
     }
-    cx.trust();
+    cx.forks().trust();
     match cx.facts().pool_size(ask) {
         // One or two digits may be a count of the whole pool.
-        Some(1..=2) if most > 2 && cx.option(2) == 1 => most,
+        Some(1..=2) if most > 2 && cx.forks().option(2) == 1 => most,
         Some(size) => size.clamp(least, most),
         None => most,
     }
@@ -56,7 +56,9 @@ pub fn roll(cx: &mut Cx, ask: Ask, dice: i32, score: Score, triggers: &[Trigger]
     };
     let cuts = triggers.iter().fold(Cuts::NONE, |cuts, trigger| trigger.cuts(cuts, need));
     let tally = cx.rolls().test(ask, dice, need, cuts)?;
-    triggers.iter().for_each(|trigger| cx.triggered(trigger, trigger.count(&tally, need), need));
+    triggers
+        .iter()
+        .for_each(|trigger| cx.rules().triggered(trigger, trigger.count(&tally, need), need));
     let mut batches = Batches::new();
     for face in need..=6 {
         let mut batch = Batch { count: tally.showing(face), ..Batch::default() };
@@ -80,7 +82,7 @@ pub fn roll_each(cx: &mut Cx, ask: Ask, each: Rolled, times: i32, cap: i32) -> F
         return Ok(times.saturating_mul(each.plus.min(cap)));
     }
     if times == 1 && each.dice > 1 {
-        return Ok(cx.roll(ask, each)?.min(cap));
+        return Ok(cx.rules().roll(ask, each)?.min(cap));
     }
     let cuts = if each.halved { Cuts::NONE.at(3).at(5) } else { Cuts::EVERY_FACE };
     let faces = cx.rolls().faces(ask, times.saturating_mul(each.dice), cuts)?;

@@ -27,23 +27,25 @@ impl Fantasy {
         let opponents = self.opponents(cx, unit);
         match quarry {
             Some(quarry) if !opponents.contains(&quarry) || !cx.is(self[quarry].fleeing) => {
-                cx.gap(rule, say!("{} hasn't broken from a combat with {}", quarry, unit))?;
+                cx.faults()
+                    .gap(rule, say!("{} hasn't broken from a combat with {}", quarry, unit))?;
             }
             None if opponents.iter().any(|&it| cx.alive(it) > 0) => {
-                cx.gap(rule, say!("{} hasn't wiped out its enemies", unit))?;
+                cx.faults().gap(rule, say!("{} hasn't wiped out its enemies", unit))?;
             }
-            None if !cx.is(turn.charged) && !cx.opened_mid_turn() => {
-                cx.gap(rule, say!("{} didn't charge this turn, so it can't overrun", unit))?;
+            None if !cx.is(turn.charged) && !cx.turns().opened_mid_turn() => {
+                cx.faults()
+                    .gap(rule, say!("{} didn't charge this turn, so it can't overrun", unit))?;
             }
             _ if !self.may_pursue(cx, unit) => {
-                cx.breach(rule, say!("{} has to hold its ground", unit))?
+                cx.faults().breach(rule, say!("{} has to hold its ground", unit))?
             }
             _ => {}
         }
         cx.set(turn.chase, Chase::Pursued as i32);
         cx.declared()?;
         let inches = self.dash(cx, unit, Moment::Pursuing, ROLL.by(rule))?;
-        cx.step(rule, say!("{} follows up {}\"", unit, inches));
+        cx.working().step(rule, say!("{} follows up {}\"", unit, inches));
         if let Some(quarry) = quarry.filter(|&it| cx.alive(it) > 0) {
             let flight = match cx.get(self[quarry].turn.flight) {
                 0 => self.run(cx, quarry, FLEE.by(rule), false)?,
@@ -116,7 +118,7 @@ impl Fantasy {
         );
         let test = quarry.map_or(test, |quarry| test.about(quarry));
         if let Some(rule) = self.testing(&test).denied(cx, Value::Restrain).filter(|_| !is_sure) {
-            cx.breach(rule.id, say!("{}: {} always pursues", rule.printed, unit))?;
+            cx.faults().breach(rule.id, say!("{}: {} always pursues", rule.printed, unit))?;
         }
         cx.declared()?;
         if quarry.is_none() && cx.facts().mentions(&ROLL) {
@@ -134,7 +136,8 @@ impl Fantasy {
         } else {
             let is_hasty = self.testing(&test).has(cx, Value::Hasty);
             let why = say!("this fits only if part of the combat is unlogged");
-            let penalty = match is_hasty.then(|| cx.suppose_if_partial(ROUT, PURSUIT, why)) {
+            let penalty = match is_hasty.then(|| cx.forks().suppose_if_partial(ROUT, PURSUIT, why))
+            {
                 None => 0,
                 Some(0) => cx.get(turn.won),
                 Some(margin) => margin as i32,
@@ -142,7 +145,8 @@ impl Fantasy {
             let leadership = self.leadership(cx, &test)? - penalty;
             self.passes(cx, test, leadership)?
         };
-        cx.step(PURSUIT, say!("{} {}", unit, if holds { "holds back" } else { "has to pursue" }));
+        cx.working()
+            .step(PURSUIT, say!("{} {}", unit, if holds { "holds back" } else { "has to pursue" }));
         cx.set(turn.chase, if holds { Chase::Restrained } else { Chase::Unrestrained } as i32);
         cx.set(turn.owes_pursuit, !holds);
         if self.is_sent(cx, unit, true) {
@@ -157,12 +161,13 @@ impl Fantasy {
         self.enter(cx, Phase::Combat)?;
         on_the_table(cx, unit, rule)?;
         if cx.get(turn.chase) > latest as i32 {
-            cx.repeated(rule, say!("{} has already rolled to pursue or hold back", unit))?;
+            cx.faults()
+                .repeated(rule, say!("{} has already rolled to pursue or hold back", unit))?;
         } else if self.is_engaged(cx, unit) {
-            cx.gap(rule, say!("{} is still in close combat", unit))?;
+            cx.faults().gap(rule, say!("{} is still in close combat", unit))?;
             self.disengage(cx, unit);
         } else if self.opponents(cx, unit).is_empty() || cx.is(self[unit].fleeing) {
-            cx.gap(rule, say!("{} hasn't won a combat this turn", unit))?;
+            cx.faults().gap(rule, say!("{} hasn't won a combat this turn", unit))?;
         }
         cx.reset(turn.owes_pursuit, false);
         Ok(())
@@ -171,8 +176,9 @@ impl Fantasy {
     pub(crate) fn run_down(&self, cx: &mut Cx, unit: UnitId, quarry: UnitId, rule: RuleId) -> Flow {
         let (strength, why) =
             (self.unit_strength(cx, unit), say!("this fits only if {} had unlogged losses", unit));
-        let wounds = strength - cx.suppose_if_partial(strength as usize, rule, why) as i32;
-        cx.step(rule, say!("{} catches {}, for {} in wounds and no saves", unit, quarry, wounds));
+        let wounds = strength - cx.forks().suppose_if_partial(strength as usize, rule, why) as i32;
+        cx.working()
+            .step(rule, say!("{} catches {}, for {} in wounds and no saves", unit, quarry, wounds));
         self.cut_down(cx, quarry, wounds)
     }
 

@@ -38,9 +38,9 @@ impl Fantasy {
         let why = say!("this fits only if {} failed its test to charge {}", unit, target);
         let is_unrolled = !cx.facts().mentions(&keys::ROLL);
         if !self.in_full && cx.facts().pools_left(ask) == 0 {
-            return Ok(cx.suppose(1 + usize::from(is_unrolled), rule.id, why) == 0);
+            return Ok(cx.forks().suppose(1 + usize::from(is_unrolled), rule.id, why) == 0);
         }
-        cx.fired(
+        cx.working().fired(
             rule.id,
             say!("{}: {} has to pass a test to charge {}", rule.printed, unit, target),
         );
@@ -58,11 +58,11 @@ impl Fantasy {
         };
         if !self.in_full && cx.facts().pools_left(ask) == 0 {
             // The test may follow as `check UNIT panic`.
-            cx.trust();
+            cx.forks().trust();
             self.alarm(cx, target, false);
             return Ok(false);
         }
-        cx.fired(rule.id, say!("{}: {} has to test or flee", rule.printed, target));
+        cx.working().fired(rule.id, say!("{}: {} has to test or flee", rule.printed, target));
         let passes =
             self.tests(cx, Test::new(target, Moment::Terror, ask).by_another().about(charge.unit))?;
         if !passes && self.is_machine(target) {
@@ -79,22 +79,23 @@ impl Fantasy {
         let stated = cx.facts().number(REACTION.by(REACTIONS).about(target, is_first));
         let mut reaction = stated.unwrap_or(i32::from(cx.facts().pools_left(flight) > 0));
         let why = say!("this fits only if an unlogged action began or ended a combat");
-        if self.was_engaged(cx, target) != (cx.suppose_if_partial(2, REACTIONS, why) == 1) {
+        if self.was_engaged(cx, target) != (cx.forks().suppose_if_partial(2, REACTIONS, why) == 1) {
             if reaction == HOLDS {
                 return Ok(false);
             }
-            cx.gap(REACTIONS, say!("{} is in close combat, so it can only hold", target))?;
+            cx.faults()
+                .gap(REACTIONS, say!("{} is in close combat, so it can only hold", target))?;
         }
         let scene = self.charging(charge.unit, target).turned();
         if cx.is(self[target].fleeing) {
             if reaction == COUNTERS {
-                cx.breach(REACTIONS, say!("{} is fleeing", target))?;
+                cx.faults().breach(REACTIONS, say!("{} is fleeing", target))?;
             }
             if reaction != FLEES {
                 return Ok(true);
             }
             if cx.is(self[target].turn.flight) {
-                cx.repeated(REACTIONS, say!("{} has already run this turn", target))?;
+                cx.faults().repeated(REACTIONS, say!("{} has already run this turn", target))?;
             }
         } else if (reaction != FLEES || cx.facts().mentions(&keys::TERROR))
             && self.is_terrified(cx, charge)?
@@ -107,7 +108,7 @@ impl Fantasy {
         }
         match reaction {
             FLEES => {
-                cx.step(REACTIONS, say!("{} flees from the charge", target));
+                cx.working().step(REACTIONS, say!("{} flees from the charge", target));
                 self.take_flight(cx, target);
                 let inches = self.run(cx, target, flight, false)?;
                 charge.widen(inches);
@@ -134,9 +135,10 @@ impl Fantasy {
             .or_else(|| scene.denied(cx, permission))
             .filter(|_| !is_forced)
         {
-            cx.breach(rule.id, say!("{} can't answer a charge in this way", unit))?;
+            cx.faults().breach(rule.id, say!("{} can't answer a charge in this way", unit))?;
         } else if self.is_machine(unit) {
-            cx.breach(REACTIONS, say!("{} is a war machine, so it can only hold", unit))?;
+            cx.faults()
+                .breach(REACTIONS, say!("{} is a war machine, so it can only hold", unit))?;
         }
         if reaction == FLEES && scene.has(cx, Value::Feign) {
             cx.reset(self[unit].feigning, true);
@@ -158,7 +160,7 @@ impl Fantasy {
             return Ok(());
         }
         if !self.tests(cx, Test::new(target, Moment::Raging, ask).by_another())? {
-            cx.fired(rule.id, say!("{}: {} has to counter-charge", rule.printed, target));
+            cx.working().fired(rule.id, say!("{}: {} has to counter-charge", rule.printed, target));
             self.counter_charge(cx, charge, scene)?;
         }
         Ok(())
@@ -167,17 +169,19 @@ impl Fantasy {
     fn counter_charge(&self, cx: &mut Cx, charge: &mut Charge, scene: &Scene) -> Flow {
         let (target, rule) = (scene.own.unit, COUNTER_CHARGE);
         if !cx.reading(Value::CounterCharges) {
-            cx.breach(rule, say!("this version has no counter-charge"))?;
+            cx.faults().breach(rule, say!("this version has no counter-charge"))?;
         } else if charge.side != FRONT {
-            cx.breach(rule, say!("only a charge to the front can be counter-charged"))?;
+            cx.faults().breach(rule, say!("only a charge to the front can be counter-charged"))?;
         } else if charge.is_sudden() {
-            cx.breach(rule, say!("{} starts too close to be counter-charged", charge.unit))?;
+            cx.faults()
+                .breach(rule, say!("{} starts too close to be counter-charged", charge.unit))?;
         }
         self.spend_reaction(cx, target)?;
         let ask = TEST.by(rule).about(target, charge.is_first);
         if self.tests(cx, Test::new(target, Moment::Countering, ask).by_another())? {
             let inches = cx.rolls().total(COUNTER.by(rule).about(target, charge.is_first), 1)?;
-            cx.step(rule, say!("{} advances {}\" and counts as charging", target, inches));
+            cx.working()
+                .step(rule, say!("{} advances {}\" and counts as charging", target, inches));
             cx.set(self[target].turn.charged, true);
             charge.widen(-inches);
             self.displace(cx, target, false, inches)?;
@@ -187,7 +191,7 @@ impl Fantasy {
 
     pub(super) fn spend_reaction(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         if cx.is(self[unit].turn.reacted) {
-            cx.repeated(
+            cx.faults().repeated(
                 REACTIONS,
                 say!("{} has already shot or counter-charged this phase", unit),
             )?;
@@ -226,26 +230,26 @@ impl Fantasy {
             }
             None => None,
         };
-        if cx.active() == Some(cx.muster[unit].player) && !cx.opened_mid_turn() {
-            cx.foul(rule, say!("{} can't stand and shoot in its own turn", unit))?;
+        if cx.turns().active() == Some(cx.muster[unit].player) && !cx.turns().opened_mid_turn() {
+            cx.faults().foul(rule, say!("{} can't stand and shoot in its own turn", unit))?;
         } else if charged.is_none() || charged != Some(unit) && support.is_none() {
-            if cx.has_begun() || !cx.opened_mid_turn() {
-                cx.gap(rule, say!("{} hasn't just charged {}", charger, unit))?;
+            if cx.turns().has_begun() || !cx.turns().opened_mid_turn() {
+                cx.faults().gap(rule, say!("{} hasn't just charged {}", charger, unit))?;
             }
         } else if support.is_none() && cx.is(last.sudden) && !scene.has(cx, Value::StandClose) {
-            cx.breach(rule, say!("{} starts too close to be shot at", charger))?;
+            cx.faults().breach(rule, say!("{} starts too close to be shot at", charger))?;
         } else if support.is_none() && cx.get(last.nearest) > range.0 {
-            cx.breach(rule, say!("{} never comes within {}", charger, range))?;
+            cx.faults().breach(rule, say!("{} never comes within {}", charger, range))?;
         } else if self.was_engaged(cx, unit) {
-            cx.gap(rule, say!("{} is in close combat, so it can only hold", unit))?;
+            cx.faults().gap(rule, say!("{} is in close combat, so it can only hold", unit))?;
         }
         let barred = self.charging(charger, unit).turned().denied(cx, Value::React);
         if let Some(by) = scene.denied(cx, Value::Stand).or(barred) {
-            cx.breach(by.id, say!("{} can't stand and shoot", unit))?;
+            cx.faults().breach(by.id, say!("{} can't stand and shoot", unit))?;
         } else if cx.is(self[unit].fleeing)
             && !(cx.is(self[unit].turn.began_flight) && scene.has(cx, Value::FireAndFlee))
         {
-            cx.breach(rule, say!("{} is fleeing", unit))?;
+            cx.faults().breach(rule, say!("{} is fleeing", unit))?;
         }
         // A character that has joined it shoots on a line of its own.
         self.spend_reaction(cx, scene.own.unit).map(|()| support)

@@ -26,7 +26,7 @@ impl Fantasy {
             return self.reform_after_combat(cx, unit);
         }
         let follows_a_charge = self.moved(cx, unit) == Moved::Charged
-            || cx.phase() == super::turn::Phase::Charges as usize && is_tested(cx);
+            || cx.turns().phase() == super::turn::Phase::Charges as usize && is_tested(cx);
         if follows_a_charge
             && cx.is(self[unit].turn.may_reform)
             && self.note(cx, unit, Chore::Reformed)
@@ -50,7 +50,7 @@ impl Fantasy {
             let (spent, most) =
                 (cx.get(self[unit].turn.spent), self.pace(cx, unit, MOVEMENT)? * 250 * quarters);
             if spent > most {
-                cx.breach(
+                cx.faults().breach(
                     MOVEMENT,
                     say!("{} has spent {}, which leaves too little to reform", unit, Inches(spent)),
                 )?;
@@ -59,7 +59,7 @@ impl Fantasy {
             self.set_off(cx, unit, Moved::Reformed, MOVEMENT)?;
         }
         self.note(cx, unit, Chore::Reformed);
-        cx.step(MOVEMENT, say!("{} reforms", unit));
+        cx.working().step(MOVEMENT, say!("{} reforms", unit));
         if let Some(files) = cx.facts().number(FRONTAGE.by(MOVEMENT)) {
             self.set_frontage(cx, unit, files)?;
         }
@@ -76,23 +76,25 @@ impl Fantasy {
         let mut sides: Vec<i32> = enemies.iter().map(|&enemy| self.side(cx, enemy, unit)).collect();
         sides.dedup();
         if !self.note(cx, unit, Chore::ReformedInCombat) {
-            cx.repeated(rule, say!("{} has already tried to reform after this round", unit))?;
+            cx.faults()
+                .repeated(rule, say!("{} has already tried to reform after this round", unit))?;
         } else if cx.is(self[unit].fleeing) {
-            cx.breach(rule, say!("{} is fleeing", unit))?;
-        } else if !cx.is(turn.step) && !cx.is(turn.decided) && !cx.opened_mid_turn() {
-            cx.gap(rule, say!("{} hasn't fought its round of combat", unit))?;
+            cx.faults().breach(rule, say!("{} is fleeing", unit))?;
+        } else if !cx.is(turn.step) && !cx.is(turn.decided) && !cx.turns().opened_mid_turn() {
+            cx.faults().gap(rule, say!("{} hasn't fought its round of combat", unit))?;
         } else if sides.len() > 1 {
-            cx.gap(rule, say!("{} is engaged on more than one side", unit))?;
+            cx.faults().gap(rule, say!("{} is engaged on more than one side", unit))?;
         } else if enemies.is_empty() && !self.stayed_behind(cx, unit) {
-            cx.gap(rule, say!("{} may reform only if it holds back from pursuit", unit))?;
+            cx.faults()
+                .gap(rule, say!("{} may reform only if it holds back from pursuit", unit))?;
         } else if let Some(by) =
             self.unit_when(unit, Moment::Moving).denied(cx, Value::CombatReform)
         {
-            cx.breach(by.id, say!("{} can't reform in combat", unit))?;
+            cx.faults().breach(by.id, say!("{} can't reform in combat", unit))?;
         }
         cx.declared()?;
         let why = say!("this fits only if part of the combat is unlogged");
-        if cx.suppose_if_partial(2, rule, why) == 1 {
+        if cx.forks().suppose_if_partial(2, rule, why) == 1 {
             cx.rolls().allow_section();
             return self.redraw(cx, unit);
         }
@@ -109,7 +111,7 @@ impl Fantasy {
         }
         // It has to end with its front in contact.
         if let Some(&side) = sides.first().filter(|&&side| side != super::contact::FRONT) {
-            cx.step(
+            cx.working().step(
                 rule,
                 say!(
                     "{} brings its front to bear from its {}",
@@ -125,7 +127,7 @@ impl Fantasy {
     }
 
     fn redraw(&self, cx: &mut Cx, unit: UnitId) -> Flow {
-        cx.step(COMBAT_REFORM, say!("{} reforms", unit));
+        cx.working().step(COMBAT_REFORM, say!("{} reforms", unit));
         if let Some(files) = cx.facts().number(FRONTAGE.by(COMBAT_REFORM)) {
             self.set_frontage(cx, unit, files)?;
         }
@@ -136,7 +138,8 @@ impl Fantasy {
     fn stay_put(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         let files = cx.facts().number(FRONTAGE.by(COMBAT_REFORM));
         if files.is_some() && files != self.frontage(cx, unit) {
-            cx.breach(COMBAT_REFORM, say!("{} failed its test, so it can't reform", unit))?;
+            cx.faults()
+                .breach(COMBAT_REFORM, say!("{} failed its test, so it can't reform", unit))?;
             return self.redraw(cx, unit);
         }
         Ok(())

@@ -111,7 +111,7 @@ impl Fantasy {
         }
         // Either kind of wound may have been saved first.
         if defences.iter().filter(|defence| defence.saves[1].0 < NO_SAVE).count() > 1
-            && cx.option(2) == 1
+            && cx.forks().option(2) == 1
         {
             groups.reverse();
             defences.reverse();
@@ -169,11 +169,12 @@ impl Fantasy {
             let ask = hits.ask(key, rule).rerolled(reroll);
             // The players may stop rolling once nobody is left to save.
             if let Some(size) = cx.facts().pool_size(ask).filter(|&size| 0 < size && size < wounds)
-                && cx.option(2) == 1
+                && cx.forks().option(2) == 1
             {
                 (wounds, stopped) = (size, true);
             }
-            cx.step(rule, say!("{} has a `{}` of {}+ against this", hits.unit, key.name, need));
+            cx.working()
+                .step(rule, say!("{} has a `{}` of {}+ against this", hits.unit, key.name, need));
             wounds = failures(cx, ask, wounds, need as u8, (locals, key.name, stopped))?;
         }
         let (full, is_duel) =
@@ -191,7 +192,7 @@ impl Fantasy {
         if wounds > 0 && defence.scorches {
             cx.set(self[hits.unit].turn.scorched, true);
         }
-        cx.step(ALLOCATION, say!("unsaved wounds on {}: {}", hits.unit, wounds));
+        cx.working().step(ALLOCATION, say!("unsaved wounds on {}: {}", hits.unit, wounds));
         if is_duel {
             let excess = (wounds - cx.wounds_of(models[0])).max(0);
             let host = self.host(cx, hits.attacker.unit);
@@ -209,7 +210,7 @@ fn failures(cx: &mut Cx, ask: Ask, dice: i32, need: u8, locals: impl Hash) -> Fl
     let (mut stream, mut failed) = (Stream::new(ask, dice, true), 0);
     for left in (0..dice).rev() {
         failed += i32::from(!cx.rolls().next(&mut stream, need)?);
-        cx.join((&locals, stream, left, failed))?;
+        cx.forks().join((&locals, stream, left, failed))?;
     }
     cx.rolls().close(stream, 0);
     Ok(failed)

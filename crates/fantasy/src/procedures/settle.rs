@@ -42,7 +42,7 @@ impl Fantasy {
                 }
                 // The players ran it off, though the dice didn't.
                 if seems_placed(cx, unit) && !self.has_left(cx, unit) {
-                    cx.unplace(unit);
+                    cx.positions().unplace(unit);
                 }
             }
             if is_hurt {

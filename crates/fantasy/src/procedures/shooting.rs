@@ -59,7 +59,7 @@ impl Fantasy {
             endangered = self.may_shoot(cx, &scene, attack)?;
         }
         if let Some(by) = scene.denied(cx, Value::Shoot) {
-            cx.breach(by.id, say!("{}: {} can't shoot now", by.printed, unit))?;
+            cx.faults().breach(by.id, say!("{}: {} can't shoot now", by.printed, unit))?;
         }
         must_be_enemies(cx, unit, target, rule)?;
         on_the_table(cx, target, rule)?;
@@ -79,12 +79,12 @@ impl Fantasy {
 
     fn shoots_on_the_charge(&self, cx: &mut Cx, scene: &Scene, target: UnitId) -> bool {
         let (unit, last) = (self.host(cx, scene.own.unit), &self.last_charge);
-        if cx.phase() != Phase::Charges as usize || !scene.has(cx, Value::ShootCharging) {
+        if cx.turns().phase() != Phase::Charges as usize || !scene.has(cx, Value::ShootCharging) {
             return false;
         }
         let why = say!("this fits only if {} was making an unlogged charge", unit);
         last.is_by(cx, unit) && cx.get(last.target) == target.stored()
-            || cx.suppose_if_partial(2, SHOOTING, why) == 1
+            || cx.forks().suppose_if_partial(2, SHOOTING, why) == 1
     }
 
     /// As the weapon's line gives it, or else its rules.
@@ -128,9 +128,10 @@ impl Fantasy {
             || self.models_left(cx, attack.target) == 1;
         let may_snipe = scene.has(cx, Value::Snipe);
         if !stands_out && !may_snipe && !scene.has(cx, Value::Aim) {
-            cx.gap(ALLOCATION, say!("{} doesn't stand out enough to be shot at", victim))?;
+            cx.faults()
+                .gap(ALLOCATION, say!("{} doesn't stand out enough to be shot at", victim))?;
         }
-        Ok(may_snipe && (!stands_out || cx.option(2) == 1))
+        Ok(may_snipe && (!stands_out || cx.forks().option(2) == 1))
     }
 
     /// Gives the friends that are at risk, where it shoots into a combat.
@@ -146,21 +147,25 @@ impl Fantasy {
         };
         let mut endangered = None;
         if !is_free {
-            cx.breach(rule, say!("{} has {} this turn, so it can't shoot", unit, moved.words()))?;
+            cx.faults().breach(
+                rule,
+                say!("{} has {} this turn, so it can't shoot", unit, moved.words()),
+            )?;
         } else if cx.is(self[unit].fleeing) {
-            cx.breach(rule, say!("{} is fleeing", unit))?;
+            cx.faults().breach(rule, say!("{} is fleeing", unit))?;
         } else if cx.is(self[unit].silenced) || cx.is(self[unit].turn.squabbling) {
-            cx.gap(rule, say!("{} has lost its shot for this turn", unit))?;
+            cx.faults().gap(rule, say!("{} has lost its shot for this turn", unit))?;
         } else if self.is_engaged(cx, unit) {
-            cx.gap(rule, say!("{} is in close combat", unit))?;
+            cx.faults().gap(rule, say!("{} is in close combat", unit))?;
         } else if self.is_engaged(cx, target) {
             endangered = self.fire_into_combat(cx, scene, attack)?;
         } else if earlier != 0 && earlier != target.stored() && !is_sniping {
-            cx.repeated(rule, say!("{} has already shot at another unit this turn", unit))?;
+            cx.faults()
+                .repeated(rule, say!("{} has already shot at another unit this turn", unit))?;
         } else if keys::denied(cx, &ARC, rule) && !self.shoots_all_round(unit)
             || keys::denied(cx, &SIGHT, rule) && !scene.has(cx, Value::Indirect)
         {
-            cx.breach(rule, say!("{} can't see {}", unit, target))?;
+            cx.faults().breach(rule, say!("{} can't see {}", unit, target))?;
         }
         if !is_sniping {
             cx.set(self[unit].turn.shot_at, target.stored());
@@ -181,12 +186,12 @@ impl Fantasy {
             || self.unit_strength(cx, target) < LARGE_ENOUGH
             || !scene.allows(cx, Value::IntoCombat)
         {
-            cx.hint("a unit may shoot into a combat only with a `range:` of 4 or less");
-            return cx.gap(SHOOTING, say!("{} is in close combat", target)).map(|()| None);
+            cx.faults().hint("a unit may shoot into a combat only with a `range:` of 4 or less");
+            return cx.faults().gap(SHOOTING, say!("{} is in close combat", target)).map(|()| None);
         }
         let mut friends = self.in_contact(cx, target);
         friends.retain(|&other| are_friends(cx, unit, other));
-        Ok(friends.get(cx.option(friends.len())).copied())
+        Ok(friends.get(cx.forks().option(friends.len())).copied())
     }
 
     /// Spends the shots of the models that fire together. Gives their number, and that of those
@@ -218,7 +223,7 @@ impl Fantasy {
         fresh.retain(|&model| attack.is_reaction || !self.has_done(cx, model, Feat::Shot));
         let mut earlier = all.len() - fresh.len();
         if fresh.is_empty() {
-            cx.repeated(rule, say!("{} has already shot this turn", unit))?;
+            cx.faults().repeated(rule, say!("{} has already shot this turn", unit))?;
             (fresh, earlier) = (all, 0);
         }
         // The others may still fire, as when some are at long range.

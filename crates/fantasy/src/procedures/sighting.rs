@@ -42,13 +42,13 @@ impl Fantasy {
         let is_long = !is_in_a_charge
             && match logged_range(cx, target, range)? {
                 Some(distance) => distance > effective,
-                None => effective < range.most && cx.option(2) == 1,
+                None => effective < range.most && cx.forks().option(2) == 1,
             };
         let why = say!("this fits only if {} was in cover", target);
         let cover = cx.facts().number(COVER.by(SHOOTING_TO_HIT));
         Ok((
             is_long,
-            cover.unwrap_or_else(|| cx.suppose_if_partial(3, SHOOTING_TO_HIT, why) as i32),
+            cover.unwrap_or_else(|| cx.forks().suppose_if_partial(3, SHOOTING_TO_HIT, why) as i32),
         ))
     }
 
@@ -69,17 +69,17 @@ fn is_guesswork(cx: &Cx, target: UnitId) -> bool {
 /// The range that the log gives, which has to be one that the weapon can shoot at.
 pub fn logged_range(cx: &mut Cx, target: UnitId, range: Range) -> Flow<Option<Inches>> {
     let Some((distance, place)) = cx.facts().length(RANGE.by(SHOOTING)) else {
-        cx.trust();
+        cx.forks().trust();
         return Ok(None);
     };
     if distance > range.most {
-        cx.breach_at(
+        cx.faults().breach_at(
             place,
             SHOOTING,
             say!("{} is {} away, and the weapon reaches {}", target, distance, range.most),
         )?;
     } else if distance < range.least {
-        cx.breach_at(
+        cx.faults().breach_at(
             place,
             SHOOTING,
             say!("{} is {} away, and the weapon needs {}", target, distance, range.least),
@@ -98,11 +98,11 @@ fn measure_range(
 ) -> Flow<bool> {
     let (nearest, farthest) = ours.ranges(theirs).into_inner();
     if let Some((declared, place)) = cx.facts().length(RANGE.by(SHOOTING)) {
-        cx.agree(declared, declared.clamp(nearest, farthest), place, SHOOTING)?;
+        cx.positions().agree(declared, declared.clamp(nearest, farthest), place, SHOOTING)?;
         return logged_range(cx, target, range).map(|_| declared > effective);
     }
     if cx.at_most(nearest, range.most) == Answer::No {
-        cx.breach(
+        cx.faults().breach(
             SHOOTING,
             say!("{} is {} away, and the weapon reaches {}", target, nearest, range.most),
         )?;
@@ -111,7 +111,9 @@ fn measure_range(
         return Ok(false);
     }
     let (some, all) = (cx.at_most(nearest, effective), cx.at_most(farthest, effective));
-    Ok(!cx.decide(if some == all { some } else { Answer::Borderline }, nearest <= effective))
+    Ok(!cx
+        .positions()
+        .decide(if some == all { some } else { Answer::Borderline }, nearest <= effective))
 }
 
 fn measure_cover(cx: &mut Cx, attack: &Attack, [ours, theirs]: [&Footing; 2]) -> Flow<i32> {
@@ -119,12 +121,12 @@ fn measure_cover(cx: &mut Cx, attack: &Attack, [ours, theirs]: [&Footing; 2]) ->
     let cover = ours.cover(cx, theirs, [attack.unit, target]);
     let (least, likely) = cover.by_terrain.into_inner();
     let Some(stated) = cx.facts().number(COVER.by(rule)) else {
-        return Ok(cx.option_in(least..=likely, least));
+        return Ok(cx.forks().option_in(least..=likely, least));
     };
     let name = |penalty: i32| ["no", "soft", "hard"][penalty as usize];
     if stated < least || stated > cover.most {
         let due = stated.clamp(least, cover.most);
-        cx.breach(rule, say!("the terrain gives {} {} cover", target, name(due)))?;
+        cx.faults().breach(rule, say!("the terrain gives {} {} cover", target, name(due)))?;
     }
     Ok(stated)
 }

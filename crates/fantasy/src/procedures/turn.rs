@@ -26,16 +26,16 @@ const PHASES: &[&str] = &[
 
 /// A number above 0 for the current phase, the parts of Movement counting as one.
 pub fn whole_phase(cx: &mut Cx) -> i32 {
-    cx.phase().max(Phase::RemainingMoves as usize) as i32
+    cx.turns().phase().max(Phase::RemainingMoves as usize) as i32
 }
 
 pub fn in_combat_phase(cx: &mut Cx) -> bool {
-    cx.phase() == Phase::Combat as usize
+    cx.turns().phase() == Phase::Combat as usize
 }
 
 /// Faults an action after which the rules give no way on.
 pub fn dead_end<T>(cx: &mut Cx, rule: RuleId, say: Say) -> Flow<T> {
-    cx.breach(rule, say)?;
+    cx.faults().breach(rule, say)?;
     cx.declared()?;
     Err(cx.halt())
 }
@@ -55,7 +55,7 @@ pub fn are_friends(cx: &Cx, one: UnitId, other: UnitId) -> bool {
 
 pub fn must_be_enemies(cx: &mut Cx, unit: UnitId, target: UnitId, rule: RuleId) -> Flow {
     if are_friends(cx, unit, target) {
-        cx.foul(rule, say!("{} is on the same side as {}", target, unit))?;
+        cx.faults().foul(rule, say!("{} is on the same side as {}", target, unit))?;
     }
     Ok(())
 }
@@ -63,14 +63,14 @@ pub fn must_be_enemies(cx: &mut Cx, unit: UnitId, target: UnitId, rule: RuleId) 
 impl Fantasy {
     pub(crate) fn enter(&self, cx: &mut Cx, phase: Phase) -> Flow {
         self.last_charge.forget(cx);
-        cx.enter_phase(phase as usize, PHASES)
+        cx.turns().enter_phase(phase as usize, PHASES)
     }
 
     /// Starts an action that belongs to the unit's own turn.
     pub(crate) fn act(&self, cx: &mut Cx, unit: UnitId, phase: Phase, rule: RuleId) -> Flow {
-        cx.own_turn(unit)?;
+        cx.turns().own_turn(unit)?;
         // An action in the wrong turn says nothing of how far the right one has got.
-        if cx.active() == Some(cx.muster[unit].player) {
+        if cx.turns().active() == Some(cx.muster[unit].player) {
             self.enter(cx, phase)?;
         }
         on_the_table(cx, unit, rule)
@@ -85,17 +85,18 @@ impl Fantasy {
             if cx.is(turn.owes_panic) && !cx.is(self[unit].fleeing) {
                 self.name_causes(cx, unit);
                 match cx.alive(unit) {
-                    0 => cx.omitted(
+                    0 => cx.faults().omitted(
                         PANIC,
                         say!("{} was destroyed with a panic test still owed", unit),
                     )?,
-                    _ => cx.gap(PANIC, say!("{} owes a panic test", unit))?,
+                    _ => cx.faults().gap(PANIC, say!("{} owes a panic test", unit))?,
                 }
             }
             self.fault_idle_combat(cx, unit)?;
             self.fault_owed_break_test(cx, unit)?;
             if cx.is(turn.owes_pursuit) {
-                cx.gap(PURSUIT, say!("{} has to pursue, or pass a test to hold back", unit))?;
+                cx.faults()
+                    .gap(PURSUIT, say!("{} has to pursue, or pass a test to hold back", unit))?;
             }
             self.fault_owed_flight(cx, unit)?;
             self.fault_owed_checks(cx, unit)?;
@@ -110,11 +111,11 @@ impl Fantasy {
         }
         let (combat, enemies) = (self.combat(cx, unit), self.opponents(cx, unit));
         let Some(&enemy) = enemies.first() else { return Ok(()) };
-        let is_logged =
-            !cx.opened_mid_turn() || combat.iter().any(|&member| cx.is(self[member].turn.charged));
+        let is_logged = !cx.turns().opened_mid_turn()
+            || combat.iter().any(|&member| cx.is(self[member].turn.charged));
         let is_idle = combat.iter().all(|&member| member >= unit && !cx.is(self[member].turn.step));
         if is_logged && is_idle {
-            cx.omitted(
+            cx.faults().omitted(
                 COMBAT,
                 say!("no blow was struck in the combat between {} and {}", unit, enemy),
             )?;
@@ -130,7 +131,9 @@ impl Fantasy {
             if cx.may_be_set(regiment.duellist) {
                 self.end_challenge(cx, unit);
             }
-            if cx.may_be_set(regiment.silenced) && cx.active() == Some(cx.muster[unit].player) {
+            if cx.may_be_set(regiment.silenced)
+                && cx.turns().active() == Some(cx.muster[unit].player)
+            {
                 let left = (cx.get(regiment.silenced) - 1).max(0);
                 cx.reset(regiment.silenced, left);
             }

@@ -17,14 +17,14 @@ pub fn otherwise(
         return None;
     }
     let suppose = |cx: &mut Cx| {
-        if !cx.may_suppose() {
+        if !cx.forks().may_suppose() {
             return 0;
         }
-        cx.hint("if the log leaves nothing out, add the line `complete`");
-        cx.unchecked(Lack::Action, rule, why);
-        1 + cx.option(count)
+        cx.faults().hint("if the log leaves nothing out, add the line `complete`");
+        cx.faults().unchecked(Lack::Action, rule, why);
+        1 + cx.forks().option(count)
     };
-    cx.once(question, suppose).checked_sub(1)
+    cx.forks().once(question, suppose).checked_sub(1)
 }
 
 /// As [`otherwise`], for something that happened or didn't.

@@ -20,8 +20,11 @@ impl Fantasy {
     pub(super) fn fire(&self, cx: &mut Cx, mut volley: Volley) -> Flow {
         let (attack, shooter) = (volley.attack, volley.shooter);
         let range = self.range(cx, &volley.scene);
-        let range =
-            cx.require(range, SHOOTING, say!("the weapon of {} has no range", attack.unit))?;
+        let range = cx.faults().require(
+            range,
+            SHOOTING,
+            say!("the weapon of {} has no range", attack.unit),
+        )?;
         let (is_long, cover) = self.sight_lines(cx, &volley, range)?;
         if is_long {
             volley.scene = volley.scene.during(Moment::LongRange.alone());
@@ -43,7 +46,7 @@ impl Fantasy {
             let needed = 7 - skill + self.penalties(cx, &volley, cover) + from_the_rear
                 - scene.value(cx, Value::HitRoll, 0);
             let needed = scene.value(cx, Value::HitScore, needed);
-            cx.step(SHOOTING_TO_HIT, say!("BS {} needs {} to hit", skill, needed));
+            cx.working().step(SHOOTING_TO_HIT, say!("BS {} needs {} to hit", skill, needed));
             self.roll_shots(cx, &volley, dice, [skill, needed], &mut strays)?
         };
         if let Some((each, rule)) = scene.dice(cx, Value::HitsEach) {
@@ -101,7 +104,7 @@ impl Fantasy {
         };
         let mut near = keys::units(cx, &NEAR, rule.id).into_iter().chain(cx.facts().bystanders());
         let guard = near.find(|&unit| unit != target && are_friends(cx, unit, target));
-        let guard = cx.require(
+        let guard = cx.faults().require(
             guard,
             rule.id,
             say!("`near:` doesn't say which unit looks out for {}", target),
@@ -111,7 +114,7 @@ impl Fantasy {
         if self[own].troop != self[trooper].troop
             || cx.alive(guard) < super::allocation::SHIELD as i32
         {
-            cx.breach(
+            cx.faults().breach(
                 rule.id,
                 say!("{} hasn't five models of the troop type of {}", guard, target),
             )?;
@@ -149,15 +152,15 @@ impl Fantasy {
             *strays = tally.showing(1);
             return Ok(Batches::from_slice(&[Batch { count, ..Batch::default() }]));
         }
-        let triggers = cx.triggers(Die::Hit, &scene.situation());
+        let triggers = cx.rules().triggers(Die::Hit, &scene.situation());
         let mut marksman = needed <= 1 && skill >= 6;
         if marksman
             && cx.facts().pools_left(plain.labelled(AGAIN)) == 1
-            && (reroll.is_some() || cx.option(2) == 1)
+            && (reroll.is_some() || cx.forks().option(2) == 1)
         {
             // A re-roll written in place can't be held to its own, harder score.
             if reroll.is_none() {
-                cx.unchecked(
+                cx.faults().unchecked(
                     Lack::Fact,
                     SHOOTING_TO_HIT,
                     say!("write re-rolls for high BS as `hit again:`"),
@@ -201,19 +204,22 @@ impl Fantasy {
         };
         let penalty = if most > usual { scene.value(cx, Value::RearPenalty, 0) } else { 0 };
         if penalty > 0 && usual > 0 {
-            cx.hint("the rear ranks need another score, so give them a line of their own, after `with N`");
-            let each = cx.changes(Value::Shots, &scene.situation()).on(1).clamp(1, 100);
+            cx.faults().hint("the rear ranks need another score, so give them a line of their own, after `with N`");
+            let each = cx.rules().changes(Value::Shots, &scene.situation()).on(1).clamp(1, 100);
             let rolled = cx.facts().pool_size(HIT.by(SHOOTING));
             let shooters = attack.count.or(rolled.map(|dice| (dice + each - 1) / each));
             if shooters.is_some_and(|count| count > usual && count <= most) {
-                cx.omitted(SHOOTING, say!("the log doesn't say which dice are the rear ranks'"))?;
+                cx.faults().omitted(
+                    SHOOTING,
+                    say!("the log doesn't say which dice are the rear ranks'"),
+                )?;
                 return Err(cx.halt());
             }
             most = usual;
         }
         if attack.count.is_some_and(|count| count > most) || most == 0 {
             let count = attack.count.unwrap_or(armed);
-            cx.breach(
+            cx.faults().breach(
                 SHOOTING,
                 say!("{} can shoot with {} models, not {}", attack.unit, most, count),
             )?;
@@ -224,19 +230,19 @@ impl Fantasy {
             None => (fewest.clamp(1, most), most),
         };
         let (ask, penalty) = (HIT.by(SHOOTING), if usual == 0 { penalty } else { 0 });
-        let changes = cx.changes(Value::Shots, &scene.situation());
+        let changes = cx.rules().changes(Value::Shots, &scene.situation());
         let (each, rolled) = (changes.on(1).clamp(1, 100), cx.facts().pool_size(ask));
         if let Some(rule) = changes.by().filter(|_| each > 1) {
             // A pool that either rate of fire could give is the player's choice.
             let single = rolled.is_none_or(|rolled| rolled <= most);
             let multiple = rolled
                 .is_none_or(|rolled| rolled > most || rolled % each == 0 && rolled >= least * each);
-            if multiple && (!single || cx.option(2) == 0) {
-                cx.changed(&changes, 1);
+            if multiple && (!single || cx.forks().option(2) == 0) {
+                cx.rules().changed(&changes, 1);
                 volley.scene = scene.during(Moment::MultipleShots.alone());
                 return Ok(Some((open_pool(cx, ask, least * each, most * each), penalty)));
             }
-            cx.idle(rule.id, say!("{}: each model fires once", rule.printed));
+            cx.working().idle(rule.id, say!("{}: each model fires once", rule.printed));
         }
         Ok(Some((open_pool(cx, ask, least, most), penalty)))
     }
@@ -246,7 +252,7 @@ impl Fantasy {
             (volley.attack.unit, volley.attack.target, volley.scene.own.moments);
         let (stands, charges) = (moments.has(Moment::Standing), moments.has(Moment::QuickShot));
         if stands {
-            cx.step(STAND_AND_SHOOT, say!("{} stands and shoots", unit));
+            cx.working().step(STAND_AND_SHOOT, say!("{} stands and shoots", unit));
         }
         let multiple = match moments.has(Moment::MultipleShots) {
             true => volley.scene.value(cx, Value::MultiplePenalty, 0),
@@ -269,7 +275,7 @@ impl Fantasy {
             (cover, "cover"),
         ];
         for (penalty, cause) in all.into_iter().filter(|part| part.0 > 0) {
-            cx.step(SHOOTING_TO_HIT, say!("-{} to hit for {}", penalty, cause));
+            cx.working().step(SHOOTING_TO_HIT, say!("-{} to hit for {}", penalty, cause));
         }
         all.iter().map(|part| part.0).sum()
     }

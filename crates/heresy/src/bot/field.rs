@@ -112,7 +112,7 @@ impl Battle<'_, '_> {
         }
         let block = self.block(unit, self.spots[unit.index()]);
         block.into_iter().all(|(member, points)| {
-            self.sim.look(|_, cx| cx.is_placed(member))
+            self.sim.look(|_, cx| cx.positions().is_placed(member))
                 || self.sim.act(&format!("place {}\nto: {points}", self.name(member)))
         })
     }
@@ -168,7 +168,7 @@ impl Battle<'_, '_> {
         let members = self.sim.look(|game, cx| {
             game.band(cx, unit)
                 .into_iter()
-                .map(|it| Some((it, cx.footprints(it)?)))
+                .map(|it| Some((it, cx.positions().footprints(it)?)))
                 .collect::<Option<Vec<_>>>()
         });
         let line = |(member, models): (UnitId, provost_engine::Footprints)| {
@@ -236,7 +236,8 @@ impl Battle<'_, '_> {
             .collect::<Vec<_>>()
         {
             let measured = self.sim.look(|game, cx| {
-                cx.footprint(ModelId { unit: wreck, index: 0 })?
+                cx.positions()
+                    .footprint(ModelId { unit: wreck, index: 0 })?
                     .nearest(&game.whereabouts(cx, unit)?)
             });
             if measured.unwrap_or_else(|| {

@@ -169,8 +169,9 @@ impl<'a> Battle<'_, 'a> {
 
     /// Whether a unit's rules give it a way of arriving.
     fn may_arrive(&mut self, unit: UnitId, way: Value) -> bool {
-        self.sim
-            .look(|game, cx| cx.given(way, &game.context().unit(unit, Moment::Arriving)).is_some())
+        self.sim.look(|game, cx| {
+            cx.rules().given(way, &game.context().unit(unit, Moment::Arriving)).is_some()
+        })
     }
 
     /// Plays an action, and then whatever it leaves to be done at once.

@@ -78,7 +78,7 @@ impl Battle<'_, '_> {
                 self.sim.dice.pick(&["front", "front", "side", "rear"]).unwrap_or_default()
             );
         }
-        if !self.sim.look(|_, cx| cx.is_placed(target)) && self.sim.dice.chance(25) {
+        if !self.sim.look(|_, cx| cx.positions().is_placed(target)) && self.sim.dice.chance(25) {
             head += &format!("\ncover: {}+", self.sim.dice.between(4, 6));
         }
         if weapons.iter().any(|it| self.sim.game[it.0].has(Native::OneSelection)) {
@@ -237,7 +237,7 @@ impl Battle<'_, '_> {
         targets: &[provost_engine::geometry::Footprint],
     ) -> Option<String> {
         let (muster, family) = (self.sim.muster, self.sim.muster[weapon].family);
-        let mut bearers = self.sim.look(|_, cx| cx.footprints(unit))?;
+        let mut bearers = self.sim.look(|_, cx| cx.positions().footprints(unit))?;
         bearers.retain(|it| {
             muster[unit].group(it.0).carries.iter().any(|carried| carried.0 == family)
         });

@@ -12,7 +12,7 @@ pub fn blast(rule: Held, scene: &mut Scene) -> Flow {
         scene.placed_marker(rule.id, dice.hits() > 0)?.into_iter().filter(|_| dice.hits() > 0)
     {
         let models = Arg::Count(under.models, "model");
-        scene.cx.fired(
+        scene.cx.working().fired(
             rule.id,
             say!("{}: each hit strikes {} of {}", rule.printed, models, under.unit),
         );
@@ -24,7 +24,7 @@ pub fn blast(rule: Held, scene: &mut Scene) -> Flow {
         let scatter = scene.drifted(scatter);
         for under in scene.scattered(scatter, rule.id)? {
             let models = Arg::Count(under.models, "model");
-            scene.cx.fired(
+            scene.cx.working().fired(
                 rule.id,
                 say!("{}: each miss strikes {} of {}", rule.printed, models, under.unit),
             );

@@ -16,15 +16,15 @@ pub fn channel(scene: &mut Scene, rule: Held) -> Flow {
     let is_logged = scene.cx.facts().pool_size(ask).is_some_and(|size| size > 0);
     if !is_logged {
         if !scene.cx.facts().is_declined(ask) {
-            scene.cx.ask_the_table(ask, 0)?;
+            scene.cx.forks().ask_the_table(ask, 0)?;
         }
         let why = say!(
             "this fits only if {} made a check for {}, which isn't in the log",
             unit,
             rule.printed
         );
-        if scene.cx.facts().is_declined(ask) || scene.cx.suppose(2, rule.id, why) == 0 {
-            scene.cx.idle(rule.id, say!("{} does nothing: it wasn't used", rule.printed));
+        if scene.cx.facts().is_declined(ask) || scene.cx.forks().suppose(2, rule.id, why) == 0 {
+            scene.cx.working().idle(rule.id, say!("{} does nothing: it wasn't used", rule.printed));
             return Ok(());
         }
     }
@@ -35,8 +35,11 @@ pub fn channel(scene: &mut Scene, rule: Held) -> Flow {
         passes += i32::from(passes_check(scene, rule)?);
     }
     if is_logged && (1..bearers).contains(&passes) {
-        scene.cx.hint("give the models that passed a line of their own, as in `strike: 1 staff`");
-        return Err(scene.cx.need(
+        scene
+            .cx
+            .faults()
+            .hint("give the models that passed a line of their own, as in `strike: 1 staff`");
+        return Err(scene.cx.faults().need(
             Lack::Fact,
             rule.id,
             say!("{} helps only {} of these {} models", rule.printed, passes, bearers),
@@ -44,7 +47,7 @@ pub fn channel(scene: &mut Scene, rule: Held) -> Flow {
     }
     if passes > 0 {
         scene.shot.stats.double(stat::named(scene.cx.muster.name(rule.text)));
-        scene.cx.fired(rule.id, say!("{} empowers {}", rule.printed, scene.shot.weapon));
+        scene.cx.working().fired(rule.id, say!("{} empowers {}", rule.printed, scene.shot.weapon));
     }
     Ok(())
 }
@@ -59,7 +62,7 @@ fn passes_check(scene: &mut Scene, rule: Held) -> Flow<bool> {
     match double {
         Some(1 | 6) => {
             let wounds = (13 - basis.1).max(0);
-            scene.cx.fired(
+            scene.cx.working().fired(
                 rule.id,
                 say!("a Warp Rupture gives {} {}", unit, Arg::Count(wounds, "wound")),
             );
@@ -74,7 +77,7 @@ fn passes_check(scene: &mut Scene, rule: Held) -> Flow<bool> {
             });
         }
         Some(_) => {
-            scene.cx.fired(rule.id, say!("the double stuns {}", unit));
+            scene.cx.working().fired(rule.id, say!("the double stuns {}", unit));
             scene.progress.shocks.push((unit, Status::Stunned));
         }
         None => {}

@@ -20,8 +20,13 @@ impl Scene<'_, '_> {
     fn natives(&mut self) -> SmallVec<[(Native, Held); 2]> {
         let context = self.context();
         let aim = self.aim(&context);
-        let mut all: SmallVec<[(Native, Held); 2]> =
-            self.cx.natives(&aim).into_iter().map(|(native, held)| (native.into(), held)).collect();
+        let mut all: SmallVec<[(Native, Held); 2]> = self
+            .cx
+            .rules()
+            .natives(&aim)
+            .into_iter()
+            .map(|(native, held)| (native.into(), held))
+            .collect();
         all.sort_by_key(|native| native.0 as u8);
         all.dedup_by_key(|native| native.0);
         all
@@ -51,7 +56,7 @@ pub fn sight_unstated(scene: &mut Scene) {
     let may_be_unseen = !scene.cx.is_complete() && !scene.occasion.is_reaction();
     match may_be_unseen.then(|| scene.native(Native::Barrage)).flatten() {
         Some(rule) => barrage::suppose_unseen(rule, scene),
-        None => scene.cx.trust(),
+        None => scene.cx.forks().trust(),
     }
 }
 
@@ -104,7 +109,10 @@ fn one_selection(rule: Held, scene: &mut Scene) -> Flow {
     scene.cx.enter(scene.shot.section);
     scene.cx.played_native(rule.id, Native::OneSelection);
     if here != elsewhere {
-        scene.cx.breach(rule.id, say!("one choice serves every {} in an attack", rule.printed))?;
+        scene
+            .cx
+            .faults()
+            .breach(rule.id, say!("one choice serves every {} in an attack", rule.printed))?;
     }
     Ok(())
 }

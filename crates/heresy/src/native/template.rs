@@ -19,7 +19,7 @@ pub fn reach(rule: Held, scene: &mut Scene) -> Flow {
             scene.shot.target,
             range
         );
-        scene.cx.breach(rule.id, say)?;
+        scene.cx.faults().breach(rule.id, say)?;
     }
     Ok(())
 }
@@ -30,8 +30,8 @@ pub fn flame(rule: Held, scene: &mut Scene) -> Flow {
     if attacks % templates != 0
         || templates > 1 && scene.shot.stats.firepower.is_some_and(|it| it.dice > 0)
     {
-        scene.cx.hint("give each template a `fire:` line of its own");
-        return Err(scene.cx.need(
+        scene.cx.faults().hint("give each template a `fire:` line of its own");
+        return Err(scene.cx.faults().need(
             provost_engine::Lack::Fact,
             rule.id,
             say!("the log doesn't say which template has which Firepower"),
@@ -45,9 +45,9 @@ pub fn flame(rule: Held, scene: &mut Scene) -> Flow {
         if numbers > templates {
             let say =
                 say!("{} for {}", Arg::Count(numbers, "count"), Arg::Count(templates, "template"));
-            scene.cx.breach_at(under.place, rule.id, say)?;
+            scene.cx.faults().breach_at(under.place, rule.id, say)?;
         } else if under.unit == target && under.models == 0 {
-            scene.cx.breach_at(
+            scene.cx.faults().breach_at(
                 under.place,
                 rule.id,
                 say!("a template must cover a model of {}", target),
@@ -55,7 +55,7 @@ pub fn flame(rule: Held, scene: &mut Scene) -> Flow {
         } else if under.models > 0
             && scene.cx.muster[under.unit].player == scene.cx.muster[unit].player
         {
-            scene.cx.breach_at(
+            scene.cx.faults().breach_at(
                 under.place,
                 rule.id,
                 say!("a template may not touch {}, a friend", under.unit),
@@ -71,7 +71,7 @@ pub fn flame(rule: Held, scene: &mut Scene) -> Flow {
     }
     for under in covered {
         let hits = under.models.saturating_mul(attacks / templates);
-        scene.cx.fired(
+        scene.cx.working().fired(
             rule.id,
             say!("{}: {} on {}, with no roll", rule.printed, Arg::Count(hits, "hit"), under.unit),
         );

@@ -19,19 +19,19 @@ const FOLLOWED_UP: i32 = 3;
 
 impl Heresy {
     pub(super) fn is_in_aftermath(&self, cx: &mut Cx, unit: UnitId) -> bool {
-        let is_late = cx.phase() > Phase::Rout as usize;
-        let is_waiting = cx.active().is_some_and(|active| active != cx.muster[unit].player);
+        let is_late = cx.turns().phase() > Phase::Rout as usize;
+        let is_waiting = cx.turns().active().is_some_and(|active| active != cx.muster[unit].player);
         // In a partial log, every other line of the combat may be missing.
         let may_be =
             || say!("this fits only if {} is leaving a combat that the log leaves out", unit);
-        cx.phase() >= Phase::Charge as usize
+        cx.turns().phase() >= Phase::Charge as usize
             || !cx.is_complete()
-                && (is_late || is_waiting || cx.suppose(2, AFTERMATH, may_be()) == 1)
+                && (is_late || is_waiting || cx.forks().suppose(2, AFTERMATH, may_be()) == 1)
     }
 
     fn begin_aftermath(&self, cx: &mut Cx, unit: UnitId, choice: i32) -> Flow {
         // A flight that is only supposed to be from a combat shows nothing about the phase.
-        if cx.is_complete() || choice != FELL_BACK || cx.phase() >= Phase::Charge as usize {
+        if cx.is_complete() || choice != FELL_BACK || cx.turns().phase() >= Phase::Charge as usize {
             self.enter(cx, Phase::Resolution)?;
         }
         self.on_the_table(cx, unit, AFTERMATH)?;
@@ -39,13 +39,13 @@ impl Heresy {
         let fought = cx.is(self[host].turn.step) || !self.opponents(cx, unit).is_empty();
         // Wiping the enemy out, or fighting only vehicles, leaves nothing to resolve.
         if !cx.is(self[host].turn.outcome) && (!fought || self.locked_with(cx, unit).is_some()) {
-            cx.gap(AFTERMATH, say!("{} has no resolved combat to act on", unit))?;
+            cx.faults().gap(AFTERMATH, say!("{} has no resolved combat to act on", unit))?;
         }
         if cx.is(turn.aftermath) {
-            cx.repeated(AFTERMATH, say!("{} has already acted after its combat", unit))?;
+            cx.faults().repeated(AFTERMATH, say!("{} has already acted after its combat", unit))?;
         }
         if choice != FELL_BACK && self.has(cx, unit, Status::Routed) {
-            cx.breach(STATUSES, say!("{} is routed and has to fall back", unit))?;
+            cx.faults().breach(STATUSES, say!("{} is routed and has to fall back", unit))?;
         }
         cx.reset(turn.aftermath, choice);
         Ok(())
@@ -76,10 +76,11 @@ impl Heresy {
         self.begin_aftermath(cx, unit, DISENGAGED)?;
         if cx.get(self[unit].turn.outcome) != LOST
             && cx
+                .rules()
                 .given(Value::Disengage, &self.context().unit(unit, Moment::Sidestepping))
                 .is_none()
         {
-            cx.gap(AFTERMATH, say!("only a unit that lost may disengage"))?;
+            cx.faults().gap(AFTERMATH, say!("only a unit that lost may disengage"))?;
         }
         self.unpinned(cx, unit)?;
         self.forbid(
@@ -128,17 +129,22 @@ impl Heresy {
         let roll = cx.rolls().total(ROLL.by(AFTERMATH), 1)?;
         let initiative =
             self.paces(cx, unit, own.moments).iter().map(|pace| pace.initiative).max().flatten();
+        let reach = roll
+            + cx.faults().require(
+                initiative,
+                AFTERMATH,
+                say!("{} has no I that can be read", unit),
+            )?;
         let reach =
-            roll + cx.require(initiative, AFTERMATH, say!("{} has no I that can be read", unit))?;
-        let reach = reach + cx.value(Value::Distance, 0, &self.context().of(own).against(quarry));
+            reach + cx.rules().value(Value::Distance, 0, &self.context().of(own).against(quarry));
         let catches = match self.distance(cx, RANGE.by(AFTERMATH), unit, target)? {
             Some(range) => !range.is_over(cx, reach),
             None => {
-                cx.trust();
-                cx.option(2) == 1
+                cx.forks().trust();
+                cx.forks().option(2) == 1
             }
         };
-        cx.step(
+        cx.working().step(
             AFTERMATH,
             say!(
                 "{} runs {}\" and {} {}",
@@ -168,14 +174,16 @@ impl Heresy {
         self.begin_aftermath(cx, unit, FOLLOWED_UP)?;
         self.out_of_combat(cx, unit, AFTERMATH)?;
         if let Some(quarry) = quarry.filter(|&it| cx.get(self[it].turn.aftermath) != FELL_BACK) {
-            cx.gap(AFTERMATH, say!("{} didn't fall back from this combat", quarry))?;
+            cx.faults().gap(AFTERMATH, say!("{} didn't fall back from this combat", quarry))?;
         }
         Ok(())
     }
 
     fn unpinned(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         match self.has(cx, unit, Status::Pinned) {
-            true => cx.breach(STATUSES, say!("{} is pinned and can't leave its place", unit)),
+            true => {
+                cx.faults().breach(STATUSES, say!("{} is pinned and can't leave its place", unit))
+            }
             false => Ok(()),
         }
     }

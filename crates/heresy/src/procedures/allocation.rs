@@ -42,7 +42,7 @@ impl Scene<'_, '_> {
         {
             let foe = ModelId { unit: batch.unit, index };
             if let Some((other, place)) = named.filter(|it| it.0 != foe && !self.spills()) {
-                self.cx.breach_at(
+                self.cx.faults().breach_at(
                     place,
                     CHALLENGES,
                     say!("a duellist can hurt only {}, not {}", foe, other),
@@ -66,7 +66,7 @@ impl Scene<'_, '_> {
         }
         if let Some((model, place)) = named {
             if let Some(held) = compelled.filter(|_| !hurt.contains(&model)) {
-                self.cx.breach_at(
+                self.cx.faults().breach_at(
                     place,
                     held.id,
                     say!("with {}, {} takes wounds before {}", held.printed, hurt[0], model),
@@ -107,7 +107,7 @@ impl Scene<'_, '_> {
                 able.push((unit, away, shielded));
             }
         }
-        let Some(&(unit, away, shielded)) = able.get(self.cx.option(able.len())) else {
+        let Some(&(unit, away, shielded)) = able.get(self.cx.forks().option(able.len())) else {
             return Ok(None);
         };
         let (firers, groups) = (self.shot.firers, &self.cx.muster[unit].models);
@@ -150,14 +150,14 @@ impl Scene<'_, '_> {
     fn is_aimed(&mut self, batch: &Batch) -> bool {
         let context = self.context();
         let aim = self.hitting(&context, batch, self.defender());
-        self.cx.given(vocabulary::Value::AttackerAllocates, &aim).is_some()
+        self.cx.rules().given(vocabulary::Value::AttackerAllocates, &aim).is_some()
     }
 
     /// The rule that keeps the wounds that the attacker allocates off some models.
     fn shield(&mut self, batch: &Batch, models: Party) -> Option<Held> {
         let context = self.context();
         let hit = self.hit_by(&context, batch, models.during(self.occasion.moments()[1]));
-        self.cx.denied(vocabulary::Value::BePicked, &hit)
+        self.cx.rules().denied(vocabulary::Value::BePicked, &hit)
     }
 
     /// The living models that a rule puts first in line, and that rule.
@@ -171,7 +171,8 @@ impl Scene<'_, '_> {
                 let hit = self.hit_by(&context, batch, self.defending(model));
                 if self.cx.wounds_of(model) > 0
                     && self.away(unit) != Some(model.index)
-                    && let Some(held) = self.cx.given(vocabulary::Value::TakesWoundsFirst, &hit)
+                    && let Some(held) =
+                        self.cx.rules().given(vocabulary::Value::TakesWoundsFirst, &hit)
                 {
                     by = Some(held);
                     first.push(model);
@@ -195,23 +196,23 @@ impl Scene<'_, '_> {
                 .iter()
                 .find(|group| Some(group.weapon) == self.shot.profile);
             let rule = misfires.map_or(ALLOCATION, |group| group.rule);
-            self.cx.breach_at(
+            self.cx.faults().breach_at(
                 place,
                 rule,
                 say!("{} didn't use the weapon that turned on its unit", model),
             )
         } else if self.away(model.unit) == Some(model.index) {
-            self.cx.breach_at(place, CHALLENGES, say!("{} is away in a challenge", model))
+            self.cx.faults().breach_at(place, CHALLENGES, say!("{} is away in a challenge", model))
         } else if let Some(held) =
             self.is_aimed(batch).then(|| self.shield(batch, self.defending(model))).flatten()
         {
-            self.cx.breach_at(
+            self.cx.faults().breach_at(
                 place,
                 held.id,
                 say!("{} keeps the attacker from picking {}", held.printed, model),
             )
         } else if let Some(first) = first {
-            self.cx.breach_at(
+            self.cx.faults().breach_at(
                 place,
                 ALLOCATION,
                 say!("{} is already hurt, so it comes before {}", first, model),
@@ -238,12 +239,12 @@ impl Scene<'_, '_> {
             && from + 1 < values.len()
             && self.cx.wounds_of(last) > 0
         {
-            from += self.cx.option(2);
+            from += self.cx.forks().option(2);
         }
         for (index, value) in values.iter().enumerate().skip(from) {
             let &Value::Model(model) = value else { continue };
             if !band.contains(&model.unit) {
-                self.cx.breach_at(
+                self.cx.faults().breach_at(
                     place,
                     ALLOCATION,
                     say!("{} isn't part of {}", model, batch.unit),
@@ -253,7 +254,7 @@ impl Scene<'_, '_> {
                 self.progress.allocated.push((place.line, index));
                 return Ok(Some((model, place)));
             } else if self.cx.before(self.cx.wounds(model.unit).cell(model.index)) == 0 {
-                self.cx.breach_at(place, ALLOCATION, say!("{} is already dead", model))?;
+                self.cx.faults().breach_at(place, ALLOCATION, say!("{} is already dead", model))?;
             }
         }
         Ok(None)

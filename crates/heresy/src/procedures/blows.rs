@@ -108,11 +108,13 @@ impl Scene<'_, '_> {
         crate::native::before_dice(self)?;
         let skills = self.shot.skill.zip(against);
         let (skill, against) =
-            self.cx.require(skills, FIGHT, say!("a WS that can be read is missing"))?;
+            self.cx.faults().require(skills, FIGHT, say!("a WS that can be read is missing"))?;
         let attacks = self.attacks()?;
-        let need =
-            self.cx.look_up(Table::ToStrike, row_for(skill, against), 0).clamp(1, NEVER.into())
-                as u8;
+        let need = self
+            .cx
+            .rules()
+            .look_up(Table::ToStrike, row_for(skill, against), 0)
+            .clamp(1, NEVER.into()) as u8;
         self.step(FIGHT, say!("WS {} hits WS {} on {}+", skill, against, need));
         let dice = self.roll_to_hit(attacks, need, NEVER)?;
         self.land(&dice, self.shot.target, 1);

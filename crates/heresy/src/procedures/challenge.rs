@@ -54,9 +54,9 @@ impl Heresy {
             let usual = self.model(cx, duellist).is.meets(Is::DUELLIST);
             let (own, other) = (party(cx, duellist), party(cx, other));
             let (is_eligible, by) =
-                cx.is_on(Value::Challenge, usual, &self.context().of(own).against(other));
+                cx.rules().is_on(Value::Challenge, usual, &self.context().of(own).against(other));
             if let Some(by) = by.filter(|_| !is_eligible) {
-                cx.breach(
+                cx.faults().breach(
                     by.id,
                     say!("with {}, {} can't take part in this challenge", by.printed, duellist),
                 )?;
@@ -64,19 +64,19 @@ impl Heresy {
                 || cx.wounds_of(duellist) == 0
                 || self.has(cx, duellist.unit, Status::Routed)
             {
-                cx.breach(
+                cx.faults().breach(
                     CHALLENGES,
                     say!("{} is no living, steady Paragon, Command or Champion model", duellist),
                 )?;
             }
         }
         if cx.muster[model.unit].player == cx.muster[foe.unit].player {
-            cx.foul(CHALLENGES, say!("{} and {} are on the same side", model, foe))?;
+            cx.faults().foul(CHALLENGES, say!("{} and {} are on the same side", model, foe))?;
             return Err(cx.halt());
         }
         let (combat, other) = (self.combat(cx, model.unit), self.host(cx, foe.unit));
         if !combat.contains(&other) {
-            cx.gap(CHALLENGES, say!("{} and {} aren't in one combat", model, foe))?;
+            cx.faults().gap(CHALLENGES, say!("{} and {} aren't in one combat", model, foe))?;
         }
         let members: Vec<UnitId> =
             combat.into_iter().flat_map(|unit| self.band(cx, unit)).collect();
@@ -84,7 +84,7 @@ impl Heresy {
             .into_iter()
             .any(|it| cx.is(self[it].turn.duellist) || cx.is(self[it].turn.disgraced))
         {
-            cx.gap(CHALLENGES, say!("this combat has already had its challenge"))?;
+            cx.faults().gap(CHALLENGES, say!("this combat has already had its challenge"))?;
         }
         if cx.facts().number(REFUSED.by(CHALLENGES)) == Some(1) {
             self.forbid(
@@ -96,19 +96,19 @@ impl Heresy {
             )?;
             let context = self.context();
             let refusing = context.of(party(cx, foe)).against(party(cx, model));
-            if cx.denied(Value::BeDisgraced, &refusing).is_some() {
+            if cx.rules().denied(Value::BeDisgraced, &refusing).is_some() {
                 // No model has this place, so the combat has had its challenge and nobody is Disgraced.
                 cx.reset(self[foe.unit].turn.disgraced, cx.muster[foe.unit].size() as i32 + 1);
                 return Ok(());
             }
             cx.reset(self[foe.unit].turn.disgraced, foe.index as i32 + 1);
-            cx.step(CHALLENGES, say!("{} is Disgraced, at half WS and Leadership", foe));
+            cx.working().step(CHALLENGES, say!("{} is Disgraced, at half WS and Leadership", foe));
             return self.happen(cx, Moment::IsDisgraced, &refusing);
         }
         self.set_aside(cx, model, foe);
         // The challenger picks the first gambit.
         cx.reset(self[model.unit].turn.advantage, true);
-        cx.step(CHALLENGES, say!("{} and {} leave the fight to duel", model, foe));
+        cx.working().step(CHALLENGES, say!("{} and {} leave the fight to duel", model, foe));
         Ok(())
     }
 
@@ -136,7 +136,11 @@ impl Heresy {
             };
             let [own, theirs] =
                 [model, foe].map(|model| Party::model(cx.muster, model).when(Moment::Duelling));
-            if cx.given(Value::SwapDuellists, &self.context().of(own).against(theirs)).is_some() {
+            if cx
+                .rules()
+                .given(Value::SwapDuellists, &self.context().of(own).against(theirs))
+                .is_some()
+            {
                 let (from, to) = (&self[old.unit].turn, &self[model.unit].turn);
                 for (from, to) in [
                     (from.advantage, to.advantage),
@@ -159,11 +163,11 @@ impl Heresy {
                 && cx.get(self[one.unit].turn.foe) == other.unit.stored()
         };
         if !is_paired(cx, model, foe) || !is_paired(cx, foe, model) {
-            cx.gap(CHALLENGES, say!("{} and {} aren't in a challenge", model, foe))?;
+            cx.faults().gap(CHALLENGES, say!("{} and {} aren't in a challenge", model, foe))?;
             self.set_aside(cx, model, foe);
         }
         if let Some(dead) = [model, foe].into_iter().find(|&it| cx.wounds_of(it) == 0) {
-            cx.gap(CHALLENGES, say!("{} is dead, so the challenge is over", dead))?;
+            cx.faults().gap(CHALLENGES, say!("{} is dead, so the challenge is over", dead))?;
         }
         Ok(())
     }
@@ -180,14 +184,14 @@ impl Heresy {
                 .map(|model| Party::model(cx.muster, model).when(Moment::Duelling)),
         );
         let may_be_denied = [(own, theirs), (theirs, own)].into_iter().any(|(one, other)| {
-            cx.given(Value::DenyGlory, &context.of(one).against(other)).is_some()
+            cx.rules().given(Value::DenyGlory, &context.of(one).against(other)).is_some()
         });
         let points = match (cx.wounds_of(ModelId { unit, index }), cx.wounds_of(foe)) {
             // A victor keeps his glory if the slain duellist's rule then takes him too.
             (0, left)
                 if left > 0
                     || dealt == 0
-                    || cx.once(("victor", unit.min(other)), |cx| cx.option(2))
+                    || cx.forks().once(("victor", unit.min(other)), |cx| cx.forks().option(2))
                         == usize::from(unit < other)
                         && suffered > 0 =>
             {
@@ -197,13 +201,17 @@ impl Heresy {
                 cx.full_wounds(foe)
                     + i32::from(self.model(cx, foe).is.meets(Is::PARAGON.or(Is::COMMAND)))
             }
-            _ if dealt <= suffered || may_be_denied && cx.option(2) == 0 => 0,
+            _ if dealt <= suffered || may_be_denied && cx.forks().option(2) == 0 => 0,
             _ => dealt,
         };
         if points == 0 {
             return 0;
         }
-        cx.value(Value::Glory, points, &context.of(own.when(Moment::Resolving)).against(theirs))
+        cx.rules().value(
+            Value::Glory,
+            points,
+            &context.of(own.when(Moment::Resolving)).against(theirs),
+        )
     }
 }
 

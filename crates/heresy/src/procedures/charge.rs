@@ -43,7 +43,7 @@ impl Heresy {
         cx.declared()?;
         if self.band_size(cx, unit) == 0 || self.band_size(cx, target) == 0 {
             cx.rolls().allow(ROLL.by(CHARGES));
-            cx.step(CHARGES, say!("one side is gone, so the charge ends"));
+            cx.working().step(CHARGES, say!("one side is gone, so the charge ends"));
             return Ok(());
         }
         if cx.part() != Part::Rest && cx.awaits(Moment::Threatened, target) {
@@ -53,13 +53,13 @@ impl Heresy {
         let is_over = cx.get(self[unit].turn.measured) == ENDED;
         if is_over || cx.part() != Part::Opening && self.declines_to_roll(cx, unit, target) {
             cx.reset(self[unit].turn.measured, ENDED);
-            cx.step(CHARGES, say!("{}'s charge ends with no roll", unit));
+            cx.working().step(CHARGES, say!("{}'s charge ends with no roll", unit));
             return Ok(());
         }
         let gap = self.gap_after_set_up(cx, unit, target)?;
         let in_contact = gap.is_some_and(|gap| gap <= Inches(0));
         if in_contact && cx.part() != Part::Rest {
-            cx.step(CHARGES, say!("the set-up move reaches {}", target));
+            cx.working().step(CHARGES, say!("the set-up move reaches {}", target));
             [unit, target].into_iter().for_each(|it| cx.reset(self[it].turn.volleyed, BARRED));
         }
         if cx.part() == Part::Opening {
@@ -72,7 +72,7 @@ impl Heresy {
             self.engage(cx, unit, target, true);
         }
         self.close_in(cx, unit, target, made)?;
-        cx.step(
+        cx.working().step(
             CHARGES,
             say!("{} {} {}", unit, if made { "reaches" } else { "falls short of" }, target),
         );
@@ -88,8 +88,11 @@ impl Heresy {
         let (own, theirs) = parties(unit, target);
         cx.muster.could_change(Value::DeclineChargeRoll)
             && cx.facts().pool_size(ROLL.by(CHARGES)).is_none_or(|size| size == 0)
-            && cx.given(Value::DeclineChargeRoll, &self.context().of(own).against(theirs)).is_some()
-            && cx.option(2) == 0
+            && cx
+                .rules()
+                .given(Value::DeclineChargeRoll, &self.context().of(own).against(theirs))
+                .is_some()
+            && cx.forks().option(2) == 0
     }
 
     /// A charge that a rule has a unit make at once: the roll alone, or the set-up move alone.
@@ -113,11 +116,11 @@ impl Heresy {
             _ if is_rolled => self.roll_charge(cx, unit, target, gap)?,
             Some(gap) => gap <= Inches::whole(self.set_up_inches(cx, unit, target)?),
             None => {
-                cx.trust();
-                cx.option(2) == 0
+                cx.forks().trust();
+                cx.forks().option(2) == 0
             }
         };
-        cx.fired(
+        cx.working().fired(
             by.id,
             say!(
                 "with {}, {} {} {}",
@@ -149,7 +152,7 @@ impl Heresy {
             self.enter(cx, Phase::Charge)?;
         }
         if cx.muster[unit].player == cx.muster[target].player {
-            cx.foul(CHARGES, say!("{} and {} are on the same side", unit, target))?;
+            cx.faults().foul(CHARGES, say!("{} and {} are on the same side", unit, target))?;
         }
         self.exposed(cx, unit, CHARGES)?;
         self.exposed(cx, target, CHARGES)?;
@@ -164,40 +167,41 @@ impl Heresy {
             () if is_extra => None,
             () if cx.is(turn.charging) => Some("has already charged"),
             () if self.has_rushed(cx, unit)
-                && cx.given(Value::ChargeAfterRushing, &charging).is_none() =>
+                && cx.rules().given(Value::ChargeAfterRushing, &charging).is_none() =>
             {
                 Some("rushed")
             }
             () if cx.get(turn.arrived) >= OUTFLANKED
-                && cx.given(Value::ChargeAfterArriving, &charging).is_none() =>
+                && cx.rules().given(Value::ChargeAfterArriving, &charging).is_none() =>
             {
                 Some("came on behind the lines this turn")
             }
             () => None,
         };
         if let Some(why) = bar {
-            cx.breach(CHARGES, say!("{} {} and can't charge", unit, why))?;
+            cx.faults().breach(CHARGES, say!("{} {} and can't charge", unit, why))?;
         }
         for status in [Status::Pinned, Status::Routed] {
             if self.has(cx, unit, status) {
-                cx.breach(STATUSES, say!("{} is {} and can't charge", unit, status.name()))?;
+                cx.faults()
+                    .breach(STATUSES, say!("{} is {} and can't charge", unit, status.name()))?;
             }
         }
         if cx.facts().number(SIGHT.by(CHARGES)) == Some(0)
             || self.is_surely_hidden(cx, unit, target)
         {
-            cx.breach(CHARGES, say!("{} can't see {}", unit, target))?;
+            cx.faults().breach(CHARGES, say!("{} can't see {}", unit, target))?;
         }
         let range = self.distance(cx, RANGE.by(CHARGES), unit, target)?;
         match range.map(|gap| Gap { inches: self.apparent(cx, gap.inches, theirs, own), ..gap }) {
             Some(range) if range.is_over(cx, FARTHEST) => {
-                cx.breach(
+                cx.faults().breach(
                     CHARGES,
                     say!("{} is {} away, and a charge reaches 12\"", target, range.inches),
                 )?;
             }
             Some(_) => {}
-            None => cx.trust(),
+            None => cx.forks().trust(),
         }
         cx.reset(turn.charging, target.stored());
         cx.reset(turn.measured, 0);
@@ -239,7 +243,7 @@ impl Heresy {
     fn would_be_disordered(&self, cx: &mut Cx, unit: UnitId, target: UnitId) -> bool {
         let usual = cx.get(self[unit].turn.disembarked) == 2 || self.has_any_status(cx, unit);
         let (own, theirs) = parties(unit, target);
-        cx.is_on(Value::Disordered, usual, &self.context().of(own).against(theirs)).0
+        cx.rules().is_on(Value::Disordered, usual, &self.context().of(own).against(theirs)).0
     }
 
     /// Whether an enemy that a unit is engaged with has charged it this turn.
@@ -260,7 +264,7 @@ impl Heresy {
         }
         if self.is_disordered(cx, unit, target) {
             if stated.is_some() {
-                cx.breach(CHARGES, say!("a Disordered charge has no set-up move"))?;
+                cx.faults().breach(CHARGES, say!("a Disordered charge has no set-up move"))?;
             }
             return Ok(0);
         }
@@ -271,13 +275,16 @@ impl Heresy {
             |pace: &Pace| Some(pace.movement? + if is_heavy { 0 } else { pace.initiative? });
         let moves: Option<Vec<i32>> =
             paces.iter().map(|pace| total(pace).map(set_up_move)).collect();
-        let mut moves =
-            cx.require(moves, CHARGES, say!("{} lacks the M or I that sets its move", unit))?;
+        let mut moves = cx.faults().require(
+            moves,
+            CHARGES,
+            say!("{} lacks the M or I that sets its move", unit),
+        )?;
         // The model that leads the way may be any of them.
         moves.sort_by_key(|&inches| std::cmp::Reverse(inches));
         moves.dedup();
-        let inches = moves.get(cx.option(moves.len())).copied().unwrap_or(0);
-        Ok(cx.value(Value::SetUpMove, inches, &self.context().of(own).against(theirs)))
+        let inches = moves.get(cx.forks().option(moves.len())).copied().unwrap_or(0);
+        Ok(cx.rules().value(Value::SetUpMove, inches, &self.context().of(own).against(theirs)))
     }
 
     /// What is left to cover when the dice are rolled, if the log shows it.
@@ -296,7 +303,7 @@ impl Heresy {
         let least = Inches(range.0 - Inches::whole(self.set_up_inches(cx, unit, target)?).0);
         match stated {
             Some((gap, place)) if gap.rounded_up() < least.rounded_up() => {
-                cx.breach_at(
+                cx.faults().breach_at(
                     place,
                     CHARGES,
                     say!("the set-up move leaves at least {} to cover", least),
@@ -306,7 +313,7 @@ impl Heresy {
             Some((gap, _)) if least > Inches(0) || cx.facts().mentions(&ROLL) => Ok(Some(gap)),
             // The set-up move is optional, and dice show that the unit stopped short or stayed.
             None if least <= Inches(0) && cx.facts().pool_size(ROLL.by(CHARGES)) > Some(0) => {
-                Ok(Some([range.min(Inches::whole(1)), range][cx.option(2)]))
+                Ok(Some([range.min(Inches::whole(1)), range][cx.forks().option(2)]))
             }
             _ => Ok(Some(least)),
         }
@@ -321,24 +328,26 @@ impl Heresy {
     ) -> Flow<bool> {
         let (context, (own, theirs)) = (self.context(), parties(unit, target));
         let charging = context.of(own).against(theirs);
-        let (bonus, dice) =
-            (cx.value(Value::ChargeRoll, 0, &charging), cx.value(Value::ChargeDice, 2, &charging));
-        let ask = ROLL.by(CHARGES).rerolled(cx.reroll(Value::ChargeRolls, &charging));
+        let (bonus, dice) = (
+            cx.rules().value(Value::ChargeRoll, 0, &charging),
+            cx.rules().value(Value::ChargeDice, 2, &charging),
+        );
+        let ask = ROLL.by(CHARGES).rerolled(cx.rules().reroll(Value::ChargeRolls, &charging));
         // However the roll is lowered, it covers an inch.
         let gap = gap.map(|gap| self.apparent(cx, gap, theirs, own));
         let need = gap.map(|gap| if gap.rounded_up() <= 1 { gap.rounded_up().max(0) } else { (gap.rounded_up() - bonus).clamp(0, 7) } as u8);
         let faces = cx.rolls().faces(ask, dice, Cuts::NONE.at(need.unwrap_or(0)))?.into_iter();
-        let roll = if cx.given(Value::LowestChargeDie, &charging).is_some() {
+        let roll = if cx.rules().given(Value::LowestChargeDie, &charging).is_some() {
             faces.min()
         } else {
             faces.max()
         }
         .unwrap_or(0);
         let Some(need) = need else {
-            cx.trust();
-            return Ok(cx.option(2) == 0);
+            cx.forks().trust();
+            return Ok(cx.forks().option(2) == 0);
         };
-        cx.step(
+        cx.working().step(
             CHARGES,
             say!("the higher die is {}, with {} to cover", roll, gap.unwrap_or_default()),
         );
@@ -348,7 +357,7 @@ impl Heresy {
             && [unit, target]
                 .into_iter()
                 .any(|it| cx.get(self[it].turn.volleyed) > 0 || !cx.is_complete());
-        Ok(roll >= need && !(was_fired_on && cx.option(2) == 1))
+        Ok(roll >= need && !(was_fired_on && cx.forks().option(2) == 1))
     }
 
     pub(crate) fn settle_charge(&self, cx: &mut Cx, unit: UnitId, target: UnitId) {
@@ -379,17 +388,18 @@ impl Heresy {
         self.forbid(cx, Value::Volley, own, Some(Party::unit(target)), "fire a volley")?;
         let host = self.host(cx, unit);
         let charger = UnitId::from_stored(cx.get(self.provoker))
-            .filter(|_| cx.phase() == Phase::Charge as usize);
+            .filter(|_| cx.turns().phase() == Phase::Charge as usize);
         let is_charging =
             charger == Some(host) && cx.get(self[host].turn.charging) == target.stored();
         let is_charged =
             charger == Some(target) && cx.get(self[unit].turn.attacked_by) == target.stored();
         if !is_charging && !is_charged {
             return cx
+                .faults()
                 .gap(VOLLEYS, say!("a volley is fired only between a charger and its target"));
         }
         if is_charging && cx.get(self[target].turn.volleyed) == host.stored() {
-            cx.foul(VOLLEYS, say!("the charger's volley comes first"))?;
+            cx.faults().foul(VOLLEYS, say!("the charger's volley comes first"))?;
         }
         self.use_volley(cx, unit, if is_charging { host } else { target })
     }
@@ -397,11 +407,11 @@ impl Heresy {
     /// Each side fires once in a charge, by a volley or by Overwatch.
     pub(super) fn use_volley(&self, cx: &mut Cx, unit: UnitId, charger: UnitId) -> Flow {
         match cx.get(self[unit].turn.volleyed) {
-            BARRED => {
-                cx.gap(VOLLEYS, say!("this charge allows {} no volley or Overwatch", unit))?
-            }
+            BARRED => cx
+                .faults()
+                .gap(VOLLEYS, say!("this charge allows {} no volley or Overwatch", unit))?,
             last if last == charger.stored() => {
-                cx.breach(VOLLEYS, say!("{} has already fired in this charge", unit))?
+                cx.faults().breach(VOLLEYS, say!("{} has already fired in this charge", unit))?
             }
             _ => {}
         }

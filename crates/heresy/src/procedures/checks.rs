@@ -95,7 +95,7 @@ impl Heresy {
         }
         let lowest = living.iter().min_by_key(|group| check.nerve.of(group.1));
         let lowest = lowest.and_then(|group| Some((group.0, check.nerve.of(group.1)?)));
-        let lowest = cx.require(
+        let lowest = cx.faults().require(
             lowest,
             check.rule,
             say!("{} has no {} that can be read", check.unit.unit, check.nerve.name()),
@@ -142,11 +142,12 @@ impl Heresy {
             let others: SmallVec<[Basis; 4]> =
                 others.filter(|other| bases.iter().all(|own| own.1 != other.1)).collect();
             let why = say!("this fits only if a leader joined {}, which the log doesn't say", unit);
-            if let Some(pick) = cx.suppose(1 + others.len(), check.rule, why).checked_sub(1) {
+            if let Some(pick) = cx.forks().suppose(1 + others.len(), check.rule, why).checked_sub(1)
+            {
                 bases = SmallVec::from_elem(others[pick], 1);
             }
         }
-        let basis = bases[cx.option(bases.len())];
+        let basis = bases[cx.forks().option(bases.len())];
         self.passes_on(cx, check, basis)
     }
 
@@ -174,39 +175,43 @@ impl Heresy {
         let context =
             Context { nerve: Some(check.nerve), status: check.status, fact, ..self.context() };
         let (unit, name) = (context.of(check.unit), check.nerve.name());
-        if let Some(by) = cx.given(Value::PassesChecks, &unit) {
+        if let Some(by) = cx.rules().given(Value::PassesChecks, &unit) {
             cx.rolls().allow(check.ask);
-            cx.step(by.id, say!("{} passes with no roll", check.unit.unit));
+            cx.working().step(by.id, say!("{} passes with no roll", check.unit.unit));
             return Ok(Rolled { passed: true, double: None });
         }
         let changes =
-            cx.changes(check.nerve.value(), &context.of(models.during(check.unit.moments)));
-        let penalty =
-            if check.penalty > 0 { cx.value(Value::CheckPenalty, check.penalty, &unit) } else { 0 };
-        let value = cx.changed(&changes, base) + check.bonus - penalty;
-        let value = cx.floored(&changes, value).max(0);
-        let modifier =
-            cx.settle(Moment::BeforeChecking, 0, &unit, &mut |cx, done| self.perform(cx, done))?;
-        let sure = cx.value(Value::SureTotal, 0, &unit);
+            cx.rules().changes(check.nerve.value(), &context.of(models.during(check.unit.moments)));
+        let penalty = if check.penalty > 0 {
+            cx.rules().value(Value::CheckPenalty, check.penalty, &unit)
+        } else {
+            0
+        };
+        let value = cx.rules().changed(&changes, base) + check.bonus - penalty;
+        let value = cx.rules().floored(&changes, value).max(0);
+        let modifier = cx
+            .rules()
+            .settle(Moment::BeforeChecking, 0, &unit, &mut |cx, done| self.perform(cx, done))?;
+        let sure = cx.rules().value(Value::SureTotal, 0, &unit);
         if value <= 0 && sure == 0 {
             cx.rolls().allow(check.ask);
-            cx.step(check.rule, say!("a check on {} 0 fails with no roll", name));
+            cx.working().step(check.rule, say!("a check on {} 0 fails with no roll", name));
             return Ok(Rolled { passed: false, double: None });
         }
         let (dice, ask) = (
-            cx.value(Value::CheckDice, 2, &unit),
-            check.ask.rerolled(cx.reroll(Value::CheckRolls, &unit)),
+            cx.rules().value(Value::CheckDice, 2, &unit),
+            check.ask.rerolled(cx.rules().reroll(Value::CheckRolls, &unit)),
         );
         let (total, double) = match dice > 2 || shows_doubles {
             false => (cx.rolls().total(ask, 2)?, None),
             true => {
                 let mut faces = cx.rolls().faces(ask, dice, Cuts::EVERY_FACE)?;
                 faces.sort_unstable();
-                if cx.given(Value::HighestCheckDice, &unit).is_some() {
+                if cx.rules().given(Value::HighestCheckDice, &unit).is_some() {
                     faces.reverse();
-                } else if cx.given(Value::PicksCheckDice, &unit).is_some() {
+                } else if cx.rules().given(Value::PicksCheckDice, &unit).is_some() {
                     for kept in 0..2 {
-                        let pick = kept + cx.option(faces.len() - kept);
+                        let pick = kept + cx.forks().option(faces.len() - kept);
                         faces.swap(kept, pick);
                     }
                 }
@@ -215,7 +220,8 @@ impl Heresy {
         };
         let passed = total == 2 || total + modifier <= value.max(sure) && total < 12;
         let outcome = Arg::Text(if passed { "passes" } else { "fails" });
-        cx.step(check.rule, say!("{} {} against {} {}", total + modifier, outcome, name, value));
+        cx.working()
+            .step(check.rule, say!("{} {} against {} {}", total + modifier, outcome, name, value));
         Ok(Rolled { passed, double })
     }
 
@@ -248,8 +254,8 @@ impl Heresy {
         let all =
             all.into_iter().filter_map(|(party, model)| Some((party, check.nerve.of(model)?)));
         let all = self.distinct(cx, check.nerve, all.collect());
-        let basis = all.get(cx.option(all.len())).copied();
-        cx.require(
+        let basis = all.get(cx.forks().option(all.len())).copied();
+        cx.faults().require(
             basis,
             check.rule,
             say!("{} has no {} that can be read", unit, check.nerve.name()),
@@ -283,7 +289,7 @@ impl Heresy {
             ..Check::of(Party::unit(view.own.unit), Nerve::Willpower, view.rule.id)
         };
         let bases = self.bases(cx, &check)?;
-        let basis = bases[cx.option(bases.len())];
+        let basis = bases[cx.forks().option(bases.len())];
         let Rolled { passed, double } = self.roll_check(cx, check, basis, true)?;
         self.perils(cx, caster, double, view.rule)?;
         Ok(passed)

@@ -29,7 +29,7 @@ impl Heresy {
 
     pub(crate) fn out_of_combat(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow {
         if let Some(enemy) = self.locked_with(cx, unit) {
-            cx.gap(rule, say!("{} is locked in combat with {}", unit, enemy))?;
+            cx.faults().gap(rule, say!("{} is locked in combat with {}", unit, enemy))?;
             // It evidently isn't, and that is one mistake.
             self.break_off(cx, unit);
         }
@@ -77,7 +77,8 @@ impl Heresy {
                     .into_iter()
                     .filter(|&enemy| cx.survives(enemy))
                     .collect();
-                let enemy = enemies.get(cx.option(enemies.len())).map(|&enemy| Party::unit(enemy));
+                let enemy =
+                    enemies.get(cx.forks().option(enemies.len())).map(|&enemy| Party::unit(enemy));
                 self.happen(cx, moment, &self.context().of(Party::unit(member)).against(enemy))?;
             }
         }

@@ -38,21 +38,21 @@ impl Heresy {
         for _ in 0..if cx.awaits(Moment::Glanced, unit) { count } else { 0 } {
             self.happen(cx, Moment::Glanced, &hull)?;
         }
-        let cost = cx.value(Value::GlanceCost, 0, &hull);
+        let cost = cx.rules().value(Value::GlanceCost, 0, &hull);
         if cost > 0 {
             cx.hurt(model, cost.saturating_mul(count));
         }
         let skips_the_table = self.any(cx, unit, Is::SUPER_HEAVY.or(Is::FLYER));
         if skips_the_table {
             cx.hurt(model, count);
-            cx.step(
+            cx.working().step(
                 GLANCING,
                 say!("{} loses a hull point for each of {} glancing, with no roll", unit, count),
             );
             return Ok(());
         }
         if no_status && !(cx.reading(Value::ReactionGlancesCost) && self.has_any_status(cx, unit)) {
-            cx.step(
+            cx.working().step(
                 REACTION_GLANCING,
                 say!("a glancing hit from this kind of attack gives no status"),
             );
@@ -78,13 +78,13 @@ impl Heresy {
                 );
                 if self.has(cx, unit, status)
                     && !cx.has_changed(cell)
-                    && cx.suppose_if_partial(2, GLANCING, why) == 1
+                    && cx.forks().suppose_if_partial(2, GLANCING, why) == 1
                 {
                     cx.suppose_was(cell, 0);
                 }
                 if self.has(cx, unit, status) {
                     cx.hurt(model, 1);
-                    cx.step(
+                    cx.working().step(
                         GLANCING,
                         say!("{} is already {}, so it loses a hull point", unit, status.name()),
                     );

@@ -30,13 +30,14 @@ impl Heresy {
         let splits = lines.iter().any(|line| line.target != lines[0].target);
         let is_free_to_split = splits
             && cx
+                .rules()
                 .given(Value::SplitFire, &self.context().unit(attack.unit, Moment::Shooting))
                 .is_some();
         let splits = splits && !is_free_to_split;
         if splits
             && (attack.occasion != Occasion::Shooting || !self.any(cx, attack.unit, Is::VEHICLE))
         {
-            cx.breach(SHOOTING, say!("{} can shoot at only one unit", attack.unit))?;
+            cx.faults().breach(SHOOTING, say!("{} can shoot at only one unit", attack.unit))?;
         }
         for (index, line) in lines.iter().enumerate() {
             if lines[..index].iter().all(|earlier| earlier.target != line.target) {
@@ -54,7 +55,7 @@ impl Heresy {
         for (index, line) in lines.iter().enumerate() {
             if self[line.weapon.profiles[0]].is_melee {
                 let say = say!("{} is a melee weapon", line.weapon.profiles[0]);
-                cx.breach_at(line.weapon.place, WEAPONS, say)?;
+                cx.faults().breach_at(line.weapon.place, WEAPONS, say)?;
                 return Err(cx.halt());
             }
             picker.pick(cx, index, line)?;
@@ -95,13 +96,13 @@ impl Heresy {
         ranged.dedup();
         let is_one_group = cx.facts().pools_left(crate::keys::HIT.by(WEAPONS)) == 1;
         if ranged.len() > 1 && is_one_group {
-            cx.guess_the_weapon();
-            ranged = SmallVec::from_elem(ranged[cx.option(ranged.len())], 1);
+            cx.forks().guess_the_weapon();
+            ranged = SmallVec::from_elem(ranged[cx.forks().option(ranged.len())], 1);
         }
         let [first] = ranged[..] else {
             self.check_target(cx, attack, attack.target)?;
-            cx.hint("add `with WEAPON`, or a `fire:` line for each weapon");
-            return Err(cx.need(
+            cx.faults().hint("add `with WEAPON`, or a `fire:` line for each weapon");
+            return Err(cx.faults().need(
                 Lack::Fact,
                 WEAPONS,
                 say!("the log doesn't say what {} fired", attack.unit),
@@ -116,13 +117,15 @@ impl Heresy {
         let context = self.context();
         if cx.muster[target].player == cx.muster[attack.unit].player
             && cx
+                .rules()
                 .given(
                     Value::ShootFriends,
                     &context.unit(attack.unit, Moment::Shooting).against(Party::unit(target)),
                 )
                 .is_none()
         {
-            cx.foul(SHOOTING, say!("{} and {} are on the same side", attack.unit, target))?;
+            cx.faults()
+                .foul(SHOOTING, say!("{} and {} are on the same side", attack.unit, target))?;
         }
         self.suppose_joined(cx, target);
         self.exposed(cx, target, SHOOTING)?;
@@ -136,7 +139,7 @@ impl Heresy {
         )?;
         if attack.occasion == Occasion::Shooting {
             if let Some(other) = self.locked_with(cx, target) {
-                cx.gap(
+                cx.faults().gap(
                     SHOOTING,
                     say!("{} is in combat with {} and can't be shot at", target, other),
                 )?;
@@ -214,7 +217,7 @@ impl Heresy {
         for index in 0..shots.len() {
             let rest =
                 shots[index..].iter().take_while(|it| it.section == shots[index].section).count();
-            let next = index + cx.option(rest);
+            let next = index + cx.forks().option(rest);
             shots.swap(index, next);
         }
         shots
@@ -225,7 +228,7 @@ impl Scene<'_, '_> {
     /// Faults a group that its rules forbid, and lets them answer to its being declared.
     pub(super) fn check_own_rules(&mut self) -> Flow {
         if let Some(by) = self.overruled(Value::UseWeapon, true) {
-            self.cx.breach(
+            self.cx.faults().breach(
                 by.id,
                 say!("{} doesn't allow this attack with {}", by.printed, self.shot.weapon),
             )?;
@@ -259,24 +262,27 @@ impl Scene<'_, '_> {
         let stated = self.cx.facts().number(self.ask(&SIGHT, SHOOTING));
         if stated == Some(0) && self.game.is_surely_seen(self.cx, unit, target) {
             self.cx
+                .faults()
                 .breach(SHOOTING, say!("the positions give {} a clear line to {}", unit, target))?;
         }
         let is_hidden =
             !self.occasion.answers_fire() && self.game.is_surely_hidden(self.cx, unit, target);
         if stated == Some(1) && is_hidden {
-            self.cx.breach(SHOOTING, say!("the terrain hides {} from {}", target, unit))?;
+            self.cx
+                .faults()
+                .breach(SHOOTING, say!("the terrain hides {} from {}", target, unit))?;
         }
         match stated.or(is_hidden.then_some(0)) {
             None => native::sight_unstated(self),
             Some(0) if self.occasion.is_reaction() => {
-                self.cx.breach(
+                self.cx.faults().breach(
                     REACTIONS,
                     say!("{} can't see {}, and a reaction needs sight", unit, target),
                 )?;
                 self.shot.out_of_sight = true;
             }
             Some(0) if self.overruled(Value::FireOutOfSight, false).is_none() => {
-                self.cx.breach(
+                self.cx.faults().breach(
                     SHOOTING,
                     say!("{} can't be fired at {}, which is out of sight", weapon, target),
                 )?;
@@ -286,7 +292,7 @@ impl Scene<'_, '_> {
         self.check_declared_range()?;
         self.check_arc()?;
         let Some(range) = self.range() else {
-            self.cx.trust();
+            self.cx.forks().trust();
             return Ok(());
         };
         let place =
@@ -295,7 +301,7 @@ impl Scene<'_, '_> {
             Some(Range::Between(_, most)) if range.is_over(self.cx, most) => {
                 let say =
                     say!("{} reaches {}\", and {} is {} away", weapon, most, target, range.inches);
-                self.cx.breach_at(place, SHOOTING, say)?;
+                self.cx.faults().breach_at(place, SHOOTING, say)?;
             }
             Some(Range::Between(least @ 1.., _)) if !range.is_over(self.cx, least - 1) => {
                 let say = say!(
@@ -305,10 +311,10 @@ impl Scene<'_, '_> {
                     target,
                     range.inches
                 );
-                self.cx.breach_at(place, SHOOTING, say)?;
+                self.cx.faults().breach_at(place, SHOOTING, say)?;
             }
             Some(_) => {}
-            None => self.cx.unchecked(
+            None => self.cx.faults().unchecked(
                 Lack::Characteristic,
                 SHOOTING,
                 say!("{} has no R that can be read", weapon),
@@ -323,9 +329,9 @@ impl Scene<'_, '_> {
         };
         let is_assault = self.game[weapon].is_assault;
         match is_assault {
-            None => self.cx.trust(),
+            None => self.cx.forks().trust(),
             Some(usual) if usual == self.overruled(Value::FireInVolley, usual).is_some() => {
-                self.cx.breach(
+                self.cx.faults().breach(
                     VOLLEYS,
                     say!("a volley takes Assault weapons, and {} isn't one", weapon),
                 )?;
@@ -353,19 +359,20 @@ impl Scene<'_, '_> {
                 self.shot.snap = Some("it is a Centreline weapon on a Strike")
             }
             STRIKE if profile.mark("Mount").is_none() => {
-                self.cx.unchecked(
+                self.cx.faults().unchecked(
                     Lack::Characteristic,
                     FLYERS,
                     say!("what a Strike may fire hangs on {}'s mount", weapon),
                 );
             }
-            STRIKE => self.cx.breach(
+            STRIKE => self.cx.faults().breach(
                 FLYERS,
                 say!("a Strike fires only Centreline weapons and guided missiles"),
             )?,
-            _ if is_battle_weapon => {
-                self.cx.breach(FLYERS, say!("a Drop or Extraction fires only Defensive weapons"))?
-            }
+            _ if is_battle_weapon => self
+                .cx
+                .faults()
+                .breach(FLYERS, say!("a Drop or Extraction fires only Defensive weapons"))?,
             _ => {}
         }
         Ok(())
@@ -376,7 +383,7 @@ impl Scene<'_, '_> {
         let (game, Shot { unit, weapon, .. }) = (self.game, &self.shot);
         let (unit, weapon) = (*unit, *weapon);
         if self.shot.skill == Some(0) {
-            self.cx.breach(HIT_TEST, say!("a model with BS 0 can't shoot"))?;
+            self.cx.faults().breach(HIT_TEST, say!("a model with BS 0 can't shoot"))?;
             return Err(self.cx.halt());
         }
         let is_battle_weapon =
@@ -389,10 +396,10 @@ impl Scene<'_, '_> {
             && self.occasion.is_reaction()
             && self.overruled(Value::ReactWithWeapon, false).is_none()
         {
-            self.cx.hint(
+            self.cx.faults().hint(
                 "give a sponson or pintle weapon the item `Mount (Sponson)` or `Mount (Pintle)`",
             );
-            self.cx.breach(
+            self.cx.faults().breach(
                 REACTIONS,
                 say!("a vehicle reacts only with Defensive weapons, and {} isn't one", weapon),
             )?;

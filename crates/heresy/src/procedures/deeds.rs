@@ -61,7 +61,7 @@ impl Heresy {
     /// Lets a party's rules answer to an event.
     #[inline]
     pub(crate) fn happen(&self, cx: &mut Cx, moment: Moment, situation: &Situation) -> Flow {
-        cx.happen(moment, situation, &mut |cx, done| self.perform(cx, done))
+        cx.rules().happen(moment, situation, &mut |cx, done| self.perform(cx, done))
     }
 
     /// Faults what a rule says that a party can't do.
@@ -73,10 +73,10 @@ impl Heresy {
         other: Option<Party>,
         what: &'static str,
     ) -> Flow {
-        match cx.denied(value, &self.context().of(party).against(other)) {
-            Some(by) => {
-                cx.breach(by.id, say!("with {}, {} can't {}", by.printed, party.unit, what))
-            }
+        match cx.rules().denied(value, &self.context().of(party).against(other)) {
+            Some(by) => cx
+                .faults()
+                .breach(by.id, say!("with {}, {} can't {}", by.printed, party.unit, what)),
             None => Ok(()),
         }
     }
@@ -85,11 +85,11 @@ impl Heresy {
         let (unit, by, [amount, ..]) = (done.to.unit, done.by, done.amounts);
         match Doing::of(done.deed) {
             Doing::Gain(status) if self.band_size(cx, unit) > 0 => {
-                cx.fired(by.id, say!("{} makes {} {}", by.printed, unit, status.name()));
+                cx.working().fired(by.id, say!("{} makes {} {}", by.printed, unit, status.name()));
                 self.gain(cx, unit, status)?;
             }
             Doing::Lose(status) if self.has(cx, unit, status) => {
-                cx.fired(by.id, say!("{} steadies {}", by.printed, unit));
+                cx.working().fired(by.id, say!("{} steadies {}", by.printed, unit));
                 self.lose(cx, unit, status);
             }
             Doing::Gain(_) | Doing::Lose(_) => {}
@@ -98,7 +98,10 @@ impl Heresy {
             }
             Doing::CheckAtOnce(status) => self.owe_at_once(cx, unit, status, by.id),
             Doing::Wither(stat) => {
-                cx.fired(by.id, say!("{} weakens {} for the rest of the battle", by.printed, unit));
+                cx.working().fired(
+                    by.id,
+                    say!("{} weakens {} for the rest of the battle", by.printed, unit),
+                );
                 self.wither(cx, unit, stat);
             }
             Doing::Allow(extra) => self.allow(cx, unit, extra, amount, by),
@@ -129,13 +132,13 @@ impl Heresy {
                         .into_iter()
                         .filter(|&status| self.has(cx, unit, status))
                         .collect();
-                    let Some(&status) = had.get(cx.option(had.len())) else { break };
-                    cx.fired(by.id, say!("{} steadies {}", by.printed, unit));
+                    let Some(&status) = had.get(cx.forks().option(had.len())) else { break };
+                    cx.working().fired(by.id, say!("{} steadies {}", by.printed, unit));
                     self.lose(cx, unit, status);
                 }
             }
             Deed::CancelChecks => {
-                cx.fired(by.id, say!("{} spares {} its checks", by.printed, unit));
+                cx.working().fired(by.id, say!("{} spares {} its checks", by.printed, unit));
                 self.band(cx, unit)
                     .into_iter()
                     .flat_map(|member| self[member].checks)
@@ -180,14 +183,15 @@ impl Heresy {
                 )?;
             }
             Deed::TakeAdvantage => {
-                cx.fired(by.id, say!("{} gives {} Challenge Advantage", by.printed, unit));
+                cx.working()
+                    .fired(by.id, say!("{} gives {} Challenge Advantage", by.printed, unit));
                 for (model, has_it) in self.duel(cx, unit).into_iter().flatten().zip([true, false])
                 {
                     cx.reset(self[model.unit].turn.advantage, has_it);
                 }
             }
             Deed::FightAgain => {
-                cx.fired(by.id, say!("with {}, the combat is fought again", by.printed));
+                cx.working().fired(by.id, say!("with {}, the combat is fought again", by.printed));
                 for member in self
                     .combat(cx, unit)
                     .into_iter()
@@ -202,21 +206,23 @@ impl Heresy {
                 }
             }
             Deed::CancelRoutCheck => {
-                cx.fired(by.id, say!("{} spares {} its Leadership check", by.printed, unit));
+                cx.working()
+                    .fired(by.id, say!("{} spares {} its Leadership check", by.printed, unit));
                 self.band(cx, unit)
                     .into_iter()
                     .for_each(|member| cx.reset(self[member].checks[Status::Routed as usize], 0));
             }
             Deed::Disorder => {
-                cx.fired(by.id, say!("{} makes {}'s charge Disordered", by.printed, unit));
+                cx.working()
+                    .fired(by.id, say!("{} makes {}'s charge Disordered", by.printed, unit));
                 cx.reset(self[unit].turn.disordered, 2);
             }
             Deed::StopCharge => {
-                cx.fired(by.id, say!("{} stops {}'s charge", by.printed, unit));
+                cx.working().fired(by.id, say!("{} stops {}'s charge", by.printed, unit));
                 cx.reset(self[unit].turn.measured, super::charge::ENDED);
             }
             Deed::CounterCharge | Deed::Pounce => {
-                let enemy = cx.require(
+                let enemy = cx.faults().require(
                     other,
                     by.id,
                     say!("the log doesn't say whom {} is aimed at", by.printed),
@@ -224,15 +230,13 @@ impl Heresy {
                 self.charge_at_once(cx, unit, enemy.unit, deed == Deed::CounterCharge, by)?;
             }
             Deed::Destroy => {
-                cx.fired(by.id, say!("{} destroys {}", by.printed, unit));
+                cx.working().fired(by.id, say!("{} destroys {}", by.printed, unit));
                 self.band(cx, unit).into_iter().for_each(|member| self.destroy(cx, member));
             }
             Deed::Score => {
-                cx.fired(
-                    by.id,
-                    say!("{} scores {} for {}", cx.muster[unit].player, count, by.printed),
-                );
-                cx.award(cx.muster[unit].player, count);
+                let player = cx.muster[unit].player;
+                cx.working().fired(by.id, say!("{} scores {} for {}", player, count, by.printed));
+                cx.award(player, count);
             }
             Deed::React => {
                 let occasion = if to.moments.has(Moment::Shot) {
@@ -261,9 +265,10 @@ impl Heresy {
         if count == 0 || self.band_size(cx, to.unit) == 0 {
             return Ok(());
         }
-        cx.within_pool_limit(by.id, count)?;
+        cx.faults().within_pool_limit(by.id, count)?;
         let noun = if batch.hits > 0 { "hit" } else { "wound" };
-        cx.fired(by.id, say!("{} deals {} to {}", by.printed, Arg::Count(count, noun), to.unit));
+        cx.working()
+            .fired(by.id, say!("{} deals {} to {}", by.printed, Arg::Count(count, noun), to.unit));
         let unit = if is_duellist { to.unit } else { self.host_before(cx, to.unit) };
         let dealer = dealer.map_or(unit, |dealer| dealer.unit);
         let shot = Shot {
@@ -272,7 +277,7 @@ impl Heresy {
             ..Shot::plain(by.printed, dealer, unit, stats)
         };
         // Whatever was under way has values of its own, which these joins can't see.
-        cx.keep_apart();
+        cx.forks().keep_apart();
         self.batter(
             cx,
             Occasion::Hazard,
@@ -284,10 +289,10 @@ impl Heresy {
     pub(super) fn rupture(&self, cx: &mut Cx, to: Party, by: Held) -> Flow {
         let bases = self.bases(cx, &Check::of(to, Nerve::Willpower, by.id))?;
         let ((models, printed), context) = (
-            bases[cx.option(bases.len())],
+            bases[cx.forks().option(bases.len())],
             Context { fact: Some(Fact::Rupture), ..self.context() },
         );
-        let willpower = cx.value(Value::Willpower, printed, &context.of(models));
+        let willpower = cx.rules().value(Value::Willpower, printed, &context.of(models));
         let stats = Stats { ap: Some(NONE), damage: Some(1), ..Stats::default() };
         self.harm(
             cx,
@@ -316,7 +321,7 @@ impl Heresy {
         };
         let left = cx.get(row.cell(index)).saturating_add(wounds).min(full(cx, index));
         cx.set(row.cell(index), left);
-        cx.fired(
+        cx.working().fired(
             by.id,
             say!(
                 "{} leaves {} with {}",
@@ -337,13 +342,13 @@ impl Heresy {
             let model = ModelId {
                 unit,
                 index: fallen.remove(if cx.muster[unit].groups.len() > 1 {
-                    cx.option(fallen.len())
+                    cx.forks().option(fallen.len())
                 } else {
                     0
                 }),
             };
             cx.set(cx.wounds(unit).cell(model.index), cx.full_wounds(model));
-            cx.fired(by.id, say!("{} brings {} back", by.printed, model));
+            cx.working().fired(by.id, say!("{} brings {} back", by.printed, model));
         }
     }
 

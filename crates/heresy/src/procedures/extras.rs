@@ -76,7 +76,7 @@ impl Extras {
 
 impl Heresy {
     pub(super) fn allow(&self, cx: &mut Cx, unit: UnitId, extra: Extra, inches: i32, by: Held) {
-        cx.fired(by.id, say!("{} gives {} an {}", by.printed, unit, extra.name()));
+        cx.working().fired(by.id, say!("{} gives {} an {}", by.printed, unit, extra.name()));
         for cell in
             self.band(cx, unit).into_iter().filter_map(|member| self[member].extras.cell(extra))
         {
@@ -104,7 +104,7 @@ impl Heresy {
         for unit in cx.muster.units() {
             let extras = &self[unit].extras;
             if extras.0.iter().flatten().any(|&cell| cx.may_be_set(cell))
-                && cx.active().is_some_and(|active| active != cx.muster[unit].player)
+                && cx.turns().active().is_some_and(|active| active != cx.muster[unit].player)
             {
                 extras.forget(cx);
             }
@@ -114,7 +114,7 @@ impl Heresy {
     /// Faults a move or a charge that a rule has given a unit which was already pinned.
     pub(super) fn free_to_move(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         match self.had(cx, unit, Status::Pinned, Occasion::Answer) {
-            true => cx.breach(STATUSES, say!("{} is pinned and can't move", unit)),
+            true => cx.faults().breach(STATUSES, say!("{} is pinned and can't move", unit)),
             false => Ok(()),
         }
     }

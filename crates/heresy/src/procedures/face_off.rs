@@ -26,7 +26,7 @@ impl Heresy {
         self.swap_duellists(cx, models);
         self.begin_duelling(cx, models[0], models[1])?;
         if let Some(late) = models.into_iter().find(|it| cx.is(self[it.unit].turn.to_strike)) {
-            cx.gap(CHALLENGES, say!("{} hasn't struck in the last round", late))?;
+            cx.faults().gap(CHALLENGES, say!("{} hasn't struck in the last round", late))?;
         }
         self.check_gambits(cx, models)?;
         let mut weapons = [None; 2];
@@ -42,11 +42,12 @@ impl Heresy {
             cx.set(turn.face_offs, (so_far + 1).min(2));
         }
         cx.declared()?;
-        cx.unless_unlogged(CHALLENGES)?;
+        cx.forks().unless_unlogged(CHALLENGES)?;
         let parties = [0, 1]
             .map(|at| Party::model(cx.muster, models[at]).with(weapons[at]).when(Moment::Duelling));
         let is_first = [0, 1].map(|at| {
-            cx.given(Value::WinsFocus, &self.context().of(parties[at]).against(parties[1 - at]))
+            cx.rules()
+                .given(Value::WinsFocus, &self.context().of(parties[at]).against(parties[1 - at]))
                 .is_some()
         });
         let leader = match is_first {
@@ -75,12 +76,14 @@ impl Heresy {
                 let die = i32::from(if dice > 0 { faces.max() } else { faces.min() }.unwrap_or(0));
                 let context = Context { focus: Some((die, penalty)), ..self.context() };
                 let duel = context.of(parties[at]).against(parties[1 - at]);
-                totals[at] =
-                    cx.settle(Moment::RolledFocus, die + bonus, &duel, &mut |cx, done| {
-                        self.perform(cx, done)
-                    })?;
+                totals[at] = cx.rules().settle(
+                    Moment::RolledFocus,
+                    die + bonus,
+                    &duel,
+                    &mut |cx, done| self.perform(cx, done),
+                )?;
             }
-            cx.step(
+            cx.working().step(
                 CHALLENGES,
                 say!(
                     "Focus is {} for {} and {} for {}",
@@ -93,7 +96,7 @@ impl Heresy {
             if totals[0] != totals[1] {
                 return Ok(usize::from(totals[1] > totals[0]));
             }
-            cx.join(all)?;
+            cx.forks().join(all)?;
         }
         Err(cx.impossible())
     }
@@ -108,8 +111,11 @@ impl Heresy {
         let (turn, is) = (&self[model.unit].turn, self.model(cx, model).is);
         let initiative = self.duelling_blow(cx, model, weapon, foe, false)?.stats.initiative;
         let initiative = if self.has_any_status(cx, model.unit) { Some(1) } else { initiative };
-        let initiative =
-            cx.require(initiative, CHALLENGES, say!("{} has no I or IM that can be read", model))?;
+        let initiative = cx.faults().require(
+            initiative,
+            CHALLENGES,
+            say!("{} has no I or IM that can be read", model),
+        )?;
         let (context, own) =
             (self.context(), Party::model(cx.muster, model).with(weapon).when(Moment::Duelling));
         let theirs = WeaponId::from_stored(cx.get(self[foe.unit].turn.duel_weapon));
@@ -117,23 +123,26 @@ impl Heresy {
             .of(own)
             .against(Party::model(cx.muster, foe).with(theirs).when(Moment::Duelling));
         let lost = cx.full_wounds(model) - cx.wounds_of(model);
-        let lost = cx.value(Value::FocusLost, lost, &duel) + i32::from(is.meets(Is::HEAVY));
-        let by_rules =
-            cx.settle(Moment::FacingOff, 0, &duel, &mut |cx, done| self.perform(cx, done))?;
-        let mut bonus = cx.value(Value::FocusFromInitiative, initiative, &duel)
+        let lost = cx.rules().value(Value::FocusLost, lost, &duel) + i32::from(is.meets(Is::HEAVY));
+        let by_rules = cx
+            .rules()
+            .settle(Moment::FacingOff, 0, &duel, &mut |cx, done| self.perform(cx, done))?;
+        let mut bonus = cx.rules().value(Value::FocusFromInitiative, initiative, &duel)
             + i32::from(is.meets(Is::LIGHT))
             + by_rules
             - lost;
         bonus += cx.get(turn.poised);
         cx.reset(turn.poised, 0);
         let support = self.outside_support(cx, model)?;
-        let support = cx.value(Value::Support, support, &duel);
+        let support = cx.rules().value(Value::Support, support, &duel);
         if cx.muster.could_read(Quantity::Support) {
             cx.reset(turn.supported, support);
         }
-        let cheered = if cx.given(Value::SupportAsAttacks, &duel).is_some() { support } else { 0 };
+        let cheered =
+            if cx.rules().given(Value::SupportAsAttacks, &duel).is_some() { support } else { 0 };
         cx.reset(turn.cheered, cheered);
-        let (bonus, dice) = (bonus + support - cheered, cx.value(Value::FocusDice, 0, &duel));
+        let (bonus, dice) =
+            (bonus + support - cheered, cx.rules().value(Value::FocusDice, 0, &duel));
         Ok(Focus { bonus, penalty: lost - by_rules.min(0), dice })
     }
 
@@ -151,23 +160,25 @@ impl Heresy {
                 for (group, own, count) in self.living(cx, member) {
                     let usual = if own.is.meets(Is::WALKER) { 5 } else { 1 };
                     friends += count
-                        * cx.value(
-                            Value::SupportWeight,
-                            usual,
-                            &self.context().of(Party::group(member, group)),
-                        )
-                        .min(100);
+                        * cx.rules()
+                            .value(
+                                Value::SupportWeight,
+                                usual,
+                                &self.context().of(Party::group(member, group)),
+                            )
+                            .min(100);
                 }
             }
         }
         let most = 2 * ((friends.max(0) + 4) / 5);
         let Some(stated) = cx.facts().number(SUPPORT.by(CHALLENGES).about(model.unit, false))
         else {
-            cx.trust();
-            return Ok(cx.option(most as usize + 1) as i32);
+            cx.forks().trust();
+            return Ok(cx.forks().option(most as usize + 1) as i32);
         };
         if stated > most {
-            cx.gap(CHALLENGES, say!("{}'s friends can give at most {} support", model, most))?;
+            cx.faults()
+                .gap(CHALLENGES, say!("{}'s friends can give at most {} support", model, most))?;
         }
         Ok(stated)
     }

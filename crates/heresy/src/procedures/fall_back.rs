@@ -23,26 +23,29 @@ impl Heresy {
         } else {
             self.begin_move(cx, unit, Phase::Rout)?;
             if !self.has(cx, unit, Status::Routed) {
-                cx.breach(STATUSES, say!("{} isn't routed, so it doesn't fall back", unit))?;
+                cx.faults()
+                    .breach(STATUSES, say!("{} isn't routed, so it doesn't fall back", unit))?;
             }
             cx.set(self[unit].turn.moved, moved::MOVED);
         }
         cx.declared()?;
         let dice = if self.all(cx, unit, Is::CAVALRY) { 2 } else { 1 };
-        let roll =
-            match cx.value(Value::FallBackDice, 0, &self.context().unit(unit, Moment::FallingBack))
-            {
-                0 => cx.rolls().total(ROLL.by(STATUSES), dice)?,
-                spare => {
-                    // Only the farthest that it may go is checked, so the highest dice count.
-                    let mut faces =
-                        cx.rolls().faces(ROLL.by(STATUSES), dice + spare, Cuts::EVERY_FACE)?;
-                    faces.sort_unstable();
-                    faces[spare as usize..].iter().map(|&face| i32::from(face)).sum()
-                }
-            };
+        let roll = match cx.rules().value(
+            Value::FallBackDice,
+            0,
+            &self.context().unit(unit, Moment::FallingBack),
+        ) {
+            0 => cx.rolls().total(ROLL.by(STATUSES), dice)?,
+            spare => {
+                // Only the farthest that it may go is checked, so the highest dice count.
+                let mut faces =
+                    cx.rolls().faces(ROLL.by(STATUSES), dice + spare, Cuts::EVERY_FACE)?;
+                faces.sort_unstable();
+                faces[spare as usize..].iter().map(|&face| i32::from(face)).sum()
+            }
+        };
         if inches.is_none() && !cx.facts().mentions(&EDGE) {
-            cx.ask_the_table(EDGE.by(STATUSES), roll)?;
+            cx.forks().ask_the_table(EDGE.by(STATUSES), roll)?;
         }
         self.travel(
             cx,
@@ -57,7 +60,7 @@ impl Heresy {
                 let seems_so = cx.facts().pools_left(ROLL.by(STATUSES)) > 0
                     || cx.claims_wounds_of(unit)
                     || cx.is_claimed(self[unit].statuses[Status::Suppressed as usize], 1);
-                seems_so && cx.suppose_if_partial(2, STATUSES, why) == 1
+                seems_so && cx.forks().suppose_if_partial(2, STATUSES, why) == 1
             }
         };
         if !is_at_the_edge || self.band_size(cx, unit) == 0 {
@@ -70,7 +73,7 @@ impl Heresy {
             self.lose(cx, unit, Status::Routed);
             self.gain(cx, unit, Status::Suppressed)?;
         } else {
-            cx.step(STATUSES, say!("{} leaves the table", unit));
+            cx.working().step(STATUSES, say!("{} leaves the table", unit));
             self.band(cx, unit).into_iter().for_each(|member| self.destroy(cx, member));
         }
         Ok(())

@@ -24,7 +24,7 @@ impl Heresy {
             self.enter(cx, Phase::Fight)?;
         }
         if self.is_a_hull(cx, unit) {
-            cx.breach(FIGHT, say!("{} is a vehicle and strikes no blows", unit))?;
+            cx.faults().breach(FIGHT, say!("{} is a vehicle and strikes no blows", unit))?;
             return Err(cx.halt());
         }
         cx.reset(self[unit].turn.struck, true);
@@ -47,7 +47,7 @@ impl Heresy {
         let same_step = struck_at > 0
             && !is_extra
             && (self.likely_step(cx, unit, &lines[0]) == Some(struck_at - 1))
-                != (cx.option(2) == 1);
+                != (cx.forks().option(2) == 1);
         let standing = if same_step { self[unit].standing } else { cx.wounds(unit) };
         for line in lines {
             let target = if is_extra {
@@ -160,10 +160,10 @@ impl Heresy {
         self.suppose_joined(cx, target);
         self.still_leads(cx, named, target)?;
         if cx.muster[unit].player == cx.muster[target].player {
-            cx.foul(FIGHT, say!("{} and {} are on the same side", unit, target))?;
+            cx.faults().foul(FIGHT, say!("{} and {} are on the same side", unit, target))?;
         } else if !self.combat(cx, unit).contains(&target) {
-            if cx.has_begun() || !cx.opened_mid_turn() {
-                cx.gap(FIGHT, say!("{} isn't in combat with {}", unit, target))?;
+            if cx.turns().has_begun() || !cx.turns().opened_mid_turn() {
+                cx.faults().gap(FIGHT, say!("{} isn't in combat with {}", unit, target))?;
             }
             let host = self.host(cx, unit);
             self.engage(cx, host, target, true);
@@ -175,21 +175,21 @@ impl Heresy {
     /// status could have slowed both blows to the same step.
     pub(super) fn out_of_step(&self, cx: &mut Cx, hurt: UnitId, say: Say) -> Flow {
         let was_struck = cx.is(self[hurt].turn.struck_at);
-        if was_struck { cx.gap(FIGHT, say) } else { cx.breach(FIGHT, say) }
+        if was_struck { cx.faults().gap(FIGHT, say) } else { cx.faults().breach(FIGHT, say) }
     }
 
     /// Moves the combat on to the step at which these groups strike.
     fn enter_step(&self, cx: &mut Cx, unit: UnitId, shots: &[Shot], same_step: bool) -> Flow {
         let is_slowed = self.has_any_status(cx, unit);
         let step = |shot: &Shot| if is_slowed { Some(1) } else { shot.stats.initiative };
-        let first = cx.require(
+        let first = cx.faults().require(
             shots.first().and_then(step),
             FIGHT,
             say!("{} has no I or IM that can be read", unit),
         )?;
         if shots.iter().any(|shot| step(shot) != Some(first)) {
-            cx.hint("give each Initiative step a `fight` line of its own");
-            return Err(cx.need(
+            cx.faults().hint("give each Initiative step a `fight` line of its own");
+            return Err(cx.faults().need(
                 Lack::Fact,
                 FIGHT,
                 say!("these groups of {} strike at different steps", unit),
@@ -210,9 +210,13 @@ impl Heresy {
                 reached - 1
             );
             // A status that was shaken off unlogged would have made the earlier blows quicker.
-            if reached - 1 == 1 { cx.gap(FIGHT, say) } else { cx.breach(FIGHT, say) }?;
+            if reached - 1 == 1 {
+                cx.faults().gap(FIGHT, say)
+            } else {
+                cx.faults().breach(FIGHT, say)
+            }?;
         }
-        cx.step(FIGHT, say!("{} strikes at Initiative {}", unit, first));
+        cx.working().step(FIGHT, say!("{} strikes at Initiative {}", unit, first));
         for &member in &combat {
             cx.reset(self[member].turn.step, first + 1);
             // Piling in moves models by amounts that nobody writes down.
@@ -239,7 +243,7 @@ impl Heresy {
         for unit in self.victims(cx, fight.targets().chain([fight.unit])) {
             let is_own = cx.muster[unit].player == cx.muster[fight.unit].player;
             // The sources don't say whether a loss to a unit's own weapon scores for the enemy.
-            if cx.has_changed(cx.wounds(unit).whole()) && (!is_own || cx.option(2) == 0) {
+            if cx.has_changed(cx.wounds(unit).whole()) && (!is_own || cx.forks().option(2) == 0) {
                 let mut slain = 0;
                 for model in (0..cx.muster[unit].size()).map(|index| ModelId { unit, index }) {
                     if cx.wounds_of(model) == 0 && cx.before(cx.wounds(unit).cell(model.index)) > 0

@@ -47,7 +47,7 @@ impl Picker<'_> {
     pub fn pick(&mut self, cx: &mut Cx, index: usize, line: &FireLine) -> Flow {
         let (unit, first) = (self.unit, line.weapon.profiles[0]);
         if !line.weapon.carried {
-            cx.breach_at(line.weapon.place, WEAPONS, say!("{} has no {}", unit, first))?;
+            cx.faults().breach_at(line.weapon.place, WEAPONS, say!("{} has no {}", unit, first))?;
             return Err(cx.halt());
         }
         let mut places = self.places(cx, line);
@@ -71,7 +71,7 @@ impl Picker<'_> {
             if places.len() < all.len() && line.count.unwrap_or(1) > able {
                 let say =
                     say!("only {} of {}'s {} can reach and see {}", able, unit, first, line.target);
-                cx.breach_at(line.weapon.place, crate::core_rules::SHOOTING, say)?;
+                cx.faults().breach_at(line.weapon.place, crate::core_rules::SHOOTING, say)?;
                 places = all;
             }
         }
@@ -83,7 +83,7 @@ impl Picker<'_> {
         let carried = if places.is_empty() { 0 } else { own.saturating_add(shared) };
         if carried == 0 || line.count > Some(carried) {
             let say = say!("{} has {} {} left to fire", unit, carried, first);
-            cx.breach_at(line.weapon.place, WEAPONS, say)?;
+            cx.faults().breach_at(line.weapon.place, WEAPONS, say)?;
             if carried == 0 {
                 return Err(cx.halt());
             }
@@ -91,7 +91,7 @@ impl Picker<'_> {
         let wanted = line.count.unwrap_or(carried);
         if wanted as usize > MOST_WEAPONS {
             let say = say!("{} weapons are past the limit of 2000 dice in a pool", wanted);
-            return Err(cx.reject(line.weapon.place, WEAPONS, say));
+            return Err(cx.faults().reject(line.weapon.place, WEAPONS, say));
         }
         let (start, all) = (self.picked.len(), wanted >= own.saturating_add(shared) && shared == 0);
         let (mut from, mut fired, mut bar) = (0, 0, Bar::NoneLeft);
@@ -114,7 +114,7 @@ impl Picker<'_> {
                     break;
                 }
             }
-            let Some(&at) = able.get(cx.option(able.len())) else { break };
+            let Some(&at) = able.get(cx.forks().option(able.len())) else { break };
             self.add(index, places[at]);
             (from, fired) = (at, fired + 1);
         }
@@ -147,7 +147,7 @@ impl Picker<'_> {
             if let Some((held, _)) =
                 fired.peek().and_then(|firer| self.limit(cx, firer.model, weapon))
             {
-                cx.fired(held.id, say!("{}: {} spends a use", held.printed, weapon));
+                cx.working().fired(held.id, say!("{}: {} spends a use", held.printed, weapon));
             }
             for firer in fired {
                 let holder = self.holder(cx, firer.model, weapon);
@@ -303,13 +303,13 @@ impl Picker<'_> {
         let firer = Party::model(cx.muster, model).during(self.occasion.moments()[0]);
         let all: SmallVec<[Changes; 2]> = weapons
             .iter()
-            .map(|weapon| cx.changes(value, &context.of(firer.with(weapon.0))))
+            .map(|weapon| cx.rules().changes(value, &context.of(firer.with(weapon.0))))
             .collect();
         if all.iter().any(|changes| changes.on(1) < count.max(2)) {
             return Err(all.iter().find_map(Changes::by));
         }
         for changes in all.iter().filter(|_| traced) {
-            cx.changed(changes, 1);
+            cx.rules().changed(changes, 1);
         }
         Ok(())
     }
@@ -331,9 +331,9 @@ impl Picker<'_> {
             }
         };
         if line.count.is_none() && matches!(bar, Bar::Weapons(_) | Bar::Profiles(_)) {
-            cx.hint("with no number, every such weapon in the unit fires; write `fire: 3 bolter` for fewer");
+            cx.faults().hint("with no number, every such weapon in the unit fires; write `fire: 3 bolter` for fewer");
         }
-        cx.breach_at(line.weapon.place, near.map_or(WEAPONS, |held| held.id), say)
+        cx.faults().breach_at(line.weapon.place, near.map_or(WEAPONS, |held| held.id), say)
     }
 }
 
@@ -347,7 +347,7 @@ impl Heresy {
         occasion: Occasion,
     ) -> Option<(Held, i32)> {
         let user = Party::model(cx.muster, model).with(weapon).during(occasion.moments()[0]);
-        let changes = cx.changes(Value::Uses, &self.context().of(user));
+        let changes = cx.rules().changes(Value::Uses, &self.context().of(user));
         Some((changes.by()?, changes.on(0)))
     }
 }

@@ -18,7 +18,7 @@ impl Heresy {
         }
         for party in parties {
             for member in self.band(cx, party.unit) {
-                cx.end_uses(Use::Gambit, member);
+                cx.rules().end_uses(Use::Gambit, member);
             }
         }
         Ok(())
@@ -36,28 +36,30 @@ impl Heresy {
         if let Some(both) =
             picks(models[0]).find(|one| picks(models[1]).any(|two| two.id == one.id))
         {
-            cx.breach(GAMBITS, say!("both duellists can't pick {}", both.printed))?;
+            cx.faults().breach(GAMBITS, say!("both duellists can't pick {}", both.printed))?;
         }
         let context = self.context();
         for (model, foe) in [(models[0], models[1]), (models[1], models[0])] {
             let [own, theirs] =
                 [model, foe].map(|model| Party::model(cx.muster, model).when(Moment::Duelling));
             let duel = context.of(own).against(theirs);
-            if let Some(by) = cx.denied(Value::PickGambit, &duel)
+            if let Some(by) = cx.rules().denied(Value::PickGambit, &duel)
                 && picks(model).any(|pick| pick.id != by.id)
             {
-                cx.breach(by.id, say!("with {}, {} can't pick that gambit", by.printed, model))?;
+                cx.faults()
+                    .breach(by.id, say!("with {}, {} can't pick that gambit", by.printed, model))?;
             }
             if picks(model).count() > 1 {
-                cx.breach(GAMBITS, say!("{} picks one gambit in a face-off", model))?;
+                cx.faults().breach(GAMBITS, say!("{} picks one gambit in a face-off", model))?;
             }
-            let Some(by) = cx.given(Value::BarsAGambit, &duel) else { continue };
+            let Some(by) = cx.rules().given(Value::BarsAGambit, &duel) else { continue };
             if !cx.is(self[model.unit].turn.advantage) {
-                cx.gap(by.id, say!("{} is only for the duellist who picks first", by.printed))?;
+                cx.faults()
+                    .gap(by.id, say!("{} is only for the duellist who picks first", by.printed))?;
             }
             let barred = cx.facts().number(BARS.by(by.id).about(model.unit, false));
             if let Some(pick) = picks(foe).find(|pick| Some(pick.stored()) == barred) {
-                cx.breach(by.id, say!("{} bars {}", by.printed, pick.printed))?;
+                cx.faults().breach(by.id, say!("{} bars {}", by.printed, pick.printed))?;
             }
         }
         Ok(())

@@ -44,11 +44,15 @@ impl Heresy {
         // A leader with no line of his own is lifted first, so that nobody overlaps where he was.
         for &leader in &leaders[1..] {
             if cx.facts().units_under(&provost_engine::TO).all(|named| named != leader) {
-                cx.unplace(leader);
+                cx.positions().unplace(leader);
             }
         }
         for member in leaders {
-            let moved = if member == unit { cx.move_to(unit)? } else { cx.move_other(member)? };
+            let moved = if member == unit {
+                cx.positions().move_to(unit)?
+            } else {
+                cx.positions().move_other(member)?
+            };
             longest = longest.into_iter().chain(moved).max_by_key(|it| it.farthest);
         }
         Ok(longest)
@@ -72,7 +76,8 @@ impl Heresy {
         rule: RuleId,
         keep: i32,
     ) -> Flow {
-        let Some(own) = cx.footprints(unit).filter(|_| !self.any(cx, unit, Is::FLYER)) else {
+        let Some(own) = cx.positions().footprints(unit).filter(|_| !self.any(cx, unit, Is::FLYER))
+        else {
             return Ok(());
         };
         let (muster, tolerance) = (cx.muster, cx.muster.tolerance().0);
@@ -83,7 +88,8 @@ impl Heresy {
                 .any(|it| it.is("impassable") && it.outline.gap(model) < -tolerance)
         };
         if let Some(&(index, _)) = own.iter().find(|it| is_stuck(&it.1)) {
-            cx.breach(TERRAIN, say!("{} ends in impassable terrain", ModelId { unit, index }))?;
+            cx.faults()
+                .breach(TERRAIN, say!("{} ends in impassable terrain", ModelId { unit, index }))?;
         }
         let vicinity = Vicinity::of(own.iter().map(|it| &it.1), Inches::whole(keep).0);
         let too_near = |theirs: provost_engine::Footprints| {
@@ -98,9 +104,11 @@ impl Heresy {
             .filter(|&it| muster[it].player != muster[unit].player && !self[it].can_be(Is::FLYER))
         {
             if cx.peek_near(enemy, vicinity).is_some_and(too_near)
-                && cx.footprints(enemy).is_some_and(too_near)
+                && cx.positions().footprints(enemy).is_some_and(too_near)
             {
-                return cx.breach(rule, say!("{} ends within {}\" of {}", unit, keep, enemy));
+                return cx
+                    .faults()
+                    .breach(rule, say!("{} ends within {}\" of {}", unit, keep, enemy));
             }
         }
         self.check_coherency(cx, unit)
@@ -113,7 +121,7 @@ impl Heresy {
             return Ok(());
         }
         for member in self.band_of_host(cx, unit) {
-            let Some(placed) = cx.footprints(member) else { return Ok(()) };
+            let Some(placed) = cx.positions().footprints(member) else { return Ok(()) };
             all.extend(placed.into_iter().map(|it| it.1));
         }
         let inches = if self.any(cx, unit, Is::SKIRMISH) { 3 } else { 2 };
@@ -121,8 +129,10 @@ impl Heresy {
             return Ok(());
         }
         if !cx.is_claimed(self[unit].statuses[Status::Suppressed as usize], 1) {
-            cx.hint("if it couldn't regain coherency, it is Suppressed: add `=> UNIT suppressed`");
-            return cx.gap(
+            cx.faults().hint(
+                "if it couldn't regain coherency, it is Suppressed: add `=> UNIT suppressed`",
+            );
+            return cx.faults().gap(
                 MOVEMENT,
                 say!("{} ends with a gap of over {}\" between its models", unit, inches),
             );
@@ -131,10 +141,11 @@ impl Heresy {
     }
 
     pub(super) fn check_deep_strike(&self, cx: &mut Cx, unit: UnitId) -> Flow {
-        let Some(models) = cx.footprints(unit) else { return Ok(()) };
+        let Some(models) = cx.positions().footprints(unit) else { return Ok(()) };
         let most = Inches::whole(6).0 + cx.muster.tolerance().0;
         if !models.iter().any(|first| models.iter().all(|it| first.1.is_within(&it.1, most))) {
-            cx.breach(RESERVES, say!("a Deep Strike lands within 6\" of its first model"))?;
+            cx.faults()
+                .breach(RESERVES, say!("a Deep Strike lands within 6\" of its first model"))?;
         }
         Ok(())
     }
@@ -145,7 +156,7 @@ impl Heresy {
         if let Some(moved) =
             moved.filter(|it| cx.at_most(it.farthest, Inches::whole(12)) == Answer::No)
         {
-            cx.breach_at(
+            cx.faults().breach_at(
                 moved.place,
                 CHARGES,
                 say!("{} moves {}, more than any charge", moved.model, moved.farthest),
@@ -155,12 +166,12 @@ impl Heresy {
         let gaps: Option<Vec<Inches>> = ours
             .iter()
             .flat_map(|&a| theirs.iter().map(move |&b| (a, b)))
-            .map(|(a, b)| cx.distance(a, b))
+            .map(|(a, b)| cx.positions().distance(a, b))
             .collect();
         match gaps.and_then(|gaps| gaps.into_iter().min()) {
-            Some(gap) if made && cx.at_most(gap, Inches(0)) == Answer::No => {
-                cx.gap(CHARGES, say!("{} ends {} short of base contact with {}", unit, gap, target))
-            }
+            Some(gap) if made && cx.at_most(gap, Inches(0)) == Answer::No => cx
+                .faults()
+                .gap(CHARGES, say!("{} ends {} short of base contact with {}", unit, gap, target)),
             _ => Ok(()),
         }
     }
@@ -173,6 +184,7 @@ impl Heresy {
         rule: RuleId,
     ) -> Flow {
         let Some(centre) = cx
+            .positions()
             .footprint(ModelId { unit: wreck, index: 0 })
             .filter(|_| cx.muster[wreck].size() == 1)
         else {
@@ -185,10 +197,10 @@ impl Heresy {
                 count_within(cx, &models, Inches::whole(6), |model| model.gap(&centre));
             match caught.iter().any(|batch| batch.unit == unit) {
                 true if most == 0 => {
-                    cx.gap(rule, say!("{} is over 6\" from the explosion", unit))?
+                    cx.faults().gap(rule, say!("{} is over 6\" from the explosion", unit))?
                 }
                 false if least > 0 => {
-                    cx.gap(rule, say!("{} is within 6\" of the explosion", unit))?
+                    cx.faults().gap(rule, say!("{} is within 6\" of the explosion", unit))?
                 }
                 _ => {}
             }
@@ -211,7 +223,7 @@ impl Heresy {
                 count_within(cx, &models, Inches::whole(3), |model| model.gap_to_point(centre));
             match near.iter().find(|it| it.0 == unit) {
                 Some(&(_, stated)) if !(least..=most).contains(&stated) => {
-                    cx.breach(
+                    cx.faults().breach(
                         OBJECTIVES,
                         say!(
                             "the positions put {} of {} at the marker, not {}",
@@ -222,7 +234,7 @@ impl Heresy {
                     )?;
                 }
                 None if most > 0 => {
-                    near.push((unit, most - cx.option((most - least + 1) as usize) as i32))
+                    near.push((unit, most - cx.forks().option((most - least + 1) as usize) as i32))
                 }
                 _ => {}
             }

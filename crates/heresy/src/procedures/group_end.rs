@@ -25,17 +25,17 @@ impl Heresy {
         let is_a_target = done.to.moments.has(Moment::Attacked) && !done.is_own;
         match Doing::of(done.deed) {
             Doing::Gain(_) if is_a_target && occasion.gives_no_status() => {
-                cx.idle(
+                cx.working().idle(
                     by.id,
                     say!("{} does nothing: this kind of attack gives no status", by.printed),
                 );
             }
             Doing::Gain(status) => {
-                cx.fired(by.id, say!("{} makes {} {}", by.printed, unit, status.name()));
+                cx.working().fired(by.id, say!("{} makes {} {}", by.printed, unit, status.name()));
                 progress.shocks.push((unit, status));
             }
             Doing::Threaten(_) if !occasion.causes_checks() => {
-                cx.idle(
+                cx.working().idle(
                     by.id,
                     say!("{} does nothing: this kind of attack causes no checks", by.printed),
                 );
@@ -55,7 +55,10 @@ impl Heresy {
                 }
             }
             Doing::Wither(stat) if !progress.withered.contains(&(unit, stat)) => {
-                cx.fired(by.id, say!("{} weakens {} for the rest of the battle", by.printed, unit));
+                cx.working().fired(
+                    by.id,
+                    say!("{} weakens {} for the rest of the battle", by.printed, unit),
+                );
                 progress.withered.push((unit, stat));
             }
             Doing::Wither(_) => {}
@@ -85,14 +88,14 @@ impl Heresy {
 impl Scene<'_, '_> {
     pub(super) fn happen(&mut self, moment: Moment, situation: &Situation) -> Flow {
         let (game, occasion, progress) = (self.game, self.occasion, &mut *self.progress);
-        self.cx.happen(moment, situation, &mut |cx, done| {
+        self.cx.rules().happen(moment, situation, &mut |cx, done| {
             game.perform_in_attack(cx, occasion, progress, done)
         })
     }
 
     pub(super) fn settle(&mut self, moment: Moment, base: i32, situation: &Situation) -> Flow<i32> {
         let (game, occasion, progress) = (self.game, self.occasion, &mut *self.progress);
-        self.cx.settle(moment, base, situation, &mut |cx, done| {
+        self.cx.rules().settle(moment, base, situation, &mut |cx, done| {
             game.perform_in_attack(cx, occasion, progress, done)
         })
     }

@@ -45,23 +45,24 @@ impl Heresy {
         self.suppose_joined(cx, unit);
         self.exposed(cx, unit, COLLISIONS)?;
         if cx.muster[unit].player == cx.muster[vehicle].player || !self.is_a_hull(cx, vehicle) {
-            cx.foul(
+            cx.faults().foul(
                 COLLISIONS,
                 say!("only a vehicle drives through a unit, and only through an enemy"),
             )?;
         }
         if cx.get(self[vehicle].turn.moved) <= moved::HELD && !cx.is(self[vehicle].turn.arrived) {
-            cx.gap(COLLISIONS, say!("{} hasn't moved this turn", vehicle))?;
+            cx.faults().gap(COLLISIONS, say!("{} hasn't moved this turn", vehicle))?;
         }
         if cx.get(self[unit].turn.attacked_by) == vehicle.stored() {
-            cx.repeated(COLLISIONS, say!("{} has already driven through {}", vehicle, unit))?;
+            cx.faults()
+                .repeated(COLLISIONS, say!("{} has already driven through {}", vehicle, unit))?;
         }
         cx.reset(self[unit].turn.attacked_by, vehicle.stored());
         cx.reset(self.provoker, vehicle.stored());
         cx.declared()?;
         let hits = cx.rolls().total(HITS.by(COLLISIONS), 1)?;
         let run_over = Party::unit(unit).when(Moment::Attacked);
-        let hits = cx.value(
+        let hits = cx.rules().value(
             vocabulary::Value::CollisionHits,
             hits,
             &self.context().unit(vehicle, Moment::Driving).against(run_over),
@@ -75,6 +76,7 @@ impl Heresy {
         self.suppose_joined(cx, unit);
         let (ask, most) = (DANGEROUS.by(TERRAIN), self.band_size(cx, unit));
         if cx
+            .rules()
             .denied(vocabulary::Value::DangerousTests, &self.context().unit(unit, Moment::Moving))
             .is_some()
         {
@@ -89,7 +91,7 @@ impl Heresy {
         if self.any(cx, unit, Is::VEHICLE) {
             if let Some(index) = cx.pick_model(unit, |_| wounds > 0) {
                 cx.hurt(ModelId { unit, index }, wounds);
-                cx.step(TERRAIN, say!("{} loses a hull point to the ground", unit));
+                cx.working().step(TERRAIN, say!("{} loses a hull point to the ground", unit));
             }
             return Ok(());
         }
@@ -104,10 +106,8 @@ impl Heresy {
 
     /// The rule by which a model blows up when it is destroyed, and the score for that.
     fn explosive(&self, cx: &mut Cx, model: ModelId) -> Option<(Held, u8)> {
-        let changes = cx.changes(
-            vocabulary::Value::Explosion,
-            &self.context().of(Party::model(cx.muster, model)),
-        );
+        let party = Party::model(cx.muster, model);
+        let changes = cx.rules().changes(vocabulary::Value::Explosion, &self.context().of(party));
         Some((changes.by()?, changes.on(7) as u8))
     }
 
@@ -119,14 +119,14 @@ impl Heresy {
                 && let Some((held, _)) = self.explosive(cx, model)
             {
                 cx.add(self[unit].explosion, 1);
-                cx.fired(held.id, say!("{} owes a roll for {}", unit, held.printed));
+                cx.working().fired(held.id, say!("{} owes a roll for {}", unit, held.printed));
             }
         }
     }
 
     pub(super) fn fault_owed_explosion(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         if let Some(held) = self[unit].explodes.filter(|_| cx.is(self[unit].explosion)) {
-            cx.gap(held.id, say!("{} never rolled for {}", unit, held.printed))?;
+            cx.faults().gap(held.id, say!("{} never rolled for {}", unit, held.printed))?;
             cx.reset(self[unit].explosion, 0);
         }
         Ok(())
@@ -139,25 +139,25 @@ impl Heresy {
         let Some((model, (held, need))) =
             models.into_iter().find_map(|model| Some((model, self.explosive(cx, model)?)))
         else {
-            cx.breach(ALLOCATION, say!("no rule makes {} explode", unit))?;
+            cx.faults().breach(ALLOCATION, say!("no rule makes {} explode", unit))?;
             return Err(cx.halt());
         };
         let owed = cx.get(self[unit].explosion);
         if owed == 0 {
-            cx.gap(held.id, say!("no model of {} has just been destroyed", unit))?;
+            cx.faults().gap(held.id, say!("no model of {} has just been destroyed", unit))?;
         }
         cx.set(self[unit].explosion, (owed - 1).max(0));
         cx.declared()?;
         if !cx.rolls().passes(ROLL.by(held.id), need)? {
-            cx.idle(held.id, say!("{} doesn't explode", unit));
+            cx.working().idle(held.id, say!("{} doesn't explode", unit));
             return Ok(());
         }
         if !cx.facts().mentions(&CAUGHT) {
-            cx.ask_the_table(CAUGHT.by(held.id), 0)?;
-            cx.trust();
+            cx.forks().ask_the_table(CAUGHT.by(held.id), 0)?;
+            cx.forks().trust();
         }
         let hits = cx.full_wounds(model);
-        cx.fired(
+        cx.working().fired(
             held.id,
             say!("{} explodes: {} on each unit within 6\"", unit, Arg::Count(hits, "hit")),
         );

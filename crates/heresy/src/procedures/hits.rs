@@ -75,13 +75,13 @@ impl<'c> Scene<'_, 'c> {
                 if self.occasion.is_melee() { Value::Attacks } else { Value::Firepower },
             );
             let aim = self.aim(&context);
-            let changes = self.cx.changes(what, &aim);
+            let changes = self.cx.rules().changes(what, &aim);
             attacks = 0;
             for own in dice.chunks(firepower.dice as usize) {
                 let rolled =
                     own.iter().copied().map(value).sum::<i32>().saturating_mul(firepower.times);
                 attacks = attacks.saturating_add(
-                    self.cx.changed(&changes, rolled.saturating_add(firepower.plus)),
+                    self.cx.rules().changed(&changes, rolled.saturating_add(firepower.plus)),
                 );
             }
         }
@@ -100,10 +100,11 @@ impl<'c> Scene<'_, 'c> {
     /// Rolls to hit, and applies what follows from the dice alone.
     pub fn hit_tests(&mut self, attacks: i32) -> Flow<HitDice<'c>> {
         let why = say!("{} has no BS that can be read", self.shot.unit);
-        let skill = self.cx.require(self.shot.skill, HIT_TEST, why)?;
+        let skill = self.cx.faults().require(self.shot.skill, HIT_TEST, why)?;
         let row = skill.clamp(1, 10) as usize - 1;
-        let mut cell =
-            |column: usize| self.cx.look_up(Table::ToHit, row, column).clamp(1, NEVER.into()) as u8;
+        let mut cell = |column: usize| {
+            self.cx.rules().look_up(Table::ToHit, row, column).clamp(1, NEVER.into()) as u8
+        };
         let (need, critical) =
             if self.shot.snap.is_some() { (cell(2), NEVER) } else { (cell(0), cell(1)) };
         if let Some(why) = self.shot.snap {
@@ -133,7 +134,7 @@ impl<'c> Scene<'_, 'c> {
         let context = self.context();
         let aim = self.aim(&context);
         let (triggers, any_face) =
-            (self.cx.triggers(Die::Hit, &aim), self.cx.triggers(Die::AnyHit, &aim));
+            (self.cx.rules().triggers(Die::Hit, &aim), self.cx.rules().triggers(Die::AnyHit, &aim));
         let all = || {
             triggers
                 .iter()
@@ -157,7 +158,7 @@ impl<'c> Scene<'_, 'c> {
             _ => {
                 let groups = self.progress.plan.iter().filter(|group| group.0 == self.shot.section);
                 let ask = self.ask(&HIT, HIT_TEST).sole(groups.count() == 1);
-                let ask = ask.rerolled(self.cx.reroll(Value::HitRolls, &aim));
+                let ask = ask.rerolled(self.cx.rules().reroll(Value::HitRolls, &aim));
                 self.cx.rolls().test(ask, attacks, need, cuts)?
             }
         };
@@ -170,14 +171,18 @@ impl<'c> Scene<'_, 'c> {
         let (from, by_skill) = (critical.max(need), tally.at_least(critical.max(need)));
         if critical < NEVER && by_skill > 0 {
             let hits = Arg::Count(by_skill, "critical hit");
-            self.cx.fired_on(HIT_TEST, from, say!("Ballistic Skill above 5 gives {}", hits));
+            self.cx.working().fired_on(
+                HIT_TEST,
+                from,
+                say!("Ballistic Skill above 5 gives {}", hits),
+            );
         }
         Ok(HitDice { tally, need, critical, triggers })
     }
 
     /// Traces a trigger, and keeps for the group's end one that waits for an event.
     pub(super) fn note_trigger(&mut self, trigger: &Trigger, dice: i32, least: u8) {
-        self.cx.triggered(trigger, dice, least);
+        self.cx.rules().triggered(trigger, dice, least);
         if dice > 0 && !trigger.touches_more_than(&[]) {
             self.progress.fired |= trigger.bit;
             self.progress.dice_counted = self.progress.dice_counted.max(dice);
@@ -215,8 +220,8 @@ impl<'c> Scene<'_, 'c> {
         if may_change != [false; 2] {
             let context = self.context();
             let aim = self.aim(&context).firing(fired);
-            is_critical = is_critical || self.cx.given(Value::Critical, &aim).is_some();
-            is_sure = self.cx.given(Value::WoundsAutomatically, &aim).is_some();
+            is_critical = is_critical || self.cx.rules().given(Value::Critical, &aim).is_some();
+            is_sure = self.cx.rules().given(Value::WoundsAutomatically, &aim).is_some();
         }
         if is_critical {
             (batch.extra_damage, batch.labels) = (1, batch.labels | labels::CRITICAL);
@@ -250,7 +255,7 @@ impl<'c> Scene<'_, 'c> {
             .find(|group| Some(group.weapon) == self.shot.profile)?;
         let context = self.context();
         let aim = self.aim(&context);
-        let changes = self.cx.changes(Value::MisfireNumber, &aim);
+        let changes = self.cx.rules().changes(Value::MisfireNumber, &aim);
         Some((changes.by()?, changes.on(0) as u8)).filter(|score| score.1 > 0)
     }
 
@@ -263,9 +268,10 @@ impl<'c> Scene<'_, 'c> {
         let Some(group) = owed.filter(|_| misfires > 0) else {
             return self
                 .cx
+                .working()
                 .idle(held.id, say!("{} does nothing: no die is low enough", held.printed));
         };
-        self.cx.fired_under(
+        self.cx.working().fired_under(
             held.id,
             at_most,
             say!("{}: {} owed", held.printed, Arg::Count(misfires, "misfire")),

@@ -73,7 +73,7 @@ impl Heresy {
                 host
             );
             if (is_joined || cx.claims_wounds_of(leader) || cx.facts().names_model_of(leader))
-                && cx.suppose(2, JOINING, why) == 1
+                && cx.forks().suppose(2, JOINING, why) == 1
             {
                 cx.suppose_was(cell, if is_joined { 0 } else { host.stored() });
             }
@@ -86,7 +86,7 @@ impl Heresy {
         if let Some(cell) = self[leader].joined
             && !cx.is_complete()
             && cx.is(cell)
-            && cx.suppose(2, JOINING, why) == 1
+            && cx.forks().suppose(2, JOINING, why) == 1
         {
             cx.suppose_was(cell, 0);
         }
@@ -102,43 +102,46 @@ impl Heresy {
         self.begin_regrouping(cx, leader)?;
         self.on_the_table(cx, host, JOINING)?;
         if cx.muster[host].player != cx.muster[leader].player || host == leader {
-            cx.foul(JOINING, say!("{} can join only another unit of its own side", leader))?;
+            cx.faults()
+                .foul(JOINING, say!("{} can join only another unit of its own side", leader))?;
             return Err(cx.halt());
         }
         let Some(cell) = self[leader].joined else {
-            cx.breach(JOINING, say!("only Command, Specialist and Paragon models join units"))?;
+            cx.faults()
+                .breach(JOINING, say!("only Command, Specialist and Paragon models join units"))?;
             return Err(cx.halt());
         };
         if self.any(cx, host, Is::VEHICLE) {
-            cx.breach(JOINING, say!("{} is a vehicle, which nobody joins", host))?;
+            cx.faults().breach(JOINING, say!("{} is a vehicle, which nobody joins", host))?;
         }
         let (own, theirs) =
             (Party::unit(leader).when(Moment::Joining), Party::unit(host).when(Moment::Joined));
         self.forbid(cx, Value::Join, own, Some(theirs), "join that unit")?;
         let mixes = self.any(cx, host, Is::AUTOMATA) != self.any(cx, leader, Is::AUTOMATA);
-        if mixes && cx.given(Value::Join, &self.context().of(own).against(theirs)).is_none() {
-            cx.breach(
+        if mixes && cx.rules().given(Value::Join, &self.context().of(own).against(theirs)).is_none()
+        {
+            cx.faults().breach(
                 JOINING,
                 say!("Automata and other models make one unit only where a rule says so"),
             )?;
         }
         // Joining would spare him the fall back that he owes.
         if self.has(cx, leader, Status::Routed) {
-            cx.gap(STATUSES, say!("{} is routed and has to fall back", leader))?;
+            cx.faults().gap(STATUSES, say!("{} is routed and has to fall back", leader))?;
         }
         let host = self.host(cx, host);
         cx.reset(cell, host.stored());
-        cx.step(JOINING, say!("{} is now part of {}", leader, host));
+        cx.working().step(JOINING, say!("{} is now part of {}", leader, host));
         Ok(())
     }
 
     pub(crate) fn leave(&self, cx: &mut Cx, leader: UnitId) -> Flow {
         self.begin_regrouping(cx, leader)?;
         if self.joined_to(cx, leader).is_none() {
-            cx.gap(JOINING, say!("{} hasn't joined a unit", leader))?;
+            cx.faults().gap(JOINING, say!("{} hasn't joined a unit", leader))?;
         }
         self[leader].joined.into_iter().for_each(|cell| cx.reset(cell, 0));
-        cx.step(JOINING, say!("{} is a unit of its own", leader));
+        cx.working().step(JOINING, say!("{} is a unit of its own", leader));
         Ok(())
     }
 

@@ -73,8 +73,8 @@ impl Scene<'_, '_> {
             match under.models <= (had + self.game.joiners.len() as i32).saturating_mul(markers)
                 && !self.cx.is_complete()
             {
-                true => self.cx.gap(rule, say)?,
-                false => self.cx.breach_at(under.place, rule, say)?,
+                true => self.cx.faults().gap(rule, say)?,
+                false => self.cx.faults().breach_at(under.place, rule, say)?,
             }
         }
         Ok(())
@@ -86,7 +86,7 @@ impl Scene<'_, '_> {
         self.measure_blast(&mut covered, None, rule)?;
         for (index, &under) in covered.iter().enumerate() {
             if covered[..index].iter().any(|other| other.unit == under.unit) {
-                self.cx.breach_at(
+                self.cx.faults().breach_at(
                     under.place,
                     rule,
                     say!("a fire group places one marker, whatever its size"),
@@ -94,7 +94,7 @@ impl Scene<'_, '_> {
                 return Err(self.cx.halt());
             }
             if under.unit == target && under.models == 0 {
-                self.cx.breach_at(
+                self.cx.faults().breach_at(
                     under.place,
                     rule,
                     say!("the marker must be placed over a model of {}", target),
@@ -114,7 +114,11 @@ impl Scene<'_, '_> {
     pub fn missing_count(&mut self, range: RangeInclusive<i32>, rule: RuleId) -> i32 {
         let why = say!("`covered:` isn't in the log, so the number of hits is unknown");
         let least = *range.start();
-        if *range.end() <= least { least } else { self.cx.missing_in(range, least, rule, why) }
+        if *range.end() <= least {
+            least
+        } else {
+            self.cx.forks().missing_in(range, least, rule, why)
+        }
     }
 
     /// A scatter roll as the rules leave it.
@@ -152,9 +156,10 @@ impl Scene<'_, '_> {
         }
         if !is_written && counts.iter().all(|under| under.unit != target) {
             let values = self.had(target) as usize + 1;
-            self.cx.ask_the_table(self.ask(&SCATTERED, rule), scatter.inches.unwrap_or(0))?;
+            let ask = self.ask(&SCATTERED, rule);
+            self.cx.forks().ask_the_table(ask, scatter.inches.unwrap_or(0))?;
             let why = say!("`scattered:` isn't in the log, so the number of hits is unknown");
-            let models = self.cx.suppose(values, rule, why) as i32;
+            let models = self.cx.forks().suppose(values, rule, why) as i32;
             counts.push(Under { unit: target, models, place: self.cx.here() });
         }
         Ok(counts)
@@ -173,7 +178,11 @@ impl Scene<'_, '_> {
                 self.cx.may_change(cell);
             }
         }
-        Err(self.cx.need(Lack::Fact, rule, say!("the log doesn't say where the marker landed")))
+        Err(self.cx.faults().need(
+            Lack::Fact,
+            rule,
+            say!("the log doesn't say where the marker landed"),
+        ))
     }
 
     /// Forks over the count for a bystander that was hit, where nothing gives or measures it.
@@ -193,7 +202,7 @@ impl Scene<'_, '_> {
         }
         let why = say!("the log doesn't say how many models of {} were hit", unit);
         let most = self.had(unit) as usize * shapes;
-        let (models, place) = (self.cx.suppose(most + 1, rule, why) as i32, self.cx.here());
+        let (models, place) = (self.cx.forks().suppose(most + 1, rule, why) as i32, self.cx.here());
         counts.extend((models > 0).then_some(Under { unit, models, place }));
     }
 

@@ -20,7 +20,7 @@ impl Gap {
     /// A declared length is rounded up to whole inches; a borderline measured one is either.
     pub fn is_over(self, cx: &mut Cx, limit: i32) -> bool {
         match self.is_measured {
-            true => !cx.within(self.inches, Inches::whole(limit)),
+            true => !cx.positions().within(self.inches, Inches::whole(limit)),
             false => self.inches.rounded_up() > limit,
         }
     }
@@ -30,7 +30,7 @@ impl Gap {
         let slack = if self.is_measured { cx.muster.tolerance().0 } else { 0 };
         let ends = [0, -slack, slack].map(|by| Inches(self.inches.0 + by));
         let is_plain = ends[1].rounded_up() == ends[2].rounded_up();
-        ends[if is_plain { 0 } else { cx.option(3) }]
+        ends[if is_plain { 0 } else { cx.forks().option(3) }]
     }
 }
 
@@ -86,7 +86,7 @@ impl Heresy {
         cx.placed_cell(unit)?;
         let mut all = Vec::new();
         for member in self.band(cx, unit) {
-            all.extend(cx.footprints_before(member)?.into_iter().map(|it| it.1));
+            all.extend(cx.positions().footprints_before(member)?.into_iter().map(|it| it.1));
         }
         Some(all)
     }
@@ -112,7 +112,7 @@ impl Heresy {
             let rounded = [0, -1, 1]
                 .map(|by| Inches(measured.inches.0 + by * cx.muster.tolerance().0).rounded_up());
             if !rounded.into_iter().any(|whole| declared == Inches::whole(whole)) {
-                cx.agree(declared, measured.inches, place, SHOOTING)?;
+                cx.positions().agree(declared, measured.inches, place, SHOOTING)?;
             }
         }
         Ok(measured.or(declared.map(|(inches, _)| Gap { inches, is_measured: false })))
@@ -127,7 +127,8 @@ impl Heresy {
         unit: Party,
         enemy: Party,
     ) -> Inches {
-        let more = cx.value(Value::ApparentDistance, 0, &self.context().of(unit).against(enemy));
+        let more =
+            cx.rules().value(Value::ApparentDistance, 0, &self.context().of(unit).against(enemy));
         Inches(inches.0.saturating_add(Inches::whole(more).0))
     }
 
@@ -162,7 +163,8 @@ impl Heresy {
             muster.units().filter(|&other| other != unit && other != target && blocks(other))
         {
             let is_about = cx.survives(other) && !cx.is(self[other].in_reserve);
-            let Some(placed) = cx.footprints(other).or((!is_about).then(Vec::new)) else {
+            let Some(placed) = cx.positions().footprints(other).or((!is_about).then(Vec::new))
+            else {
                 return false;
             };
             hulls.extend(placed.into_iter().map(|it| it.1));
@@ -181,7 +183,7 @@ impl Heresy {
     /// Forgets where a unit and its leaders are.
     pub(crate) fn take_off_the_table(&self, cx: &mut Cx, unit: UnitId) {
         if cx.placed_cell(unit).is_some() {
-            self.band(cx, unit).into_iter().for_each(|member| cx.unplace(member));
+            self.band(cx, unit).into_iter().for_each(|member| cx.positions().unplace(member));
         }
     }
 }

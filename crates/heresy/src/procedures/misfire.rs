@@ -11,7 +11,7 @@ use crate::squad::Misfires;
 impl Heresy {
     pub(crate) fn misfire(&self, cx: &mut Cx, unit: UnitId, named: Option<&WeaponName>) -> Flow {
         let rule = self[unit].misfires.first().map_or(WEAPONS, |group| group.rule);
-        cx.caused_by(rule);
+        cx.working().caused_by(rule);
         let mut groups: Vec<(&Misfires, i32)> = Vec::new();
         for group in self[unit]
             .misfires
@@ -23,19 +23,24 @@ impl Heresy {
         }
         cx.declared()?;
         if groups.is_empty() {
-            if !cx.opened_mid_turn() || cx.has_begun() {
-                cx.gap(rule, say!("{} owes no misfire", unit))?;
+            if !cx.turns().opened_mid_turn() || cx.turns().has_begun() {
+                cx.faults().gap(rule, say!("{} owes no misfire", unit))?;
             }
-            return Err(match cx.is_complete() && (cx.has_begun() || !cx.opened_mid_turn()) {
-                true => cx.halt(),
-                false => {
-                    cx.need(Lack::Action, rule, say!("the attack that misfired isn't in the log"))
-                }
-            });
+            return Err(
+                match cx.is_complete() && (cx.turns().has_begun() || !cx.turns().opened_mid_turn())
+                {
+                    true => cx.halt(),
+                    false => cx.faults().need(
+                        Lack::Action,
+                        rule,
+                        say!("the attack that misfired isn't in the log"),
+                    ),
+                },
+            );
         }
         let progress = &mut Progress::default();
         while !groups.is_empty() {
-            let (group, hits) = groups.remove(cx.option(groups.len()));
+            let (group, hits) = groups.remove(cx.forks().option(groups.len()));
             let (weapon, firers) = (&self[group.weapon], cx.get(group.firers));
             let shot = Shot {
                 profile: Some(group.weapon),
@@ -56,7 +61,7 @@ impl Heresy {
             let mut scene =
                 Scene { game: self, cx, occasion: Occasion::Misfire, shot, victim: unit, progress };
             scene.check_profile(rule)?;
-            scene.cx.fired(
+            scene.cx.working().fired(
                 rule,
                 say!("{} takes {} from its own {}", unit, Arg::Count(hits, "hit"), group.weapon),
             );
@@ -80,7 +85,7 @@ impl Heresy {
                     Arg::Count(owed, "misfire"),
                     group.weapon
                 );
-                cx.gap(group.rule, say)?;
+                cx.faults().gap(group.rule, say)?;
             }
         }
         Ok(())
@@ -90,7 +95,7 @@ impl Heresy {
 impl Scene<'_, '_> {
     fn check_profile(&mut self, rule: RuleId) -> Flow {
         if self.shot.profile.is_some_and(|weapon| self.game[weapon].is_melee) {
-            return Err(self.cx.need(
+            return Err(self.cx.faults().need(
                 Lack::Procedure,
                 rule,
                 say!("a melee weapon's misfire has its bearer's Strength, which isn't kept"),

@@ -62,7 +62,7 @@ impl Heresy {
     pub(super) fn owe_check(&self, cx: &mut Cx, threat: &Threat) {
         let (Threat { unit, status, modifier, by }, rule) = (*threat, threat.by.id);
         if self.owe(cx, unit, status, modifier, Some(by)) {
-            cx.fired(
+            cx.working().fired(
                 rule,
                 say!(
                     "{} owes a {} check at -{} against being {}",
@@ -73,7 +73,8 @@ impl Heresy {
                 ),
             );
         } else {
-            cx.idle(rule, say!("{} takes no check against being {}", unit, status.name()));
+            cx.working()
+                .idle(rule, say!("{} takes no check against being {}", unit, status.name()));
         }
     }
 
@@ -95,10 +96,10 @@ impl Heresy {
         let shot_at = Party::unit(unit).during(attack.occasion.moments()[1]);
         if had > left
             && 4 * (had - left) >= had
-            && cx.denied(Value::CheckForCasualties, &self.context().of(shot_at)).is_none()
+            && cx.rules().denied(Value::CheckForCasualties, &self.context().of(shot_at)).is_none()
             && self.owe(cx, unit, Status::Routed, 0, None)
         {
-            cx.step(
+            cx.working().step(
                 MORALE,
                 say!(
                     "{} lost {} of {} models, so it owes a Leadership check",
@@ -111,7 +112,10 @@ impl Heresy {
         let broken =
             cx.facts().number(COHERENCY.by(MORALE).about(unit, is_target).anywhere()) == Some(1);
         if had > left && broken && self.owe(cx, unit, Status::Suppressed, 0, None) {
-            cx.step(MORALE, say!("its losses broke {}'s coherency, so it owes a Cool check", unit));
+            cx.working().step(
+                MORALE,
+                say!("its losses broke {}'s coherency, so it owes a Cool check", unit),
+            );
         }
     }
 
@@ -142,7 +146,7 @@ impl Heresy {
             let cell = self[self.survivor(cx, unit)].checks[status as usize];
             let owed = cx.get(cell) | Owed::AT_ONCE;
             cx.set(cell, owed);
-            cx.step(
+            cx.working().step(
                 rule,
                 say!(
                     "{} owes a {} check against being {}",
@@ -180,9 +184,10 @@ impl Heresy {
                     status.nerve().name(),
                     status.name()
                 );
+                let cause = owed.cause(cx);
                 match cx.survives(unit) || fell_later(cx) {
-                    true => cx.gap(owed.cause(cx), say)?,
-                    false => cx.omitted(owed.cause(cx), say)?,
+                    true => cx.faults().gap(cause, say)?,
+                    false => cx.faults().omitted(cause, say)?,
                 }
             }
         }
@@ -193,7 +198,7 @@ impl Heresy {
     pub(super) fn excuse_checks(&self, cx: &mut Cx, unit: UnitId) {
         for cell in self[unit].checks {
             let is_waiting =
-                cx.phase() <= Phase::Morale as usize && cx.peek(cell) & Owed::AT_ONCE == 0;
+                cx.turns().phase() <= Phase::Morale as usize && cx.peek(cell) & Owed::AT_ONCE == 0;
             if is_waiting || cx.has_changed(cell) {
                 cx.forget(cell);
             }
@@ -205,9 +210,10 @@ impl Heresy {
         weapon
             .iter()
             .flat_map(|&weapon| muster[weapon].profile.rules.held())
-            .for_each(|held| cx.caused_by(held.id));
-        if owed.cause(cx) != MORALE {
-            cx.caused_by(owed.cause(cx));
+            .for_each(|held| cx.working().caused_by(held.id));
+        let cause = owed.cause(cx);
+        if cause != MORALE {
+            cx.working().caused_by(cause);
         }
     }
 
@@ -217,13 +223,14 @@ impl Heresy {
         // Reading it would excuse any fault, though all that it can change is the modifier.
         let is_unknown = cx.is_unknown(cell);
         let owed = if is_unknown { Owed(0) } else { Owed(cx.get(cell)) };
-        let opens_here = cx.opened_mid_turn() && cx.phase() != Phase::Attack as usize;
+        let opens_here =
+            cx.turns().opened_mid_turn() && cx.turns().phase() != Phase::Attack as usize;
         // A check that nothing logged has caused shows nothing about the phase.
         let in_order = owed.0 & Owed::AT_ONCE == 0 && owed.0 != 0;
         // A partial log may have left out the wreck or failed charge that called for it at once.
         if in_order
             && (status == Status::Routed
-                || cx.suppose_if_partial(
+                || cx.forks().suppose_if_partial(
                     2,
                     MORALE,
                     say!("an unlogged action may have caused this check"),
@@ -235,7 +242,7 @@ impl Heresy {
         self.name_cause(cx, unit, owed);
         self.on_the_table(cx, unit, MORALE)?;
         if status != Status::Routed && in_order && Owed(cx.get(self[unit].checks[0])).is_due() {
-            cx.gap(MORALE, say!("{} checks against being routed first", unit))?;
+            cx.faults().gap(MORALE, say!("{} checks against being routed first", unit))?;
             // It is one mistake, whether that check comes late or never.
             cx.add(self[unit].checks[0], Owed::NEEDLESS);
         }
@@ -243,17 +250,18 @@ impl Heresy {
         cx.declared()?;
         let modifier = if is_unknown {
             let why = say!("an earlier action left it unknown which check {} owes", unit);
-            cx.unchecked(Lack::Outcome, MORALE, why);
-            cx.option(15) as i32
+            cx.faults().unchecked(Lack::Outcome, MORALE, why);
+            cx.forks().option(15) as i32
         } else {
             self.modifier(cx, unit, status, owed, opens_here)?
         };
         let steady = status != Status::Routed && self.all(cx, unit, Is::HEAVY);
         if steady {
-            cx.step(MORALE, say!("Heavy models add 1 to Cool"));
+            cx.working().step(MORALE, say!("Heavy models add 1 to Cool"));
         }
-        if modifier > 0 && owed.cause(cx) != MORALE {
-            cx.fired(owed.cause(cx), say!("the check is at -{}", modifier));
+        let cause = owed.cause(cx);
+        if modifier > 0 && cause != MORALE {
+            cx.working().fired(cause, say!("the check is at -{}", modifier));
         }
         let check = Check {
             penalty: modifier,
@@ -281,22 +289,29 @@ impl Heresy {
                 let why = say!(
                     "the attack that caused this check isn't in the log, and its modifier matters"
                 );
-                return Ok(cx.unstated(5, MORALE, why) as i32);
+                return Ok(cx.forks().unstated(5, MORALE, why) as i32);
             }
             if status == Status::Suppressed {
-                cx.hint("if its losses broke its coherency, add `coherency: broken` to the attack");
+                cx.faults().hint(
+                    "if its losses broke its coherency, add `coherency: broken` to the attack",
+                );
             }
-            cx.gap(MORALE, say!("{} owes no check against being {}", unit, status.name()))?;
-            return if cx.is_complete() { Err(cx.halt()) } else { Ok(cx.option(15) as i32) };
+            cx.faults()
+                .gap(MORALE, say!("{} owes no check against being {}", unit, status.name()))?;
+            return if cx.is_complete() {
+                Err(cx.halt())
+            } else {
+                Ok(cx.forks().option(15) as i32)
+            };
         }
         if !cx.is_complete() {
             let others = modifiers(self.unlogged_modifiers(cx, unit, status) & !owed.0);
             let why = say!("this fits only if an unlogged attack caused the check");
-            if let Some(pick) = cx.suppose(1 + others.len(), MORALE, why).checked_sub(1) {
+            if let Some(pick) = cx.forks().suppose(1 + others.len(), MORALE, why).checked_sub(1) {
                 return Ok(others[pick]);
             }
         }
-        Ok(logged[cx.option(logged.len())])
+        Ok(logged[cx.forks().option(logged.len())])
     }
 
     /// The modifiers that units which have no logged attack this turn could have caused.
@@ -304,7 +319,7 @@ impl Heresy {
         // A wreck, a failed charge or lost coherency gives a check with no modifier.
         let (muster, mut set) =
             (cx.muster, i32::from(status != Status::Routed && self.has_others(cx, unit)));
-        let active = cx.active();
+        let active = cx.turns().active();
         let may_have_shot = |it: &UnitId| {
             *it != unit
                 && cx.peek(self[*it].turn.shot) == 0

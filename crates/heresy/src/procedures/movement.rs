@@ -20,9 +20,9 @@ impl Heresy {
         cx.take_as_logged(unit);
         self.on_the_table(cx, unit, MOVEMENT)?;
         if cx.get(self[unit].turn.moved) > moved::HELD || cx.is(self[unit].turn.arrived) {
-            return cx.repeated(MOVEMENT, say!("{} has already moved this turn", unit));
+            return cx.faults().repeated(MOVEMENT, say!("{} has already moved this turn", unit));
         }
-        cx.step(MOVEMENT, say!("{} stays where it is", unit));
+        cx.working().step(MOVEMENT, say!("{} stays where it is", unit));
         cx.set(self[unit].turn.moved, moved::HELD);
         Ok(())
     }
@@ -52,30 +52,32 @@ impl Heresy {
         if rush {
             self.forbid(cx, Value::Rush, moving, None, "Rush")?;
         }
-        let is_held_back = rush && cx.given(Value::Rush, &self.context().of(moving)).is_none();
+        let is_held_back =
+            rush && cx.rules().given(Value::Rush, &self.context().of(moving)).is_none();
         for status in [Status::Pinned, Status::Routed] {
             if !stays && self.has(cx, unit, status) {
                 if status == Status::Routed {
-                    cx.hint("a routed unit moves by `fall-back UNIT`, with a `roll:`");
+                    cx.faults().hint("a routed unit moves by `fall-back UNIT`, with a `roll:`");
                 }
-                cx.breach(STATUSES, say!("{} is {} and can't move", unit, status.name()))?;
+                cx.faults()
+                    .breach(STATUSES, say!("{} is {} and can't move", unit, status.name()))?;
             }
         }
         if cx.get(self[unit].turn.arrived) == super::reserves::DROPPED {
-            cx.breach(RESERVES, say!("{} made a Deep Strike and can't move", unit))?;
+            cx.faults().breach(RESERVES, say!("{} made a Deep Strike and can't move", unit))?;
         }
         if is_held_back
             && self.band(cx, unit).into_iter().any(|member| self.any(cx, member, Is::HEAVY))
         {
             let say = say!("{} has Heavy models and can't Rush", unit);
             if self.any(cx, unit, Is::HEAVY) {
-                cx.breach(MOVEMENT, say)?
+                cx.faults().breach(MOVEMENT, say)?
             } else {
-                cx.gap(MOVEMENT, say)?
+                cx.faults().gap(MOVEMENT, say)?
             }
         }
         if is_held_back && self.is_a_hull(cx, unit) && !self.any(cx, unit, Is::RAPID) {
-            cx.breach(MOVEMENT, say!("{} isn't Rapid and can't Rush", unit))?;
+            cx.faults().breach(MOVEMENT, say!("{} isn't Rapid and can't Rush", unit))?;
         }
         let how = if stays {
             moved::HELD
@@ -147,15 +149,17 @@ impl Heresy {
         self.own_turn(cx, unit)?;
         // Coming on from the table's edge is part of arriving.
         let is_arriving = cx.get(self.provoker) == unit.stored() && cx.is(self[unit].turn.arrived);
-        if !is_arriving || cx.phase() > Phase::Move as usize {
+        if !is_arriving || cx.turns().phase() > Phase::Move as usize {
             self.enter(cx, phase)?;
         }
         self.exposed(cx, unit, MOVEMENT)?;
         match cx.get(self[unit].turn.moved) {
             moved::NOT_SAID => {}
             moved::HELD if phase == Phase::Rout => {}
-            moved::HELD => cx.breach(MOVEMENT, say!("{} was said to stay where it is", unit))?,
-            _ => cx.repeated(MOVEMENT, say!("{} has already moved this turn", unit))?,
+            moved::HELD => {
+                cx.faults().breach(MOVEMENT, say!("{} was said to stay where it is", unit))?
+            }
+            _ => cx.faults().repeated(MOVEMENT, say!("{} has already moved this turn", unit))?,
         }
         self.out_of_combat(cx, unit, MOVEMENT)
     }
@@ -181,10 +185,11 @@ impl Heresy {
             && cx.is(squad.in_reserve)
             && self.any(cx, unit, Is::FLYER)
             && cx
+                .rules()
                 .denied(Value::ArriveByEdge, &self.context().unit(unit, Moment::Arriving))
                 .is_none()
         {
-            cx.gap(
+            cx.faults().gap(
                 RESERVES,
                 say!("{} passed its reserves roll, and a flyer must then arrive", unit),
             )?;
@@ -197,10 +202,11 @@ impl Heresy {
             && !cx.is(squad.turn.outcome)
             && cx.get(squad.turn.rallied) < super::rally::EARLY
         {
-            cx.gap(STATUSES, say!("{} began the turn routed and never fell back", unit))?;
+            cx.faults()
+                .gap(STATUSES, say!("{} began the turn routed and never fell back", unit))?;
         }
         cx.forget(squad.must_flee);
-        let is_next = cx.active().is_some_and(|active| active != cx.muster[unit].player);
+        let is_next = cx.turns().active().is_some_and(|active| active != cx.muster[unit].player);
         if self.mission.is_named() && is_next && cx.peek(squad.statuses[0]) != 0 && cx.is_complete()
         {
             let must = self.has(cx, unit, Status::Routed) && self.is_free_to_flee(cx, unit);
@@ -231,7 +237,8 @@ impl Heresy {
             return how;
         }
         let why = say!("this fits only if {} moved, which the log doesn't say", unit);
-        let how = if cx.suppose(2, MOVEMENT, why) == 1 { moved::MOVED } else { moved::HELD };
+        let how =
+            if cx.forks().suppose(2, MOVEMENT, why) == 1 { moved::MOVED } else { moved::HELD };
         // Every weapon of the attack has to agree.
         cx.set(self[unit].turn.moved, how);
         how

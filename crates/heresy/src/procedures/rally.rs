@@ -28,7 +28,7 @@ impl Heresy {
         let is_wrong = !early && self.is_wrongly_early(cx, unit);
         self.enter(cx, if early || is_wrong { Phase::Start } else { Phase::Statuses })?;
         if !self.has(cx, unit, status) {
-            cx.breach(RALLY, say!("{} isn't {}", unit, status.name()))?;
+            cx.faults().breach(RALLY, say!("{} isn't {}", unit, status.name()))?;
         }
         let is_vehicle = self.any(cx, unit, Is::VEHICLE);
         let (tried, this) =
@@ -38,9 +38,10 @@ impl Heresy {
             || is_vehicle
                 && !early
                 && made > 0
-                && made >= cx.value(Value::Repairs, 1, &context.unit(unit, Moment::Rallying))
+                && made
+                    >= cx.rules().value(Value::Repairs, 1, &context.unit(unit, Moment::Rallying))
         {
-            cx.repeated(RALLY, say!("{} has already tried that this turn", unit))?;
+            cx.faults().repeated(RALLY, say!("{} has already tried that this turn", unit))?;
         }
         cx.set(self[unit].turn.rallied, tried | this);
         if early {
@@ -54,7 +55,8 @@ impl Heresy {
             _ => self.passes_check(cx, check)?,
         };
         if passed && is_wrong {
-            cx.breach(RALLY, say!("no rule lets {} rally in the Start phase here", unit))?;
+            cx.faults()
+                .breach(RALLY, say!("no rule lets {} rally in the Start phase here", unit))?;
         }
         if passed {
             self.lose(cx, unit, status);
@@ -67,10 +69,10 @@ impl Heresy {
     pub(crate) fn can_rally_early(&self, cx: &mut Cx, unit: UnitId, status: Status) -> bool {
         let context = Context { status: Some(status), ..self.context() };
         cx.muster.could_change(Value::RallyEarly)
-            && cx.phase() == Phase::Start as usize
+            && cx.turns().phase() == Phase::Start as usize
             && !cx.is(self[unit].turn.rallied)
-            && cx.given(Value::RallyEarly, &context.unit(unit, Moment::Rallying)).is_some()
-            && cx.option(2) == 0
+            && cx.rules().given(Value::RallyEarly, &context.unit(unit, Moment::Rallying)).is_some()
+            && cx.forks().option(2) == 0
     }
 
     /// Whether a rally may be meant as an early one, which the unit's rule doesn't allow here. That
@@ -78,18 +80,23 @@ impl Heresy {
     fn is_wrongly_early(&self, cx: &mut Cx, unit: UnitId) -> bool {
         let has_a_way = |(_, possible)| matches!(possible, Possible::Change(value, _) if value == Value::RallyEarly.id());
         cx.muster.could_change(Value::RallyEarly)
-            && cx.phase() == Phase::Start as usize
+            && cx.turns().phase() == Phase::Start as usize
             && cx.muster.possible(unit).into_iter().any(has_a_way)
-            && cx.given(Value::RallyEarly, &self.context().unit(unit, Moment::Rallying)).is_none()
-            && cx.option(2) == 0
+            && cx
+                .rules()
+                .given(Value::RallyEarly, &self.context().unit(unit, Moment::Rallying))
+                .is_none()
+            && cx.forks().option(2) == 0
     }
 
     /// Each commander lends its value once a turn. A log doesn't say which does, so they are counted.
     fn hail_a_commander(&self, cx: &mut Cx, unit: UnitId, status: Status) -> Flow {
         let context = Context { status: Some(status), ..self.context() };
         let rallying = context.unit(unit, Moment::Rallying);
-        let Some(by) = cx.given(Value::RalliesOnCommander, &rallying) else { return Ok(()) };
-        if cx.given(Value::RalliesOnVox, &rallying).is_some() {
+        let Some(by) = cx.rules().given(Value::RalliesOnCommander, &rallying) else {
+            return Ok(());
+        };
+        if cx.rules().given(Value::RalliesOnVox, &rallying).is_some() {
             return Ok(());
         }
         let muster = cx.muster;
@@ -108,7 +115,7 @@ impl Heresy {
             }
         }
         if hailed > 0 && hailed >= commanders {
-            cx.repeated(
+            cx.faults().repeated(
                 by.id,
                 say!("every commander has already answered a {} this turn", by.printed),
             )?;
@@ -119,14 +126,14 @@ impl Heresy {
     fn passes_early(&self, cx: &mut Cx, check: Check, is_vehicle: bool) -> Flow<bool> {
         let (muster, context, unit) = (cx.muster, self.context(), check.unit.unit);
         let [on_commander, on_vox] = [Value::RalliesOnCommander, Value::RalliesOnVox]
-            .map(|value| cx.given(value, &context.of(check.unit)).is_some());
+            .map(|value| cx.rules().given(value, &context.of(check.unit)).is_some());
         if !on_commander && !on_vox {
             return if is_vehicle { self.repairs(cx, check) } else { self.passes_check(cx, check) };
         }
         let mut all: SmallVec<[Basis; 4]> = SmallVec::new();
         for friend in muster.units().filter(|&other| muster[other].player == muster[unit].player) {
-            let answers =
-                on_vox && cx.given(Value::AnswersVox, &context.of(Party::unit(friend))).is_some();
+            let answers = on_vox
+                && cx.rules().given(Value::AnswersVox, &context.of(Party::unit(friend))).is_some();
             if (answers || on_commander && self.any(cx, friend, Is::COMMAND))
                 && !cx.is(self[friend].in_reserve)
             {
@@ -140,8 +147,8 @@ impl Heresy {
             }
         }
         let all = self.distinct(cx, check.nerve, all);
-        let basis = all.get(cx.option(all.len())).copied();
-        let basis = cx.require(
+        let basis = all.get(cx.forks().option(all.len())).copied();
+        let basis = cx.faults().require(
             basis,
             RALLY,
             say!("no model that could answer has a {} that can be read", check.nerve.name()),
@@ -151,7 +158,7 @@ impl Heresy {
 
     fn repairs(&self, cx: &mut Cx, check: Check) -> Flow<bool> {
         let context = Context { status: check.status, ..self.context() };
-        let need = cx.value(Value::RepairScore, REPAIR, &context.of(check.unit));
+        let need = cx.rules().value(Value::RepairScore, REPAIR, &context.of(check.unit));
         cx.rolls().passes(ROLL.by(RALLY), need as u8)
     }
 }

@@ -40,10 +40,10 @@ impl Heresy {
             _ => (OVERWATCH, "charged it"),
         };
         if !self.is_provoked(cx, attack) {
-            if cx.opened_mid_turn() && !cx.has_begun() {
-                cx.trust();
+            if cx.turns().opened_mid_turn() && !cx.turns().has_begun() {
+                cx.forks().trust();
             } else {
-                cx.gap(
+                cx.faults().gap(
                     rule,
                     say!("{} can do this only when {} has just {}", unit, target, wanted),
                 )?;
@@ -53,7 +53,7 @@ impl Heresy {
         if occasion == Occasion::ReturnFire
             && self.joiners.iter().any(|&it| cx.peek(self[it].turn.shot) != 0)
         {
-            cx.unless_unlogged(rule)?;
+            cx.forks().unless_unlogged(rule)?;
         }
         let standing = self.firing_models(cx, attack);
         if standing == cx.wounds(unit) {
@@ -65,13 +65,13 @@ impl Heresy {
             .locked_with(cx, unit)
             .filter(|&enemy| enemy != target || occasion != Occasion::Overwatch)
         {
-            cx.gap(REACTIONS, say!("{} is locked in combat with {}", unit, enemy))?;
+            cx.faults().gap(REACTIONS, say!("{} is locked in combat with {}", unit, enemy))?;
         }
         if occasion == Occasion::Overwatch {
             self.use_volley(cx, unit, target)?;
         }
         self.spend_reaction(cx, unit, Some(target), occasion)?;
-        cx.step(rule, say!("{} reacts to {}, and counts as Stationary", unit, target));
+        cx.working().step(rule, say!("{} reacts to {}, and counts as Stationary", unit, target));
         Ok(())
     }
 
@@ -80,12 +80,13 @@ impl Heresy {
         let is_latest = cx.get(self.provoker) == target.stored();
         match occasion {
             Occasion::Intercept => {
-                cx.is(self[target].turn.arrived) && cx.phase() <= Phase::Reserves as usize
+                cx.is(self[target].turn.arrived) && cx.turns().phase() <= Phase::Reserves as usize
             }
             _ => {
                 cx.get(self[unit].turn.attacked_by) == target.stored()
                     && is_latest
-                    && (cx.phase() == Phase::Attack as usize) == (occasion == Occasion::ReturnFire)
+                    && (cx.turns().phase() == Phase::Attack as usize)
+                        == (occasion == Occasion::ReturnFire)
             }
         }
     }
@@ -95,7 +96,9 @@ impl Heresy {
         let answers = match attack.occasion {
             Occasion::ReturnFire => self.is_provoked(cx, attack),
             // Some advanced reactions come before the casualties are removed, and some after.
-            Occasion::Answer => cx.once(("the fallen fire", attack.unit), |cx| cx.option(2)) == 0,
+            Occasion::Answer => {
+                cx.forks().once(("the fallen fire", attack.unit), |cx| cx.forks().option(2)) == 0
+            }
             _ => false,
         };
         if answers { self[attack.unit].standing } else { cx.wounds(attack.unit) }
@@ -140,24 +143,27 @@ impl Heresy {
         let context = Context { occasion: Some(occasion), ..self.context() };
         let reacting = context.unit(unit, Moment::Reacting).against(enemy.map(Party::unit));
         let player = cx.muster[unit].player;
-        if cx.active() == Some(player) {
-            cx.foul(REACTIONS, say!("{} can't react in its own turn", unit))?;
+        if cx.turns().active() == Some(player) {
+            cx.faults().foul(REACTIONS, say!("{} can't react in its own turn", unit))?;
         }
         for status in [Status::Stunned, Status::Routed] {
             if self.had(cx, unit, status, occasion) {
-                cx.breach(STATUSES, say!("{} is {} and can't react", unit, status.name()))?;
+                cx.faults()
+                    .breach(STATUSES, say!("{} is {} and can't react", unit, status.name()))?;
             }
         }
         let usual = !self.any(cx, unit, Is::AUTOMATA);
-        match cx.is_on(Value::React, usual, &reacting) {
-            (false, Some(by)) => {
-                cx.breach(by.id, say!("with {}, {} can't make this reaction", by.printed, unit))?
+        match cx.rules().is_on(Value::React, usual, &reacting) {
+            (false, Some(by)) => cx
+                .faults()
+                .breach(by.id, say!("with {}, {} can't make this reaction", by.printed, unit))?,
+            (false, None) => {
+                cx.faults().breach(REACTIONS, say!("{} has Automata and can't react", unit))?
             }
-            (false, None) => cx.breach(REACTIONS, say!("{} has Automata and can't react", unit))?,
             (true, _) => {}
         }
         if cx.is(self[unit].turn.reacted) {
-            cx.repeated(REACTIONS, say!("{} has already reacted this turn", unit))?;
+            cx.faults().repeated(REACTIONS, say!("{} has already reacted this turn", unit))?;
         }
         // A joined model reacts with its unit, for the same point.
         let along = self
@@ -168,25 +174,26 @@ impl Heresy {
         if along {
             return Ok(());
         }
-        let cost = cx.value(Value::ReactionCost, cost, &reacting);
+        let cost = cx.rules().value(Value::ReactionCost, cost, &reacting);
         if cost == 0 {
             return Ok(());
         }
         let spent = cx.get(self.reactions[player.index()]) + cost;
         cx.set(self.reactions[player.index()], spent);
-        let bonus = if spent > 1 { cx.value(Value::ReactionPoints, 0, &reacting) } else { 0 };
+        let bonus =
+            if spent > 1 { cx.rules().value(Value::ReactionPoints, 0, &reacting) } else { 0 };
         let most = self.points.map_or(MOST_POINTS, allotment) + bonus;
         if spent > most {
             let points = Arg::Count(most, "reaction point");
             let say = say!("{} has {} a turn, and none is left", player, points);
             // A model that reacted along with its unit paid nothing, if the log leaves out their joining.
             match self.joiners.iter().any(|&it| cx.peek(self[it].turn.reacted) != 0) {
-                true => cx.gap(REACTIONS, say)?,
-                false => cx.breach(REACTIONS, say)?,
+                true => cx.faults().gap(REACTIONS, say)?,
+                false => cx.faults().breach(REACTIONS, say)?,
             }
         } else if spent > 1 + bonus && self.points.is_none() {
-            cx.hint("give the game's size with `meta points: 3000`");
-            cx.unchecked(
+            cx.faults().hint("give the game's size with `meta points: 3000`");
+            cx.faults().unchecked(
                 Lack::Fact,
                 REACTIONS,
                 say!("whether {} has {} reaction points hangs on the game's size", player, spent),

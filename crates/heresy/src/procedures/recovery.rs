@@ -25,7 +25,7 @@ impl Scene<'_, '_> {
             patient.left -= damage;
             return;
         }
-        let changes = self.cx.changes(Value::Recovery, hit);
+        let changes = self.cx.rules().changes(Value::Recovery, hit);
         if let Some(rule) = changes.by().filter(|_| damage > 0) {
             let left = self.cx.wounds_of(model) - damage;
             self.progress.patients.push(Patient { model, rule, need: changes.on(7) as u8, left });
@@ -37,7 +37,7 @@ impl Heresy {
     pub(super) fn roll_recoveries(&self, cx: &mut Cx, patients: &[Patient]) -> Flow {
         let Some(first) = patients.first() else { return Ok(()) };
         // These joins can't see what else the attack has left to do.
-        cx.keep_apart();
+        cx.forks().keep_apart();
         let mut dice =
             Stream::new(cx.dice_of(first.rule, first.model.unit), patients.len() as i32, false);
         let mut left = patients.to_vec();
@@ -61,12 +61,12 @@ impl Heresy {
                 .filter(|&at| at == 0 || kind(&left[at]) != kind(&left[at - 1]))
                 .collect();
             let Patient { model, rule, need, left: wounds } =
-                left.remove(firsts[cx.option(firsts.len())]);
+                left.remove(firsts[cx.forks().option(firsts.len())]);
             if cx.rolls().next(&mut dice, need)? && wounds >= 0 {
                 cx.set(cx.wounds(model.unit).cell(model.index), wounds + 1);
-                cx.fired(rule.id, say!("{} gives {} back a wound", rule.printed, model));
+                cx.working().fired(rule.id, say!("{} gives {} back a wound", rule.printed, model));
             }
-            cx.join((&left, dice))?;
+            cx.forks().join((&left, dice))?;
         }
         cx.rolls().close(dice, 0);
         Ok(())

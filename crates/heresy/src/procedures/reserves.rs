@@ -26,15 +26,15 @@ impl Heresy {
     pub(crate) fn call_reserve(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         self.begin_reserves(cx, unit)?;
         if !cx.is(self[unit].in_reserve) {
-            cx.gap(RESERVES, say!("{} isn't in reserve", unit))?;
+            cx.faults().gap(RESERVES, say!("{} isn't in reserve", unit))?;
         }
         if cx.is(self[unit].turn.called) {
-            cx.repeated(RESERVES, say!("{} has already rolled this turn", unit))?;
+            cx.faults().repeated(RESERVES, say!("{} has already rolled this turn", unit))?;
         }
         cx.declared()?;
         let passed = self.passes_reserves_roll(cx, unit)?;
         cx.reset(self[unit].turn.called, 1 + i32::from(passed));
-        cx.result(
+        cx.working().result(
             RESERVES,
             if passed { say!("{} may arrive", unit) } else { say!("{} stays in reserve", unit) },
         );
@@ -47,7 +47,7 @@ impl Heresy {
         let waiting = cx.is(squad.in_reserve);
         // A flyer leaves the table again after each sortie.
         if !waiting && cx.is(squad.seen) && (!is_flyer || cx.is(squad.turn.arrived)) {
-            cx.breach(RESERVES, say!("{} is already on the table", unit))?;
+            cx.faults().breach(RESERVES, say!("{} is already on the table", unit))?;
         }
         let how = 1 + cx.facts().number(BY.by(RESERVES)).unwrap_or(0);
         self.check_entry(cx, unit, how)?;
@@ -64,26 +64,27 @@ impl Heresy {
         cx.reset(self.provoker, unit.stored());
         let assignment = cx.facts().number(ASSIGNMENT.by(FLYERS)).map_or(0, |index| index + 1);
         if assignment > 0 && !is_flyer {
-            cx.breach(FLYERS, say!("{} isn't a flyer, so it has no assignment", unit))?;
+            cx.faults().breach(FLYERS, say!("{} isn't a flyer, so it has no assignment", unit))?;
         }
         cx.reset(squad.turn.assignment, if is_flyer { assignment } else { 0 });
         cx.declared()?;
         let passed = match cx.get(squad.turn.called) {
             0 if !cx.facts().mentions(&ROLL) && (!waiting || !cx.is_complete()) => {
-                cx.trust();
+                cx.forks().trust();
                 true
             }
             0 => self.passes_reserves_roll(cx, unit)?,
             called => called == 2,
         };
         if !passed {
-            cx.breach(RESERVES, say!("{} failed its reserves roll and can't arrive", unit))?;
+            cx.faults()
+                .breach(RESERVES, say!("{} failed its reserves roll and can't arrive", unit))?;
         }
         if is_flyer && (waiting || assignment > 0) {
             let sorties = cx.get(squad.sorties);
             cx.set(squad.sorties, (sorties + 1).min(3));
         }
-        cx.step(RESERVES, say!("{} arrives, and counts as having moved", unit));
+        cx.working().step(RESERVES, say!("{} arrives, and counts as having moved", unit));
         if inches.is_some() {
             cx.set(squad.turn.moved, moved::MOVED);
         }
@@ -118,21 +119,27 @@ impl Heresy {
             }
         };
         let arriving = context.of(arriving);
-        let Some(held) = cx.given(value, &arriving) else {
-            cx.nearest_rule(value, &arriving).into_iter().for_each(|near| cx.caused_by(near.id));
-            return cx.breach(RESERVES, say!("no rule lets every model of {} {}", unit, way));
+        let Some(held) = cx.rules().given(value, &arriving) else {
+            cx.rules()
+                .nearest_rule(value, &arriving)
+                .into_iter()
+                .for_each(|near| cx.working().caused_by(near.id));
+            return cx
+                .faults()
+                .breach(RESERVES, say!("no rule lets every model of {} {}", unit, way));
         };
         if how == DROPPED
-            && cx.round() == 1
-            && cx.given(Value::DeepStrikeEarly, &arriving).is_none()
+            && cx.turns().round() == 1
+            && cx.rules().given(Value::DeepStrikeEarly, &arriving).is_none()
         {
-            cx.breach(held.id, say!("there is no Deep Strike in the first Battle Turn"))?;
+            cx.faults()
+                .breach(held.id, say!("there is no Deep Strike in the first Battle Turn"))?;
         }
         if how == DROPPED
             && cx.muster.units().any(|other| cx.get(self[other].turn.arrived) == DROPPED)
-            && cx.given(Value::DeepStrikeAgain, &arriving).is_none()
+            && cx.rules().given(Value::DeepStrikeAgain, &arriving).is_none()
         {
-            cx.breach(held.id, say!("only one unit makes a Deep Strike in a turn"))?;
+            cx.faults().breach(held.id, say!("only one unit makes a Deep Strike in a turn"))?;
         }
         Ok(())
     }
@@ -141,8 +148,8 @@ impl Heresy {
     fn passes_reserves_roll(&self, cx: &mut Cx, unit: UnitId) -> Flow<bool> {
         let context = self.context();
         let arriving = context.unit(unit, Moment::Arriving);
-        let bonus = cx.value(Value::ReservesRoll, 0, &arriving);
-        let ask = ROLL.by(RESERVES).rerolled(cx.reroll(Value::ReservesRolls, &arriving));
+        let bonus = cx.rules().value(Value::ReservesRoll, 0, &arriving);
+        let ask = ROLL.by(RESERVES).rerolled(cx.rules().reroll(Value::ReservesRolls, &arriving));
         if bonus >= 6 {
             cx.rolls().allow(ask);
             return Ok(true);
@@ -161,9 +168,9 @@ impl Heresy {
     pub(super) fn recall_flyer(&self, cx: &mut Cx, unit: UnitId) {
         let squad = &self[unit];
         if cx.peek(squad.sorties) > 0 && cx.is(squad.turn.arrived) && cx.survives(unit) {
-            cx.step(FLYERS, say!("{} returns to reserve", unit));
+            cx.working().step(FLYERS, say!("{} returns to reserve", unit));
             cx.reset(squad.in_reserve, true);
-            cx.unplace(unit);
+            cx.positions().unplace(unit);
         }
     }
 }

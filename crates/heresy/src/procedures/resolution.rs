@@ -38,22 +38,22 @@ impl Heresy {
         self.enter(cx, Phase::Resolution)?;
         let combat = self.combat(cx, unit);
         if combat.iter().any(|&it| cx.is(self[it].turn.outcome)) {
-            cx.gap(RESOLUTION, say!("this combat has already been resolved"))?;
+            cx.faults().gap(RESOLUTION, say!("this combat has already been resolved"))?;
         }
         let own = cx.muster[unit].player;
         let Some(enemy) = combat.iter().map(|&it| cx.muster[it].player).find(|&it| it != own)
         else {
-            cx.gap(RESOLUTION, say!("{} isn't in a combat", unit))?;
+            cx.faults().gap(RESOLUTION, say!("{} isn't in a combat", unit))?;
             return Err(if cx.is_complete() {
                 cx.halt()
             } else {
-                cx.need(Lack::Action, RESOLUTION, say!("the combat isn't in the log"))
+                cx.faults().need(Lack::Action, RESOLUTION, say!("the combat isn't in the log"))
             });
         };
         combat.iter().for_each(|&it| cx.reset(self[it].turn.outcome, TIED));
         combat.iter().for_each(|&it| self.take_off_the_table(cx, it));
         cx.declared()?;
-        cx.unless_unlogged(RESOLUTION)?;
+        cx.forks().unless_unlogged(RESOLUTION)?;
         self.happen_in_combat(cx, unit, Moment::FightEnds)?;
         for member in combat.iter().flat_map(|&host| self.band(cx, host)).collect::<Units>() {
             if cx.awaits(Moment::WinsChallenge, member)
@@ -70,14 +70,14 @@ impl Heresy {
             sides[more].points += 1;
         }
         if sides.iter().any(|side| side.units.is_empty()) {
-            cx.step(RESOLUTION, say!("one side is wiped out, so there is no check"));
+            cx.working().step(RESOLUTION, say!("one side is wiped out, so there is no check"));
             sides
                 .iter()
                 .flat_map(|side| &side.units)
                 .for_each(|&it| cx.reset(self[it].turn.outcome, WON));
             return Ok(());
         }
-        cx.step(
+        cx.working().step(
             RESOLUTION,
             say!("{} has {} points and {} has {}", own, sides[0].points, enemy, sides[1].points),
         );
@@ -88,7 +88,7 @@ impl Heresy {
                 continue;
             };
             if stated.number() != side.points {
-                cx.breach_at(
+                cx.faults().breach_at(
                     place,
                     RESOLUTION,
                     say!("{} has {} points, not {}", side.player, side.points, stated.number()),
@@ -135,8 +135,11 @@ impl Heresy {
                 .against(enemy.map(|&enemy| Party::unit(enemy)));
             if (cx.muster[unit].player == own) != is_own {
                 let slain = cx.get(self[unit].turn.slain);
-                side.points =
-                    side.points.saturating_add(cx.value(Value::LossPoints, slain, &resolving));
+                side.points = side.points.saturating_add(cx.rules().value(
+                    Value::LossPoints,
+                    slain,
+                    &resolving,
+                ));
                 continue;
             }
             // A leader who outlived his unit is in the combat by himself.
@@ -154,9 +157,12 @@ impl Heresy {
             }
             if cx.survives(unit) {
                 for_the_side =
-                    for_the_side.max(cx.value(Value::SideResolutionPoints, 0, &resolving));
-                side.points =
-                    side.points.saturating_add(cx.value(Value::ResolutionPoints, 0, &resolving));
+                    for_the_side.max(cx.rules().value(Value::SideResolutionPoints, 0, &resolving));
+                side.points = side.points.saturating_add(cx.rules().value(
+                    Value::ResolutionPoints,
+                    0,
+                    &resolving,
+                ));
             }
             side.units.extend((cx.survives(unit)).then_some(unit));
         }
@@ -191,9 +197,12 @@ impl Heresy {
             }
         }
         let values = self.distinct(cx, Nerve::Leadership, values);
-        let base = values.get(cx.option(values.len())).copied();
-        let base =
-            cx.require(base, RESOLUTION, say!("{} has no Leadership that can be read", first))?;
+        let base = values.get(cx.forks().option(values.len())).copied();
+        let base = cx.faults().require(
+            base,
+            RESOLUTION,
+            say!("{} has no Leadership that can be read", first),
+        )?;
         let check = Check {
             penalty: margin,
             ..Check::against(first, Status::Routed, RESOLUTION).when(Moment::Resolving)
@@ -217,12 +226,12 @@ impl Heresy {
             return Ok(());
         };
         let combat = self.combat(cx, unit);
-        let is_logged =
-            !cx.opened_mid_turn() || combat.iter().any(|&member| cx.is(self[member].turn.charging));
+        let is_logged = !cx.turns().opened_mid_turn()
+            || combat.iter().any(|&member| cx.is(self[member].turn.charging));
         let is_first =
             combat.iter().all(|&member| member >= unit || cx.peeks_clear(self[member].engaged));
         if is_logged && is_first && !combat.iter().any(|&member| has_fought(cx, member)) {
-            cx.omitted(
+            cx.faults().omitted(
                 FIGHT,
                 say!("no blow was struck in the combat between {} and {}", unit, enemy),
             )?;
@@ -238,7 +247,7 @@ impl Heresy {
         }
         let Some(enemy) = self.locked_with(cx, unit) else { return Ok(()) };
         if !cx.is(turn.outcome) && !cx.is(self[enemy].turn.outcome) && unit < enemy {
-            cx.gap(
+            cx.faults().gap(
                 RESOLUTION,
                 say!("the combat between {} and {} was never resolved", unit, enemy),
             )?;
@@ -246,7 +255,8 @@ impl Heresy {
             && !cx.is(turn.aftermath)
             && self.has(cx, unit, Status::Routed)
         {
-            cx.gap(AFTERMATH, say!("{} is routed and never fell back from its combat", unit))?;
+            cx.faults()
+                .gap(AFTERMATH, say!("{} is routed and never fell back from its combat", unit))?;
             self.break_off(cx, unit);
         }
         Ok(())

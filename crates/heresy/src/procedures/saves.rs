@@ -18,8 +18,12 @@ const NEVER_GIVEN: i32 = 100;
 
 /// A save as the rules leave it.
 fn score(cx: &mut Cx, value: Value, base: i32, hit: &Situation) -> i32 {
-    let changes = cx.changes(value, hit);
-    if base == NONE && changes.on(NEVER_GIVEN) >= NONE { NONE } else { cx.changed(&changes, base) }
+    let changes = cx.rules().changes(value, hit);
+    if base == NONE && changes.on(NEVER_GIVEN) >= NONE {
+        NONE
+    } else {
+        cx.rules().changed(&changes, base)
+    }
 }
 
 /// What stands between a group's wounds and one model.
@@ -121,7 +125,7 @@ impl Scene<'_, '_> {
         let hit = self.hit_by(&context, batch, self.defender());
         let mut stream = |key: &'static Key, choice: u32, rolls: Value| {
             let ask = self.ask(key, SAVES).labelled(batch.labels).maybe_labelled(choice);
-            Stream::new(ask.rerolled(self.cx.reroll(rolls, &hit)), batch.wounds, uniform)
+            Stream::new(ask.rerolled(self.cx.rules().reroll(rolls, &hit)), batch.wounds, uniform)
         };
         (
             stream(&SAVE, labels::SAVES, Value::SaveRolls),
@@ -135,7 +139,7 @@ impl Scene<'_, '_> {
             if self.cx.muster.could_change(rolls) && only.is_none_or(|only| only == rolls) {
                 let context = self.context();
                 let hit = self.hit_by(&context, batch, self.defender());
-                saves.reroll_too(self.cx.reroll(rolls, &hit));
+                saves.reroll_too(self.cx.rules().reroll(rolls, &hit));
             }
         }
     }
@@ -145,7 +149,8 @@ impl Scene<'_, '_> {
         if self.shot.duellist.is_some() {
             return !self.cx.muster.could_change(Value::SpillsWounds);
         }
-        let in_terrain = !self.cx.muster.terrain().is_empty() && self.cx.is_placed(self.victim);
+        let in_terrain =
+            !self.cx.muster.terrain().is_empty() && self.cx.positions().is_placed(self.victim);
         if in_terrain || self.game.band(self.cx, self.victim).len() > 1 {
             return false;
         }
@@ -175,7 +180,8 @@ impl Scene<'_, '_> {
             self.hit_by(&context, batch, self.defending(model)),
             batch.protection != Protection::Any,
         );
-        let invulnerable = self.cx.require(profile.invulnerable_save, SAVES, unreadable)?;
+        let invulnerable =
+            self.cx.faults().require(profile.invulnerable_save, SAVES, unreadable)?;
         let invulnerable = match batch.protection {
             Protection::None => NONE,
             _ => score(self.cx, Value::InvulnerableSave, invulnerable, &hit),
@@ -183,7 +189,7 @@ impl Scene<'_, '_> {
         let worn = match profile.is.meets(Is::VEHICLE) || is_bare {
             true => NONE,
             false => {
-                let printed = self.cx.require(profile.armour_save, SAVES, unreadable)?;
+                let printed = self.cx.faults().require(profile.armour_save, SAVES, unreadable)?;
                 score(self.cx, Value::ArmourSave, printed, &hit)
             }
         };
@@ -194,7 +200,7 @@ impl Scene<'_, '_> {
                 self.needs(self.shot.stats.ap, "AP", SAVES)?,
                 self.hitting(&context, batch, hit.own),
             );
-            self.cx.value(Value::Penetration, printed, &aim)
+            self.cx.rules().value(Value::Penetration, printed, &aim)
         };
         let armour = if ap > worn { worn } else { NONE };
         let chosen = self.cx.facts().labels_of(saves) & labels::SAVES;
@@ -221,7 +227,7 @@ impl Scene<'_, '_> {
         ];
         let allowed = kinds.into_iter().filter(|it| chosen == 0 || chosen & it.1 != 0);
         let (save, _, kind, rolls) = allowed.min_by_key(|it| it.0).unwrap_or(kinds[0]);
-        let mitigation = (!is_bare).then(|| self.cx.changes(Value::Mitigation, &hit));
+        let mitigation = (!is_bare).then(|| self.cx.rules().changes(Value::Mitigation, &hit));
         let mitigation = mitigation
             .and_then(|changes| Some((changes.by()?, changes.on(NEVER_GIVEN))))
             .filter(|test| test.1 < NONE)
@@ -244,7 +250,7 @@ impl Scene<'_, '_> {
                 },
             );
             if let Some((held, need)) = mitigation {
-                self.cx.fired(
+                self.cx.working().fired(
                     held.id,
                     say!("{} discards an unsaved wound on {}+", held.printed, need),
                 );
@@ -278,7 +284,8 @@ impl Scene<'_, '_> {
             return Ok(NONE);
         }
         let why = say!("this fits only if {} had cover, which the log doesn't say", unit);
-        let cover = NONE - self.cx.suppose((NONE - BEST_TERRAIN + 1) as usize, SAVES, why) as i32;
+        let cover =
+            NONE - self.cx.forks().suppose((NONE - BEST_TERRAIN + 1) as usize, SAVES, why) as i32;
         self.progress.covers.push((unit, cover));
         Ok(cover)
     }
@@ -286,7 +293,7 @@ impl Scene<'_, '_> {
     /// Gives the wounds that the model has left.
     fn deal_damage(&mut self, batch: &Batch, model: ModelId) -> Flow<i32> {
         let has_wounds = self.game.model(self.cx, model).wounds;
-        self.cx.require(
+        self.cx.faults().require(
             has_wounds,
             ALLOCATION,
             say!("{} has no W or HP that can be read", model),
@@ -297,12 +304,12 @@ impl Scene<'_, '_> {
             Some(fixed) => fixed,
             None => {
                 let aim = self.hitting(&context, batch, self.defending(model));
-                let changes = self.cx.changes(Value::Damage, &aim);
+                let changes = self.cx.rules().changes(Value::Damage, &aim);
                 // A rule may give the Damage that a profile prints as `*`.
                 let is_given = !changes.is_empty() && changes.on(0) == changes.on(NEVER_GIVEN);
                 let printed =
                     self.needs(self.shot.stats.damage.or(is_given.then_some(0)), "D", ALLOCATION)?;
-                self.cx.changed(&changes, printed) + batch.extra_damage
+                self.cx.rules().changed(&changes, printed) + batch.extra_damage
             }
         };
         context.attack.iter_mut().for_each(|attack| attack.damage = dealt);
@@ -310,7 +317,7 @@ impl Scene<'_, '_> {
         let damage = if dealt > 0 { self.settle(Moment::TakingDamage, dealt, &hit)? } else { 0 };
         self.note_patient(model, damage, &hit);
         let left = self.cx.hurt(model, damage);
-        self.cx.aside(
+        self.cx.working().aside(
             ALLOCATION,
             match left {
                 0 => say!("{} takes {} Damage and is removed", model, damage),
@@ -327,7 +334,7 @@ impl Scene<'_, '_> {
         }
         let context = self.context();
         let aim = self.aim(&context);
-        let changes = self.cx.changes(Value::FurtherHits, &aim);
+        let changes = self.cx.rules().changes(Value::FurtherHits, &aim);
         Some((changes.by()?, changes.on(0))).filter(|further| further.1 > 0)
     }
 
@@ -336,10 +343,13 @@ impl Scene<'_, '_> {
         if unsaved == 0 || self.target_is(Is::VEHICLE) {
             return self
                 .cx
+                .working()
                 .idle(held.id, say!("{} does nothing: no wound went unsaved", held.printed));
         }
         let hits = Arg::Count(unsaved, "hit");
-        self.cx.fired(held.id, say!("{} adds {} at Strength {}", held.printed, hits, strength));
+        self.cx
+            .working()
+            .fired(held.id, say!("{} adds {} at Strength {}", held.printed, hits, strength));
         let parent = if self.overruled(Value::PoolsFurtherHits, false).is_some() {
             0
         } else {

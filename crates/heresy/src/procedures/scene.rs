@@ -265,7 +265,7 @@ impl<'s> Scene<'s, '_> {
         }
         let context = self.context();
         let aim = self.aim(&context);
-        self.cx.value(value, base, &aim)
+        self.cx.rules().value(value, base, &aim)
     }
 
     /// What the rules say of one of the attacker's switches, where that isn't the `usual`.
@@ -276,7 +276,7 @@ impl<'s> Scene<'s, '_> {
         }
         let context = self.context();
         let aim = self.aim(&context);
-        self.cx.is_on(value, usual, &aim).1
+        self.cx.rules().is_on(value, usual, &aim).1
     }
 
     /// Whether the rules give the defender a property.
@@ -284,7 +284,7 @@ impl<'s> Scene<'s, '_> {
         self.cx.muster.could_change(value) && {
             let context = self.context();
             let hit = self.hit_by(&context, &Batch::default(), self.defender());
-            self.cx.given(value, &hit).is_some()
+            self.cx.rules().given(value, &hit).is_some()
         }
     }
 
@@ -317,7 +317,11 @@ impl<'s> Scene<'s, '_> {
     /// A characteristic of the weapon, without which the action is unchecked.
     #[inline]
     pub fn needs<T>(&mut self, value: Option<T>, stat: &'static str, rule: RuleId) -> Flow<T> {
-        self.cx.require(value, rule, say!("{} has no {} that can be read", self.shot.weapon, stat))
+        self.cx.faults().require(
+            value,
+            rule,
+            say!("{} has no {} that can be read", self.shot.weapon, stat),
+        )
     }
 
     /// Adds hits or wounds to those waiting, joining any that are just like them.
@@ -339,11 +343,11 @@ impl<'s> Scene<'s, '_> {
     /// Lets branches join, given the caller's own locals.
     #[inline]
     pub fn join(&mut self, locals: impl std::hash::Hash) -> Flow {
-        self.cx.join((&*self.progress, locals))
+        self.cx.forks().join((&*self.progress, locals))
     }
 
     #[inline]
     pub fn step(&mut self, rule: RuleId, say: Say) {
-        self.cx.step(rule, say);
+        self.cx.working().step(rule, say);
     }
 }

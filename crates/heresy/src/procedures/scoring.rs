@@ -125,9 +125,9 @@ impl Mission {
 impl Heresy {
     pub(super) fn briefing(&self, cx: &mut Cx) -> Flow<&Briefing> {
         if self.mission.briefing.is_none() {
-            cx.hint("write `meta mission:` with The Heart of Battle, The Crucible of War or Take and Hold");
+            cx.faults().hint("write `meta mission:` with The Heart of Battle, The Crucible of War or Take and Hold");
         }
-        cx.require(
+        cx.faults().require(
             self.mission.briefing.as_ref(),
             OBJECTIVES,
             say!("the log names no mission that Provost knows"),
@@ -138,7 +138,7 @@ impl Heresy {
     fn use_marker(&self, cx: &mut Cx, marker: i32, used: Cell) -> Flow<&Briefing> {
         let briefing = self.briefing(cx)?;
         if !(1..=briefing.markers.len() as i32).contains(&marker) {
-            cx.breach(
+            cx.faults().breach(
                 OBJECTIVES,
                 say!(
                     "{} has markers 1 to {}",
@@ -149,12 +149,18 @@ impl Heresy {
             return Err(cx.halt());
         }
         cx.consulted(briefing.rule.id);
-        if cx.round() > briefing.last_turn {
-            cx.breach(OBJECTIVES, say!("the mission lasts {} Battle Turns", briefing.last_turn))?;
+        if cx.turns().round() > briefing.last_turn {
+            cx.faults().breach(
+                OBJECTIVES,
+                say!("the mission lasts {} Battle Turns", briefing.last_turn),
+            )?;
         }
         let before = cx.get(used);
         if before >> marker & 1 == 1 {
-            cx.repeated(OBJECTIVES, say!("marker {} has already been scored this turn", marker))?;
+            cx.faults().repeated(
+                OBJECTIVES,
+                say!("marker {} has already been scored this turn", marker),
+            )?;
         }
         cx.set(used, before | 1 << marker);
         Ok(briefing)
@@ -162,7 +168,7 @@ impl Heresy {
 
     /// A number of a unit's that bears on scoring, as its rules leave it.
     pub(super) fn scored(&self, cx: &mut Cx, unit: UnitId, value: Value, base: i32) -> i32 {
-        cx.value(value, base, &self.context().unit(unit, Moment::Scoring))
+        cx.rules().value(value, base, &self.context().unit(unit, Moment::Scoring))
     }
 
     /// What so many of a unit's models count for. Which of them are near isn't logged.
@@ -172,7 +178,7 @@ impl Heresy {
             for (group, _, count) in self.living(cx, member) {
                 let models = Party::group(member, group).when(Moment::Scoring);
                 each.extend(std::iter::repeat_n(
-                    cx.value(Value::TacticalStrength, 1, &self.context().of(models)),
+                    cx.rules().value(Value::TacticalStrength, 1, &self.context().of(models)),
                     count as usize,
                 ));
             }
@@ -181,14 +187,14 @@ impl Heresy {
         let near = (near.max(0) as usize).min(each.len());
         let [most, least] = [&each[each.len() - near..], &each[..near]]
             .map(|models| models.iter().copied().fold(0, i32::saturating_add));
-        if most == least || cx.option(2) == 0 { most } else { least }
+        if most == least || cx.forks().option(2) == 0 { most } else { least }
     }
 
     /// Why a unit can't hold or contest a marker, if it can't.
     fn hindrance(&self, cx: &mut Cx, unit: UnitId) -> Option<&'static str> {
         let context = self.context();
         let scoring = context.unit(unit, Moment::Scoring);
-        let said = cx.said(Value::Hold, &scoring).map(|said| said.0);
+        let said = cx.rules().said(Value::Hold, &scoring).map(|said| said.0);
         Some(match () {
             () if !cx.survives(unit) || cx.is(self[unit].in_reserve) => "isn't on the table",
             () if said.is_none()
@@ -197,10 +203,10 @@ impl Heresy {
                 "is a vehicle, Cavalry or Automata"
             }
             () if self.has(cx, unit, Status::Routed)
-                && cx.given(Value::HoldWhileRouted, &scoring).is_none()
+                && cx.rules().given(Value::HoldWhileRouted, &scoring).is_none()
                 || !self.has(cx, unit, Status::Routed)
                     && self.has_any_status(cx, unit)
-                    && cx.given(Value::HoldWithStatus, &scoring).is_none() =>
+                    && cx.rules().given(Value::HoldWithStatus, &scoring).is_none() =>
             {
                 "has a status"
             }
@@ -214,11 +220,14 @@ impl Heresy {
     pub(crate) fn score_objective(&self, cx: &mut Cx, marker: i32) -> Flow {
         self.enter(cx, Phase::Victory)?;
         let briefing = self.use_marker(cx, marker, self.mission.scored)?;
-        let active = cx.active();
-        let active =
-            cx.require(active, OBJECTIVES, say!("the log doesn't show whose turn it is"))?;
+        let active = cx.turns().active();
+        let active = cx.faults().require(
+            active,
+            OBJECTIVES,
+            say!("the log doesn't show whose turn it is"),
+        )?;
         cx.declared()?;
-        cx.unless_unlogged(OBJECTIVES)?;
+        cx.forks().unless_unlogged(OBJECTIVES)?;
         let (mut holder, mut rival): (Option<(i32, UnitId)>, i32) = (None, 0);
         for (unit, models) in self.near_marker(cx, marker)? {
             let is_own = cx.muster[unit].player == active;
@@ -226,21 +235,21 @@ impl Heresy {
                 (is_own && cx.is(self[unit].turn.holds)).then_some("holds another marker");
             let is_absent = (models == 0).then_some("has no model near");
             if let Some(why) = is_absent.or_else(|| self.hindrance(cx, unit)).or(is_taken) {
-                cx.step(
+                cx.working().step(
                     OBJECTIVES,
                     say!("{} {}, so it can't hold or contest this marker", unit, why),
                 );
                 continue;
             }
             let strength = self.tactical_strength(cx, unit, models);
-            cx.step(OBJECTIVES, say!("{} has a Tactical Strength of {}", unit, strength));
+            cx.working().step(OBJECTIVES, say!("{} has a Tactical Strength of {}", unit, strength));
             match is_own {
                 true => holder = holder.max(Some((strength, unit))),
                 false => rival = rival.max(strength),
             }
         }
         let Some((_, unit)) = holder.filter(|&(strength, _)| strength > rival) else {
-            cx.step(
+            cx.working().step(
                 OBJECTIVES,
                 match holder {
                     Some(_) => say!("{} doesn't control marker {}", active, marker),
@@ -261,7 +270,7 @@ impl Heresy {
         }
         // A marker that is worth nothing any more has left the table.
         let worth = if points > 0 {
-            cx.settle(
+            cx.rules().settle(
                 Moment::AboutToScore,
                 points,
                 &self.context().unit(unit, Moment::Scoring),
@@ -279,7 +288,7 @@ impl Heresy {
         let mut near: Vec<(UnitId, i32)> = Vec::new();
         for (unit, values, place) in cx.facts().each(&NEAR) {
             let (Some(unit), [models]) = (unit, values) else {
-                return Err(cx.reject(
+                return Err(cx.faults().reject(
                     place,
                     OBJECTIVES,
                     say!("write `near UNIT: N`, with the models within 3\""),
@@ -287,7 +296,7 @@ impl Heresy {
             };
             let (host, models) = (self.host(cx, unit), models.number());
             if models > self.band_size(cx, host) {
-                cx.breach_at(
+                cx.faults().breach_at(
                     place,
                     OBJECTIVES,
                     say!("{} has fewer than {}", host, Arg::Count(models, "model")),
@@ -304,18 +313,20 @@ impl Heresy {
 
     pub(crate) fn score_vanguard(&self, cx: &mut Cx, unit: UnitId, marker: i32) -> Flow {
         self.use_marker(cx, marker, self.mission.raided)?;
-        let changes = cx.changes(Value::RaidPoints, &self.context().unit(unit, Moment::Scoring));
+        let changes =
+            cx.rules().changes(Value::RaidPoints, &self.context().unit(unit, Moment::Scoring));
         let Some(held) = changes.by() else {
-            cx.gap(OBJECTIVES, say!("no rule pays {} for clearing a marker", unit))?;
+            cx.faults().gap(OBJECTIVES, say!("no rule pays {} for clearing a marker", unit))?;
             return Err(cx.halt());
         };
         if !cx.is(self[unit].turn.broke) {
-            cx.breach(held.id, say!("{} has destroyed or broken no unit this turn", unit))?;
+            cx.faults()
+                .breach(held.id, say!("{} has destroyed or broken no unit this turn", unit))?;
         }
-        cx.trust();
+        cx.forks().trust();
         cx.declared()?;
-        cx.unless_unlogged(OBJECTIVES)?;
-        cx.fired(held.id, say!("{} pays for clearing marker {}", held.printed, marker));
+        cx.forks().unless_unlogged(OBJECTIVES)?;
+        cx.working().fired(held.id, say!("{} pays for clearing marker {}", held.printed, marker));
         self.pay(cx, cx.muster[unit].player, changes.on(0));
         self.happen(cx, Moment::Raided, &self.context().unit(unit, Moment::Scoring))
     }
@@ -323,18 +334,23 @@ impl Heresy {
     /// In the last Battle Turn, a player who is far behind scores double. The texts don't say
     /// whether that is judged as the Battle Turn or the Player Turn begins, so either will do.
     fn pay(&self, cx: &mut Cx, player: PlayerId, points: i32) {
-        let is_last =
-            self.mission.briefing.as_ref().is_some_and(|briefing| briefing.last_turn == cx.round());
+        let is_last = self
+            .mission
+            .briefing
+            .as_ref()
+            .is_some_and(|briefing| briefing.last_turn == cx.turns().round());
         if is_last {
             cx.rest_on_the_scores();
         }
         let behind = if is_last { cx.get(self.mission.behind[player.index()]) } else { 0 };
-        let doubles = behind == 3 || behind != 0 && (behind & 1 == 1) == (cx.option(2) == 0);
+        let doubles =
+            behind == 3 || behind != 0 && (behind & 1 == 1) == (cx.forks().option(2) == 0);
         if doubles {
-            cx.step(OBJECTIVES, say!("{} is on a Counter Offensive, and scores double", player));
+            cx.working()
+                .step(OBJECTIVES, say!("{} is on a Counter Offensive, and scores double", player));
         }
         let points = if doubles { 2 * points } else { points };
-        cx.step(OBJECTIVES, say!("{} scores {}", player, points));
+        cx.working().step(OBJECTIVES, say!("{} scores {}", player, points));
         cx.award(player, points);
     }
 
@@ -363,7 +379,7 @@ impl Heresy {
             .iter()
             .fold(paid, |sum: i32, worth| sum.saturating_add(bonus.saturating_add(*worth)));
         // The last turn may count double, and a partial log may have left out a round's `turn` lines.
-        let round = cx.round();
+        let round = cx.turns().round();
         let round = round + i32::from(round > 0 && !cx.is_complete());
         let turns =
             if (1..briefing.last_turn).contains(&round) { round } else { briefing.last_turn + 1 };
@@ -388,13 +404,14 @@ impl Heresy {
 
     /// The player who would go second goes first on a 6.
     pub(crate) fn seize(&self, cx: &mut Cx, player: PlayerId) -> Flow {
-        if cx.round() > 0 || cx.is(self.mission.first) {
-            cx.foul(OBJECTIVES, say!("the initiative is seized once, before the first turn"))?;
+        if cx.turns().round() > 0 || cx.is(self.mission.first) {
+            cx.faults()
+                .foul(OBJECTIVES, say!("the initiative is seized once, before the first turn"))?;
         }
         cx.declared()?;
         let other = cx.muster.players().find(|&other| other != player).unwrap_or(player);
         let first = if cx.rolls().passes(ROLL.by(OBJECTIVES), 6)? { player } else { other };
-        cx.step(OBJECTIVES, say!("{} goes first", first));
+        cx.working().step(OBJECTIVES, say!("{} goes first", first));
         cx.reset(self.mission.first, first.stored());
         Ok(())
     }
@@ -403,9 +420,12 @@ impl Heresy {
         if cx.peek(self.mission.first) == 0 {
             return Ok(());
         }
-        let (first, active) = (PlayerId::from_stored(cx.get(self.mission.first)), cx.active());
-        if let Some(first) = first.filter(|&first| cx.round() == 1 && active != Some(first)) {
-            cx.gap(OBJECTIVES, say!("the roll to seize the initiative put {} first", first))?;
+        let (first, active) =
+            (PlayerId::from_stored(cx.get(self.mission.first)), cx.turns().active());
+        if let Some(first) = first.filter(|&first| cx.turns().round() == 1 && active != Some(first))
+        {
+            cx.faults()
+                .gap(OBJECTIVES, say!("the roll to seize the initiative put {} first", first))?;
         }
         cx.reset(self.mission.first, 0);
         Ok(())

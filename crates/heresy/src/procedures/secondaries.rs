@@ -22,7 +22,9 @@ impl Heresy {
             let host = self.host(cx, by);
             cx.reset(self[host].turn.broke, true);
         }
-        if let Some(active) = cx.active().filter(|&active| active != loser && cx.round() == 1) {
+        if let Some(active) =
+            cx.turns().active().filter(|&active| active != loser && cx.turns().round() == 1)
+        {
             let cell = self.mission.first_strike[active.index()];
             let points = self.bounty(cx, unit, briefing.secondaries[3]).max(cx.get(cell));
             cx.set(cell, points);
@@ -42,20 +44,20 @@ impl Heresy {
             self[unit].checks.iter().for_each(|&check| cx.forget(check));
         }
         if cx.is(self.mission.is_tallied) {
-            cx.breach(SECONDARIES, say!("the battle has already been tallied"))?;
+            cx.faults().breach(SECONDARIES, say!("the battle has already been tallied"))?;
         }
         cx.reset(self.mission.is_tallied, true);
         cx.declared()?;
-        cx.unless_unlogged(SECONDARIES)?;
+        cx.forks().unless_unlogged(SECONDARIES)?;
         for unit in cx.muster.units() {
             self.happen(cx, Moment::BattleEnds, &self.context().unit(unit, Moment::Scoring))?;
         }
         let players: Vec<PlayerId> = cx.muster.players().collect();
         let (steady, present): (Vec<i32>, Vec<bool>) =
             players.iter().map(|&player| self.muster_roll(cx, player)).unzip();
-        if cx.round() < briefing.last_turn && present.iter().all(|&it| it) {
-            cx.hint("if time was called, write the `result` with no `victory`, and any points with `score`");
-            cx.breach(
+        if cx.turns().round() < briefing.last_turn && present.iter().all(|&it| it) {
+            cx.faults().hint("if time was called, write the `result` with no `victory`, and any points with `score`");
+            cx.faults().breach(
                 SECONDARIES,
                 say!(
                     "the battle isn't over until Battle Turn {}, or until a side is gone",
@@ -66,9 +68,9 @@ impl Heresy {
         for &player in &players {
             let enemies =
                 || players.iter().map(|it| it.index()).filter(move |&it| it != player.index());
-            let first_strike = match cx.opened_at_the_start() {
+            let first_strike = match cx.turns().opened_at_the_start() {
                 true => cx.get(self.mission.first_strike[player.index()]),
-                false => cx.option(briefing.secondaries[3] as usize + 1) as i32,
+                false => cx.forks().option(briefing.secondaries[3] as usize + 1) as i32,
             };
             let mut earned = [
                 ("Slay the Warlord", self.prize(cx, briefing, player, Value::IsWarlord)),
@@ -98,7 +100,7 @@ impl Heresy {
                 *points = all.max().unwrap_or(*points);
             }
             for (name, points) in earned.into_iter().filter(|it| it.1 > 0) {
-                cx.step(SECONDARIES, say!("{} scores {} for {}", player, points, name));
+                cx.working().step(SECONDARIES, say!("{} scores {} for {}", player, points, name));
             }
             cx.award(player, earned.iter().map(|it| it.1).sum());
         }
@@ -141,13 +143,13 @@ impl Heresy {
         };
         let slain: Vec<UnitId> =
             enemies.iter().copied().filter(|&unit| is_prize(unit) && !cx.survives(unit)).collect();
-        if slain.is_empty() || !any_marked && cx.option(2) == 0 {
+        if slain.is_empty() || !any_marked && cx.forks().option(2) == 0 {
             return 0;
         }
 
         if let Some(held) = marked(slain[0]) {
-            cx.given(role, &self.context().of(Party::unit(slain[0])));
-            cx.caused_by(held.id);
+            cx.rules().given(role, &self.context().of(Party::unit(slain[0])));
+            cx.working().caused_by(held.id);
         }
         slain.into_iter().map(|unit| self.bounty(cx, unit, points)).max().unwrap_or(0)
     }

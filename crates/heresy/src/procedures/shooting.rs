@@ -25,9 +25,9 @@ impl Heresy {
         let is_extra = self.is_an_extra_attack(cx, &attack);
         if is_extra
             && attack.occasion == Occasion::Shooting
-            && cx.active() != Some(cx.muster[attack.unit].player)
+            && cx.turns().active() != Some(cx.muster[attack.unit].player)
         {
-            let was_shot = cx.phase() == Phase::Attack as usize
+            let was_shot = cx.turns().phase() == Phase::Attack as usize
                 && cx.get(self[attack.unit].turn.attacked_by) == attack.target.stored();
             attack.to_mut().occasion = if was_shot { Occasion::Answer } else { Occasion::Reaction };
         }
@@ -50,7 +50,7 @@ impl Heresy {
         for shot in shots {
             cx.enter(shot.section);
             if self.band_size(cx, shot.target) == 0 {
-                cx.step(
+                cx.working().step(
                     SHOOTING,
                     say!("{} is wiped out before {} is fired", shot.target, shot.weapon),
                 );
@@ -72,8 +72,8 @@ impl Heresy {
         if !self.has_extra(cx, unit, Extra::Shot) {
             return false;
         }
-        let has_its_own = cx.active() == Some(cx.muster[unit].player)
-            && cx.phase() == Phase::Attack as usize
+        let has_its_own = cx.turns().active() == Some(cx.muster[unit].player)
+            && cx.turns().phase() == Phase::Attack as usize
             && !cx.is(self[unit].turn.shot);
         !has_its_own && self.take_extra(cx, unit, Extra::Shot).is_some()
     }
@@ -108,14 +108,14 @@ impl Heresy {
         cx.take_as_logged(unit);
         self.exposed(cx, unit, SHOOTING)?;
         if cx.is(self[unit].turn.shot) {
-            cx.repeated(SHOOTING, say!("{} has already shot this turn", unit))?;
+            cx.faults().repeated(SHOOTING, say!("{} has already shot this turn", unit))?;
         }
         cx.reset(self[unit].turn.shot, target.stored());
         for member in self.band(cx, unit) {
             if let Some(other) = UnitId::from_stored(cx.get(self[member].turn.shot))
                 .filter(|&it| it != target && cx.survives(it))
             {
-                cx.gap(
+                cx.faults().gap(
                     SHOOTING,
                     say!("{} is one unit with {}, which shot at {}", unit, member, other),
                 )?;
@@ -124,17 +124,19 @@ impl Heresy {
         let shooting = Party::unit(unit).during(Occasion::Shooting.moments()[0]);
         self.forbid(cx, Value::Shoot, shooting, Some(Party::unit(target)), "shoot")?;
         if self.has_rushed(cx, unit) && !self.may_rush_and_shoot(cx, unit) {
-            cx.breach(SHOOTING, say!("{} rushed and can't shoot", unit))?;
+            cx.faults().breach(SHOOTING, say!("{} rushed and can't shoot", unit))?;
         }
         if let Some(enemy) = self.locked_with(cx, unit) {
-            cx.gap(SHOOTING, say!("{} is locked in combat with {}", unit, enemy))?;
+            cx.faults().gap(SHOOTING, say!("{} is locked in combat with {}", unit, enemy))?;
         }
         Ok(())
     }
 
     pub(super) fn may_rush_and_shoot(&self, cx: &mut Cx, unit: UnitId) -> bool {
         let usual = self.all(cx, unit, Is::LIGHT.or(Is::RAPID));
-        cx.is_on(Value::ShootAfterRushing, usual, &self.context().unit(unit, Moment::Shooting)).0
+        cx.rules()
+            .is_on(Value::ShootAfterRushing, usual, &self.context().unit(unit, Moment::Shooting))
+            .0
     }
 
     /// Dice of two skills that were written as one pool can't be told apart.
@@ -149,13 +151,13 @@ impl Heresy {
             if cx.facts().pool_size(HIT.by(SHOOTING))
                 == Some(groups.iter().map(dice).fold(0, i32::saturating_add))
             {
-                cx.hint("give each its own `hit:`, `wound:` and `save:` lines");
+                cx.faults().hint("give each its own `hit:`, `wound:` and `save:` lines");
                 let why = say!(
                     "these {} are {} fire groups, written as one",
                     groups[0].weapon,
                     groups.len() as i32
                 );
-                return Err(cx.need(Lack::Fact, SHOOTING, why));
+                return Err(cx.faults().need(Lack::Fact, SHOOTING, why));
             }
         }
         Ok(())
@@ -237,7 +239,7 @@ impl Heresy {
                 .filter(|&it| cx.has_changed(self[unit].statuses[it as usize]));
             let gained: i32 = gained.map(Status::bit).sum();
             let is_own_turn = self[attack.unit].extras.cell(Extra::Shot).is_none()
-                || cx.active().is_none_or(|active| active == cx.muster[attack.unit].player);
+                || cx.turns().active().is_none_or(|active| active == cx.muster[attack.unit].player);
             if attack.occasion == Occasion::Shooting && is_own_turn && unit != attack.unit {
                 if gained != 0 {
                     cx.reset(self[unit].turn.just_gained, gained);
@@ -315,7 +317,7 @@ impl Scene<'_, '_> {
         if self.progress.martyr == Martyr::NotYet
             && !self.progress.batches.is_empty()
             && self.defender_has(Value::Martyr)
-            && self.cx.option(2) == 0
+            && self.cx.forks().option(2) == 0
         {
             self.progress.martyr = Martyr::Now(None);
         }
@@ -392,7 +394,7 @@ impl Scene<'_, '_> {
             (written(index).unwrap_or(u32::MAX), batches[*index].labels.count_ones())
         });
         let free = if level.iter().all(|index| written(index).is_some()) { 1 } else { level.len() };
-        Some(self.progress.batches.remove(level[self.cx.option(free)]))
+        Some(self.progress.batches.remove(level[self.cx.forks().option(free)]))
     }
 }
 

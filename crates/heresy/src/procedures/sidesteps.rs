@@ -30,11 +30,11 @@ impl Heresy {
 
     fn step_aside(&self, cx: &mut Cx, unit: UnitId, inches: Option<Inches>, rule: RuleId) -> Flow {
         if self.has(cx, unit, Status::Pinned) {
-            cx.breach(STATUSES, say!("{} is pinned and can't move", unit))?;
+            cx.faults().breach(STATUSES, say!("{} is pinned and can't move", unit))?;
         }
         self.forbid(cx, Value::Move, Party::unit(unit).when(Moment::Sidestepping), None, "move")?;
         if self.is_a_hull(cx, unit) {
-            cx.breach(rule, say!("{} has no Initiative to move by", unit))?;
+            cx.faults().breach(rule, say!("{} has no Initiative to move by", unit))?;
             return Err(cx.halt());
         }
         cx.declared()?;
@@ -57,13 +57,13 @@ impl Heresy {
     pub(crate) fn reposition(&self, cx: &mut Cx, unit: UnitId, inches: Option<Inches>) -> Flow {
         self.begin_sidestep(cx, unit, REPOSITION)?;
         let mover = UnitId::from_stored(cx.get(self.provoker))
-            .filter(|_| cx.phase() <= Phase::Move as usize);
+            .filter(|_| cx.turns().phase() <= Phase::Move as usize);
         let mover = mover.filter(|&it| cx.get(self[it].turn.arrived) != super::reserves::DROPPED);
         match mover {
-            None if cx.opened_mid_turn() && !cx.has_begun() => cx.trust(),
-            None => {
-                cx.gap(REPOSITION, say!("{} can do this only when an enemy has just moved", unit))?
-            }
+            None if cx.turns().opened_mid_turn() && !cx.turns().has_begun() => cx.forks().trust(),
+            None => cx
+                .faults()
+                .gap(REPOSITION, say!("{} can do this only when an enemy has just moved", unit))?,
             Some(mover) => match self.distance(cx, RANGE.by(REPOSITION), unit, mover)?.map(|gap| {
                 let (mover, own) = (
                     Party::unit(mover).when(Moment::Moving),
@@ -72,14 +72,14 @@ impl Heresy {
                 Gap { inches: self.apparent(cx, gap.inches, mover, own), ..gap }
             }) {
                 Some(range) if range.is_over(cx, 12) => {
-                    cx.gap(REPOSITION, say!("{} is over 12\" from {}", mover, unit))?
+                    cx.faults().gap(REPOSITION, say!("{} is over 12\" from {}", mover, unit))?
                 }
                 Some(_) => {}
-                None => cx.trust(),
+                None => cx.forks().trust(),
             },
         }
         if cx.facts().number(SIGHT.by(REPOSITION)) == Some(0) {
-            cx.breach(REPOSITION, say!("{} can't see the enemy that moved", unit))?;
+            cx.faults().breach(REPOSITION, say!("{} can't see the enemy that moved", unit))?;
         }
         self.step_aside(cx, unit, inches, REPOSITION)
     }
@@ -87,12 +87,14 @@ impl Heresy {
     pub(crate) fn evade(&self, cx: &mut Cx, unit: UnitId, inches: Option<Inches>) -> Flow {
         self.begin_sidestep(cx, unit, EVADE)?;
         let charger = cx.get(self[unit].turn.attacked_by);
-        if charger == 0 || charger != cx.get(self.provoker) || cx.phase() != Phase::Charge as usize
+        if charger == 0
+            || charger != cx.get(self.provoker)
+            || cx.turns().phase() != Phase::Charge as usize
         {
-            cx.gap(EVADE, say!("{} can do this only when it is being charged", unit))?;
+            cx.faults().gap(EVADE, say!("{} can do this only when it is being charged", unit))?;
         }
         if !self.all(cx, unit, Is::LIGHT.or(Is::CAVALRY)) {
-            cx.breach(EVADE, say!("only Light models and Cavalry can Evade"))?;
+            cx.faults().breach(EVADE, say!("only Light models and Cavalry can Evade"))?;
         }
         self.step_aside(cx, unit, inches, EVADE)
     }
@@ -103,9 +105,9 @@ impl Heresy {
         self.on_the_table(cx, vehicle, rule)?;
         let host = self.host(cx, model.unit);
         if cx.get(self[host].turn.attacked_by) != vehicle.stored()
-            || cx.phase() != Phase::Move as usize
+            || cx.turns().phase() != Phase::Move as usize
         {
-            cx.gap(
+            cx.faults().gap(
                 rule,
                 say!("{} can do this only when {} has just driven through it", model.unit, vehicle),
             )?;
@@ -131,7 +133,7 @@ impl Heresy {
         self.finish_attack(cx, vehicle, occasion, progress)?;
         if cx.survives(vehicle) && !self.has(cx, vehicle, Status::Pinned) {
             cx.set(cx.wounds(model.unit).cell(model.index), 0);
-            cx.step(rule, say!("{} rolls on, over {}", vehicle, model));
+            cx.working().step(rule, say!("{} rolls on, over {}", vehicle, model));
         }
         Ok(())
     }
@@ -139,7 +141,7 @@ impl Heresy {
     /// The check is helped or hindered by the difference between the two psykers' Willpower.
     pub(crate) fn nullify(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         self.begin_sidestep(cx, unit, NULLIFY)?;
-        cx.trust();
+        cx.forks().trust();
         cx.declared()?;
         let check = Check::of(Party::unit(unit), Nerve::Willpower, NULLIFY);
         let basis = self.best_basis(cx, &check)?;
@@ -153,7 +155,7 @@ impl Heresy {
             .collect();
         rivals.sort_unstable();
         rivals.dedup();
-        let bonus = rivals.get(cx.option(rivals.len())).map_or(0, |rival| basis.1 - rival);
+        let bonus = rivals.get(cx.forks().option(rivals.len())).map_or(0, |rival| basis.1 - rival);
         if self.roll_check(cx, Check { bonus, ..check }, basis, false)?.passed {
             for friend in muster.units().filter(|&other| muster[other].player == player) {
                 self.happen(cx, Moment::Nullified, &self.context().of(Party::unit(friend)))?;

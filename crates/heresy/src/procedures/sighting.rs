@@ -30,15 +30,15 @@ impl Heresy {
         aim: &Situation,
         targets: &[Footprint],
     ) -> bool {
-        let Some(from) = cx.footprint(model) else { return false };
+        let Some(from) = cx.positions().footprint(model) else { return false };
 
         let Some(Range::Between(_, printed)) = self[weapon].stats.range else { return false };
-        let most = cx.changes(vocabulary::Value::Range, aim).on(printed);
+        let most = cx.rules().changes(vocabulary::Value::Range, aim).on(printed);
         let (muster, most) =
             (cx.muster, Inches::whole(most).0.saturating_add(cx.muster.tolerance().0));
         let is_blind =
             muster.could_change_for(model.unit, Some(weapon), vocabulary::Value::FireOutOfSight)
-                && cx.given(vocabulary::Value::FireOutOfSight, aim).is_some()
+                && cx.rules().given(vocabulary::Value::FireOutOfSight, aim).is_some()
                 || self[model.unit].can_be(Is::FLYER);
         let reaches = |to: &Footprint| match from.is_within(to, most) {
             true if is_blind => Answer::Yes,
@@ -71,8 +71,10 @@ impl Scene<'_, '_> {
             .filter(|it| *it.1 > 0 && fired(it.0))
             .map(|it| it.0)
             .collect();
-        let ours: Option<Vec<Footprint>> =
-            models.into_iter().map(|index| self.cx.footprint(ModelId { unit, index })).collect();
+        let ours: Option<Vec<Footprint>> = models
+            .into_iter()
+            .map(|index| self.cx.positions().footprint(ModelId { unit, index }))
+            .collect();
         let theirs = self.game.whereabouts(self.cx, self.victim)?;
         Some((ours?, theirs)).filter(|(ours, theirs)| !ours.is_empty() && !theirs.is_empty())
     }
@@ -116,7 +118,7 @@ impl Scene<'_, '_> {
             .measured(self.cx, self.shot.unit, self.victim)
             .map_or(Inches(0), |gap| gap.inches.min(least));
         let most = Inches::whole(Inches(most.0 + self.cx.muster.tolerance().0).rounded_up());
-        self.cx.agree(declared, declared.clamp(least, most), place, SHOOTING)
+        self.cx.positions().agree(declared, declared.clamp(least, most), place, SHOOTING)
     }
 
     /// A hull or centreline weapon fires only ahead, or to the side that its mount names.
@@ -130,7 +132,8 @@ impl Scene<'_, '_> {
         if self.game[hull.unit].strides {
             return Ok(());
         }
-        let Some((ours, theirs)) = self.cx.facing(hull).and_then(|_| self.both_ends()) else {
+        let Some((ours, theirs)) = self.cx.positions().facing(hull).and_then(|_| self.both_ends())
+        else {
             return Ok(());
         };
         let says = |word: &str| mount.iter().any(|it| it.contains(word));
@@ -152,7 +155,7 @@ impl Scene<'_, '_> {
         let is_inside =
             |arc: &Polygon| theirs.iter().any(|model| arc.gap(model) <= muster.tolerance().0);
         if !arcs.is_empty() && !arcs.iter().any(is_inside) {
-            self.cx.breach(
+            self.cx.faults().breach(
                 SHOOTING,
                 say!("{} is outside the arc of {}", self.victim, self.shot.weapon),
             )?;
@@ -163,7 +166,7 @@ impl Scene<'_, '_> {
     /// The facings, as front, side and rear, in which any firer stands.
     pub(super) fn facings_seen(&mut self) -> Option<SmallVec<[usize; 3]>> {
         self.cx.placed_cell(self.victim)?;
-        self.cx.facing(ModelId { unit: self.victim, index: 0 })?;
+        self.cx.positions().facing(ModelId { unit: self.victim, index: 0 })?;
         let ((ours, theirs), tolerance) = (self.both_ends()?, self.cx.muster.tolerance().0);
         let zones = [(0, Side::Front), (1, Side::Left), (1, Side::Right), (2, Side::Rear)];
         let is_seen = |it: &(usize, Side)| {
@@ -183,7 +186,8 @@ impl Scene<'_, '_> {
         stated: Option<i32>,
     ) -> Flow<Option<i32>> {
         let (muster, tolerance) = (self.cx.muster, self.cx.muster.tolerance().0);
-        let Some(at) = (!muster.terrain().is_empty()).then(|| self.cx.footprint(model)).flatten()
+        let Some(at) =
+            (!muster.terrain().is_empty()).then(|| self.cx.positions().footprint(model)).flatten()
         else {
             return Ok(None);
         };
@@ -200,7 +204,7 @@ impl Scene<'_, '_> {
             if all.is_some_and(|all| {
                 stated < best(&|piece| all.iter().any(|it| piece.gap(it) <= tolerance))
             }) {
-                self.cx.breach(
+                self.cx.faults().breach(
                     SAVES,
                     say!("no model of {} is in terrain that gives {}+ cover", model.unit, stated),
                 )?;
@@ -211,7 +215,7 @@ impl Scene<'_, '_> {
             best(&|piece| piece.inset(&at) > tolerance),
             best(&|piece| piece.gap(&at) <= tolerance),
         );
-        Ok(Some(if surely == maybe || self.cx.option(2) == 0 { maybe } else { surely }))
+        Ok(Some(if surely == maybe || self.cx.forks().option(2) == 0 { maybe } else { surely }))
     }
 
     /// The blast marker where `marker:` places it, or where a scatter roll then takes it.
@@ -245,7 +249,7 @@ impl Scene<'_, '_> {
             && self.cx.facts().mentions(&MARKER)
             && self.cx.facts().each(&BEARING).count() < self.cx.facts().each(&SCATTER).count()
         {
-            self.cx.ask_the_table(BEARING.by(rule), 0)?;
+            self.cx.forks().ask_the_table(BEARING.by(rule), 0)?;
         }
         let Some((marker, place)) = self.marker(scatter) else {
             if self.marker(None).is_some() {
@@ -260,7 +264,7 @@ impl Scene<'_, '_> {
         if scatter.is_none()
             && self.game.whereabouts(self.cx, target).is_some_and(|models| !is_over(models))
         {
-            self.cx.breach_at(
+            self.cx.faults().breach_at(
                 place,
                 rule,
                 say!("the marker's centre isn't over a model of {}", target),
@@ -286,7 +290,7 @@ impl Scene<'_, '_> {
             }
         };
         let Some(flames) = values.iter().map(lay).collect::<Option<Vec<Footprint>>>() else {
-            return Err(self.cx.reject(
+            return Err(self.cx.faults().reject(
                 place,
                 rule,
                 say!("a template is its tip and its bearing, as in `(10, 5, 90)`"),
@@ -294,20 +298,24 @@ impl Scene<'_, '_> {
         };
         flames.iter().for_each(|flame| self.cx.lay(flame, None, true));
         if flames.len() as i32 > self.shot.count {
-            self.cx.breach_at(place, rule, say!("there are more templates than weapons"))?;
+            self.cx.faults().breach_at(
+                place,
+                rule,
+                say!("there are more templates than weapons"),
+            )?;
         }
         let tolerance = self.cx.muster.tolerance().0;
         if let Some((ours, theirs)) = self.both_ends() {
             let is_held =
                 |tip: Point| ours.iter().any(|model| model.gap_to_point(tip).abs() <= tolerance);
             if !flames.iter().all(|flame| is_held(flame.point())) {
-                self.cx.breach_at(
+                self.cx.faults().breach_at(
                     place,
                     rule,
                     say!("a template's narrow end must touch the model that fires it"),
                 )?;
             } else if flames.iter().any(|flame| flame.nearest(&theirs) > Some(tolerance)) {
-                self.cx.breach_at(
+                self.cx.faults().breach_at(
                     place,
                     rule,
                     say!("a template must cover a model of {}", self.victim),
@@ -383,7 +391,7 @@ impl Scene<'_, '_> {
                     sure.unit,
                     total
                 );
-                self.cx.breach_at(first.place, rule, say)?;
+                self.cx.faults().breach_at(first.place, rule, say)?;
             }
         } else if most > 0 || sure.unit == self.shot.target {
             let least = if sure.unit == self.shot.target {
@@ -392,7 +400,7 @@ impl Scene<'_, '_> {
                 sure.models
             };
             let choices: SmallVec<[i32; 4]> = (least..=most).chain(sure.models..least).collect();
-            counts.push(Under { models: choices[self.cx.option(choices.len())], ..sure });
+            counts.push(Under { models: choices[self.cx.forks().option(choices.len())], ..sure });
         }
         Ok(())
     }

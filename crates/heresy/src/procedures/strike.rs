@@ -25,7 +25,7 @@ impl Heresy {
         if is_struck {
             scene.check_own_rules()?;
         } else if let Some(by) = scene.overruled(Value::UseWeapon, true) {
-            scene.cx.breach(
+            scene.cx.faults().breach(
                 by.id,
                 say!("with {}, {} can't be used against {}", by.printed, shot.weapon, foe),
             )?;
@@ -39,13 +39,14 @@ impl Heresy {
         let (turn, other) = (&self[model.unit].turn, &self[foe.unit].turn);
         let order = cx.get(turn.to_strike);
         if order == 0 {
-            cx.gap(CHALLENGES, say!("{} has no strike to make without a new face-off", model))?;
+            cx.faults()
+                .gap(CHALLENGES, say!("{} has no strike to make without a new face-off", model))?;
         } else if cx.get(other.to_strike) > order {
-            cx.gap(CHALLENGES, say!("{} won the Focus roll and strikes first", foe))?;
+            cx.faults().gap(CHALLENGES, say!("{} won the Focus roll and strikes first", foe))?;
         }
         cx.reset(turn.to_strike, 0);
         cx.declared()?;
-        cx.unless_unlogged(CHALLENGES)?;
+        cx.forks().unless_unlogged(CHALLENGES)?;
 
         let weapon = WeaponId::from_stored(cx.get(turn.duel_weapon));
         let mut shot = self.duelling_blow(cx, model, weapon, foe, true)?;
@@ -151,7 +152,7 @@ impl Scene<'_, '_> {
     fn reward_misses(&mut self) {
         let context = self.context();
         let struck = context.of(self.defender()).against(self.attacker());
-        let each = self.cx.value(Value::FocusPerMiss, 0, &struck);
+        let each = self.cx.rules().value(Value::FocusPerMiss, 0, &struck);
         if each > 0 {
             let poised = self.game[self.shot.target].turn.poised;
             self.cx.reset(poised, self.progress.misses.saturating_mul(each));

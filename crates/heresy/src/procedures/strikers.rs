@@ -31,14 +31,16 @@ impl Heresy {
         let is_mixed =
             melee.len() > 1 || melee.first().is_some_and(|&only| bearers(only) < unit.size());
         if is_mixed && cx.facts().pools_left(crate::keys::HIT.by(FIGHT)) != 1 {
-            cx.hint("add `with WEAPON` or `with unarmed`, or a `strike:` line for each weapon");
+            cx.faults()
+                .hint("add `with WEAPON` or `with unarmed`, or a `strike:` line for each weapon");
             let why = say!("the log doesn't say what {} struck with", fight.unit);
-            return Err(cx.need(Lack::Fact, FIGHT, why));
+            return Err(cx.faults().need(Lack::Fact, FIGHT, why));
         }
         if is_mixed {
-            cx.guess_the_weapon();
+            cx.forks().guess_the_weapon();
         }
-        let first = melee.get(if is_mixed { cx.option(melee.len() + 1) } else { 0 }).copied();
+        let first =
+            melee.get(if is_mixed { cx.forks().option(melee.len() + 1) } else { 0 }).copied();
         let weapon = first.map(|it| WeaponName {
             profiles: SmallVec::from_elem(it, 1),
             carried: true,
@@ -59,7 +61,7 @@ impl Heresy {
         if let Some(name) =
             line.weapon.as_ref().filter(|name| !name.carried || !self[name.profiles[0]].is_melee)
         {
-            cx.breach_at(
+            cx.faults().breach_at(
                 name.place,
                 FIGHT,
                 say!("{} has no melee weapon called {}", unit, name.profiles[0]),
@@ -88,7 +90,7 @@ impl Heresy {
         speeds.dedup();
         // One action is one step. With a status, every model strikes at the same one.
         if speeds.len() > 1 && !is_extra && !self.has_any_status(cx, unit) {
-            let speed = speeds[cx.option(speeds.len())];
+            let speed = speeds[cx.forks().option(speeds.len())];
             able.retain(|it| self[unit].models[listed.models[it.0]].initiative == speed);
         }
         let wanted = line.count.map_or(able.len(), |count| count as usize);
@@ -101,7 +103,7 @@ impl Heresy {
         let (mut runs, mut left, mut spare) = (SmallVec::new(), wanted, able.len() - wanted);
         for run in able.chunk_by(|one, other| listed.models[one.0] == listed.models[other.0]) {
             let least = run.len().saturating_sub(spare);
-            let count = run.len().min(left) - cx.option(run.len().min(left) - least + 1);
+            let count = run.len().min(left) - cx.forks().option(run.len().min(left) - least + 1);
             (left, spare) = (left - count, spare - (run.len() - count));
             for &(index, weapon) in &run[..count] {
                 if !is_extra {
@@ -130,14 +132,14 @@ impl Heresy {
         melee_only: bool,
     ) -> Flow<Option<WeaponId>> {
         if cx.wounds_of(fighter.model) == 0 {
-            cx.gap(FIGHT, say!("{} is dead", fighter.model))?;
+            cx.faults().gap(FIGHT, say!("{} is dead", fighter.model))?;
         }
         let Some(name) = &fighter.weapon else { return Ok(None) };
         let usable = |weapon: &WeaponId| {
             self.holds(cx, fighter.model, *weapon) && (self[*weapon].is_melee || !melee_only)
         };
         let Some(weapon) = name.profiles.iter().copied().find(usable) else {
-            cx.breach_at(
+            cx.faults().breach_at(
                 name.place,
                 FIGHT,
                 say!("{} has no such weapon to strike with", fighter.model),
@@ -154,12 +156,12 @@ impl Heresy {
         };
         if let Some((held, uses)) = self.limit(cx, model, weapon, Occasion::Melee) {
             if cx.get(row.cell(model.index)) >= uses {
-                cx.breach(
+                cx.faults().breach(
                     held.id,
                     say!("{}'s {} is {} and has no use left", model, weapon, held.printed),
                 )?;
             }
-            cx.fired(held.id, say!("{}: {} spends a use", held.printed, weapon));
+            cx.working().fired(held.id, say!("{}: {} spends a use", held.printed, weapon));
         }
         cx.add(row.cell(model.index), 1);
         Ok(())

@@ -35,8 +35,9 @@ impl Heresy {
         let (mut total, mut bulky) = (0_i32, None);
         for member in self.band(cx, unit) {
             for (group, _, count) in self.living(cx, member) {
-                let changes =
-                    cx.changes(Value::Size, &self.context().of(Party::group(member, group)));
+                let changes = cx
+                    .rules()
+                    .changes(Value::Size, &self.context().of(Party::group(member, group)));
                 total = total.saturating_add(count.saturating_mul(changes.on(1)));
                 bulky = bulky.or(changes.by());
             }
@@ -45,7 +46,7 @@ impl Heresy {
     }
 
     pub(crate) fn size_of(&self, cx: &mut Cx, unit: UnitId, group: usize) -> i32 {
-        cx.changes(Value::Size, &self.context().of(Party::group(unit, group))).on(1)
+        cx.rules().changes(Value::Size, &self.context().of(Party::group(unit, group))).on(1)
     }
 
     pub(crate) fn embark(&self, cx: &mut Cx, unit: UnitId, transport: UnitId) -> Flow {
@@ -54,38 +55,41 @@ impl Heresy {
         self.on_the_table(cx, transport, TRANSPORTS)?;
         self.out_of_combat(cx, unit, TRANSPORTS)?;
         if cx.muster[unit].player != cx.muster[transport].player {
-            cx.foul(TRANSPORTS, say!("{} is the enemy's", transport))?;
+            cx.faults().foul(TRANSPORTS, say!("{} is the enemy's", transport))?;
         }
         let said = self.said_of_boarding(cx, unit, transport);
         if let Some((false, by)) = said {
-            cx.breach(by.id, say!("with {}, {} can't board {}", by.printed, unit, transport))?;
+            cx.faults()
+                .breach(by.id, say!("with {}, {} can't board {}", by.printed, unit, transport))?;
         }
         if !self.any(cx, transport, Is::TRANSPORT)
             || said.is_none() && !self.all(cx, unit, Is::INFANTRY.or(Is::PARAGON))
         {
-            cx.breach(TRANSPORTS, say!("only infantry embark, and only in a Transport"))?;
+            cx.faults()
+                .breach(TRANSPORTS, say!("only infantry embark, and only in a Transport"))?;
         }
         if let Some(other) = self.passengers(cx, transport).filter(|&other| {
             other != unit
                 && cx
+                    .rules()
                     .given(Value::CarrySeveral, &self.context().unit(transport, Moment::Carrying))
                     .is_none()
         }) {
-            cx.gap(TRANSPORTS, say!("{} already carries {}", transport, other))?;
+            cx.faults().gap(TRANSPORTS, say!("{} already carries {}", transport, other))?;
         }
         match self.distance(cx, RANGE.by(TRANSPORTS), unit, transport)? {
             Some(range) if range.is_over(cx, 2) => {
-                cx.breach(TRANSPORTS, say!("{} is over 2\" from {}", unit, transport))?
+                cx.faults().breach(TRANSPORTS, say!("{} is over 2\" from {}", unit, transport))?
             }
             Some(_) => {}
-            None => cx.trust(),
+            None => cx.forks().trust(),
         }
         self.check_room(cx, unit, transport)?;
         let host = self.host(cx, unit);
         cx.reset(self[host].aboard, transport.stored());
         cx.set(self[host].turn.moved, moved::MOVED);
         self.take_off_the_table(cx, unit);
-        cx.step(TRANSPORTS, say!("{} is aboard {}", unit, transport));
+        cx.working().step(TRANSPORTS, say!("{} is aboard {}", unit, transport));
         Ok(())
     }
 
@@ -96,7 +100,8 @@ impl Heresy {
         transport: UnitId,
     ) -> Option<(bool, Held)> {
         let carrier = Party::unit(transport).when(Moment::Carrying);
-        cx.said(Value::Embark, &self.context().unit(unit, Moment::Embarking).against(carrier))
+        cx.rules()
+            .said(Value::Embark, &self.context().unit(unit, Moment::Embarking).against(carrier))
     }
 
     fn check_room(&self, cx: &mut Cx, unit: UnitId, transport: UnitId) -> Flow {
@@ -114,21 +119,25 @@ impl Heresy {
             };
         }
         if let Some(held) = bulky {
-            cx.fired(
+            cx.working().fired(
                 held.id,
                 say!("with {}, {} takes up {}", held.printed, unit, Arg::Count(bulk, "place")),
             );
         }
         let room = self.living(cx, transport).first().and_then(|group| group.1.capacity);
         match room.map(|room| {
-            cx.value(Value::Capacity, room, &self.context().unit(transport, Moment::Carrying))
+            cx.rules().value(
+                Value::Capacity,
+                room,
+                &self.context().unit(transport, Moment::Carrying),
+            )
         }) {
-            Some(room) if bulk > room => cx.gap(
+            Some(room) if bulk > room => cx.faults().gap(
                 TRANSPORTS,
                 say!("{} needs {} places, and {} has {}", unit, bulk, transport, room),
             )?,
             Some(_) => {}
-            None => cx.unchecked(
+            None => cx.faults().unchecked(
                 Lack::Characteristic,
                 TRANSPORTS,
                 say!("{} has no Capacity that can be read", transport),
@@ -142,12 +151,12 @@ impl Heresy {
         self.on_the_table(cx, unit, TRANSPORTS)?;
         let (host, transport) = (self.host(cx, unit), self.transport(cx, unit));
         if transport.is_none() {
-            cx.gap(TRANSPORTS, say!("{} isn't aboard a transport", unit))?;
+            cx.faults().gap(TRANSPORTS, say!("{} isn't aboard a transport", unit))?;
         } else if cx.get(self[host].turn.moved) > moved::HELD {
-            cx.repeated(TRANSPORTS, say!("{} has already moved this turn", unit))?;
+            cx.faults().repeated(TRANSPORTS, say!("{} has already moved this turn", unit))?;
         }
         let ramp = transport.and_then(|transport| {
-            cx.given(
+            cx.rules().given(
                 Value::PassengersCharge,
                 &self.context().unit(transport, Moment::Carrying).against(Party::unit(unit)),
             )
@@ -175,7 +184,8 @@ impl Heresy {
         self.enter(cx, Phase::Move)?;
         for status in [Status::Pinned, Status::Routed] {
             if self.has(cx, unit, status) {
-                cx.breach(STATUSES, say!("{} is {} and can't move", unit, status.name()))?;
+                cx.faults()
+                    .breach(STATUSES, say!("{} is {} and can't move", unit, status.name()))?;
             }
         }
         Ok(())
@@ -187,7 +197,7 @@ impl Heresy {
             && !cx.survives(unit);
         while let Some(passengers) = is_wrecked.then(|| self.passengers(cx, unit)).flatten() {
             cx.reset(self[passengers].aboard, 0);
-            cx.step(TRANSPORTS, say!("{} climbs out of the wreck", passengers));
+            cx.working().step(TRANSPORTS, say!("{} climbs out of the wreck", passengers));
             self.owe_at_once(cx, passengers, Status::Pinned, TRANSPORTS);
         }
     }

@@ -48,7 +48,7 @@ impl Heresy {
                 let (context, models) =
                     (self.context(), Party::group(member, group).during(moments));
                 let mut value = |value: Value, base: Option<i32>, lost: i32| {
-                    Some(cx.value(value, (base? - lost).max(0), &context.of(models)))
+                    Some(cx.rules().value(value, (base? - lost).max(0), &context.of(models)))
                 };
                 paces.push(Pace {
                     is: model.is,
@@ -77,7 +77,7 @@ impl Heresy {
         }
         let why = say!("this fits only if a leader joined {}, which the log doesn't say", unit);
         let Model { is, movement, initiative, .. } =
-            *faster[cx.suppose(1 + faster.len(), JOINING, why).checked_sub(1)?];
+            *faster[cx.forks().suppose(1 + faster.len(), JOINING, why).checked_sub(1)?];
         Some(Pace { is, movement, initiative })
     }
 
@@ -99,22 +99,22 @@ impl Heresy {
         if let Some((stated, moved)) =
             way.inches.zip(moved.as_ref()).filter(|it| it.0 < it.1.farthest)
         {
-            cx.agree(stated, moved.farthest, moved.place, way.rule)?;
+            cx.positions().agree(stated, moved.farthest, moved.place, way.rule)?;
         }
         let stated = way.inches.map(|inches| Gap { inches, is_measured: false });
         match stated.or(moved.as_ref().map(|it| Gap { inches: it.farthest, is_measured: true })) {
             None => {
-                cx.trust();
-                cx.step(way.rule, say!("{} moves", unit));
+                cx.forks().trust();
+                cx.working().step(way.rule, say!("{} moves", unit));
             }
             Some(length) => {
                 let most = paces.into_iter().try_fold(0, |most, it| Some(allowance(it)?.max(most)));
-                let most = cx.require(
+                let most = cx.faults().require(
                     most,
                     way.rule,
                     say!("{} lacks the M or I that sets its move", unit),
                 )?;
-                let most = (most + cx.value(Value::Distance, 0, &moving)).max(0);
+                let most = (most + cx.rules().value(Value::Distance, 0, &moving)).max(0);
                 let is_rough = ground > 0
                     || moved.is_some_and(|moved| {
                         way.inches.is_none_or(|it| it <= moved.farthest)
@@ -128,26 +128,28 @@ impl Heresy {
                 if length.is_over(cx, most) {
                     let say = say!("{} can move {}\", not {}", unit, most, length.inches);
                     if (way.rule, way.gait) == (crate::core_rules::MOVEMENT, Gait::Move) {
-                        cx.hint("a Rush is written `rush UNIT INCHES`");
+                        cx.faults().hint("a Rush is written `rush UNIT INCHES`");
                     }
                     // A faster leader may have joined it, in a log that leaves that out.
                     let is_leaders = |it: &UnitId| {
                         cx.facts().units_under(&provost_engine::TO).any(|named| named == *it)
                     };
                     if self.joiners.iter().any(is_leaders) {
-                        cx.gap(way.rule, say)?
+                        cx.faults().gap(way.rule, say)?
                     } else {
-                        cx.breach(way.rule, say)?
+                        cx.faults().breach(way.rule, say)?
                     }
                 }
-                cx.step(way.rule, say!("{} moves {} of up to {}\"", unit, length.inches, most));
+                cx.working()
+                    .step(way.rule, say!("{} moves {} of up to {}\"", unit, length.inches, most));
             }
         }
         let is_outflanking =
             way.rule == RESERVES && cx.get(self[unit].turn.arrived) == super::reserves::OUTFLANKED;
         self.check_standing(cx, unit, way.rule, if is_outflanking { 7 } else { 1 })?;
         if ground == 2
-            || way.inches != Some(Inches(0)) && cx.given(Value::DangerousTests, &moving).is_some()
+            || way.inches != Some(Inches(0))
+                && cx.rules().given(Value::DangerousTests, &moving).is_some()
         {
             self.brave_dangerous_ground(cx, unit)?;
         }
@@ -165,9 +167,9 @@ impl Heresy {
 
     fn is_slowed(&self, cx: &mut Cx, moving: &Situation) -> bool {
         let usual = !self.all(cx, moving.own.unit, Is::ANTIGRAV.or(Is::FLYER));
-        let is_slowed = cx.is_on(Value::BeSlowed, usual, moving).0;
+        let is_slowed = cx.rules().is_on(Value::BeSlowed, usual, moving).0;
         if is_slowed {
-            cx.step(TERRAIN, say!("difficult ground takes 2\" off the move"));
+            cx.working().step(TERRAIN, say!("difficult ground takes 2\" off the move"));
         }
         is_slowed
     }

@@ -42,10 +42,13 @@ impl Heresy {
         let last = self.mission.briefing.as_ref().map(|briefing| briefing.last_turn);
         // Scoring has a fault of its own for this.
         if let Some(last) = last.filter(|&last| phase != Phase::Victory && cx.peek_round() > last)
-            && cx.round() > last
-            && cx.phase() == Phase::Start as usize
+            && cx.turns().round() > last
+            && cx.turns().phase() == Phase::Start as usize
         {
-            cx.omitted(OBJECTIVES, say!("play goes on past the mission's {} Battle Turns", last))?;
+            cx.faults().omitted(
+                OBJECTIVES,
+                say!("play goes on past the mission's {} Battle Turns", last),
+            )?;
         }
         cx.reset(self.provoker, 0);
         self.advance_to(cx, phase)
@@ -53,26 +56,26 @@ impl Heresy {
 
     /// As [`Heresy::enter`], while the last attack may still be answered.
     pub(super) fn advance_to(&self, cx: &mut Cx, phase: Phase) -> Flow {
-        let passed = cx.phase() + 1..=phase as usize;
+        let passed = cx.turns().phase() + 1..=phase as usize;
         if VOCABULARY.phase_starts.iter().any(|start| passed.contains(start)) {
             self.end_reactive_extras(cx);
         }
-        cx.enter_phase(phase as usize, PHASES)
+        cx.turns().enter_phase(phase as usize, PHASES)
     }
 
     pub(crate) fn own_turn(&self, cx: &mut Cx, unit: UnitId) -> Flow {
-        cx.own_turn(unit)?;
+        cx.turns().own_turn(unit)?;
         self.check_seized(cx)
     }
 
     /// Requires a unit that acts, or is attacked, to be on the table.
     pub(crate) fn on_the_table(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow {
         if !cx.survives(unit) {
-            cx.breach(rule, say!("{} has been destroyed", unit))?;
+            cx.faults().breach(rule, say!("{} has been destroyed", unit))?;
             return Err(cx.halt());
         }
         if cx.is(self[unit].in_reserve) && !self.came_with_others(cx, unit) {
-            cx.breach(RESERVES, say!("{} is in reserve", unit))?;
+            cx.faults().breach(RESERVES, say!("{} is in reserve", unit))?;
             cx.set(self[unit].in_reserve, false);
         }
         cx.reset(self[unit].seen, true);
@@ -83,7 +86,7 @@ impl Heresy {
     pub(crate) fn exposed(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow {
         self.on_the_table(cx, unit, rule)?;
         if let Some(transport) = self.transport(cx, unit) {
-            cx.gap(rule, say!("{} is aboard {}", unit, transport))?;
+            cx.faults().gap(rule, say!("{} is aboard {}", unit, transport))?;
             let host = self.host(cx, unit);
             cx.set(self[host].aboard, 0);
         }
@@ -106,7 +109,7 @@ impl Heresy {
     fn fault_what_rules_demand(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         let (context, awaits) = (self.context(), cx.awaits(Moment::TurnEnds, unit));
         if !awaits && !cx.muster.could_change_for(unit, None, Value::Pending)
-            || cx.active().is_none()
+            || cx.turns().active().is_none()
         {
             return Ok(());
         }
@@ -118,7 +121,9 @@ impl Heresy {
             return Ok(());
         }
         match self.duty_of(cx, unit) {
-            Some(by) => cx.gap(by.id, say!("{} never did what {} demands", unit, by.printed)),
+            Some(by) => {
+                cx.faults().gap(by.id, say!("{} never did what {} demands", unit, by.printed))
+            }
             None => Ok(()),
         }
     }
@@ -130,7 +135,7 @@ impl Heresy {
             .map(|duel| duel.map(|model| Party::model(cx.muster, model).when(Moment::Duelling)));
         let situation =
             duel.map_or(context.of(Party::unit(unit)), |[own, foe]| context.of(own).against(foe));
-        cx.given(Value::Pending, &situation)
+        cx.rules().given(Value::Pending, &situation)
     }
 
     pub(crate) fn end_turn(&self, cx: &mut Cx) {

@@ -50,7 +50,7 @@ impl Heresy {
             .map(|user| self.in_its_window(cx, user, matches!(action, Action::Use(..))))
             .collect();
         // What lasts for the phase has to start in the action's own.
-        if let Some(phase) = phase.filter(|&phase| phase as usize > cx.phase()) {
+        if let Some(phase) = phase.filter(|&phase| phase as usize > cx.turns().phase()) {
             self.advance_to(cx, phase)?;
         }
         match *action {
@@ -63,10 +63,10 @@ impl Heresy {
         context.names_a_reaction = cx.uses_named(Use::Reaction).next().is_some();
         let users: SmallVec<[Situation; 4]> =
             users.iter().map(|&(own, other)| context.of(own).against(other)).collect();
-        cx.declare_uses(&users, &mut |cx, done| self.perform(cx, done))?;
+        cx.rules().declare_uses(&users, &mut |cx, done| self.perform(cx, done))?;
         let is_picking = |user: &Situation| cx.is_using(Use::Gambit, user.own.unit);
         if !matches!(action, Action::FaceOff(_)) && users.iter().any(is_picking) {
-            cx.gap(GAMBITS, say!("a gambit is picked in a face-off"))?;
+            cx.faults().gap(GAMBITS, say!("a gambit is picked in a face-off"))?;
         }
         Ok(())
     }
@@ -93,7 +93,7 @@ impl Heresy {
             }
             _ => return None,
         };
-        cx.active().is_none_or(|active| active == cx.muster[unit].player).then_some(phase)
+        cx.turns().active().is_none_or(|active| active == cx.muster[unit].player).then_some(phase)
     }
 
     fn users(&self, cx: &mut Cx, action: &Action) -> SmallVec<[User; 4]> {
@@ -186,10 +186,10 @@ impl Heresy {
 
     /// Adds the moments that come of whose turn it is, and of what the enemy has just done.
     fn in_its_window(&self, cx: &mut Cx, (own, other): User, is_alone: bool) -> User {
-        let (phase, player) = (cx.phase(), cx.muster[own.unit].player);
+        let (phase, player) = (cx.turns().phase(), cx.muster[own.unit].player);
         let until = |last: Phase| phase <= last as usize;
         let mut moments = Moments::NONE;
-        if cx.active().is_none_or(|active| active == player) {
+        if cx.turns().active().is_none_or(|active| active == player) {
             moments = moments
                 .and_if(until(Phase::Start), Moment::StartPhase)
                 .and_if(until(Phase::Rout), Moment::MovementPhase)
@@ -241,7 +241,7 @@ impl Heresy {
             && !cx.is(self[user.unit].turn.attacked_by)
             && !cx.is(self[user.unit].turn.struck_at)
         {
-            cx.breach(REACTIONS, say!("{} has been destroyed", user.unit))?;
+            cx.faults().breach(REACTIONS, say!("{} has been destroyed", user.unit))?;
         }
         cx.declared()
     }

@@ -30,7 +30,7 @@ impl Scene<'_, '_> {
     pub(super) fn wound(&mut self, batch: Batch) -> Flow {
         let context = self.context();
         let aim = self.hitting(&context, &batch, self.defender());
-        let triggers = self.cx.triggers(Die::Wound, &aim);
+        let triggers = self.cx.rules().triggers(Die::Wound, &aim);
         let by_strength = if batch.hits > 0 { self.score_to_wound(&batch, &aim)? } else { NEVER };
         let mut need = by_strength;
         for trigger in triggers
@@ -39,9 +39,13 @@ impl Scene<'_, '_> {
         {
             let (held, from) = (trigger.held, trigger.lowest().max(2));
             if from < need
-                && self.cx.given(Value::WoundsRegardless, &aim.firing(trigger.bit)).is_some()
+                && self
+                    .cx
+                    .rules()
+                    .given(Value::WoundsRegardless, &aim.firing(trigger.bit))
+                    .is_some()
             {
-                self.cx.fired(
+                self.cx.working().fired(
                     held.id,
                     say!("{} wounds on {}+ whatever the Toughness", held.printed, from),
                 );
@@ -49,7 +53,7 @@ impl Scene<'_, '_> {
             }
         }
         let hit = self.hit_by(&context, &batch, self.defender());
-        let least = self.cx.value(Value::LeastWoundDie, 0, &hit) as u8;
+        let least = self.cx.rules().value(Value::LeastWoundDie, 0, &hit) as u8;
         let (need, by_strength) = (need.max(least), by_strength.max(least));
         let splits = |trigger: &Trigger| trigger.touches_more_than(&[Value::WoundsRegardless.id()]);
         let matters =
@@ -63,7 +67,7 @@ impl Scene<'_, '_> {
             ALWAYS => Tally::all(batch.hits, 1),
             _ => {
                 let ask = self.ask(&WOUND, WOUND_TEST).labelled(batch.labels);
-                let ask = ask.rerolled(self.cx.reroll(Value::WoundRolls, &aim));
+                let ask = ask.rerolled(self.cx.rules().reroll(Value::WoundRolls, &aim));
                 self.cx.rolls().test(ask, batch.hits, need, cuts)?
             }
         };
@@ -113,7 +117,8 @@ impl Scene<'_, '_> {
             } else {
                 stat(game.model(self.cx, model))
             };
-            return Some(self.cx.value(value, base?, &seen(Party::model(self.cx.muster, model))));
+            let party = Party::model(self.cx.muster, model);
+            return Some(self.cx.rules().value(value, base?, &seen(party)));
         }
         let mut heads: SmallVec<[(Option<i32>, i32); 6]> = SmallVec::new();
         for member in game.band(self.cx, unit) {
@@ -123,9 +128,9 @@ impl Scene<'_, '_> {
             };
             for (group, model, count) in living {
                 let models = seen(Party::group(member, group));
-                let own = stat(model).map(|base| self.cx.value(value, base, &models));
+                let own = stat(model).map(|base| self.cx.rules().value(value, base, &models));
                 if value == Value::Toughness
-                    && self.cx.given(Value::SetsMajority, &models).is_some()
+                    && self.cx.rules().given(Value::SetsMajority, &models).is_some()
                 {
                     return own;
                 }
@@ -137,7 +142,7 @@ impl Scene<'_, '_> {
 
     fn strength(&mut self, batch: &Batch, aim: &Situation, rule: RuleId) -> Flow<i32> {
         let strength = self.needs(batch.bare.or(self.shot.stats.strength), "Strength", rule)?;
-        Ok(self.cx.value(Value::Strength, strength, aim))
+        Ok(self.cx.rules().value(Value::Strength, strength, aim))
     }
 
     fn score_to_wound(&mut self, batch: &Batch, aim: &Situation) -> Flow<u8> {
@@ -145,7 +150,7 @@ impl Scene<'_, '_> {
         let toughness = self.target_value(Value::Toughness, |model| model.toughness);
         let lowered = self.game.is_withered(self.cx, batch.unit, withered::TOUGHNESS);
         let toughness = toughness.map(|toughness| (toughness - i32::from(lowered)).max(0));
-        let toughness = self.cx.require(
+        let toughness = self.cx.faults().require(
             toughness,
             WOUND_TEST,
             say!("{} has no T that can be read", batch.unit),
@@ -155,6 +160,7 @@ impl Scene<'_, '_> {
             _ if toughness == 0 => ALWAYS,
             lead => self
                 .cx
+                .rules()
                 .look_up(Table::ToWound, (4 - lead).clamp(0, 9) as usize, 0)
                 .clamp(1, NEVER.into()) as u8,
         };
@@ -166,8 +172,8 @@ impl Scene<'_, '_> {
                 _ => say!("Strength {} wounds Toughness {} on {}+", strength, toughness, need),
             },
         );
-        let need = modified(need, self.cx.value(Value::WoundRoll, 0, aim));
-        Ok(self.cx.value(Value::WoundScore, need.into(), aim) as u8)
+        let need = modified(need, self.cx.rules().value(Value::WoundRoll, 0, aim));
+        Ok(self.cx.rules().value(Value::WoundScore, need.into(), aim) as u8)
     }
 
     /// A critical hit on a vehicle still has to penetrate, and keeps its extra Damage.
@@ -175,7 +181,7 @@ impl Scene<'_, '_> {
     /// the attack's.
     fn has_spared(&mut self, ask: Ask) -> bool {
         self.cx.facts().pool_size(ask).is_none_or(|size| size == 0)
-            || self.shot.dealt_by.is_some() && self.cx.option(2) == 0
+            || self.shot.dealt_by.is_some() && self.cx.forks().option(2) == 0
     }
 
     pub(super) fn penetrate(&mut self, batch: Batch) -> Flow {
@@ -187,8 +193,8 @@ impl Scene<'_, '_> {
         );
         let strength = self.strength(&batch, &aim, PENETRATION)?;
         let (armour, bonus) = (
-            self.cx.value(Value::Armour, armour, &hull),
-            self.cx.value(Value::PenetrationRoll, 0, &aim),
+            self.cx.rules().value(Value::Armour, armour, &hull),
+            self.cx.rules().value(Value::PenetrationRoll, 0, &aim),
         );
         let lowest = if self.cx.reading(Value::OneFailsToPenetrate) { 2 } else { 1 };
         let score = |total: i32| match total - strength {
@@ -197,14 +203,15 @@ impl Scene<'_, '_> {
             _ => NEVER,
         };
         let glance = score(armour);
-        let pierce = if glance < NEVER && self.cx.given(Value::NeverGlances, &aim).is_some() {
+        let pierce = if glance < NEVER && self.cx.rules().given(Value::NeverGlances, &aim).is_some()
+        {
             glance
         } else {
             score(armour + 1)
         };
         let (hits, ask) =
             (batch.hits + batch.sure_hits, self.ask(&PEN, PENETRATION).labelled(batch.labels));
-        let ask = ask.rerolled(self.cx.reroll(Value::PenetrationRolls, &aim));
+        let ask = ask.rerolled(self.cx.rules().reroll(Value::PenetrationRolls, &aim));
         let tally = match glance {
             // The dice are due, but nobody can be blamed for sparing them.
             NEVER if self.has_spared(ask) => {
@@ -222,11 +229,11 @@ impl Scene<'_, '_> {
             penetrating,
             glancing
         );
-        self.cx.step_on_pool(PENETRATION, say);
+        self.cx.working().step_on_pool(PENETRATION, say);
         let next = Batch { hits: 0, sure_hits: 0, ..batch };
         let written = self.cx.facts().labels_written() & labels::PENETRATING;
         let mut broken = 0;
-        let breaking = self.cx.changes(Value::BreakingScore, &aim);
+        let breaking = self.cx.rules().changes(Value::BreakingScore, &aim);
         if let Some(held) = breaking.by() {
             let need = breaking.on(NEVER.into()) as u8;
             let ask = self.ask(&BREAK, held.id).labelled(batch.labels);
@@ -239,8 +246,9 @@ impl Scene<'_, '_> {
             match broken {
                 0 => self
                     .cx
+                    .working()
                     .idle(held.id, say!("{} does nothing: no die is high enough", held.printed)),
-                _ => self.cx.fired_on(
+                _ => self.cx.working().fired_on(
                     held.id,
                     need,
                     say!("{} adds 1 Damage to {} of them", held.printed, broken),
@@ -272,11 +280,11 @@ impl Scene<'_, '_> {
             None if self.occasion == Occasion::Misfire => None,
             None => {
                 let seen = self.facings_seen();
-                Some(self.cx.once(("facing", unit, self.shot.section), |cx| match seen {
-                    Some(seen) => seen[cx.option(seen.len())],
+                Some(self.cx.forks().once(("facing", unit, self.shot.section), |cx| match seen {
+                    Some(seen) => seen[cx.forks().option(seen.len())],
                     None => {
-                        cx.hint("add `facing: front`, `side` or `rear`");
-                        cx.unstated(
+                        cx.faults().hint("add `facing: front`, `side` or `rear`");
+                        cx.forks().unstated(
                             3,
                             rule.id,
                             say!("{} hangs on which facing of {} was hit", rule.printed, unit),
@@ -322,7 +330,7 @@ impl Scene<'_, '_> {
                         !seen.contains(&facing) && (seen.len() == 1 || facing != SIDE)
                     })
                 {
-                    self.cx.breach(
+                    self.cx.faults().breach(
                         PENETRATION,
                         say!("no firer stands to the {} of {}", FACINGS[facing], unit),
                     )?;
@@ -331,15 +339,16 @@ impl Scene<'_, '_> {
             }
             None if self.facings_seen().is_some() => {
                 let seen = self.facings_seen().unwrap_or_default();
-                let facing = seen[self.cx.option(seen.len())];
+                let facing = seen[self.cx.forks().option(seen.len())];
                 self.progress.facings.push((unit, facing));
                 facing
             }
             None => {
-                self.cx.ask_the_table(self.ask(&FACING, PENETRATION), 0)?;
-                self.cx.hint("add `facing: front`, `side` or `rear`");
+                let ask = self.ask(&FACING, PENETRATION);
+                self.cx.forks().ask_the_table(ask, 0)?;
+                self.cx.faults().hint("add `facing: front`, `side` or `rear`");
                 let why = say!("this hangs on which facing of {} was hit", unit);
-                let facing = given[self.cx.unstated(given.len(), PENETRATION, why)];
+                let facing = given[self.cx.forks().unstated(given.len(), PENETRATION, why)];
                 self.progress.facings.push((unit, facing));
                 facing
             }
@@ -350,7 +359,7 @@ impl Scene<'_, '_> {
             facing
         };
         let why = say!("{} has no {} armour that can be read", unit, FACINGS[facing]);
-        self.cx.require(armour[facing], PENETRATION, why)
+        self.cx.faults().require(armour[facing], PENETRATION, why)
     }
 }
 

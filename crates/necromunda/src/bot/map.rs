@@ -107,8 +107,9 @@ impl<'a> Map<'a> {
             piece.hidden = cx.is(it.hidden);
             piece.sight = darkness::sight(cx, &game.scene(it)).0;
             piece.opponents = game.opponents(cx, it);
-            (piece.placed, piece.facing) = (cx.is_placed(it.id), cx.facing(model));
-            if let Some(base) = cx.footprint(model) {
+            (piece.placed, piece.facing) =
+                (cx.positions().is_placed(it.id), cx.positions().facing(model));
+            if let Some(base) = cx.positions().footprint(model) {
                 piece.base = base;
             }
         }

@@ -28,8 +28,8 @@ fn placement(
     if let Some((target, base)) = shot.target.zip(base) {
         let off = Inches(base.gap_to_point(point));
         if cx.at_most(off, Inches(0)) == Answer::No {
-            cx.hint("to put it anywhere else, shoot `at point`");
-            cx.breach_at(
+            cx.faults().hint("to put it anywhere else, shoot `at point`");
+            cx.faults().breach_at(
                 place,
                 rule,
                 say!("the marker's centre is {} off {}'s base", off, target),
@@ -65,12 +65,14 @@ pub fn burst(cx: &mut Cx, shot: &Shot, held: Held) -> Flow<Vec<Share>> {
     if face.is_none() {
         let scatter = cx.rolls().scatter(keys::SCATTER.by(rule), 1, false)?;
         inches = scatter.inches;
-        if scatter.on_target && scatter.inches.map_or_else(|| cx.option(2) == 1, |it| it == 1) {
+        if scatter.on_target
+            && scatter.inches.map_or_else(|| cx.forks().option(2) == 1, |it| it == 1)
+        {
             if cx.rolls().passes(keys::MISFIRE.by(rule), 2)? {
-                cx.fired(rule, say!("the shot is a dud"));
+                cx.working().fired(rule, say!("the shot is a dud"));
                 return Ok(Vec::new());
             }
-            cx.fired(rule, say!("the shot goes off on {}", shot.shooter.id));
+            cx.working().fired(rule, say!("the shot goes off on {}", shot.shooter.id));
             (centre, inches) = (Some(shot.shooter.id), Some(0));
             spot = measure::start(cx, shot.shooter).map(|it| (it.point(), 0));
         } else {
@@ -92,13 +94,13 @@ pub fn burst(cx: &mut Cx, shot: &Shot, held: Held) -> Flow<Vec<Share>> {
     }
     let key = if face.is_some() { &keys::COVERED } else { &keys::SCATTERED };
     if face.is_none() && cx.facts().each(key).next().is_none() {
-        cx.ask_the_table(key.by(rule), inches.unwrap_or(0))?;
+        cx.forks().ask_the_table(key.by(rule), inches.unwrap_or(0))?;
     }
     let crowd = spot.and_then(|it| beneath(game, cx, held, it));
     let mut victims = facts::under(game, cx, (key, rule), centre, (crowd, "under the marker"))?;
     victims.extend(centre.filter(|it| !victims.contains(it)));
     victims.iter().try_for_each(|&it| targeting::check_present(cx, &game[it], rule))?;
-    cx.fired(rule, say!("the blast hits {}", Count(victims.len() as i32, "fighter")));
+    cx.working().fired(rule, say!("the blast hits {}", Count(victims.len() as i32, "fighter")));
     let (face, modifier, short) = (face.unwrap_or(0), seen.modifier, seen.short);
     let share = |victim| Share { face, modifier, short, ..Share::one(victim, Delivery::Blast) };
     Ok(victims.into_iter().map(share).collect())

@@ -48,7 +48,7 @@ pub fn reading(cx: &Cx) -> Reading {
 pub fn gives_away(cx: &mut Cx, fighter: &Fighter) -> bool {
     let is_seen = cx.is(fighter.burning) && reading(cx).is_engulfing;
     if is_seen {
-        cx.fired(RULE, say!("the flames give {} away", fighter.id));
+        cx.working().fired(RULE, say!("the flames give {} away", fighter.id));
     }
     is_seen
 }
@@ -119,7 +119,8 @@ fn burn_first(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow<bool> {
         run(game, cx, fighter)?;
         drops(cx, fighter);
     } else if cx.facts().number(keys::DROP.by(RULE).about(fighter.id, true)) == Some(1) {
-        cx.breach(RULE, say!("{} is Engaged, and can't drop to the ground", fighter.id))?;
+        cx.faults()
+            .breach(RULE, say!("{} is Engaged, and can't drop to the ground", fighter.id))?;
     }
     let bonus = if fighter.is_prone(cx) { 2 } else { 0 };
     douse(game, cx, fighter, bonus)
@@ -129,18 +130,18 @@ fn drops(cx: &mut Cx, fighter: &Fighter) -> bool {
     let dropped = facts::is_so(cx, &keys::DROP, (fighter.id, true), RULE);
     if dropped && !cx.is(fighter.down) {
         put_status(cx, fighter.pinned, true);
-        cx.fired(RULE, say!("{} drops to the ground, and is Pinned", fighter.id));
+        cx.working().fired(RULE, say!("{} drops to the ground, and is Pinned", fighter.id));
     }
     dropped
 }
 
 fn douse(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, prone: i32) -> Flow<bool> {
-    cx.caused_by(RULE);
+    cx.working().caused_by(RULE);
     let active = |cx: &mut Cx, friend: &Fighter| game.is_active(cx, friend);
     let helpers = facts::helping(game, cx, (&keys::HELPERS, RULE), (fighter, 1), active)?;
     let (ask, need) = (keys::DOUSE.by(RULE).about(fighter.id, true), (6 - helpers - prone).max(1));
     let friends = Count(helpers, "helper");
-    cx.fired(
+    cx.working().fired(
         RULE,
         say!("with {} and +{} for lying down, the fire goes out on {}+", friends, prone, need),
     );
@@ -149,7 +150,7 @@ fn douse(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, prone: i32) -> Flow<
     if doused {
         put_status(cx, fighter.burning, false);
     }
-    cx.fired(
+    cx.working().fired(
         RULE,
         say!("{} {}", fighter.id, if doused { "is no longer on fire" } else { "burns on" }),
     );
@@ -157,7 +158,7 @@ fn douse(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, prone: i32) -> Flow<
 }
 
 fn scorch(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
-    cx.fired(RULE, say!("the fire hits {} at Strength 3, AP -1, Damage 1", fighter.id));
+    cx.working().fired(RULE, say!("the fire hits {} at Strength 3, AP -1, Damage 1", fighter.id));
     let fire = Arm::plain("the fire", Strength::Fixed(3), -1, 1);
     hits::resolve(cx, &Strike::hazard(game, fighter, &fire), &[0]).map(drop)
 }
@@ -171,7 +172,7 @@ fn run(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
         Some(cx.rolls().total(keys::RUN.by(RULE).about(fighter.id, true), 2)?)
     };
     let most = Inches::whole(inches.unwrap_or(12));
-    cx.fired(RULE, say!("{} runs {} in a random direction", fighter.id, most));
+    cx.working().fired(RULE, say!("{} runs {} in a random direction", fighter.id, most));
     game.disengage(cx, fighter);
     movement::stir(game, cx, fighter)?;
     paths::stumble(game, cx, fighter, inches, RULE)

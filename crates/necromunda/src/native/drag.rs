@@ -14,7 +14,7 @@ pub fn pull(cx: &mut Cx, strike: &Strike, _: Landed, rule: RuleId) -> Flow<Fires
         return Ok(Err(say!("{} can't be moved", victim.id)));
     }
     if cx.facts().pool_size(ask).is_none() {
-        cx.ask_the_table(ask, 0)?;
+        cx.forks().ask_the_table(ask, 0)?;
     }
     if !cx.facts().mentions(&keys::D3)
         && !paths::is_shoved(cx, victim)

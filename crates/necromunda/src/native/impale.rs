@@ -12,7 +12,7 @@ pub fn run_through(cx: &mut Cx, strike: &Strike, landed: Landed, rule: RuleId) -
     let Some(next) =
         behind.into_iter().find(|it| *it != strike.victim.id && !strike.pierced.contains(it))
     else {
-        cx.trust();
+        cx.forks().trust();
         return Ok(Err(say!("nobody is behind {}", strike.victim.id)));
     };
     let pierced = [strike.pierced, &[strike.victim.id]].concat();

@@ -37,9 +37,9 @@ fn trace(cx: &mut Cx, (native, held): (Native, Held), fires: Fires) {
     match fires {
         Ok(effect) => {
             cx.played_native(held.id, native);
-            cx.fired(held.id, effect);
+            cx.working().fired(held.id, effect);
         }
-        Err(reason) => cx.idle(held.id, reason),
+        Err(reason) => cx.working().idle(held.id, reason),
     }
 }
 

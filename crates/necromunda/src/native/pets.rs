@@ -41,7 +41,7 @@ pub fn joins_its_owner(game: &Necromunda, cx: &mut Cx, beast: &Fighter) -> Flow<
     let Some(pet) = beast.pet.filter(|_| !cx.is(beast.activated)) else { return Ok(false) };
     match pet.owner.map(|owner| &game[owner]) {
         None => {
-            cx.trust();
+            cx.forks().trust();
             round::enter_action_phase(cx)?;
         }
         Some(owner) if cx.is(owner.activated) => return Ok(false),
@@ -54,7 +54,7 @@ pub fn joins_its_owner(game: &Necromunda, cx: &mut Cx, beast: &Fighter) -> Flow<
         }
     }
     cx.played_native(pet.rule, Native::Pet);
-    cx.fired(pet.rule, say!("{} acts in its owner's turn", beast.id));
+    cx.working().fired(pet.rule, say!("{} acts in its owner's turn", beast.id));
     Ok(true)
 }
 
@@ -81,8 +81,8 @@ pub fn is_near_its_owner(
     };
     shown.or_else(|| stated(cx)).unwrap_or_else(|| {
         let why = say!("this fits only if {} ended near its owner", beast.id);
-        cx.ask_the_table(ask, owner.map_or(0, UnitId::stored)).is_ok()
-            && cx.suppose(2, rule, why) == 1
+        cx.forks().ask_the_table(ask, owner.map_or(0, UnitId::stored)).is_ok()
+            && cx.forks().suppose(2, rule, why) == 1
     })
 }
 
@@ -92,7 +92,7 @@ pub fn is_attended(cx: &mut Cx, scene: &Scene, owner: &Fighter, inches: i32) -> 
         beast.pet.is_some_and(|pet| pet.owner.is_none_or(|known| known == owner.id))
     };
     let mut beasts = scene.game.friends(owner).filter(may_be_its).peekable();
-    cx.trust();
+    cx.forks().trust();
     beasts.peek().is_none()
         || beasts.any(|beast| {
             cx.before(beast.out) == 0

@@ -12,7 +12,7 @@ const MOST_UNLOGGED_DICE: i32 = 10;
 pub fn hits(cx: &mut Cx, faces: &[u8], held: Held) -> i32 {
     let hits = faces.iter().map(|&face| i32::from(face / 2).max(1)).sum();
     cx.played_native(held.id, Native::Burst);
-    cx.fired(held.id, say!("the Firepower dice show {}", Count(hits, "hit")));
+    cx.working().fired(held.id, say!("the Firepower dice show {}", Count(hits, "hit")));
     hits
 }
 
@@ -23,12 +23,12 @@ pub fn dice(cx: &mut Cx, scene: &Scene, held: Held) -> Flow<i32> {
             return Ok(1);
         }
         let most = most.min(MOST_UNLOGGED_DICE);
-        cx.ask_the_table(keys::FIREPOWER.by(rule), most)?;
-        return Ok(cx.option_in(1..=most, most));
+        cx.forks().ask_the_table(keys::FIREPOWER.by(rule), most)?;
+        return Ok(cx.forks().option_in(1..=most, most));
     };
     if rolled > most {
         let allowed = Count(most, "Firepower die");
-        cx.too_many(
+        cx.faults().too_many(
             &keys::FIREPOWER,
             rule,
             say!("{} allows {}, not {}", held.printed, allowed, rolled),
@@ -56,9 +56,9 @@ pub fn split(
         if all.hits <= 1 {
             return Ok(vec![all]);
         }
-        cx.ask_the_table(keys::SPLIT.by(rule), all.hits)?;
+        cx.forks().ask_the_table(keys::SPLIT.by(rule), all.hits)?;
         if facts::rolled_for(cx).iter().any(|&it| it != all.victim) {
-            return Err(cx.need(
+            return Err(cx.faults().need(
                 Lack::Fact,
                 rule,
                 say!("the log has no `split:` to say who took which hits"),
@@ -69,16 +69,19 @@ pub fn split(
     let allocated = shares.iter().fold(0, |sum, it| it.hits.saturating_add(sum));
     if allocated != all.hits {
         let hits = Count(all.hits, "hit");
-        cx.breach(rule, say!("the Firepower dice give {}, and `split:` has {}", hits, allocated))?;
+        cx.faults().breach(
+            rule,
+            say!("the Firepower dice give {}, and `split:` has {}", hits, allocated),
+        )?;
         return Err(cx.halt());
     }
     if shares.iter().all(|it| it.victim != all.victim) {
-        cx.breach(rule, say!("the first hit has to go to the target, {}", all.victim))?;
+        cx.faults().breach(rule, say!("the first hit has to go to the target, {}", all.victim))?;
     }
     for share in shares.iter_mut().filter(|it| it.victim != all.victim) {
         let beside = check_neighbour(cx, shot, (all.victim, seen), share.victim, rule)?;
         (share.short, share.cover) = (beside.short, beside.cover);
-        cx.fired(rule, say!("{} takes {}", share.victim, Count(share.hits, "hit")));
+        cx.working().fired(rule, say!("{} takes {}", share.victim, Count(share.hits, "hit")));
     }
     Ok(shares)
 }
@@ -108,16 +111,16 @@ fn check_neighbour(
     // Hits that fall at random go to anyone who could have been the target.
     let is_aimed = !shot.scene.has(cx, Value::RandomTarget);
     if other.id == shot.shooter.id {
-        cx.breach(rule, say!("{} can't take its own hits", other.id))?;
+        cx.faults().breach(rule, say!("{} can't take its own hits", other.id))?;
     } else if too_far && is_aimed {
-        cx.breach(
+        cx.faults().breach(
             rule,
             say!("{} is {} from {}, and has to be within {}", other.id, apart, target, spread),
         )?;
     } else if !beside.in_range {
-        cx.breach(rule, say!("{} is out of range", other.id))?;
+        cx.faults().breach(rule, say!("{} is out of range", other.id))?;
     } else if is_aimed && (beside.modifier < seen.modifier || seen.cover == 0 && beside.cover > 0) {
-        cx.breach(rule, say!("{} is harder to hit than {}", other.id, target))?;
+        cx.faults().breach(rule, say!("{} is harder to hit than {}", other.id, target))?;
     } else {
         targeting::check_visible(cx, shot, &beside, whom, rule)?;
     }

@@ -17,7 +17,7 @@ pub fn before_actions(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow
         let may_act = blaze::burn(game, cx, fighter)?;
         cx.set(game.turn.burnt, !may_act);
     } else if cx.facts().mentions(&keys::DOUSE) {
-        cx.idle(blaze::RULE, say!("{} isn't on fire", fighter.id));
+        cx.working().idle(blaze::RULE, say!("{} isn't on fire", fighter.id));
     }
     Ok(())
 }
@@ -29,7 +29,7 @@ pub fn before_first_action(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) ->
     }
     // A `to:` line is then this action's, and says nothing of the run before it.
     if cx.facts().mentions(&keys::SCATTER) || cx.facts().mentions(&keys::RUN) {
-        cx.unplace(fighter.id);
+        cx.positions().unplace(fighter.id);
     }
     before_actions(game, cx, fighter)
 }

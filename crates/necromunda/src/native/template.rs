@@ -37,12 +37,12 @@ fn beneath(game: &Necromunda, cx: &mut Cx, shot: &Shot, rule: RuleId) -> Flow<Op
     let (off, sway) = (base.gap_to_point(shape.point()).abs(), survey::sway(length));
     let outside = way.map_or(0, |way| -Polygon::arc(base.point(), way, 45).inset(&shape) - sway);
     if off > muster.tolerance().0 {
-        cx.breach(
+        cx.faults().breach(
             rule,
             say!("the template's tip is {} from the edge of {}'s base", Inches(off), firer.id),
         )?;
     } else if outside > muster.tolerance().0 {
-        cx.breach(rule, say!("the template has to lie in {}'s vision arc", firer.id))?;
+        cx.faults().breach(rule, say!("the template has to lie in {}'s vision arc", firer.id))?;
     }
     Ok(Some(measure::crowd(cx, others, |it| survey::under(muster, (&shape, &base), sway, it))))
 }
@@ -56,14 +56,20 @@ pub fn flame(cx: &mut Cx, shot: &Shot, rule: RuleId) -> Flow<Vec<Share>> {
         let whom = (victim, Some(victim) == shot.target);
         targeting::check_present(cx, &game[victim], rule)?;
         if victim == shot.shooter.id {
-            cx.breach(rule, say!("the template starts at {}'s base, and can't cover it", victim))?;
+            cx.faults().breach(
+                rule,
+                say!("the template starts at {}'s base, and can't cover it", victim),
+            )?;
         } else if !shot.blind && facts::is_denied(cx, &keys::ARC, whom, rule) {
-            cx.breach(rule, say!("the template has to lie in {}'s vision arc", shot.shooter.id))?;
+            cx.faults().breach(
+                rule,
+                say!("the template has to lie in {}'s vision arc", shot.shooter.id),
+            )?;
         }
         shares.push(Share::one(victim, Delivery::Template));
     }
     ammo::fire(cx, &shot.scene, shot.arm, shot.gun)?;
-    cx.fired(rule, say!("the template hits {}", Count(shares.len() as i32, "fighter")));
+    cx.working().fired(rule, say!("the template hits {}", Count(shares.len() as i32, "fighter")));
     Ok(shares)
 }
 

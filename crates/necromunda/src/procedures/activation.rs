@@ -53,7 +53,9 @@ impl Necromunda {
         let why =
             say!("this fits only if {} had an unlogged action, to {}", fighter.id, kind.terms().0);
         used + price <= self.scene(fighter).value(cx, Value::Actions, 2)
-            && cx.once(("left out", fighter.id, kind.bit()), |cx| cx.suppose(2, ACTIONS, why)) == 1
+            && cx.forks().once(("left out", fighter.id, kind.bit()), |cx| {
+                cx.forks().suppose(2, ACTIONS, why)
+            }) == 1
     }
 
     pub fn is_cut_short(&self, cx: &mut Cx) -> bool {
@@ -69,7 +71,7 @@ impl Necromunda {
 pub fn activate(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     begin(game, cx, fighter)?;
     if cx.is(fighter.out) {
-        cx.breach(RULE, say!("{} is out of the battle", fighter.id))?;
+        cx.faults().breach(RULE, say!("{} is out of the battle", fighter.id))?;
     }
     measure::face(cx, fighter, RULE);
     cx.declared()?;
@@ -112,7 +114,7 @@ pub fn begin(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     if let Some(order) = order {
         interrupts::address(game, cx, order, Some(fighter.id));
         cx.set(game.turn.order, true);
-        cx.fired(order.id, say!("{} acts on the order", fighter.id));
+        cx.working().fired(order.id, say!("{} acts on the order", fighter.id));
     } else {
         if cx.is(fighter.grouped) {
             round::enter_action_phase(cx)?;
@@ -122,7 +124,7 @@ pub fn begin(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
         cx.reset(fighter.grouped, false);
         cx.reset(fighter.activated, true);
         native::bring_along(game, cx, fighter);
-        cx.step(RULE, say!("{} activates", fighter.id));
+        cx.working().step(RULE, say!("{} activates", fighter.id));
     }
     cx.set(game.turn.acting, fighter.id.stored());
     measure::forget_facing(cx, fighter);
@@ -141,8 +143,8 @@ pub fn take_turn(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     }
     let in_round = cx.is(game.turn.in_round);
     if cx.is(fighter.activated) {
-        cx.hint("a `round N` line starts each round");
-        cx.out_of_order(RULE, say!("{} is no longer Ready in this round", fighter.id))?;
+        cx.faults().hint("a `round N` line starts each round");
+        cx.faults().out_of_order(RULE, say!("{} is no longer Ready in this round", fighter.id))?;
         if in_round {
             return Ok(());
         }
@@ -180,8 +182,12 @@ fn alternate(game: &Necromunda, cx: &mut Cx, player: PlayerId) -> Flow {
     else {
         return Ok(());
     };
-    cx.hint("write `activate FIGHTER` for one that does nothing, or `group LEADER with FIGHTER`");
-    cx.gap(RULE, say!("it is {}'s turn to activate, and {} is Ready", waiting.player, waiting.id))?;
+    cx.faults()
+        .hint("write `activate FIGHTER` for one that does nothing, or `group LEADER with FIGHTER`");
+    cx.faults().gap(
+        RULE,
+        say!("it is {}'s turn to activate, and {} is Ready", waiting.player, waiting.id),
+    )?;
     cx.set(turn.skipped, waiting.player.stored());
     Ok(())
 }
@@ -229,7 +235,7 @@ pub fn spend(cx: &mut Cx, scene: &Scene, kind: Kind, cost: Cost) -> Flow {
     if !check_status(cx, scene, kind)? {
         // One fault is enough.
     } else if game.is_cut_short(cx) {
-        cx.repeated(ACTIONS, say!("{}'s activation has been cut short", fighter.id))?;
+        cx.faults().repeated(ACTIONS, say!("{}'s activation has been cut short", fighter.id))?;
     } else if price > 0 && used + price > most {
         let say = match cost {
             Cost::Double => {
@@ -237,16 +243,17 @@ pub fn spend(cx: &mut Cx, scene: &Scene, kind: Kind, cost: Cost) -> Flow {
             }
             _ => say!("{} has no action left to {}", fighter.id, name),
         };
-        cx.repeated(ACTIONS, say)?;
+        cx.faults().repeated(ACTIONS, say)?;
     } else if kind != Kind::Charge && price > 0 && game.sequel(cx) == Sequel::Committed {
-        cx.gap(ACTIONS, say!("{} has declared a charge", fighter.id))?;
+        cx.faults().gap(ACTIONS, say!("{} has declared a charge", fighter.id))?;
     } else if made & kind.bit() != 0
         && (cost == Cost::Basic || price > 0 && basics & kind.bit() != 0)
     {
-        cx.repeated(ACTIONS, say!("{} can {} only once in an activation", fighter.id, name))?;
+        cx.faults()
+            .repeated(ACTIONS, say!("{} can {} only once in an activation", fighter.id, name))?;
     } else if made & Kind::RunAndGun.bit() != 0 && kind != Kind::Shoot && price > 0 {
         // Where the distance wasn't logged, another branch has an ordinary Move.
-        cx.breach(ACTIONS, say!("{} ran too far to do anything but shoot", fighter.id))?;
+        cx.faults().breach(ACTIONS, say!("{} ran too far to do anything but shoot", fighter.id))?;
     }
     cx.set(turn.actions, (used + price).min(ENDED));
     cx.set(turn.made, made | kind.bit());
@@ -273,7 +280,7 @@ pub fn spend_on_rule(
     if is_single {
         if cx.get(game.turn.special) == rule.stored() {
             let why = say!("{} can use {} only once in an activation", fighter.id, rule.printed);
-            cx.repeated(rule.id, why)?;
+            cx.faults().repeated(rule.id, why)?;
         }
         cx.set(game.turn.special, rule.stored());
     }
@@ -285,7 +292,7 @@ pub fn check_status(cx: &mut Cx, scene: &Scene, kind: Kind) -> Flow<bool> {
     let (game, fighter) = (scene.game, scene.fighter());
     let (who, (name, allowed)) = (fighter.id, kind.terms());
     let (rule, say) = if cx.is(fighter.out) {
-        return cx.breach(ACTIONS, say!("{} is out of the battle", who)).map(|()| false);
+        return cx.faults().breach(ACTIONS, say!("{} is out of the battle", who)).map(|()| false);
     } else if let Some(objection) = native::against_acting(game, cx, fighter, name) {
         objection
     } else if let Some(ban) = scene.denied(cx, Value::MakeTheAction) {
@@ -293,7 +300,7 @@ pub fn check_status(cx: &mut Cx, scene: &Scene, kind: Kind) -> Flow<bool> {
     } else if cx.is(fighter.broken) != (kind == Kind::RunForCover) {
         match kind {
             Kind::RunForCover => {
-                cx.hint(
+                cx.faults().hint(
                     "`run` is a Broken fighter's flight; for a double move, write `move` twice",
                 );
                 (ACTIONS, say!("{} isn't Broken", who))
@@ -316,7 +323,7 @@ pub fn check_status(cx: &mut Cx, scene: &Scene, kind: Kind) -> Flow<bool> {
         }
         (ACTIONS, say!("{} is {}, and can't {}", who, word, name))
     };
-    cx.breach(rule, say).map(|()| false)
+    cx.faults().breach(rule, say).map(|()| false)
 }
 
 #[cfg(test)]

@@ -35,7 +35,8 @@ pub fn take_aim(cx: &mut Cx, shot: &Shot) -> Flow<(Sighting, Option<u8>)> {
     };
     if !seen.in_range {
         cx.rolls().allow(keys::HIT.by(RULE));
-        cx.step(RULE, say!("the target is beyond {}'s range, so the shot misses", shot.arm.name));
+        cx.working()
+            .step(RULE, say!("the target is beyond {}'s range, so the shot misses", shot.arm.name));
         return Ok((seen, None));
     }
     Ok((seen, roll_to_hit(cx, &scene, seen.modifier)?))
@@ -49,7 +50,8 @@ impl Sighting {
 
 fn sight_point(cx: &mut Cx, shot: &Shot) -> Flow<Sighting> {
     if !shot.natives.lays_a_marker() {
-        cx.breach(targeting::RULE, say!("{} has to be aimed at a fighter", shot.arm.name))?;
+        cx.faults()
+            .breach(targeting::RULE, say!("{} has to be aimed at a fighter", shot.arm.name))?;
     }
     // A line that names nobody is about the point, whichever fighter it is asked of.
     let marker = cx.point(keys::MARKER.by(RULE)).map(|marker| marker.0);
@@ -62,7 +64,7 @@ fn sight_point(cx: &mut Cx, shot: &Shot) -> Flow<Sighting> {
     let mut seen = band(cx, shot, range, None, false)?;
     let penalty = shot.scene.value(cx, Value::PointPenalty, 2);
     if penalty > 0 {
-        cx.step(RULE, say!("-{} to hit for aiming at a point", penalty));
+        cx.working().step(RULE, say!("-{} to hit for aiming at a point", penalty));
     }
     seen.modifier += shot.scene.value(cx, Value::HitRoll, 0) - penalty;
     Ok(seen)
@@ -90,7 +92,7 @@ pub fn sight(cx: &mut Cx, shot: &Shot, whom: facts::Whom, short: Option<bool>) -
     for (value, usual, why) in penalties.into_iter().filter(|penalty| penalty.1 > 0) {
         let penalty = scene.value(cx, value, usual);
         if penalty > 0 {
-            cx.step(RULE, say!("-{} to hit {}, who is {}", penalty, fighter.id, why));
+            cx.working().step(RULE, say!("-{} to hit {}, who is {}", penalty, fighter.id, why));
         }
         seen.modifier -= penalty;
     }
@@ -99,7 +101,7 @@ pub fn sight(cx: &mut Cx, shot: &Shot, whom: facts::Whom, short: Option<bool>) -
 }
 
 fn unstated_band(cx: &mut Cx) -> usize {
-    cx.unstated(2, RULE, say!("this hangs on the range, and the log has no `range:`"))
+    cx.forks().unstated(2, RULE, say!("this hangs on the range, and the log has no `range:`"))
 }
 
 /// Whether an attack is at Short range, for a rule that asks where the hit roll didn't.
@@ -116,12 +118,12 @@ pub fn is_short(cx: &mut Cx, strike: &Strike) -> bool {
         let ask = strike.ask(&keys::RANGE, RULE);
         match (cx.facts().length(ask), measure::between(cx, scene.fighter(), strike.victim)) {
             (Some((stated, _)), _) => usize::from(stated > limit),
-            (_, Some(measured)) => usize::from(!cx.within(measured, limit)),
-            _ if cx.ask_the_table(ask, 0).is_err() => 0,
+            (_, Some(measured)) => usize::from(!cx.positions().within(measured, limit)),
+            _ if cx.forks().ask_the_table(ask, 0).is_err() => 0,
             _ => unstated_band(cx),
         }
     };
-    cx.once(("short", strike.victim.id, strike.arm.id), band) == 0
+    cx.forks().once(("short", strike.victim.id, strike.arm.id), band) == 0
 }
 
 fn band(
@@ -160,7 +162,7 @@ fn band(
             if accuracy > 0 { "+" } else { "" },
             if short == Some(false) { "long" } else { "short" },
         );
-        cx.step(RULE, say!("{}{} to hit at {} range", sign, accuracy, band));
+        cx.working().step(RULE, say!("{}{} to hit at {} range", sign, accuracy, band));
     }
     Ok(Sighting { range, in_range, short, cover: 0, modifier: shot.modifier + accuracy })
 }
@@ -176,7 +178,7 @@ fn roll_to_hit(cx: &mut Cx, scene: &Scene, modifier: i32) -> Flow<Option<u8>> {
         scene.happen(cx, Moment::Rerolls)?;
     }
     if need > 6 {
-        cx.step(RULE, say!("{}+ is improbable: it takes a 6, and then {}+", need, skill));
+        cx.working().step(RULE, say!("{}+ is improbable: it takes a 6, and then {}+", need, skill));
         need = skill;
         if cx.facts().pool_size(ask) == Some(2) {
             let dice = cx.rolls().faces(ask, 2, Cuts::EVERY_FACE)?;
@@ -189,7 +191,8 @@ fn roll_to_hit(cx: &mut Cx, scene: &Scene, modifier: i32) -> Flow<Option<u8>> {
             ask = keys::IMPROBABLE.by(RULE).rerolled(reroll);
         }
     } else {
-        cx.step(RULE, say!("{}, with BS {}+, needs {}+ to hit", shooter.id, skill, need.max(2)));
+        cx.working()
+            .step(RULE, say!("{}, with BS {}+, needs {}+ to hit", shooter.id, skill, need.max(2)));
     }
     let need = need.clamp(2, 7) as u8;
     let (triggers, cuts) = hits::hit_triggers(cx, scene);

@@ -47,17 +47,20 @@ pub fn draw<'a>(
     let copies: Vec<&Gun> = fighter.copies(weapon).filter(free).collect();
     let Some(&first) = copies.first() else {
         let other = if fighter.copies(weapon).next().is_some() { "second " } else { "" };
-        return cx.foul(RULE, say!("{} has no {}{}", fighter.id, other, weapon)).map(|()| None);
+        return cx
+            .faults()
+            .foul(RULE, say!("{} has no {}{}", fighter.id, other, weapon))
+            .map(|()| None);
     };
     let gun = if copies.len() > 1 && cx.is(first.empty) { copies[1] } else { first };
     let arm = game.arm(weapon);
     if is_usable(cx, fighter, arm, gun)? && cx.is(gun.empty) {
-        cx.breach(RULE, say!("{}'s {} is Out of Ammo", fighter.id, weapon))?;
+        cx.faults().breach(RULE, say!("{}'s {} is Out of Ammo", fighter.id, weapon))?;
     }
     if let Some(held) = scene.given(cx, Value::OneUse) {
         cx.reset(gun.spent, true);
         cx.reset(gun.empty, true);
-        cx.fired(held.id, say!("{} is now used up", weapon));
+        cx.working().fired(held.id, say!("{} is now used up", weapon));
     }
     Ok(Some(gun))
 }
@@ -74,7 +77,7 @@ fn is_usable(cx: &mut Cx, fighter: &Fighter, arm: &Arm, gun: &Gun) -> Flow<bool>
         _ => return Ok(true),
     };
     let say = say!("{}'s {} is {} for the rest of the battle", fighter.id, arm.name, state);
-    cx.breach(rule, say).map(|()| false)
+    cx.faults().breach(rule, say).map(|()| false)
 }
 
 /// Rolls the Firepower dice and any Ammo checks. Gives the hits that a successful hit roll scores.
@@ -98,7 +101,7 @@ pub fn fire(cx: &mut Cx, scene: &Scene, arm: &Arm, gun: Option<&Gun>) -> Flow<i3
             cx.rolls().faces(ask, dice - i32::from(is_implied), cuts.at(AMMO_SYMBOL + 1))?;
         faces.extend(is_implied.then_some(THREE_HOLES));
         if let Some(held) = emptier.filter(|_| !faces.contains(&THREE_HOLES)) {
-            cx.breach(held.id, say!("{} sets a Firepower die to 3", held.printed))?;
+            cx.faults().breach(held.id, say!("{} sets a Firepower die to 3", held.printed))?;
         }
         symbols = faces.iter().filter(|&&face| face == AMMO_SYMBOL).count() as i32;
         hits = natives.count_hits(cx, &faces);
@@ -144,13 +147,13 @@ fn check(cx: &mut Cx, scene: &Scene, arm: &Arm, checks: i32) -> Flow<i32> {
 fn run_dry(cx: &mut Cx, scene: &Scene, gun: &Gun, failed: i32) {
     let (fighter, arm) = (scene.fighter(), scene.game.arm(gun.weapon));
     let mut sharing = sharing(cx, fighter, gun);
-    cx.step(RULE, say!("{}'s {} is Out of Ammo", fighter.id, arm.name));
+    cx.working().step(RULE, say!("{}'s {} is Out of Ammo", fighter.id, arm.name));
     if let Some(held) = (failed > 1).then(|| scene.given(cx, Value::Jams)).flatten() {
         if scene.has(cx, Value::JamsWhole) {
             sharing = whole_weapon(cx, fighter, gun);
         }
         sharing.iter().for_each(|it| cx.reset(it.jammed, true));
-        cx.fired(held.id, say!("{} Ammo checks failed, so {} jams", failed, arm.name));
+        cx.working().fired(held.id, say!("{} Ammo checks failed, so {} jams", failed, arm.name));
     }
     sharing.iter().for_each(|it| cx.reset(it.empty, true));
     // A profile that can't be reloaded stays empty when the weapon is reloaded with another.
@@ -162,7 +165,7 @@ fn run_dry(cx: &mut Cx, scene: &Scene, gun: &Gun, failed: i32) {
     });
     if let Some(held) = lost {
         cx.reset(gun.spent, true);
-        cx.fired(held.id, say!("{} is used up for the battle", arm.name));
+        cx.working().fired(held.id, say!("{} is used up for the battle", arm.name));
     }
 }
 
@@ -171,27 +174,27 @@ pub fn reload(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, name: &WeaponNa
     activation::spend(cx, &scene, Kind::Reload, Cost::Simple)?;
     let named = || fighter.guns.iter().filter(|gun| name.profiles.contains(&gun.weapon));
     let Some(first) = named().next() else {
-        cx.foul(RULE, say!("{} has no {}", fighter.id, name.profiles[0]))?;
+        cx.faults().foul(RULE, say!("{} has no {}", fighter.id, name.profiles[0]))?;
         cx.declared()?;
         return Err(cx.halt());
     };
     let empty: Vec<&Gun> =
         named().filter(|gun| cx.is(gun.empty) && !cx.is(gun.jammed) && !cx.is(gun.spent)).collect();
-    let gun = empty.get(cx.option(empty.len())).copied().unwrap_or(first);
+    let gun = empty.get(cx.forks().option(empty.len())).copied().unwrap_or(first);
     let (arm, scene) = (game.arm(gun.weapon), scene.with(Some(gun.weapon)));
     if !is_usable(cx, fighter, arm, gun)? {
         // One fault is enough.
     } else if let Some(held) = scene.denied(cx, Value::Reload) {
-        cx.breach(held.id, say!("{} can't be reloaded", arm.name))?;
+        cx.faults().breach(held.id, say!("{} can't be reloaded", arm.name))?;
     } else if empty.is_empty() {
-        cx.breach(RULE, say!("{}'s {} isn't Out of Ammo", fighter.id, arm.name))?;
+        cx.faults().breach(RULE, say!("{}'s {} isn't Out of Ammo", fighter.id, arm.name))?;
     }
     cx.declared()?;
     arm.known(cx, RULE)?;
     if let Some(held) = scene.denied(cx, Value::TestToReload) {
-        cx.fired(held.id, say!("{} reloads with no Ammo check", arm.name));
+        cx.working().fired(held.id, say!("{} reloads with no Ammo check", arm.name));
     } else if check(cx, &scene, arm, 1)? > 0 {
-        cx.step(RULE, say!("{} stays Out of Ammo", arm.name));
+        cx.working().step(RULE, say!("{} stays Out of Ammo", arm.name));
         return Ok(());
     }
     for other in sharing(cx, fighter, gun) {
@@ -199,7 +202,7 @@ pub fn reload(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, name: &WeaponNa
             [other.empty, other.jammed, other.spent].into_iter().for_each(|it| cx.reset(it, false));
         }
     }
-    cx.step(RULE, say!("{} is loaded", arm.name));
+    cx.working().step(RULE, say!("{} is loaded", arm.name));
     Ok(())
 }
 

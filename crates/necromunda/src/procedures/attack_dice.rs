@@ -38,7 +38,9 @@ pub fn pick_weapons<'a>(game: &'a Necromunda, cx: &mut Cx, bout: &Bout) -> Flow<
                 scene.given(cx, if arm.melee.is_some() { Value::Melee } else { Value::Sidearm });
             }
             None if arm.blank => {}
-            None => cx.breach(RULE, say!("{} is neither a Melee weapon nor a Sidearm", weapon))?,
+            None => cx
+                .faults()
+                .breach(RULE, say!("{} is neither a Melee weapon nor a Sidearm", weapon))?,
         }
         worn += usize::from(is_worn(game, cx, bout, group));
         held.push(ammo::draw(cx, &scene, weapon, &held)?);
@@ -55,11 +57,13 @@ pub fn pick_weapons<'a>(game: &'a Necromunda, cx: &mut Cx, bout: &Bout) -> Flow<
     if let Some(rule) =
         scenes().filter(|_| in_hand > 1).find_map(|scene| scene.given(cx, Value::TwoHanded))
     {
-        cx.breach(rule.id, say!("a weapon that takes both hands leaves none for another"))?;
+        cx.faults()
+            .breach(rule.id, say!("a weapon that takes both hands leaves none for another"))?;
     } else if in_hand as i32 > hands {
-        cx.breach(RULE, say!("{} uses at most {}", attacker.id, Count(hands, "weapon")))?;
+        cx.faults()
+            .breach(RULE, say!("{} uses at most {}", attacker.id, Count(hands, "weapon")))?;
     } else if let Some(rule) = scenes().find_map(|scene| scene.denied(cx, Value::UseWeapons)) {
-        cx.breach(rule.id, say!("{} has to strike unarmed", attacker.id))?;
+        cx.faults().breach(rule.id, say!("{} has to strike unarmed", attacker.id))?;
     }
     Ok(Armed { guns: each, held: in_hand, worn })
 }
@@ -71,7 +75,7 @@ pub fn count(cx: &mut Cx, scene: &Scene, held: usize, worn: usize) -> Flow<i32> 
     let second = i32::from(held > 1 || scene.has(cx, Value::Paired)) + worn as i32;
     let charge = i32::from(scene.own.moments.has(Moment::Charging));
     let total = attacks + second + charge;
-    cx.step(
+    cx.working().step(
         RULE,
         say!(
             "{}: A {}, +{} for two weapons, +{} for charging",
@@ -118,7 +122,9 @@ pub fn share_dice(game: &Necromunda, cx: &mut Cx, bout: &Bout, total: i32) -> Fl
                     total
                 }
             }
-            None => written.unwrap_or_else(|| cx.missing(total as usize + 1, RULE, why) as i32),
+            None => {
+                written.unwrap_or_else(|| cx.forks().missing(total as usize + 1, RULE, why) as i32)
+            }
         });
     }
     cx.enter(0);
@@ -130,7 +136,7 @@ pub fn share_dice(game: &Necromunda, cx: &mut Cx, bout: &Bout, total: i32) -> Fl
         if !is_pistol(group) {
             blades.push(with(weapon));
         } else if with(weapon) > game[bout.attacker].copies(weapon).count().max(1) as i32 {
-            cx.breach(RULE, say!("{} makes one attack at most", weapon))?;
+            cx.faults().breach(RULE, say!("{} makes one attack at most", weapon))?;
         }
     }
     let made: i32 = dice.iter().sum();
@@ -138,11 +144,12 @@ pub fn share_dice(game: &Necromunda, cx: &mut Cx, bout: &Bout, total: i32) -> Fl
     let spread =
         blades.iter().max().zip(blades.iter().min()).map_or(0, |(most, least)| most - least);
     if made > total {
-        cx.breach(RULE, say)?;
+        cx.faults().breach(RULE, say)?;
     } else if made < total && !bout.groups.iter().all(is_pistol) {
-        cx.gap(RULE, say)?;
+        cx.faults().gap(RULE, say)?;
     } else if spread > 1 {
-        cx.breach(RULE, say!("the attacks have to be split evenly between the two weapons"))?;
+        cx.faults()
+            .breach(RULE, say!("the attacks have to be split evenly between the two weapons"))?;
     }
     Ok(dice)
 }

@@ -50,19 +50,20 @@ pub fn test(game: &Necromunda, cx: &mut Cx, player: PlayerId, chosen: bool) -> F
     let gang = &game.gangs[player.index()];
     round::enter_end_phase(game, cx, Step::Bottle, player)?;
     if cx.is(gang.tested) || cx.is(gang.bottled) {
-        cx.breach(RULE, say!("{} has already bottled, or tested in this round", player))?;
+        cx.faults()
+            .breach(RULE, say!("{} has already bottled, or tested in this round", player))?;
     }
     cx.set(gang.tested, true);
     cx.declared()?;
     let mut lost = crew(game, player).filter(|fighter| fighter.is_casualty(cx)).count() as i32;
     let crew = crew(game, player).count() as i32;
     let why = say!("this fits only with casualties that the log doesn't show");
-    lost += cx.suppose_if_partial((crew - lost) as usize + 1, RULE, why) as i32;
+    lost += cx.forks().suppose_if_partial((crew - lost) as usize + 1, RULE, why) as i32;
     if lost == 0 {
-        cx.breach(RULE, say!("{} has no casualties, so makes no Bottle test", player))?;
+        cx.faults().breach(RULE, say!("{} has no casualties, so makes no Bottle test", player))?;
     }
     let fails_on = (crew - lost + 1 - modifier(game, cx, player)).clamp(1, 7) as u8;
-    cx.step(
+    cx.working().step(
         RULE,
         say!("with {} of {} down or out, {} bottles on {}+", lost, crew, player, fails_on),
     );
@@ -76,7 +77,7 @@ pub fn test(game: &Necromunda, cx: &mut Cx, player: PlayerId, chosen: bool) -> F
     }
     if is_certain || cx.rolls().die(ask, Cuts::NONE.at(fails_on))? >= fails_on {
         cx.reset(gang.bottled, true);
-        cx.step(RULE, say!("{}'s gang bottles out", player));
+        cx.working().step(RULE, say!("{}'s gang bottles out", player));
     }
     Ok(())
 }
@@ -85,13 +86,14 @@ pub fn flee(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     round::enter_end_phase(game, cx, Step::Flee, fighter.player)?;
     targeting::check_present(cx, fighter, RULE)?;
     if !cx.is(game.gangs[fighter.player.index()].bottled) {
-        cx.breach(RULE, say!("{}'s gang hasn't bottled", fighter.player))?;
+        cx.faults().breach(RULE, say!("{}'s gang hasn't bottled", fighter.player))?;
     } else if fighter.has_done(cx, Done::Flee) {
-        cx.breach(RULE, say!("{} has already tested to stay in this round", fighter.id))?;
+        cx.faults()
+            .breach(RULE, say!("{} has already tested to stay in this round", fighter.id))?;
     }
     // Once off the table, the fighter would owe nothing at the end of the round.
     if cx.is(fighter.nerve_owed) && !fighter.is_casualty(cx) {
-        cx.gap(nerve::RULE, say!("{} still owes a Nerve test", fighter.id))?;
+        cx.faults().gap(nerve::RULE, say!("{} still owes a Nerve test", fighter.id))?;
         cx.reset(fighter.nerve_owed, 0);
     }
     mark(cx, fighter.done, Done::Flee as i32);
@@ -101,7 +103,7 @@ pub fn flee(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     if !checks::passes(cx, &scene, Test::Cool, (keys::ROLL.by(RULE), RULE), 0)? {
         game.remove(cx, fighter);
         cx.reset(fighter.fled, true);
-        cx.step(RULE, say!("{} flees the battle", fighter.id));
+        cx.working().step(RULE, say!("{} flees the battle", fighter.id));
         return Ok(());
     }
     let (inches, by) = scene.value_by(cx, Value::SteadyingRange, 0);
@@ -109,16 +111,21 @@ pub fn flee(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     for friend in led.into_iter().map(|it| &game[it]) {
         let ban = game.scene(friend).when(Moment::Staying).denied(cx, Value::BeSteadied);
         if let Some(ban) = ban {
-            cx.breach(ban.id, say!("{} has to test for itself", friend.id))?;
+            cx.faults().breach(ban.id, say!("{} has to test for itself", friend.id))?;
         }
         match example.filter(|_| friend.player == fighter.player) {
-            None => {
-                cx.breach(RULE, say!("{} isn't {}'s Leader or Champion", fighter.id, friend.id))?
-            }
+            None => cx
+                .faults()
+                .breach(RULE, say!("{} isn't {}'s Leader or Champion", fighter.id, friend.id))?,
             Some((most, rule)) if facts::are_beyond(cx, fighter, friend, most, rule)? => {
-                cx.breach(rule, say!("{} is more than {} from {}", friend.id, most, fighter.id))?;
+                cx.faults().breach(
+                    rule,
+                    say!("{} is more than {} from {}", friend.id, most, fighter.id),
+                )?;
             }
-            Some((_, rule)) => cx.fired(rule, say!("{} stays with {}", friend.id, fighter.id)),
+            Some((_, rule)) => {
+                cx.working().fired(rule, say!("{} stays with {}", friend.id, fighter.id))
+            }
         }
         mark(cx, friend.done, Done::Flee as i32);
     }

@@ -24,7 +24,7 @@ pub fn charge(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, targets: &[Unit
     }
     for target in targets.iter().map(|&it| &game[it]) {
         if target.player == fighter.player {
-            cx.foul(RULE, say!("{} isn't an enemy of {}", target.id, fighter.id))?;
+            cx.faults().foul(RULE, say!("{} isn't an enemy of {}", target.id, fighter.id))?;
         }
         targeting::check_present(cx, target, RULE)?;
     }
@@ -46,7 +46,7 @@ pub fn charge(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, targets: &[Unit
     let (movement, reroll) = (scene.movement(cx, RULE)?, scene.reroll(cx, Value::DistanceDice));
     let rolled = Inches(movement.0 + Inches::whole(d3(cx, reroll, RULE)?).0);
     let most = scene.inches(cx, Value::ChargeDistance, rolled);
-    cx.step(RULE, say!("{} can charge {}", fighter.id, most));
+    cx.working().step(RULE, say!("{} can charge {}", fighter.id, most));
     if moved.is_some() {
         paths::check_distance(cx, fighter, (None, moved.as_ref()), Some(most), RULE)?;
     }
@@ -56,11 +56,11 @@ pub fn charge(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, targets: &[Unit
         (_, Some(range)) if !range.measured => range.inches.0 - most.0,
         (_, Some(range)) if range.exceeds(cx, most) => range.inches.0 - most.0 - tolerance,
         // The way round an obstacle may be longer than the range.
-        _ => cx.option(2) as i32,
+        _ => cx.forks().option(2) as i32,
     };
     let mut sequel = Sequel::Closed;
     if short_by > 0 {
-        cx.step(RULE, say!("the charge stops short of {}", first.id));
+        cx.working().step(RULE, say!("the charge stops short of {}", first.id));
         let reaches =
             fighter.guns.iter().any(|gun| scene.fighting(Some(gun.weapon)).has(cx, Value::Reaches));
         let finishes = short_by <= Inches::whole(1).0 && cx.is(first.down);
@@ -78,10 +78,10 @@ pub fn charge(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, targets: &[Unit
             cx.set(target.pinned, false);
             measure::forget_facing(cx, target);
             mark(cx, target.combat, Combat::StoodUp as i32);
-            cx.step(RULE, say!("{} stands to meet the charge", target.id));
+            cx.working().step(RULE, say!("{} stands to meet the charge", target.id));
         }
         game.engage(cx, fighter, target);
-        cx.step(RULE, say!("{} engages {}", fighter.id, target.id));
+        cx.working().step(RULE, say!("{} engages {}", fighter.id, target.id));
         sequel = Sequel::Charged;
     }
     if !is_responding {
@@ -97,7 +97,7 @@ fn is_stopped(cx: &mut Cx, scene: &Scene, targets: &[UnitId]) -> Flow<bool> {
     for enemy in targets.iter().filter_map(|&target| scene.against(Some(target)).turned()) {
         let Some(rule) = enemy.happen(cx, Moment::Charged)?.stopped else { continue };
         if cx.facts().mentions(&provost_engine::TO) {
-            cx.breach(rule.id, say!("{} can't move", scene.own.unit))?;
+            cx.faults().breach(rule.id, say!("{} can't move", scene.own.unit))?;
         }
         // The distance may have been rolled for first.
         cx.rolls().allow(keys::D3.by(RULE));
@@ -134,9 +134,10 @@ fn ends_from(
     let began = moved.and_then(|it| it.before.first()).map_or(survey::INCH, |it| it.1.gap(&base));
     let crowds = cx.at_most(Inches(gap), Inches(began.min(survey::INCH))) == Answer::Yes;
     if gap > tolerance && crowds && !target.is_casualty(cx) {
-        cx.breach(RULE, say!("{} has to touch {}, or stop 1\" short", fighter.id, target.id))?;
+        cx.faults()
+            .breach(RULE, say!("{} has to touch {}, or stop 1\" short", fighter.id, target.id))?;
         // As played, it is likelier to have been a fight.
-        return Ok(Some(cx.option(2) as i32));
+        return Ok(Some(cx.forks().option(2) as i32));
     }
     Ok(Some((gap - tolerance).max(0)))
 }
@@ -151,7 +152,8 @@ pub fn check_fought(game: &Necromunda, cx: &mut Cx) -> Flow {
 // An enemy who struck first may have left it unable to.
 && [fighter.broken, fighter.burning, fighter.blind].into_iter().all(|status| !cx.is(status))
     {
-        cx.gap(RULE, say!("{} charged into contact, and has to fight first", fighter.id))?;
+        cx.faults()
+            .gap(RULE, say!("{} charged into contact, and has to fight first", fighter.id))?;
     }
     Ok(())
 }

@@ -93,7 +93,7 @@ pub fn passes(
     // Both dice are rolled again, whatever each showed.
     let ask = if reroll.is_some() { ask.rerolling(2, None) } else { ask };
     let total = cx.rolls().total(ask, 2)? + bonus;
-    cx.step(
+    cx.working().step(
         rule,
         match total >= need {
             true => {
@@ -134,15 +134,15 @@ pub fn may_try(cx: &mut Cx, scene: &Scene, test: Test, held: Held) -> Flow<bool>
         return Ok(false);
     }
     if !is_written {
-        cx.ask_the_table(ask, 1)?;
+        cx.forks().ask_the_table(ask, 1)?;
         let why = say!("this fits only if {} used {}", scene.own.unit, held.printed);
-        if cx.suppose(2, held.id, why) == 0 {
+        if cx.forks().suppose(2, held.id, why) == 0 {
             return Ok(false);
         }
     }
     // It has one try in an action, however many weapons strike.
     let section = scene.strike.map_or(0, |strike| strike.section);
-    if cx.once(("tried", held.id, scene.own.unit), |_| section) != section {
+    if cx.forks().once(("tried", held.id, scene.own.unit), |_| section) != section {
         return Ok(false);
     }
     passes(cx, scene, test, (ask, held.id), 0)
@@ -151,7 +151,7 @@ pub fn may_try(cx: &mut Cx, scene: &Scene, test: Test, held: Held) -> Flow<bool>
 /// Several clauses may ask about the one roll.
 pub fn on_either_die(cx: &mut Cx, unit: UnitId, need: i32, held: Held) -> Flow<bool> {
     let (ask, need, mut stop) = (cx.dice_of(held, unit), need.clamp(1, 7) as u8, None);
-    let passed = cx.once(("either die", held.id, unit), |cx| {
+    let passed = cx.forks().once(("either die", held.id, unit), |cx| {
         let tally = cx.rolls().test(ask, 2, need, Cuts::NONE).map_err(|why| stop = Some(why));
         usize::from(tally.is_ok_and(|tally| tally.at_least(need) > 0))
     });

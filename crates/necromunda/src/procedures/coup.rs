@@ -19,13 +19,13 @@ pub fn finish(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, victim: &Fighte
     }
     let whom = (victim, true);
     if victim.player == fighter.player {
-        cx.foul(RULE, say!("{} isn't an enemy of {}", victim.id, fighter.id))?;
+        cx.faults().foul(RULE, say!("{} isn't an enemy of {}", victim.id, fighter.id))?;
     } else if !cx.is(victim.down) {
-        cx.breach(RULE, say!("{} isn't Seriously Injured", victim.id))?;
+        cx.faults().breach(RULE, say!("{} isn't Seriously Injured", victim.id))?;
     } else if let Some(ban) =
         game.scene(victim).when(Moment::Attacked).when(Moment::Fought).denied(cx, Value::BeFinished)
     {
-        cx.breach(ban.id, say!("{} can't be finished off", victim.id))?;
+        cx.faults().breach(ban.id, say!("{} can't be finished off", victim.id))?;
     } else if facts::range(cx, fighter, whom, RULE)?
         .is_some_and(|it| it.exceeds(cx, Inches::whole(1)))
         || match free {
@@ -34,11 +34,12 @@ pub fn finish(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, victim: &Fighte
             false => facts::is_out_of_arc(cx, fighter, whom, RULE),
         }
     {
-        cx.breach(RULE, say!("{} has to be within 1\" and in {}'s arc", victim.id, fighter.id))?;
+        cx.faults()
+            .breach(RULE, say!("{} has to be within 1\" and in {}'s arc", victim.id, fighter.id))?;
     }
     cx.declared()?;
     game.remove(cx, victim);
-    cx.step(RULE, say!("{} goes Out of Action", victim.id));
+    cx.working().step(RULE, say!("{} goes Out of Action", victim.id));
     Ok(())
 }
 

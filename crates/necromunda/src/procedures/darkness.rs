@@ -65,7 +65,7 @@ pub fn attack(cx: &mut Cx, scene: &Scene) {
     };
     if is_noticed {
         reveal(cx, fighter);
-        cx.step(RULE, say!("{} is Revealed", fighter.id));
+        cx.working().step(RULE, say!("{} is Revealed", fighter.id));
     }
 }
 
@@ -91,8 +91,9 @@ fn is_lost(cx: &mut Cx, scene: &Scene, whom: facts::Whom, range: Option<Length>)
 /// Faults a shot or a charge at a fighter who can't be made out.
 pub fn check(cx: &mut Cx, scene: &Scene, whom: facts::Whom, range: Option<Length>) -> Flow {
     let Some(most) = is_lost(cx, scene, whom, range) else { return Ok(()) };
-    cx.hint("write `lit: yes` if it stands in the light of a flare");
-    cx.breach(RULE, say!("{} is Hidden, and {} sees only {}", whom.0, scene.own.unit, most))
+    cx.faults().hint("write `lit: yes` if it stands in the light of a flare");
+    cx.faults()
+        .breach(RULE, say!("{} is Hidden, and {} sees only {}", whom.0, scene.own.unit, most))
 }
 
 /// Whether the shooter may have been unable to make out a nearer enemy.

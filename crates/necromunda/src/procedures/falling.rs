@@ -10,7 +10,7 @@ pub const RULE: RuleId = "necromunda.falling";
 /// Strength, AP and Damage.
 fn chart(cx: &mut Cx, inches: i32) -> Option<[i32; 3]> {
     let row = [3, 6, 8, 10].iter().rposition(|&least| inches >= least)?;
-    Some([0, 1, 2].map(|column| cx.look_up(Table::Falling, row, column)))
+    Some([0, 1, 2].map(|column| cx.rules().look_up(Table::Falling, row, column)))
 }
 
 pub fn fall(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, height: Inches) -> Flow {
@@ -20,10 +20,10 @@ pub fn fall(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, height: Inches) -
     let scene = game.scene(fighter).when(Moment::Falling);
     let inches = scene.value(cx, Value::FallHeight, height.rounded_up());
     let Some([strength, piercing, damage]) = chart(cx, inches) else {
-        cx.step(RULE, say!("a fall of {} does no harm", height));
+        cx.working().step(RULE, say!("a fall of {} does no harm", height));
         return Ok(());
     };
-    cx.step(
+    cx.working().step(
         RULE,
         say!("a fall of {} is Strength {}, AP {}, Damage {}", height, strength, piercing, damage),
     );

@@ -67,7 +67,7 @@ pub fn fight(game: &Necromunda, cx: &mut Cx, bout: &Bout) -> Flow {
         Moments::NONE.and_if(charged, Moment::Charging).and_if(bout.reaction, Moment::Reacting);
     let scene = bout.scene(game, attack_dice::deciding(cx, bout)).during(moments);
     if pursuing && !checks::passes_initiative(cx, &scene, REACTIONS)? {
-        cx.step(REACTIONS, say!("{} is too slow to strike", attacker.id));
+        cx.working().step(REACTIONS, say!("{} is too slow to strike", attacker.id));
         return Ok(());
     }
     scene.happen(cx, Moment::AboutToFight)?;
@@ -122,7 +122,7 @@ fn share_parries(cx: &mut Cx, strikes: &[Strike]) -> Vec<i32> {
         let used: i32 = alike().filter_map(|other| shares.get(other)).sum();
         let left = (most - used).min(open[index]);
         let more = alike().any(|other| other > index);
-        shares.push(if more { left - cx.option(left as usize + 1) as i32 } else { left });
+        shares.push(if more { left - cx.forks().option(left as usize + 1) as i32 } else { left });
     }
     shares
 }
@@ -160,17 +160,18 @@ fn declare_reaction(game: &Necromunda, cx: &mut Cx, attacker: &Fighter, bout: &B
         || cx.is(attacker.pinned)
         || cx.is(attacker.down) && !scene.has(cx, Value::ReactWhileDown)
     {
-        cx.breach(REACTIONS, say!("{} isn't standing, and can't react", who))?;
+        cx.faults().breach(REACTIONS, say!("{} isn't standing, and can't react", who))?;
     } else if let Some(ban) = scene.denied(cx, Value::React) {
-        cx.breach(ban.id, say!("{} can't make reaction attacks", who))?;
+        cx.faults().breach(ban.id, say!("{} can't make reaction attacks", who))?;
     } else if let Some((rule, why)) = native::against_reacting(cx, attacker) {
-        cx.breach(rule, why)?;
+        cx.faults().breach(rule, why)?;
     } else if !invited && marks & Combat::Reacted as i32 != 0 {
-        cx.gap(REACTIONS, say!("{} has already reacted", who))?;
+        cx.faults().gap(REACTIONS, say!("{} has already reacted", who))?;
     } else if !invited {
-        cx.gap(REACTIONS, say!("no enemy Engaged with {} has just fought or retreated", who))?;
+        cx.faults()
+            .gap(REACTIONS, say!("no enemy Engaged with {} has just fought or retreated", who))?;
     } else {
-        cx.step(REACTIONS, say!("{} reacts against {}", who, bout.groups[0].target));
+        cx.working().step(REACTIONS, say!("{} reacts against {}", who, bout.groups[0].target));
     }
     let used = Combat::MayReact as i32 | Combat::Pursuing as i32;
     cx.set(attacker.combat, marks & !used | Combat::Reacted as i32);
@@ -185,14 +186,14 @@ fn check_target(cx: &mut Cx, scene: &Scene, group: &Attacks, reaction: bool) -> 
     let (target, arm) = (&game[group.target], arm_of(game, group));
     let Some(contact) = attacker.contact(target.id) else {
         if target.id != attacker.id && scene.has(cx, Value::RandomTarget) {
-            cx.trust();
+            cx.forks().trust();
             return targeting::check_present(cx, target, RULE);
         }
-        return cx.foul(RULE, say!("{} isn't an enemy of {}", target.id, attacker.id));
+        return cx.faults().foul(RULE, say!("{} isn't an enemy of {}", target.id, attacker.id));
     };
     targeting::check_present(cx, target, RULE)?;
     if facts::is_denied(cx, &keys::ARC, (target.id, true), RULE) {
-        cx.breach(RULE, say!("{} is outside {}'s vision arc", target.id, attacker.id))?;
+        cx.faults().breach(RULE, say!("{} is outside {}'s vision arc", target.id, attacker.id))?;
     }
     if cx.is(contact) || arm.blank || cx.is(target.out) || reaction && game.is_acting(cx, target) {
         return Ok(());
@@ -203,14 +204,15 @@ fn check_target(cx: &mut Cx, scene: &Scene, group: &Attacks, reaction: bool) -> 
             facts::range(cx, attacker, (target, true), held.id)?.zip(reach)
             && range.exceeds(cx, reach)
         {
-            cx.breach(held.id, say!("{} reaches {}, not {}", arm.name, reach, range.inches))?;
+            cx.faults()
+                .breach(held.id, say!("{} reaches {}, not {}", arm.name, reach, range.inches))?;
         }
-        cx.fired(held.id, say!("{} strikes from beyond base contact", arm.name));
+        cx.working().fired(held.id, say!("{} strikes from beyond base contact", arm.name));
         return Ok(());
     }
     let unnamed = cx.is(target.engaged) && game.opponents(cx, attacker).is_empty();
     if !(unnamed && cx.is(attacker.engaged)) {
-        cx.gap(RULE, say!("{} isn't Engaged with {}", attacker.id, target.id))?;
+        cx.faults().gap(RULE, say!("{} isn't Engaged with {}", attacker.id, target.id))?;
     }
     // As played, they are in contact.
     if !target.is_casualty(cx) && !attacker.is_casualty(cx) {
@@ -242,13 +244,13 @@ fn own_modifier(cx: &mut Cx, scene: &Scene) -> i32 {
     ];
     let mut modifier = 0;
     for (penalty, _, why) in penalties.into_iter().filter(|it| it.1) {
-        cx.step(RULE, say!("-{} to hit for {}", penalty, why));
+        cx.working().step(RULE, say!("-{} to hit for {}", penalty, why));
         modifier -= penalty;
     }
     // Unlogged charges, retreats and turns all change the score.
     let others = [0, -1, 1, -2, 2, -3, 3, -4];
     let why = say!("this fits only with a modifier to hit that the log doesn't show");
-    modifier + others[cx.suppose_if_partial(others.len(), RULE, why)]
+    modifier + others[cx.forks().suppose_if_partial(others.len(), RULE, why)]
 }
 
 /// Books print a Melee weapon's Accuracy in either column; one that reaches has a use for both.
@@ -272,7 +274,8 @@ fn accuracy(cx: &mut Cx, scene: &Scene, strike: &Strike) -> i32 {
     };
     if accuracy != 0 {
         let sign = if accuracy > 0 { "+" } else { "" };
-        cx.step(RULE, say!("{}{} to hit for the Accuracy of {}", sign, accuracy, arm.name));
+        cx.working()
+            .step(RULE, say!("{}{} to hit for the Accuracy of {}", sign, accuracy, arm.name));
     }
     accuracy
 }
@@ -299,7 +302,10 @@ fn support(cx: &mut Cx, scene: &Scene, target: &Fighter) -> i32 {
         scene.value(cx, Value::Interference, interference),
     );
     if assists + interference > 0 {
-        cx.step(RULE, say!("+{} to hit for assists, -{} for interference", assists, interference));
+        cx.working().step(
+            RULE,
+            say!("+{} to hit for assists, -{} for interference", assists, interference),
+        );
     }
     assists - interference
 }
@@ -320,12 +326,12 @@ fn attack(
     let printed = attacker.stat(cx, attacker.stats.weapon_skill, "WS", RULE)?;
     let skill = scene.value(cx, Value::WeaponSkill, printed);
     let need = scene.value(cx, Value::ScoreToHit, skill - strike.modifier).clamp(2, 7) as u8;
-    cx.step(
+    cx.working().step(
         RULE,
         say!("{}, with WS {}+, hits {} on {}+", attacker.id, skill, strike.victim.id, need),
     );
     if parries > 0 && cx.facts().pool_size(ask).is_none() {
-        cx.ask_the_table(ask, parry::Parries { dice, need, parries }.clue())?;
+        cx.forks().ask_the_table(ask, parry::Parries { dice, need, parries }.clue())?;
     }
     let reroll = scene.reroll(cx, Value::HitDice);
     // With parries too, it isn't known whose a re-roll was.

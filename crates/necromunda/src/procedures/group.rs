@@ -15,18 +15,20 @@ pub fn declare(game: &Necromunda, cx: &mut Cx, leader: &Fighter, led: &[UnitId])
     let count = led.iter().filter(|&&friend| game[friend].pet.is_none()).count() as i32;
     let friends = Count(count, "friend");
     if count > most {
-        cx.breach(rule, say!("{} can't lead {}: the most is {}", leader.id, friends, most))?;
+        cx.faults()
+            .breach(rule, say!("{} can't lead {}: the most is {}", leader.id, friends, most))?;
     }
     targeting::check_present(cx, leader, RULE)?;
-    cx.fired(rule, say!("{} activates with {}", leader.id, friends));
+    cx.working().fired(rule, say!("{} activates with {}", leader.id, friends));
     cx.set(leader.grouped, true);
     for friend in led.iter().map(|&it| &game[it]) {
         if friend.player != leader.player || friend.id == leader.id {
-            cx.foul(RULE, say!("{} isn't one of {}'s friends", friend.id, leader.id))?;
+            cx.faults().foul(RULE, say!("{} isn't one of {}'s friends", friend.id, leader.id))?;
         } else if cx.is(friend.activated) || cx.is(friend.out) {
-            cx.breach(RULE, say!("{} isn't Ready", friend.id))?;
+            cx.faults().breach(RULE, say!("{} isn't Ready", friend.id))?;
         } else if friend.pet.is_none() && facts::are_beyond(cx, leader, friend, range, rule)? {
-            cx.breach(rule, say!("{} is more than {} from {}", friend.id, range, leader.id))?;
+            cx.faults()
+                .breach(rule, say!("{} is more than {} from {}", friend.id, range, leader.id))?;
         }
         cx.set(friend.grouped, true);
     }

@@ -48,7 +48,7 @@ pub struct Strike<'a> {
     pub modifier: i32,
     /// The fighters that the attack has already passed through.
     pub pierced: &'a [UnitId],
-    /// A digest of what the action has still to resolve, for [`Cx::join`].
+    /// A digest of what the action has still to resolve, for [`Forks::join`](crate::Forks::join).
     pub rest: u64,
 }
 
@@ -202,7 +202,7 @@ impl Blow {
 
     fn new(cx: &mut Cx, strike: &Strike, face: u8) -> Flow<Blow> {
         let triggers = match strike.attacking().filter(|_| face > 0) {
-            Some(scene) => cx.triggers(Natural::Hit, &scene.situation()),
+            Some(scene) => cx.rules().triggers(Natural::Hit, &scene.situation()),
             None => SmallVec::new(),
         };
         let blank = Blow {
@@ -231,7 +231,7 @@ pub fn fired_by(triggers: &[Trigger], face: u8) -> u64 {
 
 /// The clauses that wait on a hit die, and the faces that they and the native rules tell apart.
 pub fn hit_triggers<'a>(cx: &mut Cx<'a>, scene: &Scene) -> (SmallVec<[Trigger<'a>; 2]>, Cuts) {
-    let triggers = cx.triggers(Natural::Hit, &scene.situation());
+    let triggers = cx.rules().triggers(Natural::Hit, &scene.situation());
     let cuts = if scene.natives(cx).reads_the_hit_roll() { Cuts::EVERY_FACE } else { Cuts::NONE };
     let cuts = triggers.iter().fold(cuts, |cuts, trigger| trigger.cuts(cuts, 1));
     (triggers, cuts)
@@ -241,7 +241,7 @@ pub fn hit_triggers<'a>(cx: &mut Cx<'a>, scene: &Scene) -> (SmallVec<[Trigger<'a
 pub fn trace_triggers(cx: &mut Cx, triggers: &[Trigger], faces: &[u8], need: u8) {
     for trigger in triggers {
         let dice = faces.iter().filter(|&&face| face >= need && trigger.fires_on(face)).count();
-        cx.triggered(trigger, dice as i32, need);
+        cx.rules().triggered(trigger, dice as i32, need);
     }
 }
 
@@ -300,7 +300,7 @@ fn land(cx: &mut Cx, strike: &Strike, blows: &mut Vec<Blow>) -> Flow<i32> {
     if cx.awaits(Moment::Hit, strike.victim.id) {
         // Where the hits differ, the victim's player picks which to meet first.
         let are_alike = blows.iter().all(|blow| wounding::is_like(blow, &blows[0]));
-        let first = if are_alike { 0 } else { cx.option(all) };
+        let first = if are_alike { 0 } else { cx.forks().option(all) };
         for nth in 0..all {
             let at = (first + nth) % all;
             if strike.sides(&Blow { nth, ..blows[at] }).1.happen(cx, Moment::Hit)?.avoids {
@@ -334,8 +334,8 @@ fn count_wound_rolls(cx: &mut Cx, strike: &Strike, blows: &mut [Blow]) -> Flow {
         blow.wound_rolls = plus + own.sum::<i32>();
     }
     let total = blows.iter().map(|blow| blow.wound_rolls).sum();
-    cx.within_pool_limit(by.id, total)?;
-    cx.fired(by.id, say!("the attack makes {}", Count(total, "wound roll")));
+    cx.faults().within_pool_limit(by.id, total)?;
+    cx.working().fired(by.id, say!("the attack makes {}", Count(total, "wound roll")));
     Ok(())
 }
 
@@ -357,6 +357,6 @@ fn pin(cx: &mut Cx, strike: &Strike) -> Flow {
         return Ok(());
     }
     put_status(cx, victim.pinned, true);
-    cx.step(PINNING, say!("{} is hit, and so Pinned", victim.id));
+    cx.working().step(PINNING, say!("{} is hit, and so Pinned", victim.id));
     Ok(())
 }

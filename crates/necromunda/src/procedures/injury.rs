@@ -47,9 +47,9 @@ impl InjuryDice {
             let (lacking, written) =
                 ((due - self.unused.len()) as i32, cx.facts().pool_size(self.ask()));
             if written.is_none() && self.opened {
-                cx.ask_the_table(self.ask(), lacking)?;
+                cx.forks().ask_the_table(self.ask(), lacking)?;
                 let dice = Count(lacking, "more Injury die");
-                cx.too_few(
+                cx.faults().too_few(
                     &keys::INJURY,
                     RULE,
                     say!("{} should have been rolled for {}", dice, self.whom.0),
@@ -80,7 +80,11 @@ impl InjuryDice {
         }
         if self.spare < 0 {
             let dice = Count(-self.spare, "Injury die");
-            cx.too_many(&keys::INJURY, RULE, say!("{} too many for {}", dice, self.whom.0))?;
+            cx.faults().too_many(
+                &keys::INJURY,
+                RULE,
+                say!("{} too many for {}", dice, self.whom.0),
+            )?;
         }
         Ok(())
     }
@@ -104,7 +108,7 @@ fn hurt(cx: &mut Cx, strike: &Strike, blow: &Blow, dice: &mut InjuryDice) -> Flo
         let had = cx.wounds_of(model);
         let left = cx.hurt(model, blow.damage);
         due = blow.damage - (had - 1).max(0);
-        cx.step(
+        cx.working().step(
             RULE,
             say!("Damage {} leaves {} with {}", blow.damage, victim.id, Count(left, "Wound")),
         );
@@ -162,7 +166,7 @@ pub fn shrug_off(cx: &mut Cx, scene: &Scene, results: &mut [Injury]) -> Flow {
     let grave: Vec<usize> =
         grave.filter_map(|kind| results.iter().position(|&result| result == kind)).collect();
     if !grave.is_empty() && scene.has(cx, Value::ShrugsOff) {
-        results[grave[cx.option(grave.len())]] = Injury::Flesh;
+        results[grave[cx.forks().option(grave.len())]] = Injury::Flesh;
         scene.happen(cx, Moment::ShrugsOff)?;
     }
     Ok(())
@@ -172,7 +176,7 @@ pub fn shrug_off(cx: &mut Cx, scene: &Scene, results: &mut [Injury]) -> Flow {
 pub fn keep_one(cx: &mut Cx, mut results: Vec<Injury>) -> Injury {
     results.sort();
     results.dedup();
-    results[cx.option(results.len())]
+    results[cx.forks().option(results.len())]
 }
 
 pub fn suffer(game: &Necromunda, cx: &mut Cx, victim: &Fighter, injury: Injury) -> Flow {
@@ -181,13 +185,13 @@ pub fn suffer(game: &Necromunda, cx: &mut Cx, victim: &Fighter, injury: Injury) 
         Injury::Flesh => flesh_wound(game, cx, victim)?,
         Injury::Serious if !cx.is(victim.down) => {
             game.put_down(cx, victim);
-            cx.step(RULE, say!("{} is Seriously Injured", victim.id));
+            cx.working().step(RULE, say!("{} is Seriously Injured", victim.id));
         }
         Injury::Serious if cx.reading(Value::SeriousAddsNoFlesh) => {}
         Injury::Serious => flesh_wound(game, cx, victim)?,
         Injury::Out => {
             game.remove(cx, victim);
-            cx.step(RULE, say!("{} goes Out of Action", victim.id));
+            cx.working().step(RULE, say!("{} goes Out of Action", victim.id));
         }
     }
     Ok(())
@@ -196,7 +200,7 @@ pub fn suffer(game: &Necromunda, cx: &mut Cx, victim: &Fighter, injury: Injury) 
 pub fn flesh_wound(game: &Necromunda, cx: &mut Cx, victim: &Fighter) -> Flow {
     let left = (game.scene(victim).full_toughness(cx, RULE)? - cx.get(victim.flesh) - 1).max(0);
     cx.add(victim.flesh, 1);
-    cx.step(RULE, say!("a Flesh Wound leaves {} with Toughness {}", victim.id, left));
+    cx.working().step(RULE, say!("a Flesh Wound leaves {} with Toughness {}", victim.id, left));
     if left == 0 { suffer(game, cx, victim, Injury::Out) } else { Ok(()) }
 }
 

@@ -12,12 +12,13 @@ pub fn order(game: &Necromunda, cx: &mut Cx, done: &Done) -> Flow {
     if let Some(friend) = done.other.map(|other| &game[other.unit]) {
         let most = Inches::whole(done.amounts[0].clamp(0, 1_000));
         if friend.player != giver.player || friend.id == giver.id {
-            cx.foul(rule, say!("{} isn't one of {}'s friends", friend.id, giver.id))?;
+            cx.faults().foul(rule, say!("{} isn't one of {}'s friends", friend.id, giver.id))?;
         } else if facts::are_beyond(cx, giver, friend, most, rule)? {
-            cx.breach(rule, say!("{} is more than {} from {}", friend.id, most, giver.id))?;
+            cx.faults()
+                .breach(rule, say!("{} is more than {} from {}", friend.id, most, giver.id))?;
         }
     } else {
-        cx.trust();
+        cx.forks().trust();
     }
     address(game, cx, done.by, done.other.map(|other| other.unit));
     cx.set(game.turn.order, true);
@@ -55,7 +56,9 @@ pub fn declare(cx: &mut Cx, scene: &Scene, kind: Kind, cost: Cost) -> Flow<Optio
     let Some(held) = scene.given(cx, Value::Interrupts) else { return Ok(None) };
     match scene.other.map(|other| &game[other.unit]).filter(|other| other.player != fighter.player)
     {
-        None => cx.breach(held.id, say!("{} has to be aimed at an enemy", held.printed))?,
+        None => {
+            cx.faults().breach(held.id, say!("{} has to be aimed at an enemy", held.printed))?
+        }
         Some(enemy) => {
             // The enemy's action has been declared, though its line is yet to come.
             if !game.is_acting(cx, enemy) {
@@ -67,7 +70,7 @@ pub fn declare(cx: &mut Cx, scene: &Scene, kind: Kind, cost: Cost) -> Flow<Optio
         }
     }
     if kind == Kind::Shoot && activation::cost_of(cx, scene, cost) == Cost::Double {
-        cx.breach(held.id, say!("{} allows no Double action", held.printed))?;
+        cx.faults().breach(held.id, say!("{} allows no Double action", held.printed))?;
     }
     activation::check_status(cx, scene, kind)?;
     Ok(Some(held))
@@ -77,7 +80,7 @@ fn commit_to_a_charge(cx: &mut Cx, enemy: &Scene, rule: Held) -> Flow {
     let (game, fighter) = (enemy.game, enemy.fighter());
     let has_time = cx.get(game.turn.actions) + 2 <= enemy.value(cx, Value::Actions, 2);
     if !has_time || !game.is_active(cx, fighter) {
-        return cx.breach(
+        return cx.faults().breach(
             rule.id,
             say!("{} answers a charge, and {} can't make one", rule.printed, fighter.id),
         );
@@ -97,7 +100,7 @@ pub fn settle(game: &Necromunda, cx: &mut Cx, shooter: &Fighter) {
     {
         activation::end_early(game, cx);
         cx.reset(game.turn.sequel, Sequel::None as i32);
-        cx.step(RULE, say!("{}'s activation ends", acting.id));
+        cx.working().step(RULE, say!("{}'s activation ends", acting.id));
     }
 }
 

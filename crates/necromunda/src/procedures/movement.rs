@@ -57,10 +57,10 @@ fn is_run_and_gun(cx: &mut Cx, scene: &Scene, length: Option<Inches>) -> Flow<bo
     else {
         return Ok(false);
     };
-    Ok(cx.uses(held.id)
+    Ok(cx.rules().uses(held.id)
         || match length {
             Some(length) => length > allowance(cx, scene, Gait::Move)?,
-            None => cx.option(2) == 1,
+            None => cx.forks().option(2) == 1,
         })
 }
 
@@ -89,7 +89,7 @@ pub fn go(
         }
     };
     if gait == Gait::Consolidate && !(game.is_acting(cx, fighter) && has_won(cx)) {
-        cx.gap(RULE, say!("{} hasn't just fought", fighter.id))?;
+        cx.faults().gap(RULE, say!("{} hasn't just fought", fighter.id))?;
     }
     activation::enter(game, cx, fighter)?;
     let earlier = cx.get(game.turn.made);
@@ -168,7 +168,10 @@ pub fn break_off(cx: &mut Cx, scene: &Scene) -> Flow<bool> {
     if passed {
         game.disengage(cx, fighter);
     }
-    cx.step(RULE, say!("{} {}", fighter.id, if passed { "breaks away" } else { "stays Engaged" }));
+    cx.working().step(
+        RULE,
+        say!("{} {}", fighter.id, if passed { "breaks away" } else { "stays Engaged" }),
+    );
     Ok(passed)
 }
 
@@ -179,7 +182,7 @@ pub fn stand(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
         cx.rolls().allow(keys::INITIATIVE.by(RULE));
     }
     put_status(cx, fighter.pinned, false);
-    cx.step(RULE, say!("{} stands up", fighter.id));
+    cx.working().step(RULE, say!("{} stands up", fighter.id));
     cx.declared()
 }
 
@@ -189,7 +192,7 @@ pub fn operate(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, cost: Cost) ->
     // A duct takes a fighter any distance.
     paths::arrive(cx, fighter)?;
     cx.rolls().allow_section();
-    cx.trust();
+    cx.forks().trust();
     cx.declared()
 }
 

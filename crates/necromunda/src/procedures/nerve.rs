@@ -29,7 +29,7 @@ pub fn note_casualties(game: &Necromunda, cx: &mut Cx, slack: Inches) {
             measure::crowd(cx, game.friends(casualty), near)
         });
         if near.is_none() && crowd.is_empty() {
-            cx.trust();
+            cx.forks().trust();
         }
         let kind_of = |cx: &mut Cx, fighter| {
             game.scene(fighter).given(cx, Value::ShakesItsKind).map(|held| held.id)
@@ -73,8 +73,10 @@ pub fn test(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     match [fighter.nerve_owed, fighter.shaken].into_iter().find(|&it| cx.get(it) > 0) {
         Some(due) => cx.add(due, -1),
         // A beast also tests when it strays from its owner.
-        None if fighter.pet.is_some() => cx.trust(),
-        None => cx.gap(RULE, say!("no casualty calls for a Nerve test by {}", fighter.id))?,
+        None if fighter.pet.is_some() => cx.forks().trust(),
+        None => {
+            cx.faults().gap(RULE, say!("no casualty calls for a Nerve test by {}", fighter.id))?
+        }
     }
     cx.declared()?;
     let scene = game.scene(fighter).when(Moment::Nerve);
@@ -90,7 +92,7 @@ pub fn test(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     put_status(cx, fighter.broken, true);
     cx.reset(fighter.activated, true);
     cx.reset(fighter.grouped, false);
-    cx.step(RULE, say!("{} is Broken, and runs for cover", fighter.id));
+    cx.working().step(RULE, say!("{} is Broken, and runs for cover", fighter.id));
     let scene = game.scene(fighter).when(Moment::Running);
     if game.is_engaged(cx, fighter) {
         movement::expose(game, cx, fighter);
@@ -114,15 +116,16 @@ pub fn test(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
 pub fn rally(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     round::enter_end_phase(game, cx, Step::Rally, fighter.player)?;
     if fighter.has_done(cx, Done::Rally) {
-        cx.breach(RALLY, say!("{} has already tried to rally in this round", fighter.id))?;
+        cx.faults()
+            .breach(RALLY, say!("{} has already tried to rally in this round", fighter.id))?;
     } else if !cx.is(fighter.broken) {
-        cx.breach(RALLY, say!("{} isn't Broken", fighter.id))?;
+        cx.faults().breach(RALLY, say!("{} isn't Broken", fighter.id))?;
     }
     mark(cx, fighter.done, Done::Rally as i32);
     cx.declared()?;
     if keeps_cool(cx, &game.scene(fighter).when(Moment::Rallying), RALLY)? {
         put_status(cx, fighter.broken, false);
-        cx.step(RALLY, say!("{} rallies", fighter.id));
+        cx.working().step(RALLY, say!("{} rallies", fighter.id));
     }
     Ok(())
 }

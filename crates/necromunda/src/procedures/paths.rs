@@ -16,18 +16,18 @@ pub fn ask_where(cx: &mut Cx, whom: facts::Whom, clue: i32) -> Flow {
     if has_destination(cx, whom) || cx.peek_footprints(whom.0).is_none() {
         return Ok(());
     }
-    cx.ask_the_table(TO.by(RULE).about(whom.0, whom.1), clue)
+    cx.forks().ask_the_table(TO.by(RULE).about(whom.0, whom.1), clue)
 }
 
 /// Moves the acting fighter to its `to:` line, or else forgets where it is.
 pub fn arrive(cx: &mut Cx, fighter: &Fighter) -> Flow<Option<Moved>> {
-    let moved = cx.move_to(fighter.id)?;
+    let moved = cx.positions().move_to(fighter.id)?;
     let (muster, base) = (cx.muster, measure::now(cx, fighter));
     let inside = |it: &Footprint| {
         survey::walls(muster).find(|wall| wall.outline.gap(it) < -muster.tolerance().0)
     };
     if let Some(wall) = base.as_ref().and_then(inside) {
-        cx.breach(RULE, say!("{} ends inside {}", fighter.id, Arg::Name(wall.name)))?;
+        cx.faults().breach(RULE, say!("{} ends inside {}", fighter.id, Arg::Name(wall.name)))?;
     }
     Ok(moved)
 }
@@ -45,13 +45,14 @@ pub fn check_distance(
         measured.zip(limit).filter(|it| cx.at_most(it.0, it.1) == Answer::No)
     };
     if let Some((inches, most)) = declared.zip(most).filter(|it| it.0 > it.1).or(past(cx, most)) {
-        cx.breach(rule, say!("{} can move {}, not {}", fighter.id, most, inches))?;
+        cx.faults().breach(rule, say!("{} can move {}, not {}", fighter.id, most, inches))?;
     } else if let Some((measured, declared)) = past(cx, declared) {
-        cx.breach(rule, say!("the positions make this move {}, not {}", measured, declared))?;
+        cx.faults()
+            .breach(rule, say!("the positions make this move {}, not {}", measured, declared))?;
     } else if let Some((inches, most)) = declared.or(measured).zip(most) {
-        cx.step(rule, say!("{} moves {} of {}", fighter.id, inches, most));
+        cx.working().step(rule, say!("{} moves {} of {}", fighter.id, inches, most));
     } else {
-        cx.trust();
+        cx.forks().trust();
     }
     Ok(())
 }
@@ -72,16 +73,16 @@ pub fn keep_clear(
             measure::glance(cx, other).map(|it| (before.1.gap(&it), after.1.gap(&it)))
         });
         if stated.is_some_and(|it| it.0.0 < INCH) && !other.is_casualty(cx) {
-            return cx.breach(rule, say);
+            return cx.faults().breach(rule, say);
         }
         let Some((was, is)) = gaps else { continue };
         if cx.at_most(Inches(is), Inches(was.min(INCH))) == Answer::Yes && !other.is_casualty(cx) {
-            return cx.gap(rule, say);
+            return cx.faults().gap(rule, say);
         }
         if let Some((stated, _)) =
             stated.filter(|it| cx.at_most(it.0, Inches(is.max(0))) != Answer::Borderline)
         {
-            return cx.gap(
+            return cx.faults().gap(
                 rule,
                 say!("the positions put {} {} away, not {}", other.id, Inches(is), stated),
             );
@@ -93,7 +94,7 @@ pub fn keep_clear(
 /// Follows a fighter whom an attack moves, by `away` from the attacker or by minus that towards it.
 pub fn shove(cx: &mut Cx, fighter: &Fighter, away: i32, rule: RuleId) -> Flow {
     ask_where(cx, (fighter.id, false), away)?;
-    let moved = cx.move_other(fighter.id)?;
+    let moved = cx.positions().move_other(fighter.id)?;
     // One `to` line may sum up the pushes of two weapons, or a push and a drag.
     let several = cx.facts().mentions(&keys::FIRE)
         || cx.facts().mentions(&keys::STRIKE)
@@ -170,7 +171,7 @@ pub fn stumble(
         (keys::BEARING.by(rule).about(fighter.id, true), Inches::whole(inches.unwrap_or(12)));
     let (bearing, told) = (cx.facts().number(ask), has_destination(cx, (fighter.id, true)));
     if bearing.is_none() && !told && cx.peek_footprints(fighter.id).is_some() {
-        cx.ask_the_table(ask, most.0)?;
+        cx.forks().ask_the_table(ask, most.0)?;
     }
     let line =
         bearing.filter(|_| inches.is_some()).and_then(|it| Some((it, measure::now(cx, fighter)?)));
@@ -195,7 +196,7 @@ pub fn stumble(
             let slack = cx.muster.tolerance().0;
             if off > slack + survey::sway(most.0) && length <= most.0 + slack {
                 let due = Inches(course.exact.unwrap_or(course.most));
-                cx.gap(
+                cx.faults().gap(
                     rule,
                     say!(
                         "{} runs {} along the bearing {}, and doesn't end there",
@@ -208,8 +209,8 @@ pub fn stumble(
         }
         None => {
             if let Some(exact) = course.exact.filter(|_| !told) {
-                cx.put(fighter.model(), along(exact), None);
-                cx.step(rule, say!("{} halts after {}", fighter.id, Inches(exact)));
+                cx.positions().put(fighter.model(), along(exact), None);
+                cx.working().step(rule, say!("{} halts after {}", fighter.id, Inches(exact)));
             }
         }
     }

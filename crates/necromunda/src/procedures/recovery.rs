@@ -10,9 +10,10 @@ pub const RULE: RuleId = "necromunda.recovery";
 pub fn recover(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     round::enter_end_phase(game, cx, Step::Recovery, fighter.player)?;
     if fighter.has_done(cx, Done::Recovery) {
-        cx.breach(RULE, say!("{} has already rolled for recovery in this round", fighter.id))?;
+        cx.faults()
+            .breach(RULE, say!("{} has already rolled for recovery in this round", fighter.id))?;
     } else if !cx.is(fighter.down) {
-        cx.breach(RULE, say!("{} isn't Seriously Injured", fighter.id))?;
+        cx.faults().breach(RULE, say!("{} isn't Seriously Injured", fighter.id))?;
     }
     mark(cx, fighter.done, Done::Recovery as i32);
     let scene = game.scene(fighter).when(Moment::Recovering);
@@ -21,7 +22,7 @@ pub fn recover(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
         None => unlogged_help(game, cx, fighter),
         Some([]) => 0,
         Some(&[helper]) => assist(game, cx, fighter, &game[helper])?,
-        Some(_) => cx.breach(RULE, say!("only one friend can assist")).map(|()| 1)?,
+        Some(_) => cx.faults().breach(RULE, say!("only one friend can assist")).map(|()| 1)?,
     };
     cx.declared()?;
     let dice = scene.settle(cx, Moment::AboutToRecover, 1)?.max(1) + help;
@@ -35,12 +36,12 @@ pub fn recover(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     let [result] = kept;
     match result {
         Injury::Out => return injury::suffer(game, cx, fighter, result),
-        Injury::Serious => cx.step(RULE, say!("{} stays down", fighter.id)),
+        Injury::Serious => cx.working().step(RULE, say!("{} stays down", fighter.id)),
         Injury::Flesh => {
             cx.reset(fighter.down, false);
             cx.reset(fighter.webbed, false);
             cx.reset(fighter.pinned, true);
-            cx.step(RULE, say!("{} recovers, and is Pinned", fighter.id));
+            cx.working().step(RULE, say!("{} recovers, and is Pinned", fighter.id));
         }
     }
     let is_spared = |cx: &mut Cx| cx.reading(Value::RecoveryAddsNoFlesh) || cx.is(fighter.webbed);
@@ -56,27 +57,27 @@ fn assisting<'a>(game: &'a Necromunda, helper: &Fighter, fighter: &Fighter) -> S
 
 /// The dice that any of the gang could have added, with whatever it carries.
 fn unlogged_help(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> i32 {
-    if cx.suppose(2, RULE, say!("this fits only if a friend assisted")) == 0 {
+    if cx.forks().suppose(2, RULE, say!("this fits only if a friend assisted")) == 0 {
         return 0;
     }
     let added = |helper| assisting(game, helper, fighter).value(cx, Value::RecoveryDice, 1);
     let mut dice: Vec<i32> = game.friends(fighter).map(added).chain([1]).collect();
     dice.sort();
     dice.dedup();
-    dice[cx.option(dice.len())]
+    dice[cx.forks().option(dice.len())]
 }
 
 /// Gives the dice that a helper adds.
 fn assist(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, helper: &Fighter) -> Flow<i32> {
     let scene = assisting(game, helper, fighter);
     if helper.player != fighter.player || !game.is_active(cx, helper) {
-        cx.breach(RULE, say!("{} isn't an Active friend of {}", helper.id, fighter.id))?;
+        cx.faults().breach(RULE, say!("{} isn't an Active friend of {}", helper.id, fighter.id))?;
     } else if let Some(ban) = scene.denied(cx, Value::Assist) {
-        cx.breach(ban.id, say!("{} can't assist", helper.id))?;
+        cx.faults().breach(ban.id, say!("{} can't assist", helper.id))?;
     } else if helper.has_done(cx, Done::Assist) {
-        cx.breach(RULE, say!("{} has already assisted in this round", helper.id))?;
+        cx.faults().breach(RULE, say!("{} has already assisted in this round", helper.id))?;
     } else if facts::are_beyond(cx, fighter, helper, Inches::whole(1), RULE)? {
-        cx.breach(RULE, say!("{} has to be within 1\" to assist", helper.id))?;
+        cx.faults().breach(RULE, say!("{} has to be within 1\" to assist", helper.id))?;
     }
     mark(cx, helper.done, Done::Assist as i32);
     Ok(scene.value(cx, Value::RecoveryDice, 1))

@@ -30,7 +30,7 @@ const STEPS: &[&str] = &[
 ];
 
 pub fn enter_action_phase(cx: &mut Cx) -> Flow {
-    cx.enter_phase(0, STEPS)
+    cx.turns().enter_phase(0, STEPS)
 }
 
 pub fn enter_end_phase(game: &Necromunda, cx: &mut Cx, step: Step, player: PlayerId) -> Flow {
@@ -38,7 +38,7 @@ pub fn enter_end_phase(game: &Necromunda, cx: &mut Cx, step: Step, player: Playe
     cx.consulted(END_PHASE);
     cx.set(game.turn.whole, true);
     let second = PlayerId::from_stored(cx.get(game.turn.priority)).is_some_and(|it| it != player);
-    cx.enter_phase(step as usize + usize::from(second), STEPS)
+    cx.turns().enter_phase(step as usize + usize::from(second), STEPS)
 }
 
 /// The rule that still has a fighter roll as the End phase starts.
@@ -50,7 +50,7 @@ pub fn upkeep_due(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Option<R
 pub fn upkeep(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     activation::close(game, cx)?;
     if upkeep_due(game, cx, fighter).is_none() {
-        cx.gap(END_PHASE, say!("no rule calls for an `upkeep` roll by {}", fighter.id))?;
+        cx.faults().gap(END_PHASE, say!("no rule calls for an `upkeep` roll by {}", fighter.id))?;
     }
     mark(cx, fighter.done, Done::Upkeep as i32);
     cx.declared()?;
@@ -58,10 +58,10 @@ pub fn upkeep(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
 }
 
 pub fn begin(game: &Necromunda, cx: &mut Cx, number: i32) -> Flow {
-    let follows = cx.round() == number - 1;
+    let follows = cx.turns().round() == number - 1;
     activation::close(game, cx)?;
     check_owed(game, cx)?;
-    cx.begin_round(number)?;
+    cx.turns().begin_round(number)?;
     ready_all(game, cx);
     cx.set(game.turn.in_round, true);
     let had = if follows { PlayerId::from_stored(cx.get(game.turn.priority)) } else { None };
@@ -73,10 +73,10 @@ pub fn begin(game: &Necromunda, cx: &mut Cx, number: i32) -> Flow {
     }
     cx.declared()?;
     if !cx.facts().mentions(&keys::PRIORITY) {
-        cx.trust();
+        cx.forks().trust();
     } else if let Some(winner) = roll_off(cx, number, had)? {
         cx.set(game.turn.priority, winner.stored());
-        cx.step(PRIORITY, say!("{} has Priority", winner));
+        cx.working().step(PRIORITY, say!("{} has Priority", winner));
     }
     Ok(())
 }
@@ -102,11 +102,12 @@ fn roll_off(cx: &mut Cx, round: i32, had: Option<PlayerId>) -> Flow<Option<Playe
     }
     if level.len() > 1 && round == 1 {
         let why = say!("the roll for Priority is tied, and the re-roll isn't in the log");
-        return Ok(Some(level[cx.missing(level.len(), PRIORITY, why)].0));
+        return Ok(Some(level[cx.forks().missing(level.len(), PRIORITY, why)].0));
     }
     if let [(winner, dice)] = &level[..] {
         if dice.len() > rolls.max(1) {
-            cx.breach(PRIORITY, say!("{} had already won the roll for Priority", *winner))?;
+            cx.faults()
+                .breach(PRIORITY, say!("{} had already won the roll for Priority", *winner))?;
         }
         return Ok(Some(*winner));
     }
@@ -142,23 +143,25 @@ pub fn check_owed(game: &Necromunda, cx: &mut Cx) -> Flow {
     if owed.is_none() && cx.is(game.turn.in_round) {
         let whole = cx.is(game.turn.whole);
         if !whole {
-            cx.trust();
+            cx.forks().trust();
         } else if let Some(player) = cx.muster.players().find(|&it| bottle::is_owed(game, cx, it)) {
-            return cx.gap(bottle::RULE, say!("{} owed a Bottle test in the End phase", player));
+            return cx
+                .faults()
+                .gap(bottle::RULE, say!("{} owed a Bottle test in the End phase", player));
         } else if let Some((rule, say)) = native::against_ending_the_round(game, cx) {
-            return cx.gap(rule, say);
+            return cx.faults().gap(rule, say);
         }
         owed = game.fighters.iter().find_map(|it| {
             owed_by(game, cx, it, whole).map(|(rule, what)| (rule, say!("{} {}", it.id, what)))
         });
     }
     if let Some((rule, say)) = owed {
-        return cx.gap(rule, say);
+        return cx.faults().gap(rule, say);
     }
     match game.fighters.iter().find(|fighter| cx.is(fighter.nerve_owed)) {
-        Some(fighter) => {
-            cx.omitted(nerve::RULE, say!("{} fell with a Nerve test still owed", fighter.id))
-        }
+        Some(fighter) => cx
+            .faults()
+            .omitted(nerve::RULE, say!("{} fell with a Nerve test still owed", fighter.id)),
         None => Ok(()),
     }
 }

@@ -26,7 +26,7 @@ pub fn shelter(cx: &mut Cx, strike: &Strike) -> Flow<i32> {
         None => facts::shelter(cx, strike.victim, strike.whom(), RULE),
     };
     if cover > 0 {
-        cx.step(RULE, say!("cover adds {} to {}'s save", cover, strike.victim.id));
+        cx.working().step(RULE, say!("cover adds {} to {}'s save", cover, strike.victim.id));
     }
     Ok(cover)
 }
@@ -44,9 +44,9 @@ pub fn against(cx: &mut Cx, strike: &Strike, blow: &Blow, shelter: i32) -> Flow<
     }
     let dice = if field < armour { scene.value(cx, Value::FieldDice, 1) } else { 1 };
     // A field that needs several dice may be the worse bet.
-    let is_field = field < armour && (dice == 1 || armour >= NO_SAVE || cx.option(2) == 0);
+    let is_field = field < armour && (dice == 1 || armour >= NO_SAVE || cx.forks().option(2) == 0);
     let (need, dice) = if is_field { (field.max(2), dice) } else { (armour.max(2), 1) };
-    cx.step(
+    cx.working().step(
         RULE,
         match need {
             ..NO_SAVE => say!("{} saves on {}+ against AP {}", victim.id, need, blow.piercing),

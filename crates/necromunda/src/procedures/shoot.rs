@@ -91,7 +91,7 @@ impl<'a> Shot<'a> {
 pub fn aim(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     let scene = game.scene(fighter).when(Moment::Aiming);
     activation::spend(cx, &scene, Kind::Aim, Cost::Basic)?;
-    cx.step(RULE, say!("{} aims", fighter.id));
+    cx.working().step(RULE, say!("{} aims", fighter.id));
     cx.declared()?;
     scene.happen(cx, Moment::Aims).map(drop)
 }
@@ -139,7 +139,11 @@ fn pay(game: &Necromunda, cx: &mut Cx, volley: &Volley) -> Flow {
         return Ok(());
     }
     activation::enter(game, cx, scene.fighter())?;
-    if cx.nearest_rule(Value::RunAndGun, &scene.situation()).is_some_and(|held| cx.uses(held.id)) {
+    if cx
+        .rules()
+        .nearest_rule(Value::RunAndGun, &scene.situation())
+        .is_some_and(|held| cx.rules().uses(held.id))
+    {
         if !game.has_made(cx, scene.fighter(), &[Kind::Move]) {
             cost = Cost::Double;
         }
@@ -155,12 +159,12 @@ fn check_ranged(cx: &mut Cx, scene: &Scene, volley: &Volley, barrel: &Barrel) ->
     }
     if let Some(held) = arm.melee.filter(|_| arm.sidearm.is_none() && !scene.has(cx, Value::Fires))
     {
-        return cx.breach(held.id, say!("{} is for close combat only", arm.name));
+        return cx.faults().breach(held.id, say!("{} is for close combat only", arm.name));
     }
     if volley.guns.len() > 2 || volley.guns.len() == 2 && !scene.has(cx, Value::Sidearm) {
-        cx.breach(TWIN_PISTOLS, say!("one action fires one weapon, or two Sidearms"))?;
+        cx.faults().breach(TWIN_PISTOLS, say!("one action fires one weapon, or two Sidearms"))?;
     } else if barrel.target != volley.guns[0].target && !scene.has(cx, Value::TwoTargets) {
-        cx.breach(TWIN_PISTOLS, say!("two Sidearms are fired at one target"))?;
+        cx.faults().breach(TWIN_PISTOLS, say!("two Sidearms are fired at one target"))?;
     }
     Ok(())
 }
@@ -169,16 +173,16 @@ fn own_modifier(cx: &mut Cx, scene: &Scene, volley: &Volley) -> i32 {
     let mut modifier = 0;
     if scene.game.may_have_made(cx, scene.fighter(), &[Kind::Aim]) {
         modifier += scene.value(cx, Value::AimBonus, 1);
-        cx.step(RULE, say!("+{} to hit for aiming", modifier));
+        cx.working().step(RULE, say!("+{} to hit for aiming", modifier));
     }
     if volley.blind {
         let penalty = scene.value(cx, Value::BlindFirePenalty, 2);
-        cx.step(RULE, say!("-{} to hit for firing blind", penalty));
+        cx.working().step(RULE, say!("-{} to hit for firing blind", penalty));
         modifier -= penalty;
     }
     if volley.guns.len() > 1 {
         let penalty = scene.value(cx, Value::PistolPenalty, 1);
-        cx.step(TWIN_PISTOLS, say!("-{} to hit with each of two Sidearms", penalty));
+        cx.working().step(TWIN_PISTOLS, say!("-{} to hit with each of two Sidearms", penalty));
         modifier -= penalty;
     }
     modifier
@@ -199,7 +203,7 @@ fn direct(cx: &mut Cx, shot: &Shot) -> Flow<Vec<Share>> {
         return shares;
     }
     if facts::listed(cx, keys::SPLIT.by(RULE)).is_some_and(|split| split != [victim]) {
-        cx.breach(RULE, say!("{} scores one hit, which can't be split", shot.arm.name))?;
+        cx.faults().breach(RULE, say!("{} scores one hit, which can't be split", shot.arm.name))?;
     }
     Ok(vec![all])
 }

@@ -37,8 +37,8 @@ pub fn shots(
         let mut engaging = game.opponents(cx, target);
         engaging.retain(|it| !at_risk.contains(it) && *it != shot.shooter.id);
         if engaging.len() > 1 {
-            cx.hint("list them, nearest first, with `risk:`");
-            return Err(cx.need(
+            cx.faults().hint("list them, nearest first, with `risk:`");
+            return Err(cx.faults().need(
                 Lack::Fact,
                 RULE,
                 say!("the log doesn't say who is nearest to a stray shot"),
@@ -52,9 +52,9 @@ pub fn shots(
     let is_anyone_near = !at_risk.is_empty();
     at_risk.retain(|&fighter| is_exposed(cx, fighter));
     if !is_anyone_near {
-        cx.trust();
+        cx.forks().trust();
         if rolled {
-            return Err(cx.need(
+            return Err(cx.faults().need(
                 Lack::Fact,
                 RULE,
                 say!("`risk:` doesn't say who a stray shot could hit"),
@@ -63,7 +63,7 @@ pub fn shots(
     }
     for &fighter in &at_risk {
         if fighter == target.id || fighter == shot.shooter.id {
-            cx.breach(RULE, say!("{} isn't at risk from this stray shot", fighter))?;
+            cx.faults().breach(RULE, say!("{} isn't at risk from this stray shot", fighter))?;
         }
         targeting::check_present(cx, &game[fighter], RULE)?;
     }
@@ -71,7 +71,7 @@ pub fn shots(
     // How many dice are due depends on their faces, so a lone number is a face.
     let ask = keys::STRAY.by(RULE);
     if !at_risk.is_empty() && cx.facts().pool_size(ask).is_none() {
-        cx.ask_the_table(ask, hits * PER_HIT + at_risk.len() as i32)?;
+        cx.forks().ask_the_table(ask, hits * PER_HIT + at_risk.len() as i32)?;
     }
     let mut dice = Stream::new(ask, cx.facts().pool_size(ask).unwrap_or(hits).max(1), false);
     for _ in 0..hits {
@@ -79,7 +79,7 @@ pub fn shots(
             if cx.rolls().next(&mut dice, 4)? {
                 continue;
             }
-            cx.step(RULE, say!("a stray shot hits {}", fighter));
+            cx.working().step(RULE, say!("a stray shot hits {}", fighter));
             match shares.iter_mut().find(|it| it.victim == fighter) {
                 Some(share) => share.hits += 1,
                 None => shares.push(Share::one(fighter, Delivery::Shot)),
@@ -112,7 +112,9 @@ fn nearest_first(
     for (who, answer) in line {
         let named = hurt.contains(&who) || facts::is_said_hit(cx, &game[who]);
         let stands = match answer {
-            Some(Answer::Borderline) => (rolled || named) && cx.decide(Answer::Borderline, named),
+            Some(Answer::Borderline) => {
+                (rolled || named) && cx.positions().decide(Answer::Borderline, named)
+            }
             Some(answer) => answer == Answer::Yes,
             None => rolled,
         };
@@ -128,8 +130,8 @@ fn nearest_first(
     match gaps.filter(|it| !it.windows(2).any(level)) {
         Some(gaps) => Ok(gaps.into_iter().map(|it| it.1).collect()),
         None => {
-            cx.hint("list them, nearest first, with `risk:`");
-            Err(cx.need(
+            cx.faults().hint("list them, nearest first, with `risk:`");
+            Err(cx.faults().need(
                 Lack::Fact,
                 RULE,
                 say!("the log doesn't say who is nearest to a stray shot"),

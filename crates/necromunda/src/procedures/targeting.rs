@@ -16,10 +16,10 @@ pub fn check_enemy(cx: &mut Cx, shot: &Shot, target: &Fighter) -> Flow {
     let random = shot.scene.given(cx, Value::RandomTarget);
     if let Some(held) = random {
         cx.rolls().allow(keys::RECKLESS.by(held.id));
-        cx.trust();
+        cx.forks().trust();
     }
     if target.id == shot.shooter.id || target.player == shot.shooter.player && random.is_none() {
-        cx.breach(RULE, say!("{} isn't an enemy of {}", target.id, shot.shooter.id))?;
+        cx.faults().breach(RULE, say!("{} isn't an enemy of {}", target.id, shot.shooter.id))?;
     }
     check_present(cx, target, RULE)
 }
@@ -27,7 +27,7 @@ pub fn check_enemy(cx: &mut Cx, shot: &Shot, target: &Fighter) -> Flow {
 pub fn check_present(cx: &mut Cx, fighter: &Fighter, rule: RuleId) -> Flow {
     // The first of two pistols may have removed it, but both were declared together.
     if cx.before(fighter.out) != 0 {
-        cx.breach(rule, say!("{} is already out of the battle", fighter.id))?;
+        cx.faults().breach(rule, say!("{} is already out of the battle", fighter.id))?;
     }
     Ok(())
 }
@@ -47,13 +47,13 @@ pub fn check_visible(
     let (strike, shooter, target) = (seen.strike(shot, whom), shot.shooter.id, whom.0);
     let game = strike.game;
     if facts::is_unseen(cx, shot.shooter, (&game[target], whom.1), rule) {
-        cx.breach(rule, say!("{} can't see {}", shooter, target))
+        cx.faults().breach(rule, say!("{} can't see {}", shooter, target))
     } else if !shot.blind && facts::is_out_of_arc(cx, shot.shooter, (&game[target], whom.1), rule) {
-        cx.breach(rule, say!("{} is outside {}'s vision arc", target, shooter))
+        cx.faults().breach(rule, say!("{} is outside {}'s vision arc", target, shooter))
     } else if is_ducking(cx, strike.victim, strike.cover) {
-        cx.breach(rule, say!("{} is Prone in cover, and so hidden", target))
+        cx.faults().breach(rule, say!("{} is Prone in cover, and so hidden", target))
     } else if let Some(ban) = strike.defending().denied(cx, Value::BeTargeted) {
-        cx.breach(ban.id, say!("{} can't be targeted from there", target))
+        cx.faults().breach(ban.id, say!("{} can't be targeted from there", target))
     } else {
         darkness::check(cx, &shot.scene, whom, seen.range)
     }
@@ -62,7 +62,9 @@ pub fn check_visible(
 /// Lets the rules of a fighter who is picked out turn the shooter away.
 pub fn check_deterred(cx: &mut Cx, shot: &Shot, strike: &Strike) -> Flow {
     match strike.defending().happen(cx, Moment::Targeted)?.stopped {
-        Some(rule) => cx.breach(rule.id, say!("{} has to pick another target", shot.shooter.id)),
+        Some(rule) => {
+            cx.faults().breach(rule.id, say!("{} has to pick another target", shot.shooter.id))
+        }
         None => Ok(()),
     }
 }
@@ -87,7 +89,8 @@ pub fn check_point(cx: &mut Cx, shot: &Shot, base: &Footprint, point: Point) -> 
     let way = measure::facing(cx, shot.shooter).filter(|_| !shot.blind);
     let in_arc = way.map_or(Answer::Yes, |way| survey::in_arc(muster, base, way, &mark));
     if in_arc.min(survey::sight(muster, base, &mark)) == Answer::No {
-        cx.breach(RULE, say!("{} can't see the point that it aims at", shot.shooter.id))?;
+        cx.faults()
+            .breach(RULE, say!("{} can't see the point that it aims at", shot.shooter.id))?;
     }
     Ok(())
 }
@@ -124,7 +127,7 @@ pub fn check_priority(cx: &mut Cx, shot: &Shot, seen: &Sighting) -> Flow {
     let Some(closer) = closer.filter(|_| {
         !scene.has(cx, Value::RandomTarget) && scene.denied(cx, Value::ShootNearest).is_none()
     }) else {
-        cx.trust();
+        cx.forks().trust();
         return Ok(());
     };
     for other in closer.into_iter().map(|it| &game[it]) {
@@ -145,11 +148,11 @@ pub fn check_priority(cx: &mut Cx, shot: &Shot, seen: &Sighting) -> Flow {
             || darkness::may_overlook(cx, scene, other, nearer.range.or(seen.range))
             || cx.awaits(Moment::Targeted, other.id) && cx.facts().mentions(&keys::WILLPOWER)
         {
-            cx.step(RULE, say!("{} is nearer, but harder to hit", other.id));
+            cx.working().step(RULE, say!("{} is nearer, but harder to hit", other.id));
             continue;
         }
         if !checks::passes(cx, scene, Test::Cool, (ask, RULE), 0)? {
-            cx.breach(
+            cx.faults().breach(
                 RULE,
                 say!("{} has to shoot at {}, who is nearer", shot.shooter.id, other.id),
             )?;

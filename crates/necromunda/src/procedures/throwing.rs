@@ -41,7 +41,7 @@ pub fn throw(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, rule: RuleId) ->
 /// Moves a fighter once in an action, however many hits set its field off.
 pub fn displace(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, rule: RuleId) -> Flow {
     let mut is_first = false;
-    cx.once(("displaced", fighter.id), |_| {
+    cx.forks().once(("displaced", fighter.id), |_| {
         is_first = true;
         0
     });
@@ -51,9 +51,9 @@ pub fn displace(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, rule: RuleId)
     cx.rolls().allow(keys::SCATTER.by(rule).about(fighter.id, true));
     game.disengage(cx, fighter);
     paths::ask_where(cx, (fighter.id, false), 3 * survey::INCH)?;
-    cx.move_other(fighter.id)?;
+    cx.positions().move_other(fighter.id)?;
     let why = say!("this fits only if {} was thrown off the table", fighter.id);
-    if cx.is_claimed(fighter.out, 1) && cx.suppose(2, rule, why) == 1 {
+    if cx.is_claimed(fighter.out, 1) && cx.forks().suppose(2, rule, why) == 1 {
         game.remove(cx, fighter);
     }
     Ok(())

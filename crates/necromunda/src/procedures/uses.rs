@@ -44,7 +44,7 @@ pub fn declare(game: &Necromunda, cx: &mut Cx, action: &Action) -> Flow<bool> {
     }
     let scenes: Vec<Scene> = scene.into_iter().chain(scene.and_then(Scene::turned)).collect();
     let users: Vec<_> = scenes.iter().map(Scene::situation).collect();
-    cx.declare_uses(&users, &mut |cx, done| deeds::perform(game, cx, done, &mut upshot))?;
+    cx.rules().declare_uses(&users, &mut |cx, done| deeds::perform(game, cx, done, &mut upshot))?;
     // Such a line may stand for an action of the rule's own.
     let (who, inches) = match *action {
         Action::Move(who, _, inches) => (who, inches),

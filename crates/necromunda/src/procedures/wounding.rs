@@ -18,7 +18,7 @@ fn score(cx: &mut Cx, strength: i32, toughness: i32) -> i32 {
         _ if 2 * strength <= toughness => 4,
         _ => 3,
     };
-    cx.look_up(Table::Wound, row, 0)
+    cx.rules().look_up(Table::Wound, row, 0)
 }
 
 fn dice_for(blows: &[Blow]) -> i32 {
@@ -32,7 +32,7 @@ pub fn roll(cx: &mut Cx, strike: &Strike, blows: &[Blow]) -> Flow<bool> {
     let (ask, hits) = (strike.ask(&keys::WOUND, RULE), blows.len());
     // Players who roll hit by hit stop when the fighter is gone.
     let written = cx.facts().pool_size(ask).filter(|&it| it > 0 && it < dice_for(&blows));
-    let stopped = written.filter(|_| cx.option(2) == 1);
+    let stopped = written.filter(|_| cx.forks().option(2) == 1);
     while stopped.is_some_and(|written| dice_for(&blows) > written) {
         blows.pop();
     }
@@ -74,18 +74,19 @@ fn need(cx: &mut Cx, strike: &Strike, blow: &Blow) -> Flow<u8> {
     if blow.wounds == Wounds::AgainstStrength {
         let strength = defence.strength(cx, RULE)?;
         let need = modified((strength + 1).min(6));
-        cx.step(RULE, say!("{}, Strength {}, is harmed on {}+", victim, strength, need));
+        cx.working().step(RULE, say!("{}, Strength {}, is harmed on {}+", victim, strength, need));
         return Ok(need);
     }
     let toughness = defence.toughness(cx, RULE)?;
     if blow.wounds == Wounds::ByToughness {
         let need = modified(toughness.min(6));
-        cx.step(RULE, say!("{}, Toughness {}, is harmed on {}+", victim, toughness, need));
+        cx.working()
+            .step(RULE, say!("{}, Toughness {}, is harmed on {}+", victim, toughness, need));
         return Ok(need);
     }
     let strength = strike.arm.stat(cx, blow.strength, "Str", RULE)?;
     let need = modified(score(cx, strength, toughness));
-    cx.step(
+    cx.working().step(
         RULE,
         say!("Strength {} wounds {}, Toughness {}, on {}+", strength, victim, toughness, need),
     );
@@ -111,8 +112,9 @@ fn wound(cx: &mut Cx, strike: &Strike, blows: &[Blow], rest: u64) -> Flow<Vec<Bl
     let attack = strike.attacking();
     let reroll = attack.and_then(|scene| scene.reroll(cx, Value::WoundDice));
     let (ask, due) = (strike.ask(&keys::WOUND, RULE).rerolled(reroll), dice_for(blows));
-    let triggers =
-        attack.map(|scene| cx.triggers(Natural::Wound, &scene.situation())).unwrap_or_default();
+    let triggers = attack
+        .map(|scene| cx.rules().triggers(Natural::Wound, &scene.situation()))
+        .unwrap_or_default();
     let mut wounds = Vec::new();
     if !triggers.is_empty() {
         let cuts = needs.iter().flatten().fold(Cuts::NONE, |cuts, &need| cuts.at(need));
@@ -144,7 +146,7 @@ fn wound(cx: &mut Cx, strike: &Strike, blows: &[Blow], rest: u64) -> Flow<Vec<Bl
                 ..*blow
             });
         }
-        cx.join(("wound", rest, &blows[index..], &wounds, &needs, dice))?;
+        cx.forks().join(("wound", rest, &blows[index..], &wounds, &needs, dice))?;
     }
     cx.rolls().close(dice, 0);
     Ok(wounds)
@@ -221,7 +223,15 @@ fn inflict(
             strike.defending().happen(cx, Moment::FieldSaves)?;
         }
         next += 1;
-        cx.join(("save", rest, &wounds[next..], &needs[next..], any_unsaved, &*injuries, dice))?;
+        cx.forks().join((
+            "save",
+            rest,
+            &wounds[next..],
+            &needs[next..],
+            any_unsaved,
+            &*injuries,
+            dice,
+        ))?;
     }
     cx.rolls().close(dice, due(&needs[next..]));
     injuries.spare(&wounds[next..]);

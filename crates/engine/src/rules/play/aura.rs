@@ -1,5 +1,6 @@
 //! Who is with a unit, and whom an aura reaches.
 
+use crate::Dispatcher;
 use smallvec::SmallVec;
 
 use super::Witness;
@@ -14,6 +15,36 @@ use crate::schema::{Key, Shape};
 
 /// The units that are near enough for their auras to count, where nothing else gives the distance.
 pub static WITHIN: Key = Key::new("within", Shape::Units);
+
+impl Dispatcher<'_, '_> {
+    /// Whether one unit is near enough to another for a rule, where only `within:` can say.
+    pub fn is_nearby(&mut self, other: UnitId, unit: UnitId, rule: Held) -> bool {
+        let ask = WITHIN.by(rule.id).anywhere();
+        if let Some((listed, _)) = self.cx.facts().get(ask) {
+            return listed.iter().any(|value| value.unit() == Some(other));
+        }
+        // A simulation starts the action again with the answer.
+        if self.cx.forks().ask_the_table(ask, other.stored()).is_err() {
+            return false;
+        }
+        let unknown = |cx: &mut Cx| {
+            cx.faults().hint(
+                "list the units that are near enough after `within:`, or write `within: none`",
+            );
+            cx.forks().unstated(
+                2,
+                rule.id,
+                say!(
+                    "this hangs on whether {} is near enough to {} for {}",
+                    other,
+                    unit,
+                    rule.printed
+                ),
+            )
+        };
+        self.cx.forks().once(("nearby", rule.variant(), unit), unknown) == 1
+    }
+}
 
 impl Cx<'_> {
     /// Whether a unit had a living model of a kind when the action began. One that is destroyed
@@ -66,20 +97,20 @@ impl Cx<'_> {
                 continue;
             }
             let suppose = |cx: &mut Cx| {
-                let is_supposed = cx.may_suppose();
+                let is_supposed = cx.forks().may_suppose();
                 if is_supposed {
                     let why = say!(
                         "this fits only if {} and {} had joined or parted, which the log doesn't say",
                         other,
                         unit
                     );
-                    cx.unchecked(Lack::Action, log_rules::FACTS, why);
+                    cx.faults().unchecked(Lack::Action, log_rules::FACTS, why);
                 }
                 usize::from(is_supposed)
             };
             let is_changed = match self.search.latitude.changes {
                 0 => suppose(self),
-                _ => self.once(("joined", unit.min(other), unit.max(other)), suppose),
+                _ => self.forks().once(("joined", unit.min(other), unit.max(other)), suppose),
             };
             match band.iter().position(|&member| member == other) {
                 _ if is_changed == 0 => {}
@@ -120,32 +151,6 @@ impl Cx<'_> {
                 Extent::Army | Extent::Table => Some(true),
             },
         );
-        shown.unwrap_or_else(|| self.is_nearby(source, unit, reading.held))
-    }
-
-    /// Whether one unit is near enough to another for a rule, where only `within:` can say.
-    pub fn is_nearby(&mut self, other: UnitId, unit: UnitId, rule: Held) -> bool {
-        let ask = WITHIN.by(rule.id).anywhere();
-        if let Some((listed, _)) = self.facts().get(ask) {
-            return listed.iter().any(|value| value.unit() == Some(other));
-        }
-        // A simulation starts the action again with the answer.
-        if self.ask_the_table(ask, other.stored()).is_err() {
-            return false;
-        }
-        let unknown = |cx: &mut Cx| {
-            cx.hint("list the units that are near enough after `within:`, or write `within: none`");
-            cx.unstated(
-                2,
-                rule.id,
-                say!(
-                    "this hangs on whether {} is near enough to {} for {}",
-                    other,
-                    unit,
-                    rule.printed
-                ),
-            )
-        };
-        self.once(("nearby", rule.variant(), unit), unknown) == 1
+        shown.unwrap_or_else(|| self.rules().is_nearby(source, unit, reading.held))
     }
 }

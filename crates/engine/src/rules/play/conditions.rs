@@ -1,6 +1,7 @@
 //! Reading a clause's conditions and amounts through the table, so that what is unknown forks.
 
 use super::{Party, Situation, View};
+use crate::Dispatcher;
 use crate::muster::UnitId;
 use crate::play::{Ask, Cuts, Cx, Flow, Lack, Stream};
 use crate::rules::in_play::Held;
@@ -28,6 +29,21 @@ impl Reading<'_> {
             _ => (own, other),
         };
         Some(View { own, other, rule: self.held })
+    }
+}
+
+impl Dispatcher<'_, '_> {
+    /// Rolls a number. A D3 is written as the D6 rolled.
+    pub fn roll(&mut self, ask: Ask, rolled: Rolled) -> Flow<i32> {
+        let dice = match rolled {
+            Rolled { dice: 0, .. } => 0,
+            Rolled { dice, halved: false, .. } => self.cx.rolls().total(ask, dice)?,
+            Rolled { dice, .. } => {
+                let faces = self.cx.rolls().faces(ask, dice, Cuts::NONE.at(3).at(5))?;
+                faces.into_iter().map(|face| i32::from(face.div_ceil(2))).sum()
+            }
+        };
+        Ok(dice + rolled.plus)
     }
 }
 
@@ -76,7 +92,9 @@ impl Cx<'_> {
             }
             TestKind::Chosen => {
                 let own = reading.situation.own;
-                self.once(("chosen", held.rule, own.unit, own.weapon), |cx| cx.option(2)) == 0
+                self.forks()
+                    .once(("chosen", held.rule, own.unit, own.weapon), |cx| cx.forks().option(2))
+                    == 0
             }
         })
     }
@@ -115,7 +133,7 @@ impl Cx<'_> {
                         view.own.unit,
                         name
                     );
-                    self.unchecked(Lack::Characteristic, held.id, why);
+                    self.faults().unchecked(Lack::Characteristic, held.id, why);
                 }
                 found
             }
@@ -183,22 +201,9 @@ impl Cx<'_> {
                 }
             };
             let ask = self.dice_of(reading.held, reading.situation.own.unit);
-            sum = sum.saturating_add(self.roll(ask, rolled)?.saturating_mul(factor));
+            sum = sum.saturating_add(self.rules().roll(ask, rolled)?.saturating_mul(factor));
         }
         Ok(Some(sum))
-    }
-
-    /// Rolls a number. A D3 is written as the D6 rolled.
-    pub fn roll(&mut self, ask: Ask, rolled: Rolled) -> Flow<i32> {
-        let dice = match rolled {
-            Rolled { dice: 0, .. } => 0,
-            Rolled { dice, halved: false, .. } => self.rolls().total(ask, dice)?,
-            Rolled { dice, .. } => {
-                let faces = self.rolls().faces(ask, dice, Cuts::NONE.at(3).at(5))?;
-                faces.into_iter().map(|face| i32::from(face.div_ceil(2))).sum()
-            }
-        };
-        Ok(dice + rolled.plus)
     }
 
     /// Asks for a rule's own dice, which a log gives under the rule's name.

@@ -1,5 +1,6 @@
 //! Clauses that wait on a natural die.
 
+use crate::Dispatcher;
 use smallvec::SmallVec;
 
 use super::Situation;
@@ -63,7 +64,7 @@ impl Trigger<'_> {
     }
 }
 
-impl<'a> Cx<'a> {
+impl<'a> Dispatcher<'_, 'a> {
     /// The clauses of both parties that wait on a die.
     #[inline]
     pub fn triggers(
@@ -73,17 +74,39 @@ impl<'a> Cx<'a> {
     ) -> SmallVec<[Trigger<'a>; 2]> {
         let (die, mut all) = (die.into(), SmallVec::new());
         let wanted = Wanted::new(Slot::Die(die), Goal::Triggers(die));
-        if self.could_answer(&situation.own, wanted) {
-            self.add_triggers(wanted, situation, &mut all);
+        if self.cx.could_answer(&situation.own, wanted) {
+            self.cx.add_triggers(wanted, situation, &mut all);
         }
-        if situation.other.as_ref().is_some_and(|other| self.could_answer(other, wanted))
+        if situation.other.as_ref().is_some_and(|other| self.cx.could_answer(other, wanted))
             && let Some(turned) = situation.turned()
         {
-            self.add_triggers(wanted, &turned, &mut all);
+            self.cx.add_triggers(wanted, &turned, &mut all);
         }
         all
     }
 
+    /// Traces how many dice of the last pool set a trigger off, of those that show `least` or more.
+    pub fn triggered(&mut self, trigger: &Trigger, dice: i32, least: u8) {
+        let held = trigger.held;
+        if dice == 0 {
+            return self
+                .cx
+                .working()
+                .idle(held.id, say!("{} does nothing: no die sets it off", held.printed));
+        }
+        let spot = match self.cx.run.marks.last_pool {
+            Some(pool) if trigger.fires_on(6) => Spot::AtLeast(pool, trigger.lowest().max(least)),
+            Some(pool) => {
+                Spot::AtMost(pool, (1..7).rfind(|&face| trigger.fires_on(face)).unwrap_or(1))
+            }
+            None => Spot::Nowhere,
+        };
+        let say = say!("{} is set off by {}", held.printed, Arg::Count(dice, "die"));
+        self.cx.trace(StepKind::Fired, held.id, say, spot);
+    }
+}
+
+impl<'a> Cx<'a> {
     fn add_triggers(
         &mut self,
         wanted: Wanted,
@@ -118,22 +141,5 @@ impl<'a> Cx<'a> {
                 None => all.push(new),
             }
         }
-    }
-
-    /// Traces how many dice of the last pool set a trigger off, of those that show `least` or more.
-    pub fn triggered(&mut self, trigger: &Trigger, dice: i32, least: u8) {
-        let held = trigger.held;
-        if dice == 0 {
-            return self.idle(held.id, say!("{} does nothing: no die sets it off", held.printed));
-        }
-        let spot = match self.run.marks.last_pool {
-            Some(pool) if trigger.fires_on(6) => Spot::AtLeast(pool, trigger.lowest().max(least)),
-            Some(pool) => {
-                Spot::AtMost(pool, (1..7).rfind(|&face| trigger.fires_on(face)).unwrap_or(1))
-            }
-            None => Spot::Nowhere,
-        };
-        let say = say!("{} is set off by {}", held.printed, Arg::Count(dice, "die"));
-        self.trace(StepKind::Fired, held.id, say, spot);
     }
 }

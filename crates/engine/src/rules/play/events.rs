@@ -2,6 +2,7 @@
 //!
 //! Every condition that needs no dice is read before anything is done.
 
+use crate::Dispatcher;
 use crate::terms::Stance;
 use smallvec::SmallVec;
 
@@ -36,6 +37,49 @@ pub struct Done {
 /// A game's way of doing deeds.
 pub(super) type Perform<'p> = &'p mut dyn FnMut(&mut Cx, Done) -> Flow;
 
+impl Dispatcher<'_, '_> {
+    /// Lets the party's rules answer to an event.
+    #[inline]
+    pub fn happen(
+        &mut self,
+        moment: impl Into<Id<MomentKind>>,
+        situation: &Situation,
+        perform: Perform,
+    ) -> Flow {
+        let moment = moment.into();
+        if self.cx.could_answer(&situation.own, self.cx.wanted_at(moment, Goal::Clauses)) {
+            self.cx.answer(moment, Goal::Clauses, situation, perform).map(drop)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// As [`Dispatcher::happen`], and gives the value that the event settles.
+    pub fn settle(
+        &mut self,
+        moment: impl Into<Id<MomentKind>>,
+        base: i32,
+        situation: &Situation,
+        perform: Perform,
+    ) -> Flow<i32> {
+        let moment = moment.into();
+        let value = self.cx.muster.vocabulary().moments[moment.index()].kind.settles;
+        let wanted = self.cx.wanted_at(moment, Goal::Clauses);
+        let Some(value) = value.filter(|_| self.cx.could_answer(&situation.own, wanted)) else {
+            return Ok(value.map_or(base, |value| self.value(value, base, situation)));
+        };
+        let mut effects = SmallVec::new();
+        self.cx.add_effects_on(value, situation, &mut effects);
+        for applied in self.cx.answer(moment, Goal::Clauses, situation, perform)? {
+            let own =
+                applied.clause.effects.iter().filter(|effect| effect.kind.value() == Some(value));
+            effects.extend(own.map(|effect| Bearing { applied, effect, situation: *situation }));
+        }
+        let changes = self.cx.combine(value, situation, &effects);
+        Ok(self.changed(&changes, base))
+    }
+}
+
 impl<'a> Cx<'a> {
     /// Whether any rule could answer to an event of a unit's.
     #[inline]
@@ -62,47 +106,6 @@ impl<'a> Cx<'a> {
         let wanted = self.wanted_at(moment, Goal::Clauses);
         self.awaits(moment, situation.own.unit)
             && !self.gather(situation, wanted).applied.is_empty()
-    }
-
-    /// Lets the party's rules answer to an event.
-    #[inline]
-    pub fn happen(
-        &mut self,
-        moment: impl Into<Id<MomentKind>>,
-        situation: &Situation,
-        perform: Perform,
-    ) -> Flow {
-        let moment = moment.into();
-        if self.could_answer(&situation.own, self.wanted_at(moment, Goal::Clauses)) {
-            self.answer(moment, Goal::Clauses, situation, perform).map(drop)
-        } else {
-            Ok(())
-        }
-    }
-
-    /// As [`Cx::happen`], and gives the value that the event settles.
-    pub fn settle(
-        &mut self,
-        moment: impl Into<Id<MomentKind>>,
-        base: i32,
-        situation: &Situation,
-        perform: Perform,
-    ) -> Flow<i32> {
-        let moment = moment.into();
-        let value = self.muster.vocabulary().moments[moment.index()].kind.settles;
-        let wanted = self.wanted_at(moment, Goal::Clauses);
-        let Some(value) = value.filter(|_| self.could_answer(&situation.own, wanted)) else {
-            return Ok(value.map_or(base, |value| self.value(value, base, situation)));
-        };
-        let mut effects = SmallVec::new();
-        self.add_effects_on(value, situation, &mut effects);
-        for applied in self.answer(moment, Goal::Clauses, situation, perform)? {
-            let own =
-                applied.clause.effects.iter().filter(|effect| effect.kind.value() == Some(value));
-            effects.extend(own.map(|effect| Bearing { applied, effect, situation: *situation }));
-        }
-        let changes = self.combine(value, situation, &effects);
-        Ok(self.changed(&changes, base))
     }
 
     /// Gives the clauses that took effect.
@@ -140,7 +143,7 @@ impl<'a> Cx<'a> {
             if asked.depth >= EVENT_DEPTH || asked.nested > NESTED_EVENTS {
                 let why =
                     say!("{} and other rules keep setting each other off", applied.held.printed);
-                return Err(self.need(Lack::Procedure, applied.held.id, why));
+                return Err(self.faults().need(Lack::Procedure, applied.held.id, why));
             }
             if self.rolls_succeed(situation, &applied)? {
                 self.run.asked.depth += 1;
@@ -156,7 +159,7 @@ impl<'a> Cx<'a> {
     pub(super) fn rolls_succeed(&mut self, situation: &Situation, applied: &Applied) -> Flow<bool> {
         let reading = Reading { situation, held: applied.held, origin: applied.origin };
         for condition in applied.clause.conditions.iter().filter(|condition| condition.rolls) {
-            self.caused_by(applied.held.id);
+            self.working().caused_by(applied.held.id);
             if !self.rolls_to_meet(&reading, condition)? {
                 let (held, lead) = (
                     applied.held,
@@ -191,8 +194,8 @@ impl<'a> Cx<'a> {
         let (held, played) = (reading.held, &self.muster.rules[reading.held.rule]);
         let Some(view) = reading.view(if effect.is_theirs { Whose::Enemy } else { Whose::Own })
         else {
-            self.hint("name it with `on UNIT`");
-            return Err(self.need(
+            self.faults().hint("name it with `on UNIT`");
+            return Err(self.faults().need(
                 Lack::Fact,
                 held.id,
                 say!("the log doesn't say whom {} is aimed at", held.printed),
@@ -220,7 +223,7 @@ impl<'a> Cx<'a> {
                 let count =
                     operation.apply(self.counted_on(played.counters[*counter], unit), amount);
                 self.set_count(played.counters[*counter], unit, count);
-                self.fired(
+                self.working().fired(
                     held.id,
                     say!(
                         "{}: {}, which makes it {}",

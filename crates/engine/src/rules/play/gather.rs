@@ -545,9 +545,12 @@ impl<'g, 'a> Gathering<'g, 'a> {
                 self.followed.iter().filter(|seen| seen.0.0 == rule).map(|seen| seen.0.1).collect();
             all.dedup();
             if all.len() > 1 {
-                let pick = self.cx.once(("variant", rule, own.unit, own.group, own.weapon), |cx| {
-                    cx.option(all.len())
-                });
+                let pick = self
+                    .cx
+                    .forks()
+                    .once(("variant", rule, own.unit, own.group, own.weapon), |cx| {
+                        cx.forks().option(all.len())
+                    });
                 self.found.applied.retain(|applied| {
                     applied.held.rule != rule || Some(&applied.held.x) == all.get(pick)
                 });

@@ -11,6 +11,7 @@ mod values;
 mod working;
 mod writes;
 
+use crate::Forks;
 use std::hash::Hash;
 
 use smallvec::SmallVec;
@@ -130,7 +131,7 @@ pub struct View {
 }
 
 /// A game's answers to the conditions in its vocabulary. They read the table through `cx`, so what
-/// is in doubt forks. One that forks by itself should do so through [`Cx::once`].
+/// is in doubt forks. One that forks by itself should do so through [`Forks::once`].
 pub trait Witness {
     /// `number` is the amount in the fact's words, if it has one.
     fn is_so(&self, cx: &mut Cx, fact: Id<FactKind>, number: i32, view: &View) -> bool;
@@ -207,33 +208,53 @@ impl Asked {
     }
 }
 
-impl Cx<'_> {
+impl Forks<'_, '_> {
     /// Asks a question that may fork, unless this run has already had its answer.
     pub fn once(&mut self, question: impl Hash, ask: impl FnOnce(&mut Cx) -> usize) -> usize {
         let question = digest(question);
-        if let Some(&(_, answer)) = self.run.asked.answers.iter().find(|known| known.0 == question)
+        if let Some(&(_, answer)) =
+            self.cx.run.asked.answers.iter().find(|known| known.0 == question)
         {
             return answer;
         }
-        let answer = ask(self);
-        self.run.asked.answers.push((question, answer));
-        self.run.marks.supposed = self.run.marks.supposed.wrapping_add(digest((question, answer)));
+        let answer = ask(self.cx);
+        self.cx.run.asked.answers.push((question, answer));
+        self.cx.run.marks.supposed =
+            self.cx.run.marks.supposed.wrapping_add(digest((question, answer)));
         answer
     }
 
     /// Stops this branch from joining any that forked from it before now. It is for a procedure
     /// that starts inside another, whose locals it can't see.
     pub fn keep_apart(&mut self) {
-        let forks = &self.search.forks[..self.run.marks.forks.min(self.search.forks.len())];
+        let forks =
+            &self.cx.search.forks[..self.cx.run.marks.forks.min(self.cx.search.forks.len())];
 
-        self.run.marks.supposed = self.run.marks.supposed.wrapping_add(digest(forks));
+        self.cx.run.marks.supposed = self.cx.run.marks.supposed.wrapping_add(digest(forks));
     }
+}
 
+/// What a procedure may ask of the rules in reach.
+pub struct Dispatcher<'c, 'a> {
+    pub(crate) cx: &'c mut Cx<'a>,
+}
+
+impl<'a> Cx<'a> {
+    #[inline]
+    pub fn rules(&mut self) -> Dispatcher<'_, 'a> {
+        Dispatcher { cx: self }
+    }
+}
+
+impl<'a> Dispatcher<'_, 'a> {
     /// Lets the clauses that a fact asks about read facts of their own, one level deep.
-    pub fn with_facts<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
-        self.in_layer(|layer| (layer.is_witnessing, layer.is_nested) = (layer.is_nested, true), ask)
+    pub fn with_facts<T>(&mut self, ask: impl FnOnce(&mut Cx<'a>) -> T) -> T {
+        self.cx
+            .in_layer(|layer| (layer.is_witnessing, layer.is_nested) = (layer.is_nested, true), ask)
     }
+}
 
+impl Cx<'_> {
     /// The first two units that the action names.
     pub fn principals(&self) -> Option<[UnitId; 2]> {
         Some(self.header.parties.first_chunk::<2>()?.map(|party| party.0))

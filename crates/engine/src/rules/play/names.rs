@@ -1,5 +1,6 @@
 //! Whether models and weapons have a type, a trait, a rule or a name.
 
+use crate::Dispatcher;
 use smallvec::SmallVec;
 
 use super::conditions::Reading;
@@ -13,6 +14,27 @@ use crate::rules::mask::Slot;
 use crate::rules::takes::names_in;
 use crate::rules::terms::Id;
 use crate::rules::tree::{Name, Share, Who, Whose};
+
+impl Dispatcher<'_, '_> {
+    /// The rules of a party for which the game has code of its own, each with what that is.
+    #[inline]
+    pub fn natives(&mut self, situation: &Situation) -> SmallVec<[(Id<()>, Held); 2]> {
+        let wanted = Wanted::new(Slot::Native, Goal::Holding(None));
+        if !self.cx.could_answer(&situation.own, wanted) {
+            return SmallVec::new();
+        }
+        let found = self.cx.gather(situation, wanted);
+        let mut all = SmallVec::new();
+        for &held in &found.holdings {
+            self.cx.muster.rules[held.rule]
+                .body()
+                .natives
+                .iter()
+                .for_each(|&id| all.push((id, held)));
+        }
+        all
+    }
+}
 
 impl Cx<'_> {
     pub(super) fn is_named(&mut self, reading: &Reading, who: Who, names: &[Name]) -> bool {
@@ -200,21 +222,6 @@ impl Cx<'_> {
             let wanted = Wanted::new(Slot::Grant, Goal::Holding(Some(rule)));
             !self.gather(seen, wanted).holdings.is_empty()
         })
-    }
-
-    /// The rules of a party for which the game has code of its own, each with what that is.
-    #[inline]
-    pub fn natives(&mut self, situation: &Situation) -> SmallVec<[(Id<()>, Held); 2]> {
-        let wanted = Wanted::new(Slot::Native, Goal::Holding(None));
-        if !self.could_answer(&situation.own, wanted) {
-            return SmallVec::new();
-        }
-        let found = self.gather(situation, wanted);
-        let mut all = SmallVec::new();
-        for &held in &found.holdings {
-            self.muster.rules[held.rule].body().natives.iter().for_each(|&id| all.push((id, held)));
-        }
-        all
     }
 }
 

@@ -3,6 +3,7 @@
 use super::Situation;
 use super::events::{Done, Perform};
 use super::gather::{Applied, Goal, Miss, Missed, Wanted};
+use crate::Dispatcher;
 use crate::muster::UnitId;
 use crate::play::{Code, Cx, Flow, Part};
 use crate::rules::mask::{Mask, Slot};
@@ -13,8 +14,51 @@ use crate::say::Arg;
 use crate::schema::Key;
 use crate::script::{NamedKind, NamedUse};
 
+impl Dispatcher<'_, '_> {
+    /// Checks, pays for and starts each rule that the action names. `users` are those that take part.
+    pub fn declare_uses(&mut self, users: &[Situation], perform: Perform) -> Flow {
+        for named in &self.cx.header.named {
+            if let NamedKind::Use(named) = named.kind {
+                self.cx.declare_use(named, users, perform)?;
+            }
+        }
+        for rule in self.cx.shown_uses() {
+            for user in users
+                .iter()
+                .filter(|user| self.cx.army_could_answer(user.own.unit, Slot::Use))
+                .collect::<Vec<_>>()
+            {
+                let found = self.cx.gather(user, wanted(rule)).applied.into_iter().next();
+                if let Some(applied) = found.filter(|applied| {
+                    self.cx.choice_in_use(rule, applied.origin) == 0
+                        && self.cx.forks().option(2) == 1
+                }) {
+                    self.cx.start_use(user, &applied, 1, perform)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends a unit's uses of every rule of some kind.
+    pub fn end_uses(&mut self, kind: impl Into<Id<UseKind>>, unit: UnitId) {
+        let kind = kind.into();
+        for played in &self.cx.muster.rules.rules {
+            let mark = played
+                .body()
+                .using
+                .as_ref()
+                .filter(|using| using.kind == kind)
+                .map(|using| played.counters[using.mark]);
+            mark.and_then(|mark| self.cx.layout.counters.cell(mark, unit))
+                .into_iter()
+                .for_each(|cell| self.cx.forget(cell));
+        }
+    }
+}
+
 impl<'a> Cx<'a> {
-    /// Whether the action may use any rule, so that [`Cx::declare_uses`] has something to do.
+    /// Whether the action may use any rule, so that [`Dispatcher::declare_uses`] has something to do.
     #[inline]
     pub fn names_a_use(&self) -> bool {
         self.header.named.iter().any(|named| matches!(named.kind, NamedKind::Use(_)))
@@ -29,30 +73,6 @@ impl<'a> Cx<'a> {
                 && !header.names_the_use_of(rule)
         };
         rules.shown.iter().filter(is_shown).map(|shown| shown.0)
-    }
-
-    /// Checks, pays for and starts each rule that the action names. `users` are those that take part.
-    pub fn declare_uses(&mut self, users: &[Situation], perform: Perform) -> Flow {
-        for named in &self.header.named {
-            if let NamedKind::Use(named) = named.kind {
-                self.declare_use(named, users, perform)?;
-            }
-        }
-        for rule in self.shown_uses() {
-            for user in users
-                .iter()
-                .filter(|user| self.army_could_answer(user.own.unit, Slot::Use))
-                .collect::<Vec<_>>()
-            {
-                let found = self.gather(user, wanted(rule)).applied.into_iter().next();
-                if let Some(applied) = found.filter(|applied| {
-                    self.choice_in_use(rule, applied.origin) == 0 && self.option(2) == 1
-                }) {
-                    self.start_use(user, &applied, 1, perform)?;
-                }
-            }
-        }
-        Ok(())
     }
 
     fn declare_use(&mut self, named: NamedUse, users: &[Situation], perform: Perform) -> Flow {
@@ -106,7 +126,11 @@ impl<'a> Cx<'a> {
             let (lead, words) = missed.reason();
             let say = say!("{} can't use {} here: {} {}", unit, printed, lead, words);
             self.run.marks.answerer = Some(self.muster[unit].player);
-            if missed.why == Miss::Moment { self.gap(id, say) } else { self.breach(id, say) }?;
+            if missed.why == Miss::Moment {
+                self.faults().gap(id, say)
+            } else {
+                self.faults().breach(id, say)
+            }?;
             self.run.marks.answerer = None;
         }
         // It was played as if it could be, and that is one mistake.
@@ -156,7 +180,7 @@ impl<'a> Cx<'a> {
                 .for_each(|member| self.set_count_for_the_action(mark, member, choice));
             return Ok(());
         }
-        self.fired(held.id, say!("{} uses {}", unit, held.printed));
+        self.working().fired(held.id, say!("{} uses {}", unit, held.printed));
         self.run.marks.answerer = Some(self.muster[unit].player);
         self.spend_a_use(applied, using)?;
         if let Some(deed) = self.muster.vocabulary().uses[using.kind.index()].kind.paid_by {
@@ -200,7 +224,7 @@ impl<'a> Cx<'a> {
                 Arg::Wording(held.rule, limit.wording),
                 applied.origin
             );
-            self.repeated(held.id, say)?;
+            self.faults().repeated(held.id, say)?;
         }
         self.set_count(counter, holder, used + 1);
         Ok(())
@@ -243,22 +267,6 @@ impl<'a> Cx<'a> {
             .iter()
             .find(|clause| clause.role == Role::Use)
             .map_or(Moments::NONE, |line| line.moments)
-    }
-
-    /// Ends a unit's uses of every rule of some kind.
-    pub fn end_uses(&mut self, kind: impl Into<Id<UseKind>>, unit: UnitId) {
-        let kind = kind.into();
-        for played in &self.muster.rules.rules {
-            let mark = played
-                .body()
-                .using
-                .as_ref()
-                .filter(|using| using.kind == kind)
-                .map(|using| played.counters[using.mark]);
-            mark.and_then(|mark| self.layout.counters.cell(mark, unit))
-                .into_iter()
-                .for_each(|cell| self.forget(cell));
-        }
     }
 }
 

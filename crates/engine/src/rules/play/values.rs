@@ -3,6 +3,7 @@
 //! Changes apply in a fixed order: the best score on offer, then set, multiply, add and cap. A rule
 //! counts once however many have it, by the variant that is best for its owner.
 
+use crate::Dispatcher;
 use smallvec::SmallVec;
 
 use super::conditions::Reading;
@@ -69,6 +70,177 @@ pub(super) struct Bearing<'a, 's> {
     pub situation: Situation<'s>,
 }
 
+impl Dispatcher<'_, '_> {
+    /// A number of the party's, as the rules leave it.
+    #[inline]
+    pub fn value(
+        &mut self,
+        value: impl Into<Id<ValueKind>>,
+        base: i32,
+        situation: &Situation,
+    ) -> i32 {
+        let value = value.into();
+        if !self.cx.has_a_say(value, situation) {
+            return base;
+        }
+        self.cx.value_by_rules(value, base, situation)
+    }
+
+    /// What the rules would do to a number, for a procedure that has to know by which rule.
+    #[inline]
+    pub fn changes(&mut self, value: impl Into<Id<ValueKind>>, situation: &Situation) -> Changes {
+        let value = value.into();
+        if !self.cx.has_a_say(value, situation) {
+            let term = &self.cx.muster.vocabulary().values[value.index()];
+            return Changes { term, all: SmallVec::new() };
+        }
+        let effects = self.cx.effects_on(value, situation);
+        self.cx.combine(value, situation, &effects)
+    }
+
+    /// Applies changes to a number, and traces each under its rule.
+    pub fn changed(&mut self, changes: &Changes, base: i32) -> i32 {
+        let (name, kind) = (changes.term.name(), &changes.term.kind);
+        let mut value = base;
+        for &Change { operation, amount, by, wording, .. } in &changes.all {
+            let before = changes.bounded(base, value);
+            value = operation.apply(value, amount);
+            let after = changes.bounded(base, value);
+            let say = match kind.scale {
+                _ if after == before => continue,
+                Scale::Dice => say!("{}: {}", by.printed, crate::Arg::Wording(by.rule, wording)),
+                Scale::Score => say!("{} makes {} {}", by.printed, name, after),
+                _ if kind.least < 0 && after > before => {
+                    say!("{} adds {} to {}", by.printed, after - before, name)
+                }
+                _ if kind.least < 0 => {
+                    say!("{} takes {} from {}", by.printed, before - after, name)
+                }
+                _ => say!("{} changes {} from {} to {}", by.printed, name, before, after),
+            };
+            self.cx.trace_once(StepKind::Fired, by, say);
+        }
+        changes.bounded(base, value)
+    }
+
+    /// Holds a number to the floors among some changes, once the procedure has lowered it further.
+    pub fn floored(&mut self, changes: &Changes, value: i32) -> i32 {
+        let floors = changes.all.iter().filter(|change| change.operation == Operation::AtLeast);
+        self.changed(&Changes { term: changes.term, all: floors.copied().collect() }, value)
+    }
+
+    /// Whether the rules turn a switch on or off, and by which of them.
+    #[inline]
+    pub fn said(
+        &mut self,
+        value: impl Into<Id<ValueKind>>,
+        situation: &Situation,
+    ) -> Option<(bool, Held)> {
+        let value = value.into();
+        self.cx
+            .has_a_say(value, situation)
+            .then(|| self.cx.switch(value, situation, &[true, false]))
+            .flatten()
+    }
+
+    /// The rule that allows, compels or gives something, unless another prevails.
+    #[inline]
+    pub fn given(
+        &mut self,
+        value: impl Into<Id<ValueKind>>,
+        situation: &Situation,
+    ) -> Option<Held> {
+        self.said(value, situation).filter(|said| said.0).map(|said| said.1)
+    }
+
+    /// The rule that forbids, waives or denies something, unless another prevails.
+    #[inline]
+    pub fn denied(
+        &mut self,
+        value: impl Into<Id<ValueKind>>,
+        situation: &Situation,
+    ) -> Option<Held> {
+        let value = value.into();
+        let said = self
+            .cx
+            .has_a_say(value, situation)
+            .then(|| self.cx.switch(value, situation, &[false]))
+            .flatten();
+        said.filter(|said| !said.0).map(|said| said.1)
+    }
+
+    /// A switch as the rules leave it, where the core rules say `usual`. With it comes the rule
+    /// that changed it.
+    #[inline]
+    pub fn is_on(
+        &mut self,
+        value: impl Into<Id<ValueKind>>,
+        usual: bool,
+        situation: &Situation,
+    ) -> (bool, Option<Held>) {
+        let by = if usual { self.denied(value, situation) } else { self.given(value, situation) };
+        (usual != by.is_some(), by)
+    }
+
+    /// A rule that would have had a say on a value, but for one of its conditions.
+    pub fn nearest_rule(
+        &mut self,
+        value: impl Into<Id<ValueKind>>,
+        situation: &Situation,
+    ) -> Option<Held> {
+        let found =
+            self.cx.gather(situation, Wanted::new(Slot::Value(value.into()), Goal::Clauses));
+        found
+            .applied
+            .first()
+            .map(|applied| applied.held)
+            .or(found.missed.first().map(|missed| missed.held))
+    }
+
+    /// The re-roll that the party's rules give a pool, or else its enemy's. The widest counts.
+    #[inline]
+    pub fn reroll(
+        &mut self,
+        value: impl Into<Id<ValueKind>>,
+        situation: &Situation,
+    ) -> Option<Reroll> {
+        let value = value.into();
+        if !self.cx.has_a_say(value, situation) {
+            return None;
+        }
+        let effects = self.cx.effects_on(value, situation);
+        let rerolls = effects.iter().filter_map(|bearing| match bearing.effect.kind {
+            EffectKind::Reroll(_, reroll) => Some((reroll, bearing)),
+            _ => None,
+        });
+        let (reroll, bearing) =
+            rerolls.min_by_key(|(reroll, _)| (reroll.is_single, reroll.which))?;
+        self.cx.clause_applied(&bearing.applied);
+        self.cx.trace_effect(bearing.applied.held, bearing.effect.wording);
+        Some(reroll)
+    }
+
+    /// A table's cell. One that a house rule gives is traced under that rule.
+    #[inline]
+    pub fn look_up(&mut self, table: impl Into<Id<TableKind>>, row: usize, column: usize) -> i32 {
+        let table = table.into();
+        let term = &self.cx.muster.vocabulary().tables[table.index()];
+        let (cell, by) =
+            self.cx.muster.rules.tables[table.index()][row * term.kind.width() + column];
+        if let Some(by) = by {
+            let say = say!(
+                "{} gives `{}: {}` in the table {}",
+                by.printed,
+                term.kind.rows[row],
+                cell,
+                term.name()
+            );
+            self.cx.trace_once(StepKind::Fired, by, say);
+        }
+        cell
+    }
+}
+
 impl<'a> Cx<'a> {
     #[inline(always)]
     fn has_a_say(&self, value: Id<ValueKind>, situation: &Situation) -> bool {
@@ -132,21 +304,6 @@ impl<'a> Cx<'a> {
         }
     }
 
-    /// A number of the party's, as the rules leave it.
-    #[inline]
-    pub fn value(
-        &mut self,
-        value: impl Into<Id<ValueKind>>,
-        base: i32,
-        situation: &Situation,
-    ) -> i32 {
-        let value = value.into();
-        if !self.has_a_say(value, situation) {
-            return base;
-        }
-        self.value_by_rules(value, base, situation)
-    }
-
     #[inline(never)]
     fn value_by_rules(&mut self, value: Id<ValueKind>, base: i32, situation: &Situation) -> i32 {
         let effects = self.effects_on(value, situation);
@@ -154,19 +311,7 @@ impl<'a> Cx<'a> {
             return base;
         }
         let changes = self.combine(value, situation, &effects);
-        self.changed(&changes, base)
-    }
-
-    /// What the rules would do to a number, for a procedure that has to know by which rule.
-    #[inline]
-    pub fn changes(&mut self, value: impl Into<Id<ValueKind>>, situation: &Situation) -> Changes {
-        let value = value.into();
-        if !self.has_a_say(value, situation) {
-            let term = &self.muster.vocabulary().values[value.index()];
-            return Changes { term, all: SmallVec::new() };
-        }
-        let effects = self.effects_on(value, situation);
-        self.combine(value, situation, &effects)
+        self.rules().changed(&changes, base)
     }
 
     pub(super) fn combine(
@@ -215,37 +360,6 @@ impl<'a> Cx<'a> {
         Changes { term, all }
     }
 
-    /// Applies changes to a number, and traces each under its rule.
-    pub fn changed(&mut self, changes: &Changes, base: i32) -> i32 {
-        let (name, kind) = (changes.term.name(), &changes.term.kind);
-        let mut value = base;
-        for &Change { operation, amount, by, wording, .. } in &changes.all {
-            let before = changes.bounded(base, value);
-            value = operation.apply(value, amount);
-            let after = changes.bounded(base, value);
-            let say = match kind.scale {
-                _ if after == before => continue,
-                Scale::Dice => say!("{}: {}", by.printed, crate::Arg::Wording(by.rule, wording)),
-                Scale::Score => say!("{} makes {} {}", by.printed, name, after),
-                _ if kind.least < 0 && after > before => {
-                    say!("{} adds {} to {}", by.printed, after - before, name)
-                }
-                _ if kind.least < 0 => {
-                    say!("{} takes {} from {}", by.printed, before - after, name)
-                }
-                _ => say!("{} changes {} from {} to {}", by.printed, name, before, after),
-            };
-            self.trace_once(StepKind::Fired, by, say);
-        }
-        changes.bounded(base, value)
-    }
-
-    /// Holds a number to the floors among some changes, once the procedure has lowered it further.
-    pub fn floored(&mut self, changes: &Changes, value: i32) -> i32 {
-        let floors = changes.all.iter().filter(|change| change.operation == Operation::AtLeast);
-        self.changed(&Changes { term: changes.term, all: floors.copied().collect() }, value)
-    }
-
     /// What the rules say of a permission, a duty or a property, and which rule prevails.
     fn switch(
         &mut self,
@@ -267,94 +381,6 @@ impl<'a> Cx<'a> {
         Some((is_on, bearing.applied.held))
     }
 
-    /// Whether the rules turn a switch on or off, and by which of them.
-    #[inline]
-    pub fn said(
-        &mut self,
-        value: impl Into<Id<ValueKind>>,
-        situation: &Situation,
-    ) -> Option<(bool, Held)> {
-        let value = value.into();
-        self.has_a_say(value, situation)
-            .then(|| self.switch(value, situation, &[true, false]))
-            .flatten()
-    }
-
-    /// The rule that allows, compels or gives something, unless another prevails.
-    #[inline]
-    pub fn given(
-        &mut self,
-        value: impl Into<Id<ValueKind>>,
-        situation: &Situation,
-    ) -> Option<Held> {
-        self.said(value, situation).filter(|said| said.0).map(|said| said.1)
-    }
-
-    /// The rule that forbids, waives or denies something, unless another prevails.
-    #[inline]
-    pub fn denied(
-        &mut self,
-        value: impl Into<Id<ValueKind>>,
-        situation: &Situation,
-    ) -> Option<Held> {
-        let value = value.into();
-        let said = self
-            .has_a_say(value, situation)
-            .then(|| self.switch(value, situation, &[false]))
-            .flatten();
-        said.filter(|said| !said.0).map(|said| said.1)
-    }
-
-    /// A switch as the rules leave it, where the core rules say `usual`. With it comes the rule
-    /// that changed it.
-    #[inline]
-    pub fn is_on(
-        &mut self,
-        value: impl Into<Id<ValueKind>>,
-        usual: bool,
-        situation: &Situation,
-    ) -> (bool, Option<Held>) {
-        let by = if usual { self.denied(value, situation) } else { self.given(value, situation) };
-        (usual != by.is_some(), by)
-    }
-
-    /// A rule that would have had a say on a value, but for one of its conditions.
-    pub fn nearest_rule(
-        &mut self,
-        value: impl Into<Id<ValueKind>>,
-        situation: &Situation,
-    ) -> Option<Held> {
-        let found = self.gather(situation, Wanted::new(Slot::Value(value.into()), Goal::Clauses));
-        found
-            .applied
-            .first()
-            .map(|applied| applied.held)
-            .or(found.missed.first().map(|missed| missed.held))
-    }
-
-    /// The re-roll that the party's rules give a pool, or else its enemy's. The widest counts.
-    #[inline]
-    pub fn reroll(
-        &mut self,
-        value: impl Into<Id<ValueKind>>,
-        situation: &Situation,
-    ) -> Option<Reroll> {
-        let value = value.into();
-        if !self.has_a_say(value, situation) {
-            return None;
-        }
-        let effects = self.effects_on(value, situation);
-        let rerolls = effects.iter().filter_map(|bearing| match bearing.effect.kind {
-            EffectKind::Reroll(_, reroll) => Some((reroll, bearing)),
-            _ => None,
-        });
-        let (reroll, bearing) =
-            rerolls.min_by_key(|(reroll, _)| (reroll.is_single, reroll.which))?;
-        self.clause_applied(&bearing.applied);
-        self.trace_effect(bearing.applied.held, bearing.effect.wording);
-        Some(reroll)
-    }
-
     /// Whether the core rules, at their revisions in force, turn on a switch that holds for everyone.
     pub fn reading(&self, value: impl Into<Id<ValueKind>>) -> bool {
         let found = self.muster.standing_switch(&self.muster.rules.everyone, value.into());
@@ -369,25 +395,6 @@ impl<'a> Cx<'a> {
                 })
             })
             .is_some_and(|found| found.0)
-    }
-
-    /// A table's cell. One that a house rule gives is traced under that rule.
-    #[inline]
-    pub fn look_up(&mut self, table: impl Into<Id<TableKind>>, row: usize, column: usize) -> i32 {
-        let table = table.into();
-        let term = &self.muster.vocabulary().tables[table.index()];
-        let (cell, by) = self.muster.rules.tables[table.index()][row * term.kind.width() + column];
-        if let Some(by) = by {
-            let say = say!(
-                "{} gives `{}: {}` in the table {}",
-                by.printed,
-                term.kind.rows[row],
-                cell,
-                term.name()
-            );
-            self.trace_once(StepKind::Fired, by, say);
-        }
-        cell
     }
 
     /// Says, for coverage, that a clause has had its say.
