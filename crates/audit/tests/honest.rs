@@ -75,3 +75,16 @@ fn an_unknown_rule_adds_no_breach() {
         }
     }
 }
+
+/// These need more of a game than a test in the notation can hold.
+#[test]
+fn no_thinned_log_that_was_kept_is_accused() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/thinned");
+    for file in std::fs::read_dir(folder).unwrap() {
+        let path = file.unwrap().path();
+        let game = Simulation::load(&std::fs::read_to_string(&path).unwrap()).unwrap();
+        let findings = game.replay(&Watch::default()).unwrap().findings;
+        let breach = findings.iter().find(|finding| finding.kind == FindingKind::Breach);
+        assert!(breach.is_none() && !findings.is_empty(), "{}: {breach:?}", path.display());
+    }
+}

@@ -128,8 +128,9 @@ impl Necromunda {
 }
 
 impl Turn {
-    fn lay_out(layout: &mut Layout) -> Turn {
-        let priority = layout.cell(Field::table("priority").holds_player());
+    fn lay_out(muster: &Muster, layout: &mut Layout) -> Turn {
+        let players = muster.players().len() as i32;
+        let priority = layout.cell(Field::table("priority").holds_player().up_to(players));
         let clouds = layout.cell(Field::table("smoke clouds").up_to(15).unlogged(Unlogged::Any));
         let burnt = layout.cell(Field::control("fire").up_to(1).unlogged(Unlogged::Down));
         // What dice decide is bounded, so that a doubt about it is searched value by value.
@@ -265,7 +266,7 @@ impl Game for Necromunda {
             tested: layout.cell(Field::control("Bottle test").of_player(player)),
         };
         let gangs = muster.players().map(gang).collect();
-        let turn = Turn::lay_out(layout);
+        let turn = Turn::lay_out(muster, layout);
         let whole = fighters.len() as i32 > muster.ruleset.setting(&INCIDENT_SIZE).rounded_up();
         layout.start_at(turn.whole, whole.into());
         let unarmed = Arm::plain("bare hands", Strength::Own(0), 0, 1);

@@ -38,7 +38,9 @@ pub(crate) enum Code {
 impl Code {
     fn is_excused_by(self, excuse: Excuse) -> bool {
         match self {
-            Code::Order | Code::Foul | Code::Input | Code::Unfounded => false,
+            Code::Foul | Code::Input | Code::Unfounded => false,
+            // No rule changes the order of play, but it may hang on something unknown.
+            Code::Order => matches!(excuse, Excuse::Field(..)),
             // It is a query already, and a rule would make it no less of one.
             Code::Omitted => matches!(excuse, Excuse::Field(..)),
             _ => true,
