@@ -198,6 +198,7 @@ pub fn harm(game: &Necromunda, cx: &Cx, who: UnitId) -> Vec<Cell> {
     let fighter = &game[who];
     let mut cells = removal(game, cx, fighter);
     cells.extend([cx.wounds(who).whole(), fighter.pinned, fighter.down, fighter.flesh]);
+    cells.extend(discovery(cx, fighter));
     cells.extend(game.friends(fighter).map(|friend| friend.shaken));
     cells
 }
