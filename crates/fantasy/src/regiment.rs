@@ -230,7 +230,10 @@ impl Regiment {
 
     /// One of these models from their largest group: the rank and file.
     pub fn commonest(&self, among: &[ModelId]) -> Option<ModelId> {
-        let mut counts = vec![0; self.groups.len()];
+        if self.groups.len() == 1 {
+            return among.last().copied();
+        }
+        let mut counts = SmallVec::<[i32; 8]>::from_elem(0, self.groups.len());
         among.iter().for_each(|it| counts[self.group_of[it.index]] += 1);
         let rank = |model: &ModelId| {
             (!self.model(model.index).is_character, counts[self.group_of[model.index]])

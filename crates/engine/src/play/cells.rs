@@ -55,6 +55,20 @@ impl Cx<'_> {
             })
     }
 
+    /// As [`Cx::may_be_set`], for any cell of a row.
+    pub fn may_any_be_set(&self, row: Row) -> bool {
+        !self.peeks_clear(row)
+            || self.table.doubt(row.first.field).is_some()
+                && (0..row.len as usize).any(|index| self.may_be_set(row.cell(index)))
+    }
+
+    /// Whether a value is among those listed for a single cell. It opens no doubt.
+    #[inline]
+    pub fn may_hold(&self, cell: Cell, value: i32) -> bool {
+        self.peek(cell) == value
+            || matches!(self.table.belief(cell.field), Some(Belief::OneOf(all)) if all.contains_key(&[value][..]))
+    }
+
     /// Whether the cell is in no doubt, and this run hasn't supposed another value for it.
     pub fn is_certain(&self, cell: Cell) -> bool {
         self.table.doubt(cell.field).is_none()

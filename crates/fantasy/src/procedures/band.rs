@@ -30,12 +30,13 @@ impl Fantasy {
     /// The host and then its characters, with those that fell this turn.
     pub(crate) fn band(&self, cx: &mut Cx, unit: UnitId) -> Band {
         let host = self.host(cx, unit);
-        let mut band = Band::from_elem(host, 1);
-        if !self.joiners.is_empty() {
-            let mut others = cx.companions(host);
-            others.sort_unstable();
-            others.dedup();
-            band.extend(others.into_iter().filter(|&other| self.host(cx, other) == host));
+        let mut band = Band::new();
+        band.push(host);
+        for &other in &self.joiners {
+            let may_be_in = self[other].joined.is_some_and(|cell| cx.may_hold(cell, host.stored()));
+            if may_be_in && other != host && self.host(cx, other) == host {
+                band.push(other);
+            }
         }
         band
     }

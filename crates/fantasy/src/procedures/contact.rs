@@ -32,8 +32,9 @@ pub enum Bout {
 }
 
 fn listed(cx: &mut Cx, row: Row) -> Vec<UnitId> {
-    let units = cx.muster.units();
-    units.zip(cx.row(row)).filter(|it| *it.1 != 0).map(|it| it.0).collect()
+    let mut units = Vec::new();
+    cx.each_unit_in(row, |unit| units.push(unit));
+    units
 }
 
 impl Fantasy {
@@ -129,7 +130,7 @@ impl Fantasy {
     /// Notes, as a turn ends, whether the unit's next round of combat is its first.
     pub(super) fn end_bout(&self, cx: &mut Cx, unit: UnitId) {
         let regiment = &self[unit];
-        if cx.muster.units().all(|enemy| !cx.may_be_set(regiment.engaged.cell(enemy.index()))) {
+        if !cx.may_any_be_set(regiment.engaged) {
             cx.forget(regiment.bout);
         } else if cx.peek(regiment.charges_on) == 0
             && (cx.peek(regiment.turn.step) != 0 || cx.peek(regiment.turn.decided) != 0)

@@ -28,6 +28,9 @@ impl Heresy {
     pub(super) fn check_gambits(&self, cx: &mut Cx, models: [ModelId; 2]) -> Flow {
         let muster = cx.muster;
         let named: Vec<(Held, Option<UnitId>)> = cx.uses_named(Use::Gambit).collect();
+        if !named.is_empty() {
+            cx.consulted(GAMBITS);
+        }
         let picks = |model: ModelId| {
             let player = muster[model.unit].player;
             let is_its = move |unit: UnitId| muster[unit].player == player;
