@@ -27,13 +27,11 @@ impl Fantasy {
     /// Whether a shot could harm the unit that makes it. It opens no doubt.
     pub(crate) fn may_backfire(&self, cx: &Cx, unit: UnitId) -> bool {
         let muster = cx.muster;
-        let mut weapons = muster[unit].carried().flat_map(|family| &muster[family].profiles);
-        let has_a_template = weapons.any(|&weapon| {
-            muster
-                .natives_on(&muster[weapon].profile.rules)
-                .any(|own| own.0 == Native::Template.id())
+        let weapons = || muster[unit].carried().flat_map(|family| &muster[family].profiles);
+        let is_artillery = [Value::Aim, Value::RandomShots].into_iter().any(|value| {
+            self.could_have(cx, unit, value)
+                || weapons().any(|&weapon| muster[weapon].profile.rules.could_change(value))
         });
-        let is_artillery = has_a_template || self.could_have(cx, unit, Value::RandomShots);
         cx.facts().mentions(&keys::MISFIRE) || is_artillery && is_untold(cx)
     }
 
