@@ -55,10 +55,7 @@ impl Reader<'_> {
                     ));
                 }
             } else {
-                let mut any_of = vec![self.test(words)?];
-                while words.eat("or") {
-                    any_of.push(self.test(words)?);
-                }
+                let any_of = self.alternatives(words)?;
                 let rolls = any_of.iter().any(|test| match &test.kind {
                     TestKind::Fact(_, fact, _) => {
                         self.vocabulary.facts[fact.index()].kind == FactKind::Rolled
@@ -80,6 +77,31 @@ impl Reader<'_> {
             }
             *words = ahead;
         }
+    }
+
+    /// Tests joined by `or`. In `the enemy is A or B`, B too is asked of the enemy.
+    fn alternatives(&mut self, words: &mut Words) -> Read<Vec<Test>> {
+        let (mut all, mut subject) = (Vec::new(), None);
+        loop {
+            all.push(match subject.and_then(|whose| self.bare_state(words, whose)) {
+                Some(test) => test,
+                None => {
+                    subject = described(*words);
+                    self.test(words)?
+                }
+            });
+            if !words.eat("or") {
+                return Ok(all);
+            }
+        }
+    }
+
+    /// A state with no subject before it, and nothing after it.
+    fn bare_state(&mut self, words: &mut Words, whose: Whose) -> Option<Test> {
+        let mut ahead = *words;
+        let kind = self.state(&mut ahead, whose).filter(|_| ahead.is_at_a_break())?;
+        *words = ahead;
+        Some(Test { kind, is_denied: false })
     }
 
     fn die_test(&mut self, words: &mut Words) -> Read<Option<DieTest>> {
@@ -198,10 +220,8 @@ impl Reader<'_> {
     }
 
     fn of_someone(&mut self, words: &mut Words) -> Read<Option<Test>> {
-        let mut alone = *words;
-        if let Some(kind) = self.state(&mut alone, Whose::Own).filter(|_| alone.is_at_a_break()) {
-            *words = alone;
-            return Ok(Some(Test { kind, is_denied: false }));
+        if let Some(test) = self.bare_state(words, Whose::Own) {
+            return Ok(Some(test));
         }
         let known = || {
             phrases(self.vocabulary.facts)
@@ -330,6 +350,16 @@ fn choices_of(key: &Key) -> Option<&'static [&'static str]> {
         Shape::YesNo => Some(&["no", "yes"]),
         _ => None,
     }
+}
+
+/// The other party that a test says something of, as in `the enemy is`.
+fn described(mut words: Words) -> Option<Whose> {
+    let (Who::Model(whose) | Who::Unit(whose, _) | Who::Weapon(whose), false) = who(&mut words)?
+    else {
+        return None;
+    };
+    let is_affirmed = !words.eat_any(DENYING) && words.eat_any(&["is", "are"]);
+    (is_affirmed && !matches!(whose, Whose::Own)).then_some(whose)
 }
 
 /// Whom a condition is about, and whether it is that none of them is so.
