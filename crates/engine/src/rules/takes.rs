@@ -84,6 +84,11 @@ impl Rolled {
         (self.dice << 1 | i32::from(self.halved)) << Rolled::PLUS_BITS | self.plus
     }
 
+    /// Twice its mean, by which one roll is better than another.
+    pub(crate) fn weight(self) -> i32 {
+        self.dice * if self.halved { 4 } else { 7 } + 2 * self.plus
+    }
+
     pub fn from_stored(stored: i32) -> Rolled {
         let (dice, plus) = (stored >> Rolled::PLUS_BITS, stored & ((1 << Rolled::PLUS_BITS) - 1));
         Rolled { dice: dice >> 1, halved: dice & 1 == 1, plus }

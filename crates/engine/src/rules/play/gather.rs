@@ -98,6 +98,8 @@ impl Missed {
 pub(super) struct Found<'a> {
     pub applied: SmallVec<[Applied<'a>; 2]>,
     pub holdings: SmallVec<[Held; 2]>,
+    /// Where each of the holdings came from.
+    pub sources: SmallVec<[Source; 2]>,
     pub missed: SmallVec<[Missed; 2]>,
 }
 
@@ -295,7 +297,8 @@ impl<'g, 'a> Gathering<'g, 'a> {
             return;
         }
         let played = &self.cx.muster.rules[held.rule];
-        let source = if played.adds_up { self.source } else { Source::Model };
+        let is_sought = self.wanted.goal == Goal::Holding(Some(held.rule));
+        let source = if played.adds_up || is_sought { self.source } else { Source::Model };
         if self.followed.contains(&(held.variant(), relation, origin, source)) {
             return;
         }
@@ -307,6 +310,7 @@ impl<'g, 'a> Gathering<'g, 'a> {
         if matches!(self.wanted.goal, Goal::Holding(rule) if relation == Relation::Bearer && is_wanted(rule))
         {
             self.found.holdings.push(held);
+            self.found.sources.push(source);
         }
         let mut next_die = played.first_die;
         for clause in &played.body().clauses {

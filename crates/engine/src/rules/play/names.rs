@@ -4,11 +4,11 @@ use crate::Dispatcher;
 use smallvec::SmallVec;
 
 use super::conditions::Reading;
-use super::gather::{Goal, Wanted};
+use super::gather::{Goal, Source, Wanted};
 use super::{Party, Situation};
 use crate::muster::{Rules, UnitId};
 use crate::play::Cx;
-use crate::rule::stem;
+use crate::rule::{RuleId, stem};
 use crate::rules::in_play::Held;
 use crate::rules::mask::Slot;
 use crate::rules::takes::names_in;
@@ -16,6 +16,26 @@ use crate::rules::terms::Id;
 use crate::rules::tree::{Name, Share, Who, Whose};
 
 impl Dispatcher<'_, '_> {
+    /// The rules that give a party this variant of a rule here and now, but not always.
+    pub fn granting(&mut self, rule: Held, situation: &Situation) -> SmallVec<[RuleId; 2]> {
+        let rules = &self.cx.muster.rules;
+        let wanted = Wanted::new(Slot::Grant, Goal::Holding(Some(rule.rule)));
+        let mut all = SmallVec::new();
+        if !rules[rule.rule].is_granted || !self.cx.could_answer(&situation.own, wanted) {
+            return all;
+        }
+        let found = self.with_facts(|cx| cx.gather(situation, wanted));
+        for (held, source) in found.holdings.iter().zip(found.sources) {
+            if let Source::Rule(giver) = source
+                && held.variant() == rule.variant()
+                && !all.contains(&rules[giver].rule.id)
+            {
+                all.push(rules[giver].rule.id);
+            }
+        }
+        all
+    }
+
     /// The rules of a party for which the game has code of its own, each with what that is.
     #[inline]
     pub fn natives(&mut self, situation: &Situation) -> SmallVec<[(Id<()>, Held); 2]> {

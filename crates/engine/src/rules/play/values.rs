@@ -13,6 +13,7 @@ use crate::play::{Cx, Reroll};
 use crate::report::StepKind;
 use crate::rules::in_play::Held;
 use crate::rules::mask::Slot;
+use crate::rules::takes::Rolled;
 use crate::rules::terms::{Id, Scale, TableKind, Term, ValueKind};
 use crate::rules::tree::{Effect, EffectKind, Operation};
 use crate::say;
@@ -325,6 +326,10 @@ impl<'a> Cx<'a> {
         let wants_more = |change: &Change| {
             matches!(term.kind.scale, Scale::More | Scale::Dice) != change.is_hostile
         };
+        let size = |change: &Change| match (term.kind.scale, change.operation) {
+            (Scale::Dice, Operation::Set) => Rolled::from_stored(change.amount).weight(),
+            _ => change.amount,
+        };
         for Bearing { applied, effect, situation } in effects {
             let EffectKind::Change(_, operation, amount) = &effect.kind else { continue };
             let reading = Reading { situation, held: applied.held, origin: applied.origin };
@@ -343,7 +348,7 @@ impl<'a> Cx<'a> {
                 (old.by.rule, old.wording, old.source, old.is_hostile)
                     == (new.by.rule, new.wording, new.source, is_hostile)
             }) {
-                Some(old) if (new.amount > old.amount) == wants_more(&new) => *old = new,
+                Some(old) if (size(&new) > size(old)) == wants_more(&new) => *old = new,
                 Some(_) => {}
                 None => all.push(new),
             }
@@ -351,7 +356,7 @@ impl<'a> Cx<'a> {
         // Of several that set it, an enemy's prevails, and each side has its best.
         all.sort_by_key(|change| {
             let rank =
-                if wants_more(change) { change.amount } else { change.amount.saturating_neg() };
+                if wants_more(change) { size(change) } else { size(change).saturating_neg() };
             (
                 change.operation,
                 (change.operation == Operation::Set).then_some((change.is_hostile, rank)),
