@@ -93,6 +93,8 @@ pub enum Combat {
     Reacted = 32,
     /// It has charged in an enemy's activation, and its Fight is due.
     Responding = 64,
+    /// It has tried a Retreat that cost no action.
+    Withdrew = 128,
 }
 
 pub fn mark(cx: &mut Cx, cell: Cell, bits: i32) {

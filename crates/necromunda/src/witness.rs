@@ -75,6 +75,9 @@ impl Witness for Scene<'_> {
             Fact::Stationary => !game.may_have_made(cx, fighter, Kind::MOVES),
             Fact::RunAndGun => game.may_have_made(cx, fighter, &[Kind::RunAndGun]),
             Fact::JustCharged => game.may_have_charged(cx, fighter),
+            Fact::JustEngaged => game.opponents(cx, fighter).into_iter().any(|enemy| {
+                game.is_acting(cx, &game[enemy]) && game.sequel(cx) == activation::Sequel::Charged
+            }),
             Fact::Unarmed => arm.is_none() && view.own.moments.has(Moment::Fighting),
             Fact::HeavyGun => fighter.guns.iter().any(|gun| {
                 game.arm(gun.weapon).is_ranged()

@@ -26,6 +26,9 @@ pub fn push(cx: &mut Cx, strike: &Strike, blows: &mut [Blow], rule: RuleId) -> F
     }
     // A fighter who is stopped may still have gone part of the way.
     paths::shove(cx, victim, survey::INCH, rule)?;
+    if blocked && blow.damage == 0 {
+        return Ok(Ok(say!("{} is slammed into something, by a hit with no Damage", victim.id)));
+    }
     if blocked {
         (blow.damage, blow.extra) = (blow.damage + 1, blow.extra + 1);
         return Ok(Ok(say!("{} is slammed into something, for +1 Damage", victim.id)));

@@ -5,7 +5,7 @@ use provost_engine::WeaponId;
 use provost_engine::terms::Moments;
 
 use super::activation::{self, Cost, Kind, Sequel};
-use super::{ammo, attack_dice, checks, darkness, hits, parry, targeting, wounding};
+use super::{ammo, attack_dice, checks, darkness, hits, interrupts, parry, targeting, wounding};
 use crate::fighter::{Combat, MOST_MISSES, mark};
 use crate::native;
 use crate::prelude::*;
@@ -137,6 +137,8 @@ fn declare_fight(game: &Necromunda, cx: &mut Cx, attacker: &Fighter, bout: &Bout
         cx.set(attacker.combat, marks & !(Combat::Responding as i32));
         activation::check_status(cx, &scene, kind)?;
         true
+    } else if interrupts::declare(cx, &scene, kind, Cost::Basic)?.is_some() {
+        false
     } else {
         let charged = game.is_acting(cx, attacker) && game.sequel(cx) == Sequel::Closed
             || game.may_have_charged(cx, attacker);
@@ -175,8 +177,10 @@ fn declare_reaction(game: &Necromunda, cx: &mut Cx, attacker: &Fighter, bout: &B
     }
     let used = Combat::MayReact as i32 | Combat::Pursuing as i32;
     cx.set(attacker.combat, marks & !used | Combat::Reacted as i32);
-    // A partial log may lack the retreat, or the Fight that came after it.
-    let unsure = !invited || !cx.is_complete();
+    // A partial log may lack the retreat, or the Fight that came after it. After a free Retreat
+    // that failed, the one reaction may answer either the Retreat or the Fight before it.
+    let has_choice = game[bout.groups[0].target].is_marked(cx, Combat::Withdrew);
+    let unsure = !invited || !cx.is_complete() || has_choice;
     let pursuing = marks & Combat::Pursuing as i32 != 0;
     Ok(if unsure { cx.facts().mentions(&keys::INITIATIVE) || pursuing } else { pursuing })
 }
@@ -195,7 +199,9 @@ fn check_target(cx: &mut Cx, scene: &Scene, group: &Attacks, reaction: bool) -> 
     if facts::is_denied(cx, &keys::ARC, (target.id, true), RULE) {
         cx.faults().breach(RULE, say!("{} is outside {}'s vision arc", target.id, attacker.id))?;
     }
-    if cx.is(contact) || arm.blank || cx.is(target.out) || reaction && game.is_acting(cx, target) {
+    let may_have_left =
+        reaction && (game.is_acting(cx, target) || target.is_marked(cx, Combat::Withdrew));
+    if cx.is(contact) || arm.blank || cx.is(target.out) || may_have_left {
         return Ok(());
     }
     if let Some(held) = scene.given(cx, Value::Reaches).filter(|_| !reaction) {

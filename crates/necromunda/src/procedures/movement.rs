@@ -91,9 +91,17 @@ pub fn go(
     if gait == Gait::Consolidate && !(game.is_acting(cx, fighter) && has_won(cx)) {
         cx.faults().gap(RULE, say!("{} hasn't just fought", fighter.id))?;
     }
-    activation::enter(game, cx, fighter)?;
+    let interrupts = gait == Gait::Retreat && scene.has(cx, Value::Interrupts);
+    if !interrupts {
+        activation::enter(game, cx, fighter)?;
+    }
     let earlier = cx.get(game.turn.made);
-    activation::spend(cx, &scene, kind, cost)?;
+    let is_free = interrupts || gait == Gait::Retreat && scene.has(cx, Value::IsFree);
+    if interrupts {
+        activation::check_status(cx, &scene, kind)?;
+    } else {
+        activation::spend(cx, &scene, kind, cost)?;
+    }
     // To the rules that bear on its length, this move hasn't been made yet.
     cx.set(game.turn.made, earlier);
     if gait == Gait::TakeCover {
@@ -101,6 +109,12 @@ pub fn go(
     }
     let breaks_off =
         gait == Gait::Retreat || gait == Gait::RunForCover && game.is_engaged(cx, fighter);
+    let mut already_reacting = Vec::new();
+    if is_free {
+        mark(cx, fighter.combat, Combat::Withdrew as i32);
+        already_reacting.extend(game.opponents(cx, fighter));
+        already_reacting.retain(|&enemy| game[enemy].is_marked(cx, Combat::MayReact));
+    }
     if breaks_off {
         expose(game, cx, fighter);
     }
@@ -117,10 +131,17 @@ pub fn go(
     let is_second = gait == Gait::Move && earlier & kind.bit() != 0;
     let also = [(is_running, Kind::RunAndGun), (is_second, Kind::SecondMove)];
     let also = also.into_iter().filter(|extra| extra.0).map(|extra| extra.1.bit());
-    cx.set(game.turn.made, also.fold(earlier | kind.bit(), |made, bit| made | bit));
+    if !interrupts {
+        cx.set(game.turn.made, also.fold(earlier | kind.bit(), |made, bit| made | bit));
+    }
     stir(game, cx, fighter)?;
     cx.declared()?;
     let held = breaks_off && !break_off(cx, &scene)?;
+    // They can still answer the Fight, which needs no test.
+    for enemy in already_reacting.into_iter().filter(|_| held) {
+        let marks = cx.get(game[enemy].combat);
+        cx.set(game[enemy].combat, marks & !(Combat::Pursuing as i32));
+    }
     let most = match gait {
         _ if held => Some(Inches(0)),
         Gait::Retreat => Some(roll_distance(cx, &scene, keys::ROLL.by(RULE), 1)?),

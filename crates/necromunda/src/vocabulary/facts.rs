@@ -32,6 +32,8 @@ terms! {
         Stationary ["stationary"] "It has made no action that moves it in this activation." = Seen;
         RunAndGun ["running and gunning"] "It is making a Run and Gun action." = Seen;
         JustCharged ["just charged"] "It has charged, and is yet to fight." = Seen;
+        JustEngaged ["newly Engaged"]
+            "An enemy has charged into contact with it, and is yet to fight." = Seen;
         Unarmed ["unarmed"] "It is fighting with no weapon." = Seen;
         HeavyGun ["carrying a heavy gun"] "It has a gun whose own rules make firing it Double." = Seen;
         FromTheFront ["attacked from the front"]

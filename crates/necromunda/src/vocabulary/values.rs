@@ -100,8 +100,8 @@ terms! {
         IsDouble ["takes both actions", "the action is Double"]
             "The action takes both of its two." = own(Property, B::ANYTHING);
         Interrupts ["interrupts"]
-            "Its shot or charge is made during the enemy's activation."
-            = own(Property, B::SHOOTING.and(B::CHARGING));
+            "Its shot, charge, Fight or Retreat is made during the enemy's activation."
+            = own(Property, B::SHOOTING.and(B::CHARGING).and(B::FIGHTING).and(B::FLEEING));
         AnswersACharge ["interrupts only a charge"]
             "The enemy whom it interrupts has to have declared a charge." = own(Property, B::SHOOTING);
         ReplacesFight ["is free after a charge"]
