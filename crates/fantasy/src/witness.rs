@@ -327,9 +327,16 @@ impl Scene<'_> {
         let carried =
             view.own.weapon.as_ref().map_or(&self.game[model].weapons[..], std::slice::from_ref);
         // What a mount has is its own, or is one source with its rider's.
-        let mut wielded = carried.iter().filter(|&&weapon| !self.game[weapon].is_mount);
-        printed_on(cx, model).any(is_it)
-            && wielded.any(|&weapon| muster[weapon].profile.rules.held().iter().any(is_it))
+        let wielded = carried.iter().filter(|&&weapon| !self.game[weapon].is_mount);
+        let on_weapons = wielded.flat_map(|&weapon| muster[weapon].profile.rules.held());
+        let is_on_a_weapon = on_weapons.clone().any(is_it);
+        let scene = Scene { own: view.own, other: view.other, ..*self };
+        let mut givers = cx.rules().granting(view.rule, &scene.situation());
+        // A weapon's line may spell out what its name gives it.
+        givers
+            .retain(|giver| !(is_on_a_weapon && on_weapons.clone().any(|held| held.id == *giver)));
+        let is_on_the_model = printed_on(cx, model).any(is_it);
+        usize::from(is_on_the_model) + usize::from(is_on_a_weapon) + givers.len() > 1
     }
 
     /// A weapon with a profile of its own may be a hand weapon too, as magic ones are.

@@ -188,8 +188,11 @@ impl Battle<'_, '_> {
         }
         // A pursuit is still owed when a friend has already run the quarry down.
         let is_owed = self.sim.look(|game, cx| cx.is(game[unit].turn.owes_pursuit));
-        let living = beaten.iter().copied().find(|&it| self.field[it].ranks.models > 0);
-        let (text, mark) = match living.or(beaten.first().copied().filter(|_| is_owed)) {
+        let broken: Vec<UnitId> = self.sim.look(|game, cx| {
+            beaten.iter().copied().filter(|&enemy| cx.is(game[enemy].fleeing)).collect()
+        });
+        let living = broken.iter().copied().find(|&enemy| self.field[enemy].ranks.models > 0);
+        let (text, mark) = match living.or(broken.first().copied().filter(|_| is_owed)) {
             Some(quarry) => (
                 format!("pursue {name} at {}", self.name(quarry)),
                 self.field[quarry].block.centre(),
@@ -204,4 +207,16 @@ impl Battle<'_, '_> {
             Some(field.put(unit, field.follow(unit, mark, question.clue * INCH), ""))
         });
     }
+}
+
+/// In this game, a winner owes a pursuit of one enemy after another has been wiped out.
+#[test]
+fn a_winner_pursues_the_enemy_that_broke() {
+    use provost_engine::{Dice, Ruleset, Simulator};
+    let (simulator, mut dice) = (Simulator::of::<crate::Fantasy>(), Dice::new(42, 922));
+    let armies = (simulator.set_up_lines)(&["red", "blue"], false, &mut dice);
+    let set_up = format!("game fantasy-3.11\ncomplete\nplayer red\nplayer blue\n{armies}");
+    let ruleset = Ruleset::built_in(crate::bench::BENCH.game, "fantasy-3.11").unwrap();
+    let played = simulator.play(&provost_notation::parse(&set_up).0, &ruleset, false, &mut dice);
+    assert!(played.is_ok(), "{played:?}");
 }

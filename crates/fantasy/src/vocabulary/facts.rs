@@ -24,7 +24,7 @@ terms! {
         Rear ["struck in the rear"] "The attack comes from its rear arc." = Seen;
         Wielding ["wielding this weapon"]
             "The rule is that of the weapon in use, on its line or on the model's." = Seen;
-        Doubled ["from two sources"] "The model has the rule, and so has its weapon." = Seen;
+        Doubled ["from two sources"] "Two of the model, its weapon and its other rules give it the rule." = Seen;
         BothHands ["using both hands"] "Its close combat weapon leaves no hand free." = Seen;
         HandWeapon ["using a hand weapon"] "It fights with a plain hand weapon." = Seen;
         Foe ["a named foe"] "It is of a race in the rule's brackets, if they name any." = Seen;
