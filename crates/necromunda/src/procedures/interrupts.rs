@@ -59,8 +59,7 @@ pub fn declare(cx: &mut Cx, scene: &Scene, kind: Kind, cost: Cost) -> Flow<Optio
         None => {
             cx.faults().breach(held.id, say!("{} has to be aimed at an enemy", held.printed))?
         }
-        // A fighter's last attack answers one that is over, whomever it is aimed at.
-        Some(_) if cx.is(fighter.out) => {}
+        Some(_) if scene.has(cx, Value::AnswersAnAttack) => {}
         Some(enemy) => {
             // The enemy's action has been declared, though its line is yet to come.
             if !game.is_acting(cx, enemy) {

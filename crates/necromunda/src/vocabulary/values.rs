@@ -102,6 +102,9 @@ terms! {
         Interrupts ["interrupts"]
             "Its shot, charge, Fight or Retreat is made during the enemy's activation."
             = own(Property, B::SHOOTING.and(B::CHARGING).and(B::FIGHTING).and(B::FLEEING));
+        AnswersAnAttack ["interrupts after an attack"]
+            "It answers an attack that is over, so its target needn't be the one acting."
+            = own(Property, B::SHOOTING.and(B::FIGHTING));
         AnswersACharge ["interrupts only a charge"]
             "The enemy whom it interrupts has to have declared a charge." = own(Property, B::SHOOTING);
         ReplacesFight ["is free after a charge"]
