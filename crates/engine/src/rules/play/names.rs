@@ -191,7 +191,8 @@ impl Cx<'_> {
                 return !lines
                     .into_iter()
                     .flatten()
-                    .any(|line| self.line_has(reading, line, name, false));
+                    .any(|line| self.line_has(reading, line, name, false))
+                    && !self.is_granted(reading, seen, name);
             }
             if !own.is_apart
                 && lines.into_iter().flatten().any(|line| self.line_has(reading, line, name, false))
@@ -229,16 +230,18 @@ impl Cx<'_> {
         if self.run.asked.layer.is_granting || !self.could_answer(&seen.own, any_grant) {
             return false;
         }
-        let rules = &self.muster.rules;
+        let (muster, rules) = (self.muster, &self.muster.rules);
         let is_it = |&rule: &u16| {
             rules[rule].is_granted
                 && match name {
                     Name::ThisRule => rule == reading.held.rule,
                     Name::Other(name) => rules[rule].stem == *name,
+                    Name::X => names_in(wanted_by(muster.name(reading.held.text)).0)
+                        .any(|name| rules[rule].stem == stem(name)),
                     _ => false,
                 }
         };
-        (0..rules.rules.len() as u16).find(is_it).is_some_and(|rule| {
+        (0..rules.rules.len() as u16).filter(is_it).any(|rule| {
             let wanted = Wanted::new(Slot::Grant, Goal::Holding(Some(rule)));
             !self.gather(seen, wanted).holdings.is_empty()
         })

@@ -8,7 +8,7 @@ use crate::muster::UnitId;
 use crate::play::{Code, Cx, Flow, Part};
 use crate::rules::mask::{Mask, Slot};
 use crate::rules::terms::{Id, Moments, USED, UseKind};
-use crate::rules::tree::{Role, Using};
+use crate::rules::tree::{Clause, EffectKind, Role, Scope, Using};
 use crate::say;
 use crate::say::Arg;
 use crate::schema::Key;
@@ -145,19 +145,31 @@ impl<'a> Cx<'a> {
         let near = users.iter().map(|user| user.own.unit);
         let units: Vec<UnitId> =
             if is_afar { self.muster.units().collect() } else { near.collect() };
-        let lasting = played
-            .body()
-            .counters
-            .iter()
-            .enumerate()
-            .filter(|(at, counter)| counter.is_mark || *at == using.mark);
-        lasting.into_iter().any(|(at, _)| {
+        let is_held = |cx: &mut Cx, at: usize| {
             units.iter().any(|&unit| {
-                self.layout.counters.cell(played.counters[at], unit).is_some_and(|cell| {
-                    self.may_be_set(cell) && self.counted_on(played.counters[at], unit) > 0
+                cx.layout.counters.cell(played.counters[at], unit).is_some_and(|cell| {
+                    cx.may_be_set(cell) && cx.counted_on(played.counters[at], unit) > 0
                 })
             })
-        })
+        };
+        if is_held(self, using.mark) {
+            return true;
+        }
+        // A mark that the rule sets whether or not it is used is no trace of a use.
+        let clauses = &played.body().clauses;
+        let is_marked = |clause: &Clause| matches!(clause.scope, Scope::Marked(_));
+        let has_left_a_mark = clauses
+            .iter()
+            .filter(|clause| clause.role != Role::Always || is_marked(clause))
+            .flat_map(|clause| &clause.effects)
+            .any(|effect| matches!(effect.kind, EffectKind::Mark(at, true) if is_held(self, at)));
+        // What has lapsed with the use can only be had by using the rule again.
+        let has_lapsed = clauses
+            .iter()
+            .any(|clause| clause.role == Role::InUse && !clause.is_event && !is_marked(clause));
+        has_left_a_mark
+            && !(has_lapsed
+                && users.iter().any(|user| !self.gather(user, wanted(rule)).applied.is_empty()))
     }
 
     fn start_use(
