@@ -133,6 +133,8 @@ this_turn! {
     measured: "charge distance" up to ANY;
     /// 1 if its charge was Disordered when declared, and 2 if it became so after the set-up move.
     disordered: "disorder" up to 2;
+    /// 1 if its charge roll fell short, and 2 if its set-up move made contact.
+    charge_end: "end of the charge" up to 2;
     /// Whether it made a charge in good order.
     impetus: "successful charge" up to 1, Up;
     /// The unit whose charge it last volleyed in, or -1 if that charge allows it none.
@@ -141,6 +143,8 @@ this_turn! {
     step: "Initiative step" up to ANY;
     /// The step at which it was last struck, plus 1.
     struck_at: "step of the last blow" up to ANY;
+    /// The step, plus 1, whose blows gave it a status when it had none.
+    shaken_at: "step of its first status" up to ANY;
     /// Whether it has struck in the Fight sub-phase.
     struck: "fighting" up to 1;
     /// What its losses in the fight are worth to the enemy.

@@ -16,7 +16,7 @@ fn is_for(written: &str, now: Moment) -> bool {
         let words = Moment::TERMS[moment as usize].name();
         GAME.book().named(&name).flat_map(Rule::lines).any(|line| line.contains(words))
     };
-    says(now) || !OWN_PHASES.into_iter().any(|phase| says(phase.0))
+    says(now) || !says(Moment::Scoring) && !OWN_PHASES.into_iter().any(|phase| says(phase.0))
 }
 
 impl Battle<'_, '_> {

@@ -13,7 +13,7 @@ use crate::core_rules::{CHARGES, STATUSES, VOLLEYS};
 use crate::keys::{GAP, RANGE, ROLL, SET_UP, SIGHT};
 use crate::model::Is;
 use crate::status::Status;
-use crate::vocabulary::{Moment, Quantity, Value};
+use crate::vocabulary::{Moment, Quantity, Use, Value};
 
 const FARTHEST: i32 = 12;
 /// In `volleyed`, that this charge allows the unit no volley.
@@ -21,6 +21,10 @@ const BARRED: i32 = -1;
 
 /// In `measured`, that the charge has ended with no roll.
 pub const ENDED: i32 = -1;
+
+/// Values of `charge_end`.
+const FELL_SHORT: i32 = 1;
+const MET_AT_ONCE: i32 = 2;
 
 /// The set-up move for a total of Initiative and Movement.
 fn set_up_move(total: i32) -> i32 {
@@ -61,6 +65,8 @@ impl Heresy {
         if in_contact && cx.part() != Part::Rest {
             cx.working().step(CHARGES, say!("the set-up move reaches {}", target));
             [unit, target].into_iter().for_each(|it| cx.reset(self[it].turn.volleyed, BARRED));
+            cx.reset(self[unit].turn.charge_end, MET_AT_ONCE);
+            self.fault_a_skipped_reaction(cx, parties(unit, target).1, unit)?;
         }
         if cx.part() == Part::Opening {
             // Where the set-up move ends isn't logged, so the volleys can't be measured.
@@ -82,6 +88,35 @@ impl Heresy {
         }
         self.happen(cx, Moment::ChargeSucceeds, &context.of(own).against(theirs))?;
         self.happen(cx, Moment::Reached, &context.of(theirs).against(own))
+    }
+
+    /// Whether it is too late to react to a unit's charge.
+    pub(super) fn has_fallen_short(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        cx.get(self[unit].turn.charge_end) == FELL_SHORT
+    }
+
+    /// A set-up move that makes contact skips the volleys, and the reactions of that step.
+    pub(super) fn fault_a_skipped_reaction(
+        &self,
+        cx: &mut Cx,
+        own: Party,
+        charger: UnitId,
+    ) -> Flow {
+        let (charger, context) = (self.host_before(cx, charger), self.context());
+        if cx.is_using(Use::Reaction, own.unit)
+            && cx.get(self[charger].turn.charge_end) == MET_AT_ONCE
+            && let Some(by) = cx
+                .rules()
+                .given(Value::ReactsAtVolleys, &context.of(own).against(Party::unit(charger)))
+        {
+            let say = say!(
+                "{}'s set-up move made contact, which leaves no step for {}",
+                charger,
+                by.printed
+            );
+            cx.faults().gap(by.id, say)?;
+        }
+        Ok(())
     }
 
     fn declines_to_roll(&self, cx: &mut Cx, unit: UnitId, target: UnitId) -> bool {
@@ -205,6 +240,7 @@ impl Heresy {
         }
         cx.reset(turn.charging, target.stored());
         cx.reset(turn.measured, 0);
+        cx.reset(turn.charge_end, 0);
         if cx.muster.could_read(Quantity::ModelsJustLost)
             || cx.muster.could_read(Quantity::WoundsJustLost)
         {
@@ -377,6 +413,11 @@ impl Heresy {
                 .for_each(|member| cx.reset(self[member].turn.impetus, in_order));
         } else {
             self.owe_at_once(cx, unit, Status::Stunned, CHARGES);
+            cx.reset(self[unit].turn.charge_end, FELL_SHORT);
+            // Shots may be written after a charge that is logged whole, but not after `resume`.
+            if cx.part() == Part::Rest {
+                cx.reset(self.provoker, 0);
+            }
         }
     }
 
@@ -500,6 +541,16 @@ mod tests {
         );
         let twice = "overwatch watch at pair with rifle\nhit: 1 1\nvolley watch at pair with pistol  # breach\nhit: 1 1";
         charge("", "", &format!("{first}\n{twice}\n{end}"));
+    }
+
+    #[test]
+    fn nothing_answers_a_charge_that_was_resumed_and_fell_short() {
+        let failed = "range: 8\nvolley pair at watch with pistol\nhit: 1 1\nresume\nroll: 1 1";
+        charge(
+            "",
+            "",
+            &format!("{failed}\noverwatch watch at pair with rifle  # breach\nhit: 1 2"),
+        );
     }
 
     #[test]

@@ -200,7 +200,7 @@ impl Heresy {
                 {
                     let turn = &self[member].turn;
                     cx.clear(self[member].fought);
-                    [turn.step, turn.struck_at, turn.slain]
+                    [turn.step, turn.struck_at, turn.shaken_at, turn.slain]
                         .into_iter()
                         .for_each(|cell| cx.reset(cell, 0));
                 }

@@ -1,6 +1,7 @@
 //! The Fight sub-phase: strike groups and Initiative steps.
 
 use provost_engine::{Cx, Flow, Lack, ModelId, Muster, Say, UnitId, WeaponId, say};
+use smallvec::SmallVec;
 
 use super::declare::Shots;
 use super::extras::Extra;
@@ -131,13 +132,18 @@ impl Heresy {
         weapon: Option<WeaponId>,
         target: UnitId,
     ) -> Option<i32> {
-        if self.has_any_status(cx, model.unit) {
-            return Some(1);
-        }
         let (shot, progress) = (self.blow(cx, model, weapon, target), &mut Progress::default());
         let mut scene =
             Scene { game: self, cx, occasion: Occasion::Melee, shot, victim: target, progress };
-        scene.settle_step()
+        let usual = scene.settle_step();
+        self.slowed(cx, model.unit, usual)
+    }
+
+    /// A status puts a unit's blows last, but one that blows give comes only as their step ends.
+    fn slowed(&self, cx: &mut Cx, unit: UnitId, usual: Option<i32>) -> Option<i32> {
+        let is_slowed =
+            self.has_any_status(cx, unit) && usual != Some(cx.get(self[unit].turn.shaken_at) - 1);
+        if is_slowed { Some(1) } else { usual }
     }
 
     /// The step of the quickest model that may yet strike on a line.
@@ -180,14 +186,14 @@ impl Heresy {
 
     /// Moves the combat on to the step at which these groups strike.
     fn enter_step(&self, cx: &mut Cx, unit: UnitId, shots: &[Shot], same_step: bool) -> Flow {
-        let is_slowed = self.has_any_status(cx, unit);
-        let step = |shot: &Shot| if is_slowed { Some(1) } else { shot.stats.initiative };
+        let steps: SmallVec<[Option<i32>; 4]> =
+            shots.iter().map(|shot| self.slowed(cx, unit, shot.stats.initiative)).collect();
         let first = cx.faults().require(
-            shots.first().and_then(step),
+            steps.first().copied().flatten(),
             FIGHT,
             say!("{} has no I or IM that can be read", unit),
         )?;
-        if shots.iter().any(|shot| step(shot) != Some(first)) {
+        if steps.iter().any(|&step| step != Some(first)) {
             cx.faults().hint("give each Initiative step a `fight` line of its own");
             return Err(cx.faults().need(
                 Lack::Fact,
@@ -253,6 +259,13 @@ impl Heresy {
                 }
                 let host = self.host_before(cx, unit);
                 cx.add(self[host].turn.slain, slain);
+            }
+            let statuses = self[unit].statuses;
+            if statuses.iter().any(|&status| cx.has_changed(status))
+                && statuses.iter().all(|&status| cx.before(status) == 0)
+            {
+                let step = cx.get(self[unit].turn.struck_at);
+                cx.reset(self[unit].turn.shaken_at, step);
             }
             self.settle_losses(cx, unit, Some(fight.unit).filter(|_| !is_own));
         }

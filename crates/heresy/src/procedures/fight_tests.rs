@@ -168,3 +168,34 @@ fn an_unlogged_status_may_have_made_two_blows_fall_together() {
     blows("# partial", "unchecked");
     blows("", "breach");
 }
+
+#[test]
+fn a_status_that_blows_give_slows_only_the_steps_after_theirs() {
+    let shocked = |rest: &str| {
+        check(&format!(
+            "weapon maul: IM I, AM A, SM S, AP -, D 1, Shock (Stunned)
+             weapon claw: {SWORD}
+             weapon fist: IM -1, AM A, SM S, AP 3, D 1
+             unit mauls: ada, 1 legionary with maul
+             unit swords: ada, 1 legionary with claw
+             unit fists: ada, 1 legionary with fist
+             unit ancient: bo, 1 dreadnought with claw and fist
+             state mauls engaged ancient
+             state swords engaged ancient
+             state fists engaged ancient
+             turn 1 ada
+             fight mauls at ancient with maul
+               hit: 5
+               wound: 1
+               => ancient stunned
+             {rest}"
+        ));
+    };
+    shocked(
+        "fight ancient at mauls with claw\nhit: 0 of 4\nfight swords at ancient with claw\nhit: 1",
+    );
+    shocked(
+        "fight ancient at mauls with fist\nhit: 0 of 4
+         fight fists at ancient with fist  # breach\nhit: 1",
+    );
+}

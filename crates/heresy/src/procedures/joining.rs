@@ -47,6 +47,14 @@ impl Heresy {
         band
     }
 
+    /// The leaders who died while they were part of a unit.
+    pub(super) fn fallen_leaders(&self, cx: &mut Cx, host: UnitId) -> Band {
+        let has_fallen = |&leader: &UnitId| {
+            self.joined_to(cx, leader) == Some(host) && cx.alive_before(leader) == 0
+        };
+        self.joiners.iter().copied().filter(has_fallen).collect()
+    }
+
     /// The number of living models in a unit and its leaders.
     pub(crate) fn band_size(&self, cx: &mut Cx, unit: UnitId) -> i32 {
         self.band(cx, unit).iter().map(|&member| cx.alive(member)).sum()
@@ -117,12 +125,13 @@ impl Heresy {
         let (own, theirs) =
             (Party::unit(leader).when(Moment::Joining), Party::unit(host).when(Moment::Joined));
         self.forbid(cx, Value::Join, own, Some(theirs), "join that unit")?;
-        let mixes = self.any(cx, host, Is::AUTOMATA) != self.any(cx, leader, Is::AUTOMATA);
-        if mixes && cx.rules().given(Value::Join, &self.context().of(own).against(theirs)).is_none()
+        if !self.any(cx, host, Is::VEHICLE)
+            && !self.are_of_one_type(cx, leader, host)
+            && cx.rules().given(Value::Join, &self.context().of(own).against(theirs)).is_none()
         {
             cx.faults().breach(
                 JOINING,
-                say!("Automata and other models make one unit only where a rule says so"),
+                say!("{} and {} differ in type, and no rule lets them join", leader, host),
             )?;
         }
         // Joining would spare him the fall back that he owes.
@@ -133,6 +142,13 @@ impl Heresy {
         cx.reset(cell, host.stored());
         cx.working().step(JOINING, say!("{} is now part of {}", leader, host));
         Ok(())
+    }
+
+    /// Paragons and Infantry mix as if they were.
+    fn are_of_one_type(&self, cx: &mut Cx, leader: UnitId, host: UnitId) -> bool {
+        let on_foot = Is::INFANTRY.or(Is::PARAGON);
+        let mut types = Is::TYPES.iter().map(|kind| kind.1).chain([on_foot]);
+        types.any(|is| self.all(cx, leader, is) && self.all(cx, host, is))
     }
 
     pub(crate) fn leave(&self, cx: &mut Cx, leader: UnitId) -> Flow {
@@ -203,6 +219,24 @@ mod tests {
             "unit lord: bo, 1 centurion\nstate lord routed\nturn 2 bo
              join lord to guard  # breach: heresy.statuses",
         );
+    }
+
+    #[test]
+    fn a_leader_joins_its_own_type_and_a_paragon_joins_infantry() {
+        for (own, theirs, mark) in [
+            ("Infantry (Command)", "Walker", "# breach: heresy.joining"),
+            ("Infantry (Command)", "Cavalry", "# breach: heresy.joining"),
+            ("Paragon", "Cavalry", "# breach: heresy.joining"),
+            ("Cavalry (Command)", "Cavalry", ""),
+            ("Paragon", "Infantry", ""),
+            ("Infantry (Command)", "Paragon", ""),
+        ] {
+            check(&format!(
+                "model chief: {own}, M 7, W 3\nmodel other: {theirs}, M 7, W 3
+                 unit lord: bo, 1 chief\nunit others: bo, 1 other
+                 turn 1 bo\njoin lord to others {mark}"
+            ));
+        }
     }
 
     #[test]

@@ -105,7 +105,9 @@ impl Heresy {
                 pace.movement? + pace.initiative? + if pace.is.meets(Is::LIGHT) { 2 } else { 0 },
             ),
         };
-        self.travel(cx, unit, Way { rule: MOVEMENT, gait, inches, is_slowed: true }, allowance)
+        self.travel(cx, unit, Way { rule: MOVEMENT, gait, inches, is_slowed: true }, allowance)?;
+        // A move that a rule has given is made even if it goes nowhere.
+        if is_extra && stays { self.after_moving(cx, moving) } else { Ok(()) }
     }
 
     /// A move that a rule has given, of up to `most` inches if that has been kept.

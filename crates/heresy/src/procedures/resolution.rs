@@ -148,7 +148,11 @@ impl Heresy {
             } else {
                 SmallVec::from_elem(unit, 1)
             };
-
+            for leader in self.fallen_leaders(cx, unit) {
+                if !combat.contains(&leader) {
+                    side.points = side.points.saturating_add(self.glory(cx, leader));
+                }
+            }
             for member in band {
                 side.points = side.points.saturating_add(self.glory(cx, member));
                 for (_, model, count) in self.living(cx, member) {

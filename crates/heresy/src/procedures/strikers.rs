@@ -88,8 +88,13 @@ impl Heresy {
             able.iter().map(|it| self[unit].models[listed.models[it.0]].initiative).collect();
         speeds.sort_by(|one, other| other.cmp(one));
         speeds.dedup();
-        // One action is one step. With a status, every model strikes at the same one.
-        if speeds.len() > 1 && !is_extra && !self.has_any_status(cx, unit) {
+        // One action is one step. With a status, every model strikes at the same one,
+        // but for those of the step that gave it.
+        if speeds.len() > 1
+            && !is_extra
+            && (!self.has_any_status(cx, unit)
+                || cx.is(self[unit].turn.shaken_at) && cx.forks().option(2) == 1)
+        {
             let speed = speeds[cx.forks().option(speeds.len())];
             able.retain(|it| self[unit].models[listed.models[it.0]].initiative == speed);
         }

@@ -203,7 +203,10 @@ impl Heresy {
                 || cx.is(turn.charging)
                 || cx.is(turn.shot)
                 || cx.is(turn.arrived));
-        let moments = moments.and_if(was_shot, Moment::JustShot);
+        let is_spared = phase == Phase::Charge as usize
+            && UnitId::from_stored(cx.get(turn.attacked_by))
+                .is_some_and(|enemy| self.has_fallen_short(cx, enemy));
+        let moments = moments.and_if(was_shot, Moment::JustShot).and_if(is_spared, Moment::Spared);
         let provoker = UnitId::from_stored(cx.get(self.provoker))
             .filter(|&enemy| cx.muster[enemy].player != player);
         let Some(enemy) = provoker else { return (own.during(moments), other) };
@@ -214,8 +217,8 @@ impl Heresy {
             return (own.during(moments), other);
         }
         let is_target = cx.get(self[own.unit].turn.attacked_by) == enemy.stored();
-        let (is_shooting, is_charging) =
-            (phase == Phase::Attack as usize, phase == Phase::Charge as usize);
+        let is_shooting = phase == Phase::Attack as usize;
+        let is_charging = phase == Phase::Charge as usize && !self.has_fallen_short(cx, enemy);
         let moments = moments
             .and_if(until(Phase::Rout), Moment::EnemyMoved)
             .and_if(until(Phase::Move) && cx.is(self[enemy].turn.arrived), Moment::EnemyArrived)
@@ -236,6 +239,9 @@ impl Heresy {
         }
         if let Some(target) = target.filter(|_| cx.is_using(Use::Power, user.unit)) {
             self.forbid(cx, Value::BeCursed, target, Some(user), "be the target of a power")?;
+        }
+        if let Some(charger) = UnitId::from_stored(cx.get(self[user.unit].turn.attacked_by)) {
+            self.fault_a_skipped_reaction(cx, user.when(Moment::Charged), charger)?;
         }
         if cx.alive_before(user.unit) == 0
             && !cx.is(self[user.unit].turn.attacked_by)

@@ -62,6 +62,7 @@ terms! {
         EnemyArrived ["an enemy has arrived", "an enemy arrives"] "For the line of a use: `the enemy` has just come on from reserve." = during(B::ANYTHING);
         FriendShot ["a friend is shot at"] "For the line of a use: `the enemy` has just shot at another unit." = during(B::ANYTHING);
         FriendCharged ["a friend is charged"] "For the line of a use: `the enemy` is charging another unit." = during(B::ANYTHING);
+        Spared ["a charge at it has fallen short"] "For the line of a use: it is then no longer `being charged`." = during(B::ANYTHING);
 
         BeforeAttacking ["about to attack"] "A fire group or a strike group is declared." = MomentKind::event(Attacker, ATTACKING);
         Hits ["it hits"] "A group has been resolved, and hit `the enemy` at least once." = MomentKind::event(Attacker, ATTACKING);

@@ -172,6 +172,7 @@ terms! {
         RalliesOnCommander ["rallies on a commander's value"] "That early check is on any friendly Command model on the table." = own(Property, B::CHECKS);
         RalliesOnVox ["rallies on a vox's value"] "It is on any model of a friendly unit on the table that `answers a vox`." = own(Property, B::CHECKS);
         AnswersVox ["answers a vox"] "See the last." = own(Property, B::CHECKS);
+        ReactsAtVolleys ["reacts at the volleys"] "The reaction belongs to that step of a charge, which a set-up move into contact skips." = own(Property, B::CHARGED);
         Pending ["has something left to do"] "If it holds as a turn ends, the log has left out something that the rule demands." = own(Property, B::ANYTHING);
         ReactionCost ["reaction cost"] "The points that a reaction costs." = own(Less, B::REACTING);
         ReactionPoints ["reaction points"] "Points that the player has besides the game's allotment." = own(More, B::REACTING).signed();
