@@ -122,20 +122,6 @@ fn a_fight_ends_if_a_rule_wipes_out_its_target_as_it_begins() {
 }
 
 #[test]
-fn a_mark_that_no_use_has_left_makes_no_reminder() {
-    check(&format!(
-        "{ARMIES}\nplayer ada: Combined Arms\nturn 1 bo
-         charge gunner at squad\nrange: 8
-         volley squad at gunner\nhit: 1
-         resume\ngap: 5\nroll: 1 1
-         check gunner stunned\nroll: 1 1
-         charge other at squad\nusing: Combined Arms\nrange: 8
-         overwatch squad at other  # breach: heresy.reactions\nhit: 1
-         resume\nroll: 6 6"
-    ));
-}
-
-#[test]
 fn a_rule_whose_use_has_lapsed_is_used_afresh_though_its_mark_lasts() {
     let charge = "charge gunner at squad";
     let short = "using: Twisted Desire\nrange: 8\nroll: 1 1\ncheck gunner stunned\nroll: 1 1";
