@@ -16,6 +16,8 @@ const GAMES: [(&str, &str); 3] = [
 ];
 /// More would only slow each run.
 const MOST_HELD: usize = 6;
+/// New rules fault most actions, and each fault is a search.
+const LINES_OF_PLAY: usize = 40;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let rules = match ruleset("fuzz.rules", &OneFile(bytes)) {
@@ -47,8 +49,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 /// The game's log under these rules. By `choice`, its players, weapons, models or units have them.
 fn armed(rules: &Ruleset, written: &str, choice: usize) -> String {
     let (_, log) = GAMES.iter().find(|game| game.0 == rules.game().name).expect("a known game");
+    let is_a_turn = |line: &str| line.starts_with("turn ") || line.starts_with("round ");
+    let start = log.lines().position(is_a_turn).unwrap_or(0);
     let mut text: String = log
         .lines()
+        .take(start + LINES_OF_PLAY)
         .filter(|line| !line.starts_with("game "))
         .flat_map(|line| [line, "\n"])
         .collect();

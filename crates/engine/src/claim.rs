@@ -167,7 +167,12 @@ impl Cx<'_> {
                 }
                 _ => continue,
             };
-            self.fault(Code::Foul, place, log_rules::CLAIMS, say)?;
+            // Play that isn't modelled, such as a spell, may raise more models than the table holds.
+            let may_be_raised = matches!(claim, Claim::Left(..))
+                && self.header.signature.is_none()
+                && !self.header.named.is_empty();
+            let code = if may_be_raised { Code::Unfounded } else { Code::Foul };
+            self.fault(code, place, log_rules::CLAIMS, say)?;
         }
         Ok(())
     }

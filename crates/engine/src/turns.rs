@@ -120,6 +120,11 @@ impl Turns<'_, '_> {
 }
 
 impl Cx<'_> {
+    /// The last round that the log gives for certain. Play may be past it, and is never short of it.
+    pub fn written_round(&self) -> i32 {
+        self.peek(self.layout.common.written_round)
+    }
+
     /// The round at its likeliest. As with [`Cx::peek`], no fault may rest on it.
     pub fn peek_round(&self) -> i32 {
         self.peek(self.layout.common.round)

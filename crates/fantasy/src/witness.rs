@@ -213,9 +213,12 @@ impl Witness for Scene<'_> {
         if one == other {
             return Some(true);
         }
+        let towers = game[bearer].one_of_each().any(|model| game[model].height >= TOWERING - 1);
+        let beyond = if towers { 6 } else { 0 };
         if cx.facts().mentions(&WITHIN) {
             // A character is as near as the unit that it is in.
-            return keys::units(cx, &WITHIN, LEADERSHIP).contains(&one).then_some(true);
+            let is_listed = keys::units(cx, &WITHIN, LEADERSHIP).contains(&one);
+            return measured(cx, [one, other], inches, beyond).or(is_listed.then_some(true));
         }
         let is_general = game.general(cx, other).is_some_and(|general| general.unit == bearer);
         let stated = cx.facts().number(GENERAL.by(LEADERSHIP).about(other, true));
@@ -223,8 +226,7 @@ impl Witness for Scene<'_> {
         if is_listed && Inches::whole(inches) >= NEARBY || is_general && stated == Some(1) {
             return Some(true);
         }
-        let towers = game[bearer].one_of_each().any(|model| game[model].height >= TOWERING - 1);
-        measured(cx, [one, other], inches, if towers { 6 } else { 0 }).or_else(|| {
+        measured(cx, [one, other], inches, beyond).or_else(|| {
             let suppose = |cx: &mut Cx| {
                 let why =
                     say!("this fits only if {} was near {}: say so with `within:`", one, other);

@@ -181,3 +181,16 @@ fn a_unit_is_not_taken_for_dead_to_explain_dice_that_an_unlogged_move_would() {
          hold two  # unchecked",
     );
 }
+
+#[test]
+fn a_turn_that_was_only_supposed_does_not_run_past_the_mission() {
+    partial(
+        "meta mission: Take and Hold
+         turn 4 ada
+         turn 4 bo
+         move tactical 3
+         move pair 3  # unchecked
+         objective 1
+           near pair: 2",
+    );
+}

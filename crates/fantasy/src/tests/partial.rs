@@ -201,3 +201,10 @@ fn a_character_that_runs_off_may_have_left_its_unit_behind() {
          move levy 4",
     );
 }
+
+#[test]
+fn a_spell_that_raises_a_unit_past_its_size_is_asked_about() {
+    let few = "unit few: ada, 2 orc\nturn 1 ada";
+    crate::bench::check(&format!("{few}\nother a spell raises few  # query\n=> few left 5"));
+    crate::bench::check(&format!("{few}\nmove few 1  # breach\n=> few left 5"));
+}

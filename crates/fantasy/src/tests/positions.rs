@@ -252,3 +252,26 @@ fn a_lost_position_denies_no_cover() {
     after("", "");
     after("other blues shuffle # unchecked", "# unchecked");
 }
+
+#[test]
+fn positions_overrule_a_unit_that_is_listed_as_near() {
+    // 9 passes on the lord's Leadership of 9, and fails on the orc's 7.
+    let panic = |x: i32, outcome: &str| {
+        crate::bench::check(&format!(
+            "model lord: M 6, WS 3, S 5, T 5, W 5, I 1, A 1, Ld 9, base 25mm square
+             model grunt: M 4, WS 3, S 3, T 4, W 1, I 2, A 1, Ld 7, base 25mm square
+             unit flag: ada, 1 lord, Inspiring Presence (6)
+             unit few: ada, 1 grunt
+             deploy flag
+               front: (10, 10, 0)
+             deploy few
+               front: ({x}, 10, 0)
+             check few panic {outcome}
+               within: flag
+               roll: 4 5
+               => few not fleeing"
+        ))
+    };
+    panic(14, "");
+    panic(46, "# breach");
+}

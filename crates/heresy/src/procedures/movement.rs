@@ -119,14 +119,16 @@ impl Heresy {
         most: Option<i32>,
     ) -> Flow {
         self.exposed(cx, unit, MOVEMENT)?;
+        let sidestepping = Party::unit(unit).when(Moment::Sidestepping);
         if inches != Some(Inches(0)) {
             self.free_to_move(cx, unit)?;
+            self.forbid(cx, Value::Move, sidestepping, None, "move")?;
         }
         self.break_off(cx, unit);
         cx.declared()?;
         let way = Way { rule: MOVEMENT, gait: Gait::Reposition, inches, is_slowed: false };
         self.travel(cx, unit, way, |_| most)?;
-        self.after_moving(cx, Party::unit(unit).when(Moment::Sidestepping))
+        self.after_moving(cx, sidestepping)
     }
 
     /// `The enemy` is then any whose action the move answers.

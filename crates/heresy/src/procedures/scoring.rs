@@ -149,7 +149,7 @@ impl Heresy {
             return Err(cx.halt());
         }
         cx.consulted(briefing.rule.id);
-        if cx.turns().round() > briefing.last_turn {
+        if cx.written_round() > briefing.last_turn {
             cx.faults().breach(
                 OBJECTIVES,
                 say!("the mission lasts {} Battle Turns", briefing.last_turn),

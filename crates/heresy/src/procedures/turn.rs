@@ -41,8 +41,8 @@ impl Heresy {
     pub(crate) fn enter(&self, cx: &mut Cx, phase: Phase) -> Flow {
         let last = self.mission.briefing.as_ref().map(|briefing| briefing.last_turn);
         // Scoring has a fault of its own for this.
-        if let Some(last) = last.filter(|&last| phase != Phase::Victory && cx.peek_round() > last)
-            && cx.turns().round() > last
+        if let Some(last) =
+            last.filter(|&last| phase != Phase::Victory && cx.written_round() > last)
             && cx.turns().phase() == Phase::Start as usize
         {
             cx.faults().omitted(

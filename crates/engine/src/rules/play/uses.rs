@@ -226,8 +226,20 @@ impl<'a> Cx<'a> {
         // An army's uses are counted on its first unit.
         let first =
             muster.units().find(|&unit| muster[unit].player == muster[applied.origin].player);
-        let holder = first.filter(|_| limit.is_for_army).unwrap_or(applied.origin);
         let counter = muster.rules[held.rule].counters[limit.counter];
+        // The log doesn't say whose aura it was, so it is that of any bearer with a use left.
+        let is_afar = matches!(applied.clause.scope, Scope::Aura(..));
+        let is_a_bearer = |&unit: &UnitId| {
+            let mut all = muster.lines_of(unit).flat_map(|line| &line.0.held);
+            muster[unit].player == muster[applied.origin].player
+                && all.any(|own| own.variant() == held.variant())
+        };
+        let others = muster.units().filter(|unit| is_afar && is_a_bearer(unit));
+        let mut bearers = [applied.origin].into_iter().chain(others);
+        let holder = first
+            .filter(|_| limit.is_for_army)
+            .or_else(|| bearers.find(|&unit| self.counted_on(counter, unit) < limit.times))
+            .unwrap_or(applied.origin);
         let used = self.counted_on(counter, holder);
         if used >= limit.times {
             let say = say!(
