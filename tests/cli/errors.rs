@@ -129,3 +129,12 @@ fn a_unit_in_a_log_with_no_players_is_an_error_in_every_game() {
         Desk::with(text).run("verify a.game").exits(2).complains("a.game:3");
     }
 }
+
+#[test]
+fn a_unit_whose_models_cannot_be_read_may_still_be_named() {
+    let game = format!("{LEGAL}unit odd: kit, 1 nobody\nuse odd Cogitator Purge on odd\n");
+    Desk::with(format!("{game}amend red: add Cogitator Purge\n"))
+        .run("verify a.game")
+        .exits(2)
+        .complains("nobody");
+}

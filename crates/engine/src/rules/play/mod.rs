@@ -65,7 +65,9 @@ impl Party {
 
     #[inline]
     pub fn model(muster: &Muster, ModelId { unit, index }: ModelId) -> Party {
-        Party { model: Some(index), ..Party::group(unit, muster[unit].models[index]) }
+        // Actions are still read where a unit's line has a mistake that leaves it no models.
+        let group = muster[unit].models.get(index).copied();
+        Party { model: Some(index), group, ..Party::unit(unit) }
     }
 
     #[inline]
