@@ -90,7 +90,6 @@ impl Heresy {
         if charger == 0
             || charger != cx.get(self.provoker)
             || cx.turns().phase() != Phase::Charge as usize
-            || UnitId::from_stored(charger).is_some_and(|enemy| self.has_fallen_short(cx, enemy))
         {
             cx.faults().gap(EVADE, say!("{} can do this only when it is being charged", unit))?;
         }
