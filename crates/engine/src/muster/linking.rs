@@ -274,6 +274,9 @@ impl Muster {
             if brackets.is_empty() { name.to_owned() } else { format!("{name} ({brackets})") };
         let Some(rule) = self.ruleset.special(&key(name), Some(on)) else { return false };
         match self.hold(rule, brackets, &printed) {
+            Ok(held) if line.held.iter().any(|own| own.variant() == held.variant()) => {
+                line.repeats.push(held.id)
+            }
             Ok(held) => line.add(held),
             Err(lacked) => line.unimplemented.push(lacked),
         }
@@ -298,6 +301,7 @@ impl Muster {
                 || books.iter().flat_map(|book| book.named(&name)).any(|rule| Some(rule.id) == id)
         };
         line.held.retain(|held| !is_it(Some(held.id), held.printed));
+        line.repeats.retain(|&id| line.held.iter().any(|held| held.id == id));
         line.unimplemented.retain(|rule| !is_it(rule.id, rule.printed));
         line.held.len() + line.unimplemented.len() < before
     }

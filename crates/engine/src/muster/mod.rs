@@ -109,6 +109,8 @@ pub struct Player {
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
     pub(crate) held: Vec<Held>,
+    /// A rule for each further time that it is written.
+    repeats: Vec<RuleId>,
     pub(crate) unimplemented: Vec<Unapplied>,
     pub(crate) masks: Masks,
     pub(crate) tags: linking::Tags,

@@ -23,6 +23,12 @@ impl Rules {
         &self.held
     }
 
+    /// How often the line has a rule, which counts once unless the game asks this.
+    pub fn times(&self, rule: RuleId) -> usize {
+        let ids = self.held.iter().map(|held| held.id).chain(self.repeats.iter().copied());
+        ids.filter(|&id| id == rule).count()
+    }
+
     /// Whether a rule has given the line a type or a trait.
     pub fn counts_as(&self, name: &str) -> bool {
         !self.tags.traits.is_empty() && self.tags.traits.contains(&stem(name))

@@ -274,8 +274,13 @@ impl<'a> Facts<'_, 'a> {
 
     /// Whether the pool that would be read next has a die that was re-rolled.
     pub fn is_rerolled(self, ask: Ask) -> bool {
+        self.rerolled_faces(ask).next().is_some()
+    }
+
+    /// What its re-rolled dice first showed; 0 where the log doesn't say.
+    pub fn rerolled_faces(self, ask: Ask) -> impl Iterator<Item = u8> + use<'a> {
         let dice = self.cx.find(ask, false).map_or(&[][..], |index| self.cx.faces_of(index));
-        dice.iter().any(|die| die.rerolls > 0)
+        dice.iter().filter(|die| die.rerolls > 0).map(|die| die.first)
     }
 
     /// The number of unread pools that fit.

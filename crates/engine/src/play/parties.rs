@@ -1,4 +1,4 @@
-//! Who takes part in an action. The verb and its details say so; no procedure has to.
+//! Who takes part in an action. The verb and its details say so, and a procedure seldom has to.
 
 use smallvec::SmallVec;
 
@@ -47,10 +47,16 @@ impl Cx<'_> {
             signature.crowd == Crowd::All || header.parties.iter().all(|party| party.0 != *unit)
         });
         all.extend(others.into_iter().map(|unit| (unit, signature.others)));
-        if self.details.iter().any(|detail| detail.key.roll == Roll::Check) {
-            all.iter_mut().for_each(|party| party.1 = party.1 | Bearing::CHECKS);
-        }
+        let has_a_check = self.details.iter().any(|detail| detail.key.roll == Roll::Check);
+        let shared =
+            self.run.marks.parts | if has_a_check { Bearing::CHECKS } else { Bearing::NOTHING };
+        all.iter_mut().for_each(|party| party.1 = party.1 | shared);
         all
+    }
+
+    /// Says that the action has come to involve a part of play that its verb doesn't foretell.
+    pub fn involve(&mut self, part: Bearing) {
+        self.run.marks.parts = self.run.marks.parts | part;
     }
 
     /// The units that may be one with this: its leaders, or the unit that it leads and their others.

@@ -98,6 +98,8 @@ pub(crate) struct Marks {
     pub is_as_partial: bool,
     pub guess: Option<super::Guess>,
     pub rests_on_scores: bool,
+    /// The parts that everyone in the action plays, besides those that its verb gives.
+    pub parts: crate::schema::Bearing,
     /// How the game has ended, while what is still owed is being faulted.
     pub ending: Option<Ending>,
     pub last_pool: Option<usize>,

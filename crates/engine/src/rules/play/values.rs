@@ -183,6 +183,20 @@ impl Dispatcher<'_, '_> {
         (usual != by.is_some(), by)
     }
 
+    /// Whether one of the party's rules has a say on a switch, whatever the others say.
+    pub fn is_said_by(
+        &mut self,
+        rule: Held,
+        value: impl Into<Id<ValueKind>>,
+        situation: &Situation,
+    ) -> bool {
+        let wanted = Wanted::new(Slot::Value(value.into()), Goal::ClausesOf(rule.rule));
+        self.cx.could_answer(&situation.own, wanted) && {
+            let found = self.cx.gather(situation, wanted);
+            found.applied.first().inspect(|applied| self.cx.clause_applied(applied)).is_some()
+        }
+    }
+
     /// A rule that would have had a say on a value, but for one of its conditions.
     pub fn nearest_rule(
         &mut self,
