@@ -147,12 +147,12 @@ impl<'a> Writer<'a> {
             Weapon::Wargear(name) | Weapon::NamedOrRule(name)
                 if self.known.find(name).is_none() =>
             {
-                Some(name.clone())
+                Some((name, carried.count))
             }
             _ => None,
         });
         let mut model = group.model.clone();
-        model.profiles[0].items.extend(text::rules(&wargear.collect::<Vec<_>>()));
+        model.profiles[0].items.extend(text::repeated(wargear));
         let mut item = format!("{} {}", group.count, self.models.name(&model)?);
         for (index, (name, count)) in self.arms(&kit)?.into_iter().enumerate() {
             let joint = if index == 0 { "with" } else { "and" };

@@ -163,6 +163,14 @@ pub fn rules(names: &[String]) -> Vec<String> {
     names.iter().filter(fresh).map(|name| rule(name)).collect()
 }
 
+/// Names as items, each as often as it is listed: two sights are for two guns.
+pub fn repeated<'a>(names: impl IntoIterator<Item = (&'a String, usize)>) -> Vec<String> {
+    /// More than any card has a use for.
+    const MOST: usize = 6;
+    let named = names.into_iter().filter(|(name, _)| !is_none(name));
+    named.flat_map(|(name, count)| std::iter::repeat_n(rule(name), count.min(MOST))).collect()
+}
+
 /// Parts `Plasma gun (Maximal)` or `Missile launcher - Frag` into a name and its suffix.
 pub fn split_suffix(name: &str) -> (&str, Option<&str>) {
     let bracketed = || name.strip_suffix(')')?.rsplit_once('(');

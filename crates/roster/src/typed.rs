@@ -49,3 +49,13 @@ pub fn weapon_lines(name: &str) -> Option<Vec<String>> {
     let profiles = Arm::named(&text::clean(name))?.definition().profiles;
     profiles.iter().map(|profile| lines::profile_line("weapon", name, profile).ok()).collect()
 }
+
+#[test]
+fn wargear_and_injuries_are_written_as_often_as_they_are_listed() {
+    let items = [("Mono-sight", 2), ("Eye Injury", 1), ("Eye Injury", 1), ("Respirator", 1)];
+    let items = items.map(|(name, count)| (name.to_owned(), count)).into();
+    let card = Card { name: "hask", player: "ada", items, ..Card::default() };
+    let text = card.lines(&[]).unwrap().lines.concat();
+    let counts = ["Mono-sight", "Eye Injury", "Respirator"].map(|name| text.matches(name).count());
+    assert_eq!(counts, [2, 2, 1]);
+}

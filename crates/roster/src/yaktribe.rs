@@ -110,14 +110,14 @@ impl Fighter<'_> {
         let mut rules = rules_of(&kind);
         rules.extend(self.list("skills")?.into_iter().map(|(skill, _)| skill));
         // The file doesn't say whether an injury has been taken off the characteristics.
-        for (injury, _) in self.list("injuries")? {
-            if !PASSING_INJURIES.contains(&key(&injury).as_str()) {
-                let (name, cited) = (cite(&name), cite(&injury));
-                muster.warn(format!("{name} has {cited}, which the characteristics may not show"));
-                rules.push(injury);
-            }
+        let mut injuries = self.list("injuries")?;
+        injuries.retain(|(injury, _)| !PASSING_INJURIES.contains(&key(injury).as_str()));
+        for (injury, _) in &injuries {
+            let (name, cited) = (cite(&name), cite(injury));
+            muster.warn(format!("{name} has {cited}, which the characteristics may not show"));
         }
-        let items = [self.characteristics(), text::rules(&rules)].concat();
+        let injuries = text::repeated(injuries.iter().map(|(injury, count)| (injury, *count)));
+        let items = [self.characteristics(), text::rules(&rules), injuries].concat();
 
         let equipment = self.list("equipment")?.into_iter();
         let weapons = equipment.map(|(name, count)| Carried { count, weapon: classify(name) });
