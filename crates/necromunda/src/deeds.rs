@@ -1,15 +1,15 @@
 //! Doing what a rule says happens to a fighter.
 
-use provost_engine::{Cell, Done};
+use provost_engine::{Bearing, Cell, Done};
 
 use crate::fighter::{Combat, mark};
 use crate::prelude::*;
 use crate::procedures::activation;
 use crate::procedures::injury::{self, Injury};
-use crate::procedures::{darkness, hits, interrupts, throwing};
+use crate::procedures::{darkness, dazzling, hits, interrupts, throwing};
 use crate::profile::Strength;
 use crate::vocabulary::Deed;
-use crate::writes;
+use crate::{accessories, writes};
 
 /// What the rules have left for the procedure in hand to act on.
 #[derive(Clone, Copy, Default)]
@@ -79,6 +79,7 @@ pub fn perform(game: &Necromunda, cx: &mut Cx, done: Done, upshot: &mut Upshot) 
             cx.reset(fighter.grouped, false);
         }
         Deed::TakesAHit => {
+            cx.involve(Bearing::FIGHTING | Bearing::FOUGHT);
             let arm =
                 Arm::plain("the blow", Strength::Fixed(amount), 0, done.amounts[1].clamp(0, 100));
             hits::resolve(cx, &Strike::hazard(game, fighter, &arm), &[0])?;
@@ -104,9 +105,11 @@ pub fn perform(game: &Necromunda, cx: &mut Cx, done: Done, upshot: &mut Upshot) 
         }
         Deed::IsBlinded | Deed::IsBlindedNow => {
             let is_late = deed == Deed::IsBlinded && cx.before(fighter.activated) != 0;
-            put_status(cx, fighter.blind, true);
-            cx.reset(fighter.dazzled, is_late);
-            cx.reset(fighter.activated, true);
+            fighter.dazzle(cx, is_late);
+        }
+        Deed::Dazzles => dazzling::dazzle(game, cx, &done)?,
+        Deed::MarksWeapon => {
+            done.to.weapon.into_iter().for_each(|weapon| accessories::mark(cx, fighter, weapon))
         }
         Deed::IsConcussed => put_status(cx, fighter.concussed, true),
         Deed::IsDisarmed => put_status(cx, fighter.disarmed, true),
@@ -131,6 +134,10 @@ fn regain_wound(cx: &mut Cx, fighter: &Fighter) {
 
 fn rally_friends(game: &Necromunda, cx: &mut Cx, leader: &Fighter, inches: i32, rule: Held) {
     use provost_engine::Witness;
+    // The rules don't say whether a fighter is its own friend.
+    if cx.is(leader.broken) && cx.forks().option(2) == 1 {
+        put_status(cx, leader.broken, false);
+    }
     for friend in game.friends(leader) {
         if !cx.is(friend.broken) {
             continue;
@@ -161,7 +168,9 @@ pub fn writes(game: &Necromunda, cx: &Cx, deed: Deed, unit: UnitId) -> Vec<Cell>
         Deed::IsStopped => vec![turn.sequel, turn.actions],
         Deed::Moves | Deed::IsPlaced => cx.placed_cell(unit).into_iter().collect(),
         Deed::Orders => vec![turn.order],
-        Deed::Rallies => game.friends(fighter).map(|friend| friend.broken).collect(),
+        Deed::Dazzles => dazzling::writes(game, cx, fighter),
+        Deed::MarksWeapon => fighter.guns.iter().filter_map(|gun| gun.marked).collect(),
+        Deed::Rallies => game.gang(fighter.player).map(|friend| friend.broken).collect(),
         Deed::LosesReady => vec![fighter.activated, fighter.grouped],
         Deed::TakesAHit | Deed::FleshWound | Deed::InjuryRoll | Deed::GoesOut => harm(),
         Deed::DiscardsFlesh => vec![fighter.flesh],

@@ -31,6 +31,16 @@ pub fn is_denied(cx: &mut Cx, key: &'static Key, whom: Whom, rule: RuleId) -> bo
     stated == Some(false)
 }
 
+/// True only the first time that an action asks it of something.
+pub fn is_first_time(cx: &mut Cx, what: impl std::hash::Hash) -> bool {
+    let mut is_first = false;
+    cx.forks().once(what, |_| {
+        is_first = true;
+        0
+    });
+    is_first
+}
+
 /// A declared length, which has to agree with any that was measured.
 pub fn length(
     cx: &mut Cx,

@@ -1,11 +1,13 @@
 //! A fighter: profile, weapons, and the cells that hold its state.
 
-use provost_engine::{Cell, Field, Layout, ModelId, Muster, Unlogged, WeaponId};
+use provost_engine::{Cell, Field, Layout, ModelId, Muster, Possible, Rules, Unlogged, WeaponId};
 
+use crate::accessories::Fitting;
 use crate::native::pets::Pet;
 use crate::prelude::*;
 use crate::procedures::darkness;
 use crate::profile::Stats;
+use crate::vocabulary::Deed;
 
 /// The most missed attacks that are counted, so that a doubt about them can be listed.
 pub const MOST_MISSES: i32 = 15;
@@ -17,6 +19,7 @@ pub struct Fighter {
     pub guns: Vec<Gun>,
     /// A weapon, such as a shield, whose rules protect whoever carries it.
     pub guard: Option<WeaponId>,
+    pub fittings: Vec<Fitting>,
     pub pet: Option<Pet>,
     pub pets: Vec<UnitId>,
     /// For each enemy, whether their bases touch.
@@ -54,11 +57,32 @@ pub struct Fighter {
     pub nerve_owed: Cell,
 }
 
+/// The lines of a fighter's own card.
+pub fn card(muster: &Muster, unit: UnitId) -> impl Iterator<Item = &Rules> {
+    let unit = &muster[unit];
+    unit.groups.iter().map(|group| &muster[group.kind].rules).chain([&unit.rules])
+}
+
 /// Whether the rules on a fighter's own card could have a say on a value.
 pub fn has_a_say(muster: &Muster, fighter: &Fighter, value: Value) -> bool {
-    let unit = &muster[fighter.id];
-    let mut lines = unit.groups.iter().map(|group| &muster[group.kind].rules).chain([&unit.rules]);
-    lines.any(|line| line.could_change(value))
+    card(muster, fighter.id).any(|line| line.could_change(value))
+}
+
+/// Those of them that could, each once.
+pub fn rules_with_a_say(muster: &Muster, unit: UnitId, value: Value) -> Vec<Held> {
+    if !card(muster, unit).any(|line| line.could_change(value)) {
+        return Vec::new();
+    }
+    let changes = |(held, possible)| {
+        matches!(possible, Possible::Change(own, _) if own == value.id()).then_some(held)
+    };
+    let mut all: Vec<Held> = muster.possible(unit).into_iter().filter_map(changes).collect();
+    all.dedup();
+    all
+}
+
+pub fn times_listed(muster: &Muster, unit: UnitId, rule: Held) -> usize {
+    card(muster, unit).map(|line| line.times(rule.id)).sum()
 }
 
 /// One profile of a weapon that a fighter carries.
@@ -71,6 +95,8 @@ pub struct Gun {
     pub jammed: Cell,
     /// Gone for the battle, though not jammed.
     pub spent: Cell,
+    /// Only a weapon's first profile has it, and only if a rule in play marks weapons.
+    pub marked: Option<Cell>,
 }
 
 #[derive(Clone, Copy)]
@@ -95,6 +121,8 @@ pub enum Combat {
     Responding = 64,
     /// It has tried a Retreat that cost no action.
     Withdrew = 128,
+    /// It was struck from beyond base contact.
+    Reached = 256,
 }
 
 pub fn mark(cx: &mut Cx, cell: Cell, bits: i32) {
@@ -112,8 +140,14 @@ pub fn put_status(cx: &mut Cx, cell: Cell, value: bool) {
 }
 
 impl Fighter {
-    pub fn lay_out(muster: &Muster, layout: &mut Layout, id: UnitId, stats: Stats) -> Fighter {
-        let unit = &muster[id];
+    pub fn lay_out(
+        muster: &Muster,
+        layout: &mut Layout,
+        id: UnitId,
+        stats: Stats,
+        [combat, shaken]: [Cell; 2],
+    ) -> Fighter {
+        let (unit, fittings) = (&muster[id], Fitting::lay_out(muster, layout, id));
 
         let mut cell = |field: Field| layout.cell(field.of(id));
         let mut guns: Vec<Gun> = Vec::new();
@@ -130,7 +164,12 @@ impl Fighter {
                 let mut flag =
                     |name, drift| cell(Field::table(name).about(weapon).up_to(1).unlogged(drift));
                 let (empty, jammed) = (flag(empty, Unlogged::Any), flag(jammed, Unlogged::Up));
-                guns.push(Gun { weapon, copy, empty, jammed, spent: flag(spent, Unlogged::Up) });
+                let spent = flag(spent, Unlogged::Up);
+                let has_a_mark =
+                    weapon == muster[family].profiles[0] && muster.could_do(Deed::MarksWeapon);
+                let marked =
+                    has_a_mark.then(|| cell(Field::control("mark").about(weapon).up_to(1)));
+                guns.push(Gun { weapon, copy, empty, jammed, spent, marked });
             }
         }
         let protects = |weapon: &WeaponId| {
@@ -146,6 +185,7 @@ impl Fighter {
             stats,
             guns,
             guard,
+            fittings,
             pet: None,
             pets: Vec::new(),
             contacts: Vec::new(),
@@ -173,8 +213,8 @@ impl Fighter {
                 Field::control("missed attacks").up_to(MOST_MISSES).unlogged(Unlogged::Any),
             ),
             done: cell(Field::control("End phase")),
-            combat: cell(Field::control("close combat")),
-            shaken: cell(Field::control("nerve")),
+            combat,
+            shaken,
             nerve_owed: cell(Field::owed("a Nerve test")),
         }
     }
@@ -197,6 +237,13 @@ impl Fighter {
         put_status(cx, self.burning, true);
         cx.reset(self.lit, true);
         darkness::reveal(cx, self);
+    }
+
+    /// Blinds it. One that is blinded late loses the next round's activation.
+    pub fn dazzle(&self, cx: &mut Cx, is_late: bool) {
+        put_status(cx, self.blind, true);
+        cx.reset(self.dazzled, is_late);
+        cx.reset(self.activated, true);
     }
 
     pub fn is_prone(&self, cx: &mut Cx) -> bool {

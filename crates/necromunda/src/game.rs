@@ -11,6 +11,7 @@ use provost_engine::{
 use crate::action::Action;
 use crate::fighter::has_a_say;
 use crate::prelude::*;
+use crate::procedures::checks::{self, IdleTest};
 use crate::procedures::darkness::Visibility;
 use crate::procedures::{
     activation, ammo, bottle, charge, coup, falling, fight, group, interrupts, movement, nerve,
@@ -34,6 +35,7 @@ pub struct Necromunda {
     pub(crate) arms: Vec<Arm>,
     pub(crate) unarmed: Arm,
     pub(crate) turn: Turn,
+    pub(crate) idle_tests: Vec<IdleTest>,
     /// `None` in a lit battle.
     pub(crate) visibility: Option<Visibility>,
 }
@@ -169,7 +171,11 @@ fn muster_fighters(
 ) -> Vec<Fighter> {
     let stats: Vec<Stats> = muster.kinds().map(|it| Stats::read(&muster[it], problems)).collect();
     let mut fighters: Vec<Fighter> = Vec::new();
-    for id in muster.units() {
+    // They lie together, so that one sweep clears them as an activation ends.
+    let of_an_activation =
+        |id| ["close combat", "nerve"].map(|name| layout.cell(Field::control(name).of(id)));
+    let passing: Vec<[Cell; 2]> = muster.units().map(of_an_activation).collect();
+    for (id, passing) in muster.units().zip(passing) {
         let unit = &muster[id];
         if unit.size() > 1 {
             let message =
@@ -180,7 +186,7 @@ fn muster_fighters(
             Some(group) => stats[group.kind.index()],
             None => Stats::read(&Default::default(), problems),
         };
-        let mut fighter = Fighter::lay_out(muster, layout, id, stats);
+        let mut fighter = Fighter::lay_out(muster, layout, id, stats, passing);
         for enemy in fighters.iter_mut().filter(|it| it.player != unit.player) {
             let cell = layout.cell(
                 Field::table("in contact").claimed_as("engaged").of(id).about(enemy.id).up_to(1),
@@ -202,7 +208,13 @@ impl Game for Necromunda {
         BuiltIn {
             name: "necromunda-2017",
             summary: "The weapon traits of 2017, on the core rules of 2023.",
-            picks: &[("necromunda.flash", "next-activation")],
+            picks: &[
+                ("necromunda.flash", "next-activation"),
+                ("necromunda.headbutt", "2017"),
+                ("necromunda.iron-jaw", "2017"),
+                ("necromunda.medicae", "2017"),
+                ("necromunda.overseer", "2017"),
+            ],
         },
         BuiltIn {
             name: "necromunda-2023",
@@ -270,7 +282,8 @@ impl Game for Necromunda {
         let whole = fighters.len() as i32 > muster.ruleset.setting(&INCIDENT_SIZE).rounded_up();
         layout.start_at(turn.whole, whole.into());
         let unarmed = Arm::plain("bare hands", Strength::Own(0), 0, 1);
-        Ok(Necromunda { fighters, gangs, arms, unarmed, turn, visibility })
+        let idle_tests = IdleTest::all(muster);
+        Ok(Necromunda { fighters, gangs, arms, unarmed, turn, idle_tests, visibility })
     }
 
     fn claim(
@@ -283,10 +296,11 @@ impl Game for Necromunda {
     }
 
     fn play(&self, cx: &mut Cx, action: &Action) -> Flow {
-        if cx.names_a_use() && uses::declare(self, cx, action)? {
-            return Ok(());
+        if !(cx.names_a_use() && uses::declare(self, cx, action)?) {
+            self.perform(cx, action)?;
         }
-        self.perform(cx, action)
+        checks::allow_idle_tests(self, cx);
+        Ok(())
     }
 
     fn settle(&self, cx: &mut Cx, action: &Action) {

@@ -5,6 +5,7 @@
 //! assert!(game.book().get("necromunda.blaze").is_some());
 //! ```
 
+mod accessories;
 mod action;
 #[cfg(test)]
 mod bench;

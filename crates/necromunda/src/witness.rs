@@ -5,7 +5,8 @@ use provost_engine::terms::{FactKind, Id};
 use provost_engine::{Key, View, Witness};
 use smallvec::SmallVec;
 
-use crate::fighter::Combat;
+use crate::accessories::{self, has_rule};
+use crate::fighter::{Combat, times_listed};
 use crate::native::pets;
 use crate::prelude::*;
 use crate::procedures::activation::{self, Kind};
@@ -57,6 +58,10 @@ impl Witness for Scene<'_> {
                 game.has_made(cx, fighter, &[Kind::SecondMove])
                     || game.is_left_out(cx, fighter, Kind::SecondMove)
             }
+            Fact::FiredDouble => {
+                !activation::would_begin(game, cx, fighter)
+                    && cx.get(game.turn.made) == Kind::Shoot.bit() | Kind::DoubleShot.bit()
+            }
             Fact::MadeACharge => game.may_have_made(cx, fighter, &[Kind::Charge]),
             Fact::Unanswered => !enemies().any(|enemy| enemy.is_marked(cx, Combat::Reacted)),
             Fact::ClearOfEnemies => {
@@ -95,7 +100,17 @@ impl Witness for Scene<'_> {
             Fact::UnderTemplate => delivery == Some(Delivery::Template),
             Fact::FirstHit => strike.is_some_and(|strike| strike.nth == 0 && strike.is_target),
             Fact::Nominated => strike.is_some_and(|strike| is_nominated(cx, strike, view)),
-            Fact::Fitted => arm.is_some_and(|arm| is_fitted(game, cx, arm, view)),
+            Fact::Fitted => view.own.weapon.is_some_and(|weapon| {
+                accessories::is_fitted(cx, &game.scene(fighter), weapon, view.rule)
+            }),
+            Fact::WeaponMarked => view
+                .own
+                .weapon
+                .is_some_and(|weapon| accessories::is_marked(cx, fighter, weapon, view.rule)),
+            Fact::Nearby => other.is_some_and(|other| {
+                let shown = game.scene(other).is_within(cx, fighter.id, other.id, number);
+                shown.unwrap_or_else(|| cx.rules().is_nearby(fighter.id, other.id, view.rule))
+            }),
             Fact::Unamended => is_unamended(cx, view),
             Fact::Within => view.other.is_some_and(|other| {
                 self.is_within(cx, fighter.id, other.unit, number).unwrap_or_else(|| {
@@ -108,6 +123,7 @@ impl Witness for Scene<'_> {
             | Fact::PassesCool
             | Fact::PassesWillpower
             | Fact::PassesIntelligence
+            | Fact::PassesToughness
             | Fact::TriesInitiative
             | Fact::TriesWillpower
             | Fact::EitherDie => false,
@@ -122,6 +138,7 @@ impl Witness for Scene<'_> {
             Fact::PassesCool => Test::Cool,
             Fact::PassesWillpower => Test::Willpower,
             Fact::PassesIntelligence => Test::Intelligence,
+            Fact::PassesToughness => return checks::on_toughness(cx, &scene, held),
             Fact::TriesInitiative => return checks::may_try(cx, &scene, Test::Initiative, held),
             Fact::TriesWillpower => return checks::may_try(cx, &scene, Test::Willpower, held),
             Fact::EitherDie => return checks::on_either_die(cx, view.own.unit, number, held),
@@ -133,9 +150,13 @@ impl Witness for Scene<'_> {
     fn quantity(&self, cx: &mut Cx, quantity: Id<()>, view: &View) -> Option<i32> {
         let (game, fighter) = (self.game, &self.game[view.own.unit]);
         let arm = self.strike.map(|strike| strike.arm).or(view.own.weapon.map(|id| game.arm(id)));
-        let stats = &fighter.stats;
+        let (stats, alone) = (&fighter.stats, game.scene(fighter));
+        let current = |cx: &mut Cx, value, printed: Option<i32>| {
+            printed.map(|printed| cx.rules().with_facts(|cx| alone.value(cx, value, printed)))
+        };
+        let inches = stats.movement.map(|inches| inches.0 / survey::INCH);
         match quantity.into() {
-            Quantity::Movement => stats.movement.map(|inches| inches.0 / survey::INCH),
+            Quantity::Movement => inches,
             Quantity::WeaponSkill => stats.weapon_skill,
             Quantity::BallisticSkill => stats.ballistic_skill,
             Quantity::OwnStrength => stats.strength,
@@ -146,6 +167,14 @@ impl Witness for Scene<'_> {
             Quantity::Cool => stats.cool,
             Quantity::Willpower => stats.willpower,
             Quantity::Intelligence => stats.intelligence,
+            Quantity::CurrentMovement => current(cx, Value::Movement, inches),
+            Quantity::CurrentStrength => current(cx, Value::OwnStrength, stats.strength),
+            Quantity::CurrentToughness => stats
+                .toughness
+                .and_then(|_| cx.rules().with_facts(|cx| alone.toughness(cx, view.rule.id).ok())),
+            Quantity::CurrentCool => current(cx, Value::Cool, stats.cool),
+            Quantity::CurrentIntelligence => current(cx, Value::Intelligence, stats.intelligence),
+            Quantity::Listed => Some(times_listed(cx.muster, fighter.id, view.rule).max(1) as i32),
             Quantity::Wounds => stats.wounds.map(|_| cx.wounds_of(fighter.model())),
             Quantity::Flesh => Some(cx.get(fighter.flesh)),
             Quantity::Piercing => arm.map_or(Some(0), |arm| arm.piercing),
@@ -212,10 +241,6 @@ fn is_in_contact(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, other: &Figh
     })
 }
 
-fn has_rule(cx: &Cx, weapon: provost_engine::WeaponId, rule: Held) -> bool {
-    cx.muster[weapon].profile.rules.held().iter().any(|held| held.id == rule.id)
-}
-
 fn is_frontal(cx: &mut Cx, strike: &Strike, rule: RuleId) -> bool {
     // A Prone fighter has no vision arc.
     if strike.attacker.is_none() || aiming::was_prone(cx, strike.victim) {
@@ -250,21 +275,6 @@ fn is_nominated(cx: &mut Cx, strike: &Strike, view: &View) -> bool {
     group == strike.section.max(1)
         && strike.nth
             == cx.forks().once(("nominated", view.rule.id), |cx| cx.forks().option(strike.hits))
-}
-
-/// A list gives a fighter's accessories without saying which of its guns each is on.
-fn is_fitted(game: &Necromunda, cx: &mut Cx, arm: &Arm, view: &View) -> bool {
-    let Some(weapon) = arm.id else { return false };
-    let (muster, guns) = (cx.muster, &game[view.own.unit].guns);
-    let is_rival = |gun: &&Gun| {
-        let other = game.arm(gun.weapon);
-        muster[gun.weapon].family != muster[weapon].family
-            && other.melee.is_some() == arm.melee.is_some()
-            && !matches!(other.long, Some(Range::TimesStrength(_)))
-    };
-    has_rule(cx, weapon, view.rule)
-        || !guns.iter().any(|gun| is_rival(&gun))
-        || cx.forks().once(("fitted", view.rule.id, weapon), |cx| cx.forks().option(2)) == 0
 }
 
 /// Players are meant to amend the card for a lasting injury, and many don't.

@@ -43,7 +43,11 @@ impl Play<'_, '_> {
             return true;
         }
         let d3 = (i32::from(self.sim.dice.d6()) + 1) / 2;
-        let (most, gap) = (full + d3 * INCH, self.map.gap(who, target));
+        let is_hampered = self.ask(who, |cx, scene| {
+            scene.when(Moment::Charging).denied(cx, Value::RollForCharge).is_some()
+        });
+        let (most, gap) =
+            (full + if is_hampered { 0 } else { d3 * INCH }, self.map.gap(who, target));
         let point =
             if gap / 100 * 100 <= most { contact } else { self.map.stride(who, bearing, most) };
         let (range, to) =

@@ -2,6 +2,7 @@
 
 use provost_engine::{Muster, Problem, WITHIN, Witness, nearest};
 
+use crate::fighter::card;
 use crate::prelude::*;
 use crate::procedures::{activation, round};
 
@@ -15,8 +16,7 @@ pub struct Pet {
 pub fn find_owners(muster: &Muster, fighters: &mut [Fighter], problems: &mut Vec<Problem>) {
     for id in muster.units() {
         let unit = &muster[id];
-        let lines = unit.groups.iter().map(|group| &muster[group.kind].rules).chain([&unit.rules]);
-        let natives = lines.flat_map(|line| muster.natives_on(line));
+        let natives = card(muster, id).flat_map(|line| muster.natives_on(line));
         let rules = natives.filter(|own| own.0 == Native::Pet.id()).map(|own| own.1);
         let Some(held) = rules.max_by_key(|held| muster.name(held.text).len()) else { continue };
         let name = muster.name(held.text);

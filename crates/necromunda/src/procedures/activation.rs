@@ -5,6 +5,7 @@ mod kinds;
 use super::{charge, interrupts, round};
 use crate::native;
 use crate::prelude::*;
+use crate::vocabulary::Quantity;
 
 use kinds::Status;
 pub use kinds::{Cost, Kind, Sequel};
@@ -101,10 +102,11 @@ pub fn forget(game: &Necromunda, cx: &mut Cx) {
     {
         cx.reset(cell, 0);
     }
-    for fighter in &game.fighters {
-        cx.reset(fighter.combat, 0);
-        cx.reset(fighter.shaken, 0);
-        cx.reset(fighter.missed, 0);
+    if let Some((first, last)) = game.fighters.first().zip(game.fighters.last()) {
+        cx.forget_all(first.combat, last.shaken);
+    }
+    if cx.muster.could_read(Quantity::Missed) {
+        game.fighters.iter().for_each(|fighter| cx.reset(fighter.missed, 0));
     }
 }
 
@@ -256,7 +258,8 @@ pub fn spend(cx: &mut Cx, scene: &Scene, kind: Kind, cost: Cost) -> Flow {
         cx.faults().breach(ACTIONS, say!("{} ran too far to do anything but shoot", fighter.id))?;
     }
     cx.set(turn.actions, (used + price).min(ENDED));
-    cx.set(turn.made, made | kind.bit());
+    let is_double_shot = kind == Kind::Shoot && cost == Cost::Double;
+    cx.set(turn.made, made | kind.bit() | if is_double_shot { Kind::DoubleShot.bit() } else { 0 });
     if cost == Cost::Basic {
         cx.set(turn.basics, basics | kind.bit());
     }
@@ -273,7 +276,8 @@ pub fn spend_on_rule(
 ) -> Flow {
     let (game, fighter) = (scene.game, scene.fighter());
     let is_free = scene.given(cx, Value::ReplacesFight).is_some_and(|held| held.id == rule.id)
-        && game.may_have_charged(cx, fighter);
+        && game.may_have_charged(cx, fighter)
+        || cx.rules().is_said_by(rule, Value::OwnActionIsFree, &scene.situation());
     let cost = [Cost::Free, Cost::Simple, Cost::Double]
         [if is_free { 0 } else { actions.clamp(0, 2) as usize }];
     spend(cx, scene, Kind::Special, cost)?;

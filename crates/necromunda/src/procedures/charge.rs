@@ -4,7 +4,7 @@ use provost_engine::geometry::Answer;
 use provost_engine::{Moved, Reroll};
 
 use super::activation::{self, Cost, Kind, Sequel};
-use super::{darkness, interrupts, movement, paths, targeting};
+use super::{darkness, fight, interrupts, movement, paths, targeting};
 use crate::fighter::{Combat, mark};
 use crate::prelude::*;
 
@@ -14,6 +14,11 @@ pub const RULE: RuleId = "necromunda.charge";
 pub fn d3(cx: &mut Cx, reroll: Option<Reroll>, rule: RuleId) -> Flow<i32> {
     let key = if cx.facts().mentions(&keys::ROLL) { &keys::ROLL } else { &keys::D3 };
     Ok((i32::from(cx.rolls().die(key.by(rule).rerolled(reroll), Cuts::NONE.at(3).at(5))?) + 1) / 2)
+}
+
+fn allow_the_die(cx: &mut Cx) {
+    cx.rolls().allow(keys::D3.by(RULE));
+    cx.rolls().allow(keys::ROLL.by(RULE));
 }
 
 pub fn charge(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, targets: &[UnitId]) -> Flow {
@@ -44,7 +49,14 @@ pub fn charge(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, targets: &[Unit
     let moved = paths::arrive(cx, fighter)?;
     cx.declared()?;
     let (movement, reroll) = (scene.movement(cx, RULE)?, scene.reroll(cx, Value::DistanceDice));
-    let rolled = Inches(movement.0 + Inches::whole(d3(cx, reroll, RULE)?).0);
+    let bonus = match scene.denied(cx, Value::RollForCharge) {
+        None => d3(cx, reroll, RULE)?,
+        Some(_) => {
+            allow_the_die(cx);
+            0
+        }
+    };
+    let rolled = Inches(movement.0 + Inches::whole(bonus).0);
     let most = scene.inches(cx, Value::ChargeDistance, rolled);
     cx.working().step(RULE, say!("{} can charge {}", fighter.id, most));
     if moved.is_some() {
@@ -61,8 +73,7 @@ pub fn charge(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, targets: &[Unit
     let mut sequel = Sequel::Closed;
     if short_by > 0 {
         cx.working().step(RULE, say!("the charge stops short of {}", first.id));
-        let reaches =
-            fighter.guns.iter().any(|gun| scene.fighting(Some(gun.weapon)).has(cx, Value::Reaches));
+        let reaches = fight::can_reach(game, cx, fighter);
         let finishes = short_by <= Inches::whole(1).0 && cx.is(first.down);
         sequel = if reaches || finishes { Sequel::Closed } else { Sequel::None };
     }
@@ -100,8 +111,7 @@ fn is_stopped(cx: &mut Cx, scene: &Scene, targets: &[UnitId]) -> Flow<bool> {
             cx.faults().breach(rule.id, say!("{} can't move", scene.own.unit))?;
         }
         // The distance may have been rolled for first.
-        cx.rolls().allow(keys::D3.by(RULE));
-        cx.rolls().allow(keys::ROLL.by(RULE));
+        allow_the_die(cx);
         activation::end_early(scene.game, cx);
         return Ok(true);
     }

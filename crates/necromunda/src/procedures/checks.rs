@@ -1,7 +1,8 @@
 //! Tests against a characteristic.
 
-use provost_engine::{Ask, Key};
+use provost_engine::{Ask, Bearing, Key, Muster};
 
+use crate::fighter::{card, rules_with_a_say};
 use crate::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -104,7 +105,74 @@ pub fn passes(
             }
         },
     );
-    Ok(total >= need || test == Test::Cool && scene.happen(cx, Moment::FailsCool)?.passes)
+    Ok(total >= need
+        || test == Test::Cool
+            && (scene.happen(cx, Moment::FailsCool)?.passes || is_steadied(cx, scene)?))
+}
+
+/// Lets each friend try to pass a failed Cool test instead, those who have dice first.
+fn is_steadied(cx: &mut Cx, scene: &Scene) -> Flow<bool> {
+    let (game, fighter, muster) = (scene.game, scene.fighter(), cx.muster);
+    if !cx.awaits(Moment::FriendFailsCool, fighter.id) {
+        return Ok(false);
+    }
+    let awaits = |friend: &&Fighter| {
+        card(muster, friend.id).any(|line| line.awaits(Moment::FriendFailsCool))
+    };
+    let dice = |friend: &Fighter| keys::LEADERSHIP.by("").about(friend.id, false);
+    let mut friends: Vec<&Fighter> = game.friends(fighter).filter(awaits).collect();
+    friends.sort_by_key(|friend| cx.facts().pool_size(dice(friend)).is_none());
+    let mut has_passed = false;
+    for friend in friends {
+        if has_passed {
+            cx.rolls().allow(dice(friend));
+        } else {
+            let scene = game.scene(friend).against(Some(fighter.id));
+            has_passed = scene.happen(cx, Moment::FriendFailsCool)?.passes;
+        }
+    }
+    Ok(has_passed)
+}
+
+pub fn on_toughness(cx: &mut Cx, scene: &Scene, held: Held) -> Flow<bool> {
+    cx.involve(Bearing::CHECKS);
+    let toughness = scene.toughness(cx, held.id)?.min(6) as u8;
+    let ask = cx.dice_of(held, scene.own.unit);
+    Ok(cx.rolls().die(ask, Cuts::NONE.at(toughness + 1))? <= toughness)
+}
+
+/// A test that a fighter's rule may call for where it can change nothing that Provost tracks.
+pub struct IdleTest {
+    unit: UnitId,
+    rule: Held,
+    key: &'static Key,
+    permission: Value,
+}
+
+impl IdleTest {
+    pub fn all(muster: &Muster) -> Vec<IdleTest> {
+        let mut all = Vec::new();
+        for (key, permission) in
+            [(&keys::COOL, Value::IdleCool), (&keys::LEADERSHIP, Value::IdleLeadership)]
+        {
+            for unit in muster.units().filter(|_| muster.could_change(permission)) {
+                let rules = rules_with_a_say(muster, unit, permission).into_iter();
+                all.extend(rules.map(|rule| IdleTest { unit, rule, key, permission }));
+            }
+        }
+        all
+    }
+}
+
+/// Accepts such dice, once the action has taken all that it needs.
+pub fn allow_idle_tests(game: &Necromunda, cx: &mut Cx) {
+    for &IdleTest { unit, rule, key, permission } in &game.idle_tests {
+        for ask in [key.by(rule.id).about(unit, true).anywhere(), cx.dice_of(rule, unit)] {
+            if cx.facts().pools_left(ask) > 0 && game.scene(&game[unit]).has(cx, permission) {
+                while cx.rolls().allow(ask) {}
+            }
+        }
+    }
 }
 
 /// An Initiative test that a core step calls for.

@@ -1,6 +1,7 @@
 //! Finishing off a Seriously Injured enemy.
 
 use super::activation::{self, Cost, Kind, Sequel};
+use super::injury;
 use crate::prelude::*;
 
 pub const RULE: RuleId = "necromunda.coup-de-grace";
@@ -38,9 +39,7 @@ pub fn finish(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, victim: &Fighte
             .breach(RULE, say!("{} has to be within 1\" and in {}'s arc", victim.id, fighter.id))?;
     }
     cx.declared()?;
-    game.remove(cx, victim);
-    cx.working().step(RULE, say!("{} goes Out of Action", victim.id));
-    Ok(())
+    injury::take_out(game, cx, victim, RULE)
 }
 
 pub fn was_free(game: &Necromunda, cx: &mut Cx) -> bool {

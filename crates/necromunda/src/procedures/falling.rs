@@ -19,18 +19,27 @@ pub fn fall(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, height: Inches) -
     cx.declared()?;
     let scene = game.scene(fighter).when(Moment::Falling);
     let inches = scene.value(cx, Value::FallHeight, height.rounded_up());
-    let Some([strength, piercing, damage]) = chart(cx, inches) else {
+    let may_pin = if let Some([strength, piercing, damage]) = chart(cx, inches) {
+        cx.working().step(
+            RULE,
+            say!(
+                "a fall of {} is Strength {}, AP {}, Damage {}",
+                height,
+                strength,
+                piercing,
+                damage
+            ),
+        );
+        game.disengage(cx, fighter);
+        let arm = Arm::plain("the fall", Strength::Fixed(strength), piercing, damage.max(0));
+        hits::resolve(cx, &Strike::hazard(game, fighter, &arm), &[0])?;
+        true
+    } else {
         cx.working().step(RULE, say!("a fall of {} does no harm", height));
-        return Ok(());
+        // A rule that tests to stay standing can be read as testing after any fall.
+        cx.would_answer(Moment::AboutToBePinned, &scene.situation()) && cx.forks().option(2) == 1
     };
-    cx.working().step(
-        RULE,
-        say!("a fall of {} is Strength {}, AP {}, Damage {}", height, strength, piercing, damage),
-    );
-    game.disengage(cx, fighter);
-    let arm = Arm::plain("the fall", Strength::Fixed(strength), piercing, damage.max(0));
-    hits::resolve(cx, &Strike::hazard(game, fighter, &arm), &[0])?;
-    if !fighter.is_casualty(cx) && !scene.happen(cx, Moment::AboutToBePinned)?.avoids {
+    if may_pin && !fighter.is_casualty(cx) && !scene.happen(cx, Moment::AboutToBePinned)?.avoids {
         put_status(cx, fighter.pinned, true);
     }
     Ok(())

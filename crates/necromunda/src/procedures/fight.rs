@@ -1,14 +1,17 @@
 //! Close combat attacks and reaction attacks.
 
-use crate::profile::Range;
-use provost_engine::WeaponId;
+use std::ops::RangeInclusive;
+
 use provost_engine::terms::Moments;
+use provost_engine::{Ask, Reroll, Rerolled, WeaponId};
 
 use super::activation::{self, Cost, Kind, Sequel};
 use super::{ammo, attack_dice, checks, darkness, hits, interrupts, parry, targeting, wounding};
 use crate::fighter::{Combat, MOST_MISSES, mark};
 use crate::native;
 use crate::prelude::*;
+use crate::profile::Range;
+use crate::vocabulary::Quantity;
 
 pub const RULE: RuleId = "necromunda.close-combat";
 
@@ -43,7 +46,8 @@ impl Bout {
 
 /// Whether a rule may ask how many attacks missed a fighter.
 pub fn counts_misses(cx: &Cx, unit: UnitId) -> bool {
-    cx.muster.could_change_for(unit, None, Value::AttackDice)
+    cx.muster.could_read(Quantity::Missed)
+        && cx.muster.could_change_for(unit, None, Value::AttackDice)
 }
 
 pub fn arm_of<'a>(game: &'a Necromunda, group: &Attacks) -> &'a Arm {
@@ -199,12 +203,14 @@ fn check_target(cx: &mut Cx, scene: &Scene, group: &Attacks, reaction: bool) -> 
     if facts::is_denied(cx, &keys::ARC, (target.id, true), RULE) {
         cx.faults().breach(RULE, say!("{} is outside {}'s vision arc", target.id, attacker.id))?;
     }
-    let may_have_left =
-        reaction && (game.is_acting(cx, target) || target.is_marked(cx, Combat::Withdrew));
+    let answers_a_lunge = reaction && attacker.is_marked(cx, Combat::Reached);
+    let may_have_left = reaction
+        && !answers_a_lunge
+        && (game.is_acting(cx, target) || target.is_marked(cx, Combat::Withdrew));
     if cx.is(contact) || arm.blank || cx.is(target.out) || may_have_left {
         return Ok(());
     }
-    if let Some(held) = scene.given(cx, Value::Reaches).filter(|_| !reaction) {
+    if let Some(held) = scene.given(cx, Value::Reaches).filter(|_| !reaction || answers_a_lunge) {
         let reach = arm.inches(cx, true, scene, held.id)?;
         if let Some((range, reach)) =
             facts::range(cx, attacker, (target, true), held.id)?.zip(reach)
@@ -214,6 +220,9 @@ fn check_target(cx: &mut Cx, scene: &Scene, group: &Attacks, reaction: bool) -> 
                 .breach(held.id, say!("{} reaches {}, not {}", arm.name, reach, range.inches))?;
         }
         cx.working().fired(held.id, say!("{} strikes from beyond base contact", arm.name));
+        if !reaction && can_reach(game, cx, target) {
+            mark(cx, target.combat, Combat::MayReact as i32 | Combat::Reached as i32);
+        }
         return Ok(());
     }
     let unnamed = cx.is(target.engaged) && game.opponents(cx, attacker).is_empty();
@@ -227,6 +236,12 @@ fn check_target(cx: &mut Cx, scene: &Scene, group: &Attacks, reaction: bool) -> 
         mark(cx, target.combat, if reaction { 0 } else { Combat::MayReact as i32 });
     }
     Ok(())
+}
+
+/// Whether a fighter has a weapon that fights past base contact.
+pub fn can_reach(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> bool {
+    let scene = game.scene(fighter);
+    fighter.guns.iter().any(|gun| scene.fighting(Some(gun.weapon)).has(cx, Value::Reaches))
 }
 
 fn own_modifier(cx: &mut Cx, scene: &Scene) -> i32 {
@@ -316,6 +331,25 @@ fn support(cx: &mut Cx, scene: &Scene, target: &Fighter) -> i32 {
     assists - interference
 }
 
+/// Tells the attacker's re-rolls from the defender's parries, which are only ever of hits.
+fn rerolls_a_miss(
+    cx: &mut Cx,
+    ask: Ask,
+    own: Option<Reroll>,
+    (need, parries): (u8, i32),
+) -> Flow<bool> {
+    let count = |faces: RangeInclusive<u8>| {
+        cx.facts().rerolled_faces(ask).filter(|face| faces.contains(face)).count() as i32
+    };
+    let (misses, hits) = (count(1..=need - 1), count(need..=6));
+    if own.is_some_and(|own| {
+        own.is_single && misses > 1 || own.which == Rerolled::Failed && hits > parries
+    }) {
+        cx.faults().breach(RULE, say!("no rule allows so many of these dice to be re-rolled"))?;
+    }
+    Ok(misses > 0)
+}
+
 /// Gives the number of dice that failed to hit.
 fn attack(
     cx: &mut Cx,
@@ -340,8 +374,9 @@ fn attack(
         cx.forks().ask_the_table(ask, parry::Parries { dice, need, parries }.clue())?;
     }
     let reroll = scene.reroll(cx, Value::HitDice);
-    // With parries too, it isn't known whose a re-roll was.
-    let is_rerolled = reroll.is_some() && parries == 0 && cx.facts().is_rerolled(ask);
+    let is_rerolled = reroll.is_some()
+        && cx.facts().is_rerolled(ask)
+        && (parries == 0 || rerolls_a_miss(cx, ask, reroll, (need, parries))?);
     ask = match reroll {
         None => ask.rerolling(parries, Some(true)),
         Some(_) if parries == 0 => ask.rerolled(reroll),

@@ -3,11 +3,11 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use provost_engine::terms::Moments;
-use provost_engine::{Ask, Key, Rolled, Trigger};
+use provost_engine::{Ask, Bearing, Key, Rolled, Trigger};
 use smallvec::SmallVec;
 
 use super::shoot::{Share, Shot};
-use super::wounding;
+use super::{saves, wounding};
 use crate::prelude::*;
 use crate::profile::Strength;
 use crate::vocabulary::Natural;
@@ -70,6 +70,8 @@ pub struct Blow {
     pub wounds: Wounds,
     pub armour_saves: bool,
     pub field_saves: bool,
+    /// Whether a field has failed against the hit, which leaves its wounds no save.
+    pub is_past_saving: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -217,6 +219,7 @@ impl Blow {
             wounds: Wounds::ByStrength,
             armour_saves: true,
             field_saves: true,
+            is_past_saving: false,
         };
         blank.reckon(cx, strike)
     }
@@ -270,6 +273,9 @@ pub fn resolve(cx: &mut Cx, strike: &Strike, faces: &[u8]) -> Flow<i32> {
         cx.rolls().allow_section();
         return Ok(0);
     }
+    if strike.attacker.is_none() {
+        cx.involve(Bearing::SHOT);
+    }
     facts::check_facing(cx, strike, wounding::RULE)?;
     let strike = &Strike { hits: faces.len(), ..*strike };
     let blows = faces
@@ -308,6 +314,10 @@ fn land(cx: &mut Cx, strike: &Strike, blows: &mut Vec<Blow>) -> Flow<i32> {
             }
         }
         blows.retain(|blow| !dropped.contains(&blow.nth));
+    }
+    // The rules don't say whether a hit Pins before a field is rolled for it.
+    if saves::on_being_hit(cx, strike, blows)? && cx.forks().option(2) == 1 {
+        pin(cx, strike)?;
     }
     for scene in blows.iter().filter_map(|blow| strike.sides(blow).0) {
         scene.happen(cx, Moment::Hits)?;

@@ -189,12 +189,15 @@ pub fn suffer(game: &Necromunda, cx: &mut Cx, victim: &Fighter, injury: Injury) 
         }
         Injury::Serious if cx.reading(Value::SeriousAddsNoFlesh) => {}
         Injury::Serious => flesh_wound(game, cx, victim)?,
-        Injury::Out => {
-            game.remove(cx, victim);
-            cx.working().step(RULE, say!("{} goes Out of Action", victim.id));
-        }
+        Injury::Out => take_out(game, cx, victim, RULE)?,
     }
     Ok(())
+}
+
+pub fn take_out(game: &Necromunda, cx: &mut Cx, victim: &Fighter, rule: RuleId) -> Flow {
+    game.remove(cx, victim);
+    cx.working().step(rule, say!("{} goes Out of Action", victim.id));
+    game.scene(victim).happen(cx, Moment::GoesOut).map(drop)
 }
 
 pub fn flesh_wound(game: &Necromunda, cx: &mut Cx, victim: &Fighter) -> Flow {

@@ -62,11 +62,15 @@ pub fn declare(cx: &mut Cx, scene: &Scene, kind: Kind, cost: Cost) -> Flow<Optio
         Some(_) if scene.has(cx, Value::AnswersAnAttack) => {}
         Some(enemy) => {
             // The enemy's action has been declared, though its line is yet to come.
-            if !game.is_acting(cx, enemy) {
+            if activation::would_begin(game, cx, enemy) {
                 activation::begin(game, cx, enemy)?;
             }
             if scene.has(cx, Value::AnswersACharge) {
                 commit_to_a_charge(cx, &game.scene(enemy), held)?;
+            } else if kind == Kind::Shoot && has_finished(cx, &game.scene(enemy)) {
+                let why =
+                    say!("{} answers an action, and {} has none left", held.printed, enemy.id);
+                cx.faults().repeated(held.id, why)?;
             }
         }
     }
@@ -75,6 +79,18 @@ pub fn declare(cx: &mut Cx, scene: &Scene, kind: Kind, cost: Cost) -> Flow<Optio
     }
     activation::check_status(cx, scene, kind)?;
     Ok(Some(held))
+}
+
+/// Whether the acting fighter can declare nothing more. One who is Engaged may have free actions,
+/// and several may fire together at one whose activation is cut short.
+fn has_finished(cx: &mut Cx, scene: &Scene) -> bool {
+    let (game, fighter) = (scene.game, scene.fighter());
+    let used = cx.get(game.turn.actions);
+    used >= scene.value(cx, Value::Actions, 2)
+        && !(game.is_cut_short(cx) && fighter.is_prone(cx))
+        && game.sequel(cx) == Sequel::None
+        && !game.is_engaged(cx, fighter)
+        && !scene.has(cx, Value::OwnActionIsFree)
 }
 
 fn commit_to_a_charge(cx: &mut Cx, enemy: &Scene, rule: Held) -> Flow {
@@ -107,7 +123,7 @@ pub fn settle(game: &Necromunda, cx: &mut Cx, shooter: &Fighter) {
 
 #[test]
 fn an_order_that_cannot_be_worked_out_may_have_been_given() {
-    let order = "amend kade: add Overseer, Ld *\nround 1";
+    let order = "game necromunda-2023\namend kade: add Overseer, Ld *\nround 1";
     let given = "use kade overseer on mog # unchecked";
     play(&format!("{order}\nmove mog\nmove grim\n{given}\nmove mog # unchecked"));
     let moves = "move mog\nmove mog\nmove mog # unchecked\nmove mog";

@@ -9,6 +9,7 @@ pub mod charge;
 pub mod checks;
 pub mod coup;
 pub mod darkness;
+pub mod dazzling;
 pub mod falling;
 pub mod fight;
 pub mod group;

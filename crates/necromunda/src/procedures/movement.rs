@@ -1,5 +1,6 @@
 //! The actions that move a fighter or change its stance.
 
+use provost_engine::terms::Moments;
 use provost_engine::{Ask, TO};
 
 use super::activation::{self, Cost, Kind, Sequel};
@@ -209,7 +210,10 @@ pub fn stand(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
 
 /// An action on a door, terminal, duct or casket, of which only the cost is checked.
 pub fn operate(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, cost: Cost) -> Flow {
-    activation::spend(cx, &game.scene(fighter), Kind::Operate, cost)?;
+    let moments = Moments::NONE
+        .and_if(cost == Cost::Simple, Moment::OperatingSimple)
+        .and_if(cost == Cost::Basic, Moment::OperatingBasic);
+    activation::spend(cx, &game.scene(fighter).during(moments), Kind::Operate, cost)?;
     // A duct takes a fighter any distance.
     paths::arrive(cx, fighter)?;
     cx.rolls().allow_section();

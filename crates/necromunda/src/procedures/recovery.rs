@@ -17,7 +17,8 @@ pub fn recover(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     }
     mark(cx, fighter.done, Done::Recovery as i32);
     let scene = game.scene(fighter).when(Moment::Recovering);
-    let help = match facts::listed(cx, keys::ASSIST.by(RULE)).as_deref() {
+    let helpers = facts::listed(cx, keys::ASSIST.by(RULE));
+    let help = match helpers.as_deref() {
         None if cx.is_complete() => 0,
         None => unlogged_help(game, cx, fighter),
         Some([]) => 0,
@@ -26,10 +27,16 @@ pub fn recover(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> Flow {
     };
     cx.declared()?;
     let dice = scene.settle(cx, Moment::AboutToRecover, 1)?.max(1) + help;
-    let ask = keys::INJURY
-        .by(RULE)
-        .about(fighter.id, true)
-        .rerolled(scene.reroll(cx, Value::RecoveryRoll));
+    let may_have_helped = |friend: &&Fighter| {
+        help > 0 && helpers.as_ref().is_none_or(|named| named.contains(&friend.id))
+    };
+    let helping = game
+        .friends(fighter)
+        .filter(may_have_helped)
+        .map(|helper| assisting(game, helper, fighter));
+    let reroll =
+        [scene].into_iter().chain(helping).find_map(|scene| scene.reroll(cx, Value::RecoveryRoll));
+    let ask = keys::INJURY.by(RULE).about(fighter.id, true).rerolled(reroll);
     let results = injury::roll(cx, ask, dice)?;
     let mut kept = [injury::keep_one(cx, results)];
     injury::shrug_off(cx, &scene, &mut kept)?;

@@ -23,7 +23,8 @@ pub fn throw(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, rule: RuleId) ->
     let impact = Arm::plain("the impact", Strength::Fixed(3), 0, 1);
     for victim in [fighter.id].into_iter().chain(struck).map(|unit| &game[unit]) {
         targeting::check_present(cx, victim, rule)?;
-        if game.is_active(cx, victim) {
+        let scene = game.scene(victim).when(Moment::Attacked);
+        if game.is_active(cx, victim) && scene.denied(cx, Value::BePinned).is_none() {
             put_status(cx, victim.pinned, true);
         }
         if is_stopped {
@@ -40,12 +41,7 @@ pub fn throw(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, rule: RuleId) ->
 
 /// Moves a fighter once in an action, however many hits set its field off.
 pub fn displace(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, rule: RuleId) -> Flow {
-    let mut is_first = false;
-    cx.forks().once(("displaced", fighter.id), |_| {
-        is_first = true;
-        0
-    });
-    if !is_first {
+    if !facts::is_first_time(cx, ("displaced", fighter.id)) {
         return Ok(());
     }
     cx.rolls().allow(keys::SCATTER.by(rule).about(fighter.id, true));

@@ -52,12 +52,8 @@ pub fn roll(cx: &mut Cx, strike: &Strike, blows: &[Blow]) -> Flow<bool> {
             any_unsaved |= inflict(cx, strike, (&wounds, shelter), &mut injuries, rest)?;
         }
     }
-    // A field's own text has it rolled for a hit, and so perhaps for one that fails to wound.
-    let is_early =
-        shelter.is_none() && cx.muster.could_change_for(strike.victim.id, None, Value::FieldSave);
-    let saves = (strike.ask(&keys::SAVE, saves::RULE), if is_early { hits } else { left.len() });
-    for (ask, spare) in [(ask, left.len()), saves] {
-        cx.rolls().close(Stream::new(ask, 0, true), spare as i32);
+    for ask in [ask, strike.ask(&keys::SAVE, saves::RULE)] {
+        cx.rolls().close(Stream::new(ask, 0, true), left.len() as i32);
     }
     injuries.spare(left);
     injuries.close(cx)?;

@@ -45,6 +45,9 @@ terms! {
         DropsItsGuard ["is disarmed in this combat"] "It is disarmed for this activation." = ();
         IsEntangled ["is entangled"] "It is entangled for this activation." = ();
         CatchesFire ["catches fire"] "It is on fire." = ();
+        Dazzles ["dazzles those within #"]
+            "Each other fighter who is shown to be this near passes an Initiative test, or is Blind." = ();
+        MarksWeapon ["marks its weapon"] "The weapon in use is marked for the battle." = ();
         OwesNerve ["owes a Nerve test"] "It has to take a Nerve test." = ();
     }
 }

@@ -27,6 +27,8 @@ terms! {
         Aimed ["aimed"] "It has made an Aim action in this activation." = Seen;
         Moved ["moved"] "It has made a Move action in this activation." = Seen;
         MovedTwice ["moved twice"] "It has made two Move actions in this activation." = Seen;
+        FiredDouble ["spent both actions on a shot"]
+            "Its activation so far is one Shoot action that was Double." = Seen;
         MadeACharge ["made a charge"] "It has made a Charge action in this activation." = Seen;
         Unanswered ["yet to face a reaction"] "No enemy has reacted in this activation." = Seen;
         Stationary ["stationary"] "It has made no action that moves it in this activation." = Seen;
@@ -55,10 +57,14 @@ terms! {
         Fitted ["fitted"]
             "The weapon has this rule, or may be the one that its bearer's accessory is on."
             = Seen;
+        WeaponMarked ["using a marked weapon"]
+            "A rule has marked the weapon, or both of a pair that have this rule." = Seen;
         Unamended ["unamended"]
             "Its characteristics leave out its lasting injuries, as `card:` says." = Seen;
         Within ["within #"]
             "The other fighter is this near, which is taken on trust unless the log shows." = Seen;
+        Nearby ["near the other by #"]
+            "It is this near to the other fighter, as `within:` or a distance has to show." = Seen;
         ClearOfEnemies ["clear of enemies by #"]
             "No enemy is nearer than this, which is taken on trust in the same way." = Seen;
         InSight ["in sight"] "The other fighter can see it, which is taken on trust too." = Seen;
@@ -78,6 +84,8 @@ terms! {
             "It rolls 2D6, logged as `willpower:`." = Rolled;
         PassesIntelligence ["passes an Intelligence test"]
             "It rolls 2D6, logged as `intelligence:`." = Rolled;
+        PassesToughness ["passes a Toughness test"]
+            "It rolls its Toughness or less on a D6, under the rule's name." = Rolled;
         TriesInitiative ["passes an optional Initiative test"]
             "As an Initiative test, if the log has its die." = Rolled;
         TriesWillpower ["passes an optional Willpower test"]
@@ -100,6 +108,11 @@ terms! {
         Cool ["Cl", "Cool"] "Its printed Cool." = ();
         Willpower ["Wil", "Willpower"] "Its printed Willpower." = ();
         Intelligence ["Int", "Intelligence"] "Its printed Intelligence." = ();
+        CurrentMovement ["current M"] "Its Movement as the rules leave it, in whole inches." = ();
+        CurrentStrength ["current S"] "Its Strength as the rules leave it." = ();
+        CurrentToughness ["current T"] "Its Toughness as the rules and its Flesh Wounds leave it." = ();
+        CurrentCool ["current Cl"] "Its Cool as the rules leave it." = ();
+        CurrentIntelligence ["current Int"] "Its Intelligence as the rules leave it." = ();
         Wounds ["Wounds left", "W"] "The Wounds that it has left." = ();
         Flesh ["Flesh Wounds"] "Its Flesh Wounds." = ();
         Piercing ["AP"] "The printed AP of the attack." = ();
@@ -107,6 +120,7 @@ terms! {
         Missed ["attacks that missed it"]
             "The attack dice of the last Fight against it that didn't hit." = ();
         Armed ["weapons with this rule"] "The weapons that it carries which have the rule." = ();
+        Listed ["times listed"] "How often the rule is written on the fighter." = ();
         Round ["round"] "The number of the round, or 0 if the log gives none." = ();
     }
 }

@@ -42,6 +42,12 @@ terms! {
         Consolidating ["consolidating"] "It is moving on from a fight that it won."
             = doing(B::FLEEING);
         Standing ["standing up"] "It is making a Stand Up action." = doing(B::MOVING);
+        OperatingSimple ["making a Simple scenery action"] "It is opening a door or carrying a casket."
+            = doing(B::MOVING);
+        OperatingBasic ["making a Basic scenery action"]
+            "It is forcing a door, using a terminal or opening a casket." = doing(B::MOVING);
+        Dazzled ["being dazzled"] "It is testing against a burst of light that is no weapon's."
+            = doing(ATTACKING.and(ATTACKED));
         Aiming ["aiming"] "It is making an Aim action." = doing(B::SHOOTING);
         Reloading ["reloading"] "It is making a Reload action." = doing(B::SHOOTING);
         Falling ["falling"] "It is falling from a height." = doing(B::MOVING.and(B::SHOT));
@@ -82,7 +88,7 @@ terms! {
             = MomentKind::event(Defender, ATTACKED);
         SaveDue ["after a save is due"] "The score of its save against one wound has been worked out."
             = MomentKind::event(Defender, ATTACKED);
-        FieldSaves ["after a field save"] "Its field has stopped a wound."
+        FieldSaves ["after a field save"] "Its field has stopped a hit or a wound."
             = MomentKind::event(Defender, ATTACKED);
         Unsaved ["after an unsaved wound"] "One of its wounds has gone unsaved."
             = MomentKind::event(Attacker, ATTACKING);
@@ -94,11 +100,16 @@ terms! {
             = MomentKind::event(Attacker, ATTACKING);
         AfterBeingHit ["after being hit"] "One weapon's hits on it are resolved."
             = MomentKind::event(Defender, ATTACKED);
+        GoesOut ["after going Out of Action"] "An injury or a Coup de Grace has removed it."
+            = MomentKind::event(Either, ATTACKED.and(B::CHECKS));
         ShrugsOff ["after shrugging off an injury"] "A grave result has counted as a Flesh Wound."
             = MomentKind::event(Either, ATTACKED.and(B::CHECKS));
         Upkeep ["rolling for upkeep"] "The End phase starts, and its `upkeep` line is played."
             = MomentKind::event(Either, B::CHECKS);
         FailsCool ["after failing a Cool test"] "It has failed a Cool test of any kind."
+            = MomentKind::event(Either, B::CHECKS);
+        FriendFailsCool ["after a friend fails a Cool test"]
+            "The other fighter has failed a Cool test, and no friend has yet passed it instead."
             = MomentKind::event(Either, B::CHECKS);
         AfterNerve ["after a Nerve test"] "It has taken a Nerve test."
             = MomentKind::event(Either, B::CHECKS);

@@ -59,6 +59,10 @@ terms! {
             "The dice of a Willpower test." = own(Reroll, B::ANYTHING);
         IntelligenceDice ["Intelligence test", "Intelligence check"]
             "The dice of an Intelligence test." = own(Reroll, B::ANYTHING);
+        IdleCool ["log a Cool test"]
+            "Writing down a Cool test that decides nothing." = own(Permission, B::NOTHING);
+        IdleLeadership ["log a Leadership test"]
+            "Writing down a Leadership test that decides nothing." = own(Permission, B::NOTHING);
         KeepsItsNerve ["keeps its nerve", "passes Nerve tests"]
             "It passes a Nerve test with no roll." = own(Property, B::CHECKS);
         NerveRange ["Nerve range"]
@@ -109,6 +113,8 @@ terms! {
             "The enemy whom it interrupts has to have declared a charge." = own(Property, B::SHOOTING);
         ReplacesFight ["is free after a charge"]
             "The rule's own action may take the place of a charge's Fight." = own(Property, B::ACTING);
+        OwnActionIsFree ["its own action is free"]
+            "The rule's own action uses up neither of its two." = own(Property, B::ACTING);
         GroupSize ["group size"]
             "The friends that it can activate along with itself." = own(More, B::ACTING);
         GroupRange ["group range"] "How near those friends have to be." = own(More, B::ACTING);
@@ -120,6 +126,7 @@ terms! {
             "How far a charge goes, after its die." = own(More, B::CHARGING);
         DistanceDice ["distance roll", "charge roll"]
             "The dice for a charge, a retreat or a run for cover." = own(Reroll, MOVES);
+        RollForCharge ["roll for its charge"] "Adding a D3 to a charge." = own(Permission, B::CHARGING);
         RunAndGun ["run and gun"]
             "Moving twice M and then shooting, as one Double action."
             = own(Permission, B::MOVING.and(B::SHOOTING));
@@ -142,6 +149,8 @@ terms! {
             "The weapon makes one more attack, besides those of two others." = attack(Property);
         Paired ["counts as two weapons"]
             "The weapon gives the attack for a second weapon by itself." = attack(Property);
+        BeFitted ["be fitted"]
+            "This accessory's being on the weapon, which `fitted` asks." = attack(Permission);
         ShortRange ["Short range"] "The weapon's Short range." = attack(More);
         LongRange ["Long range", "range"] "The weapon's Long range." = attack(More);
         ShortAccuracy ["Short accuracy"]
@@ -281,6 +290,9 @@ terms! {
             "Its armour save, after AP and every modifier." = defence(Score);
         FieldSave ["field save"]
             "A save that nothing modifies, taken when it is the better." = defence(Score);
+        WearsAField ["wears a field"]
+            "Its field save may be rolled as it is hit, and its player picks between that and armour."
+            = defence(Property);
         FieldDice ["field dice"]
             "The dice of one field save, of which the worst counts." = defence(Less).between(1, 3);
         SaveDice ["save", "save roll", "armour save"] "The dice to save." = defence(Reroll);

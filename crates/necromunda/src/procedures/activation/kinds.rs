@@ -54,6 +54,8 @@ pub enum Kind {
     RunAndGun,
     /// A Move that follows another.
     SecondMove,
+    /// A Shoot action that took both actions.
+    DoubleShot,
     /// An action that a rule gives, which says itself who may make it.
     Special,
 }
@@ -82,7 +84,7 @@ impl Kind {
             Kind::RunForCover => ("run for cover", &[Active, Engaged, Pinned, Down]),
             Kind::Retreat => ("retreat", &[Engaged]),
             Kind::Aim => ("aim", &[Active]),
-            Kind::Shoot => ("shoot", &[Active]),
+            Kind::Shoot | Kind::DoubleShot => ("shoot", &[Active]),
             Kind::BlindFire => ("fire blind", &[Pinned]),
             Kind::Reload => ("reload", &[Active, Pinned]),
             Kind::Stand => ("stand up", &[Pinned]),
