@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use provost_engine::study::{self, Chronicle};
-use provost_engine::{Key, Problem, Replay, Ruleset, Watch, has_key, key};
+use provost_engine::{ArmySheets, Key, Problem, Replay, Ruleset, Watch, has_key, key};
 use provost_log::{Log, Signature, StateMark};
 
 use crate::authority::{Authority, Counted};
@@ -115,6 +115,11 @@ impl Game {
 
     pub fn replay(&self, watch: &Watch) -> Result<Replay, Refusal> {
         self.study(|log| provost_engine::replay(log, &self.ruleset, watch))
+    }
+
+    /// Its armies as a ruleset of its game leaves them.
+    pub fn army_sheets(&self, ruleset: &Ruleset) -> ArmySheets {
+        provost_engine::army_sheets(self.counted_log(), ruleset)
     }
 
     /// The detail that a word stands for: one of the game's, or the dice of a rule in a replay.

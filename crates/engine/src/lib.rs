@@ -40,6 +40,7 @@ pub use claim::Claim;
 pub use evidence::Value;
 pub use game::{Game, GameDoc};
 pub use judge::Reference;
+pub use muster::{ArmySheet, ArmySheets, SheetEntry, UnitSheet, army_sheets};
 pub use muster::{
     Family, FamilyId, Group, KindId, ModelId, Muster, NameId, Player, PlayerId, Possible, Profile,
     Rules, Unit, UnitId, Weapon, WeaponId, ruleset_of,

@@ -2,6 +2,7 @@
 
 use crate::schema::Key;
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
 
 use provost_log::Limit;
@@ -77,6 +78,18 @@ impl Change {
     /// The key of the rule that it adds or removes.
     pub fn rule(&self) -> Option<String> {
         [ADD, REMOVE].contains(&&*self.stat).then(|| key(unbracketed(&self.value)))
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Change { of, printed, stat, value } = self;
+        write!(f, "the {} \"{printed}\" ", of.word())?;
+        match &**stat {
+            ADD => write!(f, "gains {value}"),
+            REMOVE => write!(f, "loses {value}"),
+            _ => write!(f, "has {stat} {value}"),
+        }
     }
 }
 
@@ -448,14 +461,7 @@ impl Ruleset {
                 found.push(format!("{name} is {value}, not {usual}"));
             }
         }
-        for Change { of, printed, stat, value } in &self.changes {
-            let change = match &**stat {
-                ADD => format!("gains {value}"),
-                REMOVE => format!("loses {value}"),
-                _ => format!("has {stat} {value}"),
-            };
-            found.push(format!("the {} \"{printed}\" {change}", of.word()));
-        }
+        found.extend(self.changes.iter().map(Change::to_string));
         found.extend(self.ignored.iter().map(|name| format!("\"{name}\" is ignored")));
         found
     }

@@ -84,6 +84,7 @@ impl Muster {
                 }
                 _ => continue,
             };
+            self.idle_changes.push(change.to_string());
             if self.warnings.last() != Some(&warning) {
                 self.warnings.push(warning);
             }

@@ -9,6 +9,7 @@ mod misspelt;
 mod names;
 mod read;
 mod rules;
+mod sheet;
 mod standing;
 mod units;
 
@@ -32,6 +33,7 @@ use crate::schema::Clause;
 pub(crate) use influences::{Influence, Influences};
 pub(crate) use names::{Names, family_of};
 pub use rules::ruleset_of;
+pub use sheet::{ArmySheet, ArmySheets, SheetEntry, UnitSheet, army_sheets};
 pub use standing::Possible;
 
 macro_rules! ids {
@@ -235,6 +237,8 @@ pub struct Muster {
     pub(crate) unknown_rules: Vec<UnknownRule>,
     /// The line and the words of each `amend`.
     pub(crate) amendments: Vec<(u32, String)>,
+    /// The ruleset's changes to profiles that changed nothing, in words.
+    idle_changes: Vec<String>,
     /// Worked out on first use, which is after the game has added its own.
     influences: OnceCell<Influences>,
     pub(crate) warnings: Vec<String>,

@@ -93,6 +93,7 @@ impl Muster {
             known_rules: Vec::new(),
             unknown_rules: Vec::new(),
             amendments: Vec::new(),
+            idle_changes: Vec::new(),
             influences: Default::default(),
             warnings: Vec::new(),
             texts: vec![String::new()],
