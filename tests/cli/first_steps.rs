@@ -104,7 +104,9 @@ fn every_command_ends_quietly_on_a_closed_pipe() {
         sign a.replay --key key --as kit, record b.replay, compare a.game a.replay, rules, \
         import list.ros, diff a.game --to house.toml, baseline a.game -o base.txt, odds a.game, \
         coverage a.game, minimise dispute.game, luck a.game, simulate fantasy-3.11 --text -o games, \
-        event init cup, event standings event, event publish event -o site --key key, \
+        event init cup, event register cup ada, event register cup bo, event pair cup --save, \
+        event collect cup, event score cup ada 1 bo 2, event award cup painting ada 1 --max 5, \
+        event drop cup bo, event standings event, event publish event -o site --key key, \
         event verify site --signer key.pub, schema verify, completions bash, man";
     for args in all.split(", ") {
         let (reader, writer) = std::io::pipe().unwrap();

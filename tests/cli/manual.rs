@@ -17,9 +17,9 @@ impl Desk {
 }
 
 /// A script, and the lines that it is shown to print.
-struct Example {
-    script: String,
-    shown: Vec<String>,
+pub struct Example {
+    pub script: String,
+    pub shown: Vec<String>,
 }
 
 fn runnable(line: &str) -> String {
@@ -27,7 +27,7 @@ fn runnable(line: &str) -> String {
     if line.starts_with("cargo ") { String::new() } else { line + "\n" }
 }
 
-fn examples(page: &str) -> Vec<Example> {
+pub fn examples(page: &str) -> Vec<Example> {
     let (parts, mut examples) = (page.split("```").collect::<Vec<_>>(), Vec::new());
     for [before, block] in parts.as_chunks().0 {
         let (language, block) = block.split_once('\n').unwrap_or_default();

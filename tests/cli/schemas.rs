@@ -101,6 +101,19 @@ fn events_fit() {
     let all = check(&desk, "event standings", &["event", "event --explain ada"]);
     assert!(all.contains("rematch"));
     check(&desk, "event verify", &["site --signer host.pub", "event --signer host.pub"]);
+    desk.run("seal round2.game -o sent.txt").exits(0);
+    check(&desk, "event collect", &["event sent.txt list.ros", "nowhere"]);
+    desk.run("event score event ada 1 bo 1 --winner bo").exits(0);
+    desk.run("event register event ada --side Loyalist").exits(0);
+    desk.run("event award event painting ada 5 --max 10").exits(0);
+    let all = check(
+        &desk,
+        "event pair",
+        &["event", "event --cut 2 --save", "event --bye ada", "nowhere"],
+    );
+    assert!(all.contains("pairings"));
+    assert!(check(&desk, "event standings", &["event"]).contains("soft.painting"));
+    validator("event")(&toml::from_str(&desk.text("event/event.toml")).unwrap()).unwrap();
 }
 
 #[test]
@@ -140,8 +153,16 @@ fn ruleset_and_event_files_fit_and_bad_ones_do_not() {
     let template = desk.text("cup/event.toml");
     let is_example = |line: &&str| line.starts_with('[') || line.contains(" = ");
     let filled = template.lines().map(|it| it.strip_prefix("# ").filter(is_example).unwrap_or(it));
-    let shown = ["[columns]", "margin = 2001", "[[adjustment]]", "[[exception]]"]
-        .map(|it| format!("name = 'Cup'\n{}", documented("events.md", it)));
+    let shown = [
+        "[columns]",
+        "margin = 2001",
+        "[[adjustment]]",
+        "[[exception]]",
+        "[pairing]",
+        "[[player.replaced]]",
+        "[[correction]]",
+    ]
+    .map(|it| format!("name = 'Cup'\n{}", documented("events.md", it)));
     let own = [Vec::from_iter(filled).join("\n"), desk.text("event/event.toml")];
     own.iter().chain(&shown).for_each(|text| event(&read(text)).unwrap());
     for bad in ["", "name = 'a'\nrank-by = ['luck']", "name = 'a'\nscoring.bye.pts = 1"] {

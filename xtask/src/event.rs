@@ -1,31 +1,68 @@
-//! A large simulated event, for timing `event publish` and `event verify`.
+//! Large simulated events, for timing `event pair`, `event publish` and `event verify`.
 
 use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
 
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
 use provost_log::{Role, SigningKey};
 use rayon::prelude::*;
+
+use crate::bench::Timed;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
 const NAME: &str = "Simulated Open";
+const HEADINGS: &str = "round,player1,score1,player2,score2\n";
 
-/// Simulate an event with every game signed twice, then time publishing and verifying it
+/// The players and rounds of the events that are only rows. The last has the most rows that an event may.
+const SHEETS: [(usize, usize); 3] = [(1_280, 6), (10_000, 6), (10_000, 40)];
+const PAIRED: (usize, usize) = (512, 8);
+
+/// Time pairing a large field, and publishing and verifying simulated events of several sizes
 #[derive(clap::Args)]
 pub struct Event {
-    /// A new folder for the event, its site and the organiser's key
+    /// A new folder for the events, their sites and the organiser's key
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// An even number
+    /// An even number, for the event whose games are all sealed and signed
     #[arg(long, default_value = "128")]
     players: usize,
     #[arg(long, default_value = "6")]
     rounds: usize,
     #[arg(long, default_value = "heresy-3")]
     ruleset: String,
+    /// Measure only these [default: all]
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<Part>,
+    /// The binary to time [default: a release build, which is made first]
+    #[arg(long, value_name = "PATH")]
+    binary: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    Pairing,
+    Rows,
+    Games,
+}
+
+/// What a command took.
+#[derive(Clone, Copy)]
+struct Cost {
+    cpu: f64,
+    timed: Timed,
+}
+
+impl Cost {
+    fn print(self, what: &str) {
+        println!(
+            "| {what} | {:.2} s | {:.2} s | {:.0} MB |",
+            self.cpu, self.timed.seconds, self.timed.megabytes
+        );
+    }
 }
 
 impl Event {
@@ -33,14 +70,109 @@ impl Event {
         if self.players % 2 == 1 || self.rounds >= self.players {
             return Err("the players must be even in number, and more than the rounds".into());
         }
-        crate::tools::run(&mut crate::tools::cargo(
-            "build --quiet --profile quick --package provost",
-        ))?;
+        if self.binary.is_none() {
+            crate::tools::run(&mut crate::tools::cargo(
+                "build --quiet --release --package provost",
+            ))?;
+        }
         fs::create_dir(&self.folder).map_err(|it| format!("{}: {it}", self.folder.display()))?;
-        self.simulate(&self.folder.join("event"))?;
         self.quietly("keygen organiser")?;
-        self.time("event publish event -o site --key organiser")?;
-        self.time("event verify site --signer organiser.pub --strict")
+        println!("| Command | CPU | Wall | Memory |\n|---|--:|--:|--:|");
+        let is_wanted = |part| self.only.is_empty() || self.only.contains(&part);
+        if is_wanted(Part::Pairing) {
+            self.pairing("plain", "", "by default")?;
+            self.pairing(
+                "options",
+                "win-path = true\nopposing-sides = true\nfresh-tables = true",
+                "with every option",
+            )?;
+        }
+        if is_wanted(Part::Rows) {
+            SHEETS.into_iter().try_for_each(|(players, rounds)| self.rows(players, rounds))?;
+        }
+        if is_wanted(Part::Games) {
+            self.games()?;
+        }
+        Ok(())
+    }
+
+    /// The slowest round of an event that Provost pairs, with invented scores.
+    fn pairing(&self, name: &str, options: &str, how: &str) -> Outcome {
+        let (folder, (players, rounds)) = (self.folder.join(name), PAIRED);
+        let player = |at: usize| {
+            format!("[[player]]\nid = 'p{at}'\nside = 's{}'\nclub = 'c{}'\n", at % 2, at / 9)
+        };
+        fs::create_dir(&folder)?;
+        fs::write(
+            folder.join("event.toml"),
+            format!(
+                "name = '{NAME}'\n[pairing]\n{options}\n{}",
+                (0..players).map(player).collect::<String>()
+            ),
+        )?;
+        let (mut sheet, mut costs) = (HEADINGS.to_owned(), Vec::new());
+        for round in 1..=rounds {
+            costs.push(self.cost(&format!("event pair {name} --save"))?);
+            let paired: serde_json::Value =
+                serde_json::from_slice(&self.quietly(&format!("event pair {name} --json"))?)?;
+            for (table, pairing) in
+                paired["pairings"].as_array().ok_or("no pairings")?.iter().enumerate()
+            {
+                sheet += &row(
+                    round,
+                    table,
+                    [0, 1].map(|side| pairing["players"][side].as_str().unwrap_or_default()),
+                );
+            }
+            fs::write(folder.join("results.csv"), &sheet)?;
+        }
+        let slowest = costs
+            .into_iter()
+            .max_by(|one, other| one.cpu.total_cmp(&other.cpu))
+            .ok_or("no round")?;
+        slowest.print(&format!("`pair`, {players} players {how}: the slowest of {rounds} rounds"));
+        Ok(())
+    }
+
+    fn rows(&self, players: usize, rounds: usize) -> Outcome {
+        let (name, mut sheet) = (format!("rows-{players}-{rounds}"), HEADINGS.to_owned());
+        let mut ids: Vec<String> = (1..=players).map(|number| format!("p{number}")).collect();
+        for round in 1..=rounds {
+            sheet.extend(
+                (0..players / 2)
+                    .map(|table| row(round, table, [&ids[table], &ids[players - 1 - table]])),
+            );
+            ids[1..].rotate_left(1);
+        }
+        fs::create_dir(self.folder.join(&name))?;
+        fs::write(self.folder.join(&name).join("event.toml"), format!("name = '{NAME}'"))?;
+        fs::write(self.folder.join(&name).join("results.csv"), sheet)?;
+        let cost = self.cost(&format!("event publish {name} -o {name}-site --key organiser"))?;
+        cost.print(&format!("`publish`, {players} players, {} rows", players / 2 * rounds));
+        Ok(())
+    }
+
+    /// The first round alone shows how memory grows with the games.
+    fn games(&self) -> Outcome {
+        let (event, first) = (self.folder.join("event"), self.folder.join("first"));
+        self.simulate(&event)?;
+        fs::create_dir(&first)?;
+        let names = (1..=self.players / 2).map(|table| format!("1-{table}.replay"));
+        for name in names.chain(["event.toml".to_owned()]) {
+            fs::copy(event.join(&name), first.join(name))?;
+        }
+        let (tables, games) = (self.players / 2, self.players / 2 * self.rounds);
+        self.cost("event publish first -o first-site --key organiser")?
+            .print(&format!("`publish`, {tables} games"));
+        self.cost("event publish event -o site --key organiser")?
+            .print(&format!("`publish`, {games} games"));
+        self.cost("event publish event -o bare --key organiser --no-reports")?
+            .print("The same with `--no-reports`");
+        self.cost("event verify site --signer organiser.pub --strict")?
+            .print("`verify` of that site, with its reports");
+        self.cost("event verify site/publication.zip --signer organiser.pub --strict")?
+            .print("`verify` of its one file");
+        Ok(())
     }
 
     fn simulate(&self, folder: &Path) -> Outcome {
@@ -78,41 +210,46 @@ impl Event {
         Ok(())
     }
 
-    fn quietly(&self, args: &str) -> Outcome {
-        let done =
-            Command::new(provost()?).args(args.split(' ')).current_dir(&self.folder).output()?;
+    fn provost(&self) -> Outcome<PathBuf> {
+        let built = || std::env::current_exe().map(|own| own.with_file_name("../release/provost"));
+        Ok(self.binary.as_ref().map_or_else(built, fs::canonicalize)?)
+    }
+
+    /// Gives what it prints.
+    fn quietly(&self, args: &str) -> Outcome<Vec<u8>> {
+        let done = Command::new(self.provost()?)
+            .args(args.split(' '))
+            .current_dir(&self.folder)
+            .output()?;
         if done.status.success() {
-            Ok(())
+            Ok(done.stdout)
         } else {
             Err(String::from_utf8_lossy(&done.stderr).into())
         }
     }
 
-    /// The shell's `times` ends with the user and system time of what it ran.
-    fn time(&self, args: &str) -> Outcome {
-        println!("$ provost {args}");
+    fn cost(&self, args: &str) -> Outcome<Cost> {
+        let spent = || {
+            let usage = getrusage(UsageWho::RUSAGE_CHILDREN);
+            usage.map(|usage| {
+                (usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6
+            })
+        };
         let mut shell = Command::new("sh");
-        shell.args(["-ec", "\"$@\" >&2; times", "sh"]).arg(provost()?).args(args.split(' '));
-        let start = Instant::now();
-        let done = shell.current_dir(&self.folder).stderr(std::io::stdout()).output()?;
-        let (wall, times) = (start.elapsed().as_secs_f64(), String::from_utf8(done.stdout)?);
-        let Some(times) = times.lines().last().filter(|_| done.status.success()) else {
-            return Err(format!("it failed ({})", done.status).into());
-        };
-        let seconds = |time: &str| {
-            let (minutes, seconds) = time.trim_end_matches('s').split_once('m')?;
-            Some(minutes.parse::<f64>().ok()? * 60.0 + seconds.parse::<f64>().ok()?)
-        };
-        let cpu =
-            times.split(' ').map(seconds).sum::<Option<f64>>().ok_or("`times` can't be read")?;
-        println!("{wall:.2} s, and {cpu:.2} s of CPU\n");
-        Ok(())
+        shell
+            .args(["-ec", "cd \"$0\"; exec \"$@\""])
+            .arg(&self.folder)
+            .arg(self.provost()?)
+            .args(args.split(' '));
+        let (before, timed) = (spent()?, Timed::of(&mut shell)?);
+        Ok(Cost { cpu: spent()? - before, timed })
     }
 }
 
-/// The optimised binary, which is built beside this one's folder.
-fn provost() -> Outcome<PathBuf> {
-    Ok(std::env::current_exe()?.with_file_name("../quick/provost"))
+/// A result with invented scores, of which about one in ten is a draw.
+fn row(round: usize, table: usize, [one, other]: [&str; 2]) -> String {
+    let mixed = (round * 100_003 + table).wrapping_mul(2_654_435_761) >> 8;
+    format!("{round},{one},{},{other},{}\n", mixed % 10, mixed / 10 % 10)
 }
 
 /// The game with its players' names in the place of `red` and `blue`.

@@ -6,6 +6,7 @@ mod bench;
 mod browser;
 mod cheats;
 mod cross;
+#[cfg(unix)]
 mod event;
 mod fuzz;
 mod install;
@@ -38,6 +39,7 @@ enum Task {
     Cheats(cheats::Cheats),
     /// Compare hashes and verdicts with a 32-bit and a big-endian build, and build for wasm
     Cross,
+    #[cfg(unix)]
     Event(event::Event),
     Fuzz(fuzz::Fuzz),
     Install(install::Install),
@@ -80,6 +82,7 @@ fn main() -> ExitCode {
         Task::Bench(bench) => bench.run().map_err(|it| it.to_string()),
         #[cfg(unix)]
         Task::Probe(probe) => probe.run().map_err(|it| it.to_string()),
+        #[cfg(unix)]
         Task::Event(event) => event.run().map_err(|it| it.to_string()),
         Task::Fuzz(fuzz) => fuzz.run().map_err(|it| it.to_string()),
         Task::Install(install) => install.run(),

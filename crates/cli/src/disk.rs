@@ -85,6 +85,14 @@ pub fn write_from(path: &Path, bytes: impl Read, force: bool) -> Result<(), Refu
     replace(path, bytes, force, Access::Usual).map_err(unwritable)
 }
 
+/// As [`write`], for a file that the caller has kept other writers from. It keeps its permissions,
+/// and through a link it is the file that changes.
+pub fn rewrite(path: &Path, bytes: &[u8]) -> Result<(), Refusal> {
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let access = fs::metadata(&path).map_or(Access::Usual, |old| Access::As(old.permissions()));
+    replace(&path, bytes, true, access).map_err(unwritable)
+}
+
 /// As [`write`], for a file that only its owner may read.
 pub fn write_private(path: &Path, bytes: &[u8], force: bool) -> Result<(), Refusal> {
     let _lock = lock_old(path, force)?;

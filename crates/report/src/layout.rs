@@ -38,8 +38,8 @@ pub struct Assets {
 
 impl Layout<'_> {
     /// One of several pages. `href` is its own, to mark it among the links.
-    pub fn page(&self, href: &str, title: &str, content: Markup) -> String {
-        self.whole(href, title, Assets::default(), html! { h2 { (title) } (content) })
+    pub fn page(&self, href: &str, title: &str, assets: Assets, content: Markup) -> String {
+        self.whole(href, title, assets, html! { h2 { (title) } (content) })
     }
 
     /// A page that quotes a log, whose control characters could otherwise reorder a finding.

@@ -18,5 +18,5 @@ pub use causes::{Wording, unimplemented};
 pub use diff::{DiffPage, Example, OddsRow, OddsTable};
 pub use game::game_page;
 pub use grounds::{DICE, Grounds, Length, named};
-pub use site::{check_pages, game_reports, site_pages};
+pub use site::{check_pages, game_report, has_reports, other_report, site_pages};
 pub use words::{between, count, harmless, is_harmful};

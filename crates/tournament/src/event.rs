@@ -1,210 +1,140 @@
-//! An event, read from its folder or from its published site.
+//! An event, with its results checked and ranked.
 
-use std::collections::BTreeMap;
-use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
 
-use provost_audit::{Audit, Diagnostic, Files, Game, Refusal};
+use provost_audit::{Diagnostic, Refusal};
 use provost_engine::Ruleset;
 use provost_log::limits;
 
-use crate::entry::{Terms, UNSIGNED_RULING};
-use crate::folder::{Folder, Keys, Own};
+use crate::cards::Cards;
+use crate::draw::Recomputed;
+use crate::exception::{self, UNMATCHED};
 use crate::gather::{Gathered, gather};
-use crate::plan::{PLAN, Plan, decoded};
-use crate::played::Replayed;
-use crate::roll::Roll;
-use crate::sheet::{self, Row, SHEET};
-use crate::standings::Cards;
-use crate::{Adjustment, Criterion, Finding, Gravity, Pairing, Played, Standing, pairing_audit};
+use crate::plan::PLAN;
+use crate::played::Kept;
+use crate::setup::refuse;
+use crate::site::Imprint;
+use crate::{
+    Adjustment, Correction, Criterion, Finding, Fraction, Gravity, Pairing, Played, Setup,
+    Standing, export,
+};
 
-/// The findings that an `[[exception]]` can allow. The rest would make the table wrong.
-const EXCUSABLE: [&str; 13] = [
-    "rematch",
-    "second-bye",
-    "bye-order",
-    "absent",
-    "after-drop",
-    "missing-result",
-    "unsigned",
-    UNSIGNED_RULING,
-    "addition",
-    "unauthorised",
-    "no-event",
-    "ruleset",
-    "amendment",
-];
-
-/// The results of an event, checked and ranked.
+/// It holds no sealed game, only what examining each one showed.
 pub struct Event {
-    pub(crate) plan: Plan,
-    pub(crate) ruleset: Option<Ruleset>,
-    pub(crate) roll: Roll,
-    pub(crate) judges: Roll,
-    /// The keys that `event.toml` gives by path.
-    pub(crate) key_files: BTreeMap<String, String>,
-    pub(crate) rows: Vec<Row>,
-    pub(crate) files: BTreeMap<String, Replayed>,
+    pub(crate) setup: Setup,
+    /// The sheet as it is published.
+    pub(crate) results: String,
+    /// By their paths in the published site.
+    pub(crate) games: BTreeMap<String, Kept>,
     pub(crate) pairings: Vec<Pairing>,
+    /// The last round that has a row or a game.
+    pub(crate) last_entered: u32,
     pub(crate) adjustments: Vec<Adjustment>,
     pub(crate) cards: Cards,
     pub(crate) columns: Vec<Criterion>,
+    rank_by: Vec<Criterion>,
     pub(crate) standings: Vec<Standing>,
+    /// The saved rounds, once they have been paired again.
+    pub(crate) recomputed: Vec<Recomputed>,
+    /// Each player's seed, if there is a cut.
+    pub(crate) seeds: BTreeMap<String, usize>,
+    /// `None` unless it was read from a site.
+    pub(crate) imprint: Option<Imprint>,
     pub(crate) findings: Vec<Finding>,
 }
 
-/// Errors in one of the event's files, unless they already name another.
-fn refuse(folder: &Path, name: &str, errors: impl IntoIterator<Item = Diagnostic>) -> Refusal {
-    let place = |mut error: Diagnostic| {
-        error.file = Some(folder.join(error.file.as_deref().unwrap_or(name.as_ref())));
-        error
-    };
-    Refusal::Unreadable(errors.into_iter().map(place).collect())
+impl Setup {
+    /// Ranks the event. A game that is wrong is a finding.
+    pub fn finish(mut self, games: Vec<Played>) -> Result<Event, Refusal> {
+        let results = export::results(&self.rows);
+        let Gathered { pairings, games, last_entered, findings } = gather(&mut self, games)?;
+        self.sheet = String::new();
+        let mut event = Event {
+            findings: [std::mem::take(&mut self.findings), findings].concat(),
+            columns: self.plan.columns(),
+            rank_by: self.plan.rank_by(),
+            cards: Cards::blank(&self),
+            setup: self,
+            adjustments: Vec::new(),
+            standings: Vec::new(),
+            recomputed: Vec::new(),
+            seeds: BTreeMap::new(),
+            imprint: None,
+            results,
+            games,
+            pairings,
+            last_entered,
+        };
+        event.rank().map_err(|errors| refuse(&event.setup.path, PLAN, errors))?;
+        event.report([event.unmatched(), event.audit()].concat());
+        Ok(event)
+    }
 }
 
 impl Event {
-    /// Reads `event.toml` and any `results.csv` in the folder. A game that is wrong is a finding.
-    pub fn read(folder: &Path, files: &dyn Files, games: Vec<Played>) -> Result<Event, Refusal> {
-        Event::assemble(folder, &Own(folder, files), games)
-    }
-
-    pub(crate) fn assemble<F: Folder>(
-        path: &Path,
-        folder: &F,
-        games: Vec<Played>,
-    ) -> Result<Event, Refusal> {
-        let unread =
-            |error: io::Error| Box::new(Diagnostic::new(format!("can't be read: {error}")));
-        let plan = folder
-            .file(PLAN)
-            .map_err(|it| Box::new(unread(it).help("`provost event init` starts one")));
-        let plan = plan.and_then(|it| Plan::read(&it)).map_err(|it| refuse(path, PLAN, [*it]))?;
-        let mut event =
-            Event::planned(plan, folder).map_err(|errors| refuse(path, PLAN, errors))?;
-
-        let text = match folder.file(SHEET) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
-            other => other.map_err(unread).and_then(|it| decoded(&it)),
-        };
-        let text = text.map_err(|it| refuse(path, SHEET, [*it]))?;
-        let mapping = if F::PUBLISHED { &BTreeMap::new() } else { &event.plan.columns };
-        let rows = sheet::read(&text, mapping, F::PUBLISHED, &mut event.roll);
-        event.rows = rows.map_err(|errors| refuse(path, SHEET, errors))?;
-
-        let terms = Terms {
-            name: &event.plan.name,
-            ruleset: event.ruleset.as_ref(),
-            judges: &event.judges,
-            exceptions: &event.plan.exception,
-            vouches_for_all: folder.vouches_for_all(),
-        };
-        let Gathered { pairings, files, findings } =
-            gather(&terms, &event.rows, games, &mut event.roll);
-        (event.pairings, event.files) = (pairings, files);
-        event.findings.extend(findings);
-        event.rank().map_err(|errors| refuse(path, PLAN, errors))?;
-        Ok(event)
-    }
-
-    /// The event before any result.
-    fn planned(mut plan: Plan, folder: &impl Folder) -> Result<Event, Vec<Diagnostic>> {
-        let mut errors: Vec<Diagnostic> = plan.check_rank_by().into_iter().collect();
-        let hidden = plan.scoring.settle().map_err(|why| errors.push(Diagnostic::new(why)));
-        let findings = hidden.unwrap_or_default().into_iter().map(|margin| {
-            let message =
-                format!("the band for a margin of {margin} is never used: put wider margins first");
-            Finding::new(Gravity::Warning, "bands", message).at(PLAN)
-        });
-        let ruleset = plan.ruleset.as_ref().and_then(|name| {
-            let refusal = match folder.ruleset(name.get_ref()) {
-                Ok(ruleset) => return Some(ruleset),
-                Err(Refusal::Unreadable(all)) => all,
-                Err(other) => vec![Diagnostic::new(other)],
-            };
-            errors.extend(refusal.into_iter().map(|it| match (&it.file, &it.help) {
-                (Some(_), _) => it,
-                (None, Some(help)) => plan.error(name.span(), &it.message).help(help),
-                (None, None) => plan.error(name.span(), &it.message),
-            }));
-            None
-        });
-        let mut keys = Keys::default();
-        let [roll, judges] = [&plan.player, &plan.judge].map(|people| {
-            let mut roll = Roll::default();
-            errors.extend(
-                people
-                    .iter()
-                    .filter_map(|it| keys.enrol(&plan, it, folder, &mut roll).err())
-                    .map(|it| *it),
-            );
-            roll
-        });
-        let event = Event {
-            columns: plan.columns(),
-            findings: findings.collect(),
-            key_files: keys.files,
-            plan,
-            ruleset,
-            roll,
-            judges,
-            rows: Vec::new(),
-            files: BTreeMap::new(),
-            pairings: Vec::new(),
-            adjustments: Vec::new(),
-            cards: Cards::default(),
-            standings: Vec::new(),
-        };
-        if errors.is_empty() { Ok(event) } else { Err(errors) }
+    /// Adds findings, less what the organiser has allowed.
+    pub(crate) fn report(&mut self, findings: Vec<Finding>) {
+        self.findings.extend(findings);
+        self.findings.sort_by_key(|finding| finding.round);
+        exception::allow(&self.setup.plan, &self.setup.roll, &mut self.findings);
     }
 
     fn rank(&mut self) -> Result<(), Vec<Diagnostic>> {
-        let mut errors = Vec::new();
-        for written in &self.plan.adjustment {
+        let mut errors = self.award_soft_scores();
+        let Setup { plan, roll, .. } = &self.setup;
+        for written in &plan.adjustment {
             match self.adjustment(written.get_ref()) {
-                Ok(adjustment) => self.adjustments.push(adjustment),
-                Err(why) => errors.push(self.plan.error(written.span(), why)),
+                Ok(adjustment) => {
+                    self.cards.of_mut(&adjustment.player).adjustments.push(adjustment.clone());
+                    self.adjustments.push(adjustment);
+                }
+                Err(why) => errors.push(plan.error(written.span(), why)),
             }
         }
-        let cards = Cards::mark(&self.plan, &self.roll, &self.adjustments, &mut self.pairings);
-        self.cards = cards.map_err(|why| vec![Diagnostic::new(why)])?;
-        self.standings = self.cards.standings(&self.plan, &self.roll);
-        self.findings.extend(pairing_audit::audit(&self.pairings, &self.roll));
-        self.findings.sort_by_key(|it| it.round);
-        for written in &self.plan.exception {
-            let exception = written.get_ref();
-            let player = match EXCUSABLE.contains(&exception.kind.as_str()) {
-                true if exception.line.is_some() && exception.kind != UNSIGNED_RULING => {
-                    Err(format!("only an `{UNSIGNED_RULING}` exception takes a `line`"))
-                }
-                true => self.roll.require(&exception.player),
-                false => Err(format!("an exception's kind is one of {}", EXCUSABLE.join(", "))),
-            };
-            let Ok(player) =
-                player.map_err(|why| errors.push(self.plan.error(written.span(), why)))
-            else {
-                continue;
-            };
-            // Vouching for a ruling changes its game, so it is done as the game is admitted.
-            let allowed = self.findings.iter_mut().filter(|finding| {
-                (finding.kind, finding.round) == (&exception.kind, Some(exception.round))
-                    && finding.kind != UNSIGNED_RULING
-                    && finding.players.contains(&player)
-            });
-            allowed.for_each(|finding| exception.allow(finding));
+        errors.extend(plan.exception.iter().filter_map(|written| {
+            let why = roll.require(written.get_ref().player.as_ref()?).err()?;
+            Some(plan.error(written.span(), why))
+        }));
+        errors
+            .extend(self.cards.mark(&plan.scoring, &mut self.pairings).err().map(Diagnostic::new));
+        if !errors.is_empty() {
+            return Err(errors);
         }
-        if errors.is_empty() { Ok(()) } else { Err(errors) }
+        self.standings = self.cards.standings(&self.setup);
+        self.seeds = self.seeding();
+        Ok(())
+    }
+
+    fn award_soft_scores(&mut self) -> Vec<Diagnostic> {
+        let (Setup { plan, roll, .. }, mut errors) = (&self.setup, Vec::new());
+        for (name, soft) in &plan.soft {
+            for (player, written) in &soft.scores {
+                let score = written.get_ref();
+                let awarded = roll.require(player).and_then(|id| match &soft.max {
+                    Some(most) if score > most => {
+                        Err(format!("{name} is out of {}", most.decimal(4)))
+                    }
+                    _ => match self.cards.of_mut(&id).soft.insert(name.clone(), score.clone()) {
+                        Some(_) => Err(format!("{id} has two scores for {name}")),
+                        None => Ok(()),
+                    },
+                });
+                errors.extend(awarded.err().map(|why| plan.error(written.span(), why)));
+            }
+        }
+        errors
     }
 
     fn adjustment(&self, written: &Adjustment) -> Result<Adjustment, String> {
-        let player = self.roll.require(&written.player)?;
+        let player = self.setup.roll.require(&written.player)?;
         let Adjustment { round, victory_points, ref points, .. } = *written;
         limits::NUMBER
             .check(victory_points.unsigned_abs() as usize)
-            .map_err(|it| it.to_string())?;
+            .map_err(|limit| limit.to_string())?;
         let played =
-            |round| self.pairings.iter().any(|it| it.round == round && it.side(&player).is_some());
+            |round| self.round(round).iter().any(|pairing| pairing.side(&player).is_some());
         match round {
-            _ if victory_points == 0 && *points == 0.into() => {
+            _ if victory_points == 0 && points.is_zero() => {
                 Err("give `points` or `victory-points`, below 0 for a penalty".to_owned())
             }
             Some(round) if victory_points != 0 && !played(round) => {
@@ -214,26 +144,61 @@ impl Event {
         }
     }
 
+    /// The ruleset's changes that no list and no game feels, once there is one with an army.
+    fn unmatched(&self) -> Vec<Finding> {
+        if self.setup.ruleset.is_none() || self.setup.leniency.takes_any_row {
+            return Vec::new();
+        }
+        let lists = self
+            .setup
+            .roll
+            .all()
+            .flat_map(|entrant| entrant.lists(0))
+            .map(|list| &list.idle_changes);
+        let armies = lists.chain(self.games.values().filter_map(|game| game.idle_changes.as_ref()));
+        let idle = armies.map(BTreeSet::from_iter).reduce(|all, own| &all & &own);
+        let findings = idle.into_iter().flatten().map(|change| {
+            let message = format!(
+                "in the event's ruleset {change}, but that changes nothing in any list or game"
+            );
+            Finding::new(Gravity::Warning, UNMATCHED, message)
+        });
+        findings.collect()
+    }
+
     pub fn name(&self) -> &str {
-        &self.plan.name
+        &self.setup.plan.name
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
     }
 
     /// The ruleset that games must use, if the event names one.
     pub fn ruleset(&self) -> Option<&Ruleset> {
-        self.ruleset.as_ref()
+        self.setup.ruleset.as_ref()
+    }
+
+    pub fn mission(&self, round: u32) -> Option<&str> {
+        self.setup.plan.mission(round)
+    }
+
+    /// The address of the phone app, if the organiser gives one.
+    pub fn app(&self) -> Option<&str> {
+        self.setup.plan.app.as_ref().map(|address| address.get_ref().as_str())
     }
 
     /// What players are ranked by, in order.
     pub fn rank_by(&self) -> &[Criterion] {
-        self.plan.rank_by()
+        &self.rank_by
     }
 
-    /// [`Event::rank_by`], then whichever of points, margin and opponent-points that leaves out.
+    /// [`Event::rank_by`], then whatever else every table shows.
     pub fn columns(&self) -> &[Criterion] {
         &self.columns
     }
 
-    /// Best first.
+    /// Of the Swiss rounds, best first.
     pub fn standings(&self) -> &[Standing] {
         &self.standings
     }
@@ -243,22 +208,61 @@ impl Event {
         &self.pairings
     }
 
-    /// The game that a pairing's file holds, with the event's keys listed, and its verdict.
-    pub fn game(&self, file: &str) -> Option<(&Game, &Audit)> {
-        self.files.get(file).map(|it| (&it.game, &it.audit))
+    /// The pairings of each round that has any.
+    pub fn rounds(&self) -> impl DoubleEndedIterator<Item = &[Pairing]> {
+        self.pairings.chunk_by(|one, other| one.round == other.round)
+    }
+
+    pub fn round(&self, round: u32) -> &[Pairing] {
+        let later =
+            &self.pairings[self.pairings.partition_point(|pairing| pairing.round < round)..];
+        &later[..later.partition_point(|pairing| pairing.round == round)]
+    }
+
+    /// The last round that is paired; 0 before the first.
+    pub fn last_round(&self) -> u32 {
+        self.pairings.last().map_or(0, |pairing| pairing.round)
+    }
+
+    /// The id must be one of the standings'.
+    pub fn pairings_of(&self, id: &str) -> impl DoubleEndedIterator<Item = &Pairing> {
+        self.cards.of(id).pairings.iter().map(|&at| &self.pairings[at as usize])
     }
 
     pub fn adjustments(&self) -> &[Adjustment] {
         &self.adjustments
     }
 
-    /// Each kind of result, and the event points that it gives.
+    /// The id must be one of the standings'.
+    pub fn adjustments_of(&self, id: &str) -> &[Adjustment] {
+        &self.cards.of(id).adjustments
+    }
+
+    pub fn corrections(&self) -> &[Correction] {
+        &self.setup.plan.correction
+    }
+
+    /// Each kind of result and each soft score, and the event points that it gives.
     pub fn scoring(&self) -> Vec<(String, String)> {
-        self.plan.scoring.in_words()
+        let soft = self.setup.plan.soft.iter().map(|(name, soft)| {
+            let most = soft.max.as_ref().map(|most| format!("out of {}, ", most.decimal(4)));
+            let worth = match soft.weight() {
+                weight if weight.is_zero() => "not added to points".to_owned(),
+                weight if weight == Fraction::from(1) => "added to points".to_owned(),
+                weight => format!("added to points at {weight} each"),
+            };
+            (name.clone(), most.unwrap_or_default() + &worth)
+        });
+        self.setup.plan.scoring.in_words().into_iter().chain(soft).collect()
     }
 
     /// In the order of rounds.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
+    }
+
+    /// Whether nothing worse than a warning was found.
+    pub fn is_sound(&self) -> bool {
+        self.findings.iter().all(|finding| finding.gravity <= Gravity::Warning)
     }
 }

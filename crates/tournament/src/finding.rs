@@ -1,9 +1,11 @@
 //! What is odd or wrong about an event.
 
-use serde::Serialize;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
 
 /// How much a finding matters; the greatest decides the exit code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Gravity {
     /// Worth knowing, such as an exception that the organiser recorded.
@@ -48,4 +50,24 @@ impl Finding {
         let players = players.into_iter().map(str::to_owned).collect();
         Finding { round: Some(round), players, ..self }
     }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.gravity {
+            Gravity::Note => "note: ",
+            Gravity::Warning => "warning: ",
+            _ => "error: ",
+        })?;
+        self.place.iter().try_for_each(|place| write!(f, "{place}: "))?;
+        self.round.iter().try_for_each(|round| write!(f, "round {round}: "))?;
+        write!(f, "{} [{}]", self.message, self.kind)
+    }
+}
+
+/// The first few of many things, and how many more there are.
+pub(crate) fn abridged(mut all: Vec<String>, most: usize) -> Vec<String> {
+    let more = all.split_off(all.len().min(most)).len();
+    all.extend((more > 0).then(|| format!("and {more} more")));
+    all
 }

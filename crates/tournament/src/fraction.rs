@@ -1,26 +1,62 @@
 //! Exact numbers, so that no tie is made or broken by rounding.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::iter::Sum;
 use std::ops::Add;
 
 use num_rational::BigRational;
-use num_traits::Signed;
+use num_traits::{Signed, ToPrimitive};
 use provost_log::limits;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// Shown as a whole number or as `7/3`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fraction(BigRational);
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fraction(Form);
+
+/// Nearly every value is whole, and those need no memory of their own. Each value has one form.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Form {
+    Whole(i64),
+    Other(Box<BigRational>),
+}
 
 impl Fraction {
+    fn of(ratio: BigRational) -> Fraction {
+        let whole = ratio.is_integer().then(|| ratio.numer().to_i64()).flatten();
+        Fraction(whole.map_or_else(|| Form::Other(Box::new(ratio)), Form::Whole))
+    }
+
+    fn ratio(&self) -> BigRational {
+        match &self.0 {
+            Form::Whole(whole) => BigRational::from_integer((*whole).into()),
+            Form::Other(ratio) => (**ratio).clone(),
+        }
+    }
+
     pub(crate) fn over(&self, count: usize) -> Fraction {
-        Fraction(&self.0 / Fraction::from(count.max(1) as i64).0)
+        Fraction::of(self.ratio() / Fraction::from(count.max(1) as i64).ratio())
+    }
+
+    pub(crate) fn times(&self, other: &Fraction) -> Fraction {
+        Fraction::of(self.ratio() * other.ratio())
+    }
+
+    pub(crate) fn is_zero(&self) -> bool {
+        self.0 == Form::Whole(0)
+    }
+
+    /// Rounded to the nearest.
+    pub(crate) fn thousandths(&self) -> i64 {
+        self.times(&1000.into()).ratio().round().numer().to_i64().unwrap_or(i64::MAX)
     }
 
     /// Rounded to at most so many places, with halves away from zero.
     pub fn decimal(&self, places: u8) -> String {
-        let scaled = (&self.0 * Fraction::from(10).0.pow(places.into())).round();
+        if let Form::Whole(whole) = self.0 {
+            return whole.to_string();
+        }
+        let scaled = (self.ratio() * Fraction::from(10).ratio().pow(places.into())).round();
         let digits = format!("{:0>1$}", scaled.abs().to_string(), usize::from(places) + 1);
         let (whole, rest) = digits.split_at(digits.len() - usize::from(places));
         let (sign, rest) =
@@ -29,7 +65,7 @@ impl Fraction {
     }
 
     /// Reads `3`, `0.5` or `1/3`, within the limit on numbers.
-    pub(crate) fn parse(text: &str) -> Option<Fraction> {
+    pub fn parse(text: &str) -> Option<Fraction> {
         let (above, below): (i64, i64) = match (text.split_once('/'), text.split_once('.')) {
             (Some((above, below)), _) => (above.trim().parse().ok()?, below.trim().parse().ok()?),
             (_, Some((whole, rest))) => {
@@ -45,7 +81,29 @@ impl Fraction {
 
 impl From<i64> for Fraction {
     fn from(whole: i64) -> Fraction {
-        Fraction(BigRational::from_integer(whole.into()))
+        Fraction(Form::Whole(whole))
+    }
+}
+
+impl Default for Fraction {
+    fn default() -> Fraction {
+        0.into()
+    }
+}
+
+impl Ord for Fraction {
+    fn cmp(&self, other: &Fraction) -> Ordering {
+        match (&self.0, &other.0) {
+            (Form::Whole(one), Form::Whole(other)) => one.cmp(other),
+            (Form::Other(one), Form::Other(other)) => one.cmp(other),
+            _ => self.ratio().cmp(&other.ratio()),
+        }
+    }
+}
+
+impl PartialOrd for Fraction {
+    fn partial_cmp(&self, other: &Fraction) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -53,7 +111,12 @@ impl Add for Fraction {
     type Output = Fraction;
 
     fn add(self, other: Fraction) -> Fraction {
-        Fraction(self.0 + other.0)
+        if let (Form::Whole(one), Form::Whole(other)) = (&self.0, &other.0)
+            && let Some(sum) = one.checked_add(*other)
+        {
+            return sum.into();
+        }
+        Fraction::of(self.ratio() + other.ratio())
     }
 }
 
@@ -65,7 +128,10 @@ impl Sum for Fraction {
 
 impl fmt::Display for Fraction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        match &self.0 {
+            Form::Whole(whole) => whole.fmt(f),
+            Form::Other(ratio) => ratio.fmt(f),
+        }
     }
 }
 
@@ -114,6 +180,7 @@ fn fractions_are_exact_until_they_are_shown() {
     assert_eq!(of("0.1") + of("0.2"), of("3/10"));
     assert_eq!([of("2/3").decimal(4), of("-0.125").decimal(2)], ["0.6667", "-0.13"]);
     assert_eq!([of("-1/3000").decimal(2), of("120").decimal(2)], ["0", "120"]);
+    assert!(of("1/2") + of("1/2") == of("1") && of("1/2") < of("1") && of("2") < of("5/2"));
     for wrong in ["1/0", "1000001", "NaN", "", "-9223372036854775808", "1.-5"] {
         assert_eq!(Fraction::parse(wrong), None, "{wrong}");
     }

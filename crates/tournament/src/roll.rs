@@ -1,9 +1,12 @@
 //! The players of an event, each known by one id however it is spelt.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use provost_log::{Limit, PublicKey, limits};
 use unicode_normalization::UnicodeNormalization;
+
+use crate::lists::List;
 
 const ENTRANTS: Limit = Limit { most: 10_000, what: "players in an event" };
 
@@ -12,9 +15,48 @@ pub(crate) struct Entrant {
     pub id: String,
     pub name: Option<String>,
     pub key: Option<PublicKey>,
+    pub list: Option<Arc<List>>,
+    pub replaced: Vec<Former>,
+    pub club: Option<String>,
+    pub side: Option<String>,
+    pub faction: Option<String>,
     pub dropped: Option<u32>,
+    pub misses: Vec<u32>,
     /// Whether `event.toml` has them.
     pub listed: bool,
+}
+
+/// A key or a list that was replaced, and that still holds through a round.
+#[derive(Clone, Debug)]
+pub(crate) struct Former {
+    pub key: Option<PublicKey>,
+    pub list: Option<Arc<List>>,
+    pub until: u32,
+    pub reason: String,
+}
+
+impl Entrant {
+    /// Whether they should have a game or a bye in a Swiss round.
+    pub fn is_due(&self, round: u32) -> bool {
+        self.dropped.is_none_or(|last| round <= last) && !self.misses.contains(&round)
+    }
+
+    fn former(&self, round: u32) -> impl Iterator<Item = &Former> {
+        self.replaced.iter().filter(move |former| round <= former.until)
+    }
+
+    /// The keys that they may sign a round's game with.
+    pub fn keys(&self, round: u32) -> impl Iterator<Item = &PublicKey> {
+        self.key.iter().chain(self.former(round).filter_map(|former| former.key.as_ref()))
+    }
+
+    /// The lists that they may field in a round, the present one first.
+    pub fn lists(&self, round: u32) -> impl Iterator<Item = &List> {
+        self.list
+            .as_deref()
+            .into_iter()
+            .chain(self.former(round).filter_map(|former| former.list.as_deref()))
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -29,7 +71,10 @@ pub(crate) fn tidy(text: &str) -> String {
 }
 
 /// What is the same in every spelling of a name.
-pub(crate) fn folded(text: &str) -> String {
+pub fn folded(text: &str) -> String {
+    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return text.to_ascii_lowercase();
+    }
     narrow(&tidy(text)).to_lowercase()
 }
 
@@ -42,8 +87,8 @@ pub(crate) fn narrow(text: &str) -> String {
 
 impl Roll {
     pub fn enter(&mut self, entrant: Entrant) -> Result<(), String> {
-        let (id, names) = (&entrant.id, [Some(&entrant.id), entrant.name.as_ref()]);
-        for name in names.into_iter().flatten() {
+        let Entrant { id, name, club, side, faction, .. } = &entrant;
+        for name in [name, club, side, faction].into_iter().flatten().chain([id]) {
             limits::NAME_BYTES.check(name.len()).map_err(|it| it.to_string())?;
             if name.contains(char::is_control) || name.is_empty() {
                 return Err("a name can't be empty or hold a control character".to_owned());
@@ -87,9 +132,7 @@ impl Roll {
     /// As [`Roll::find`], but someone unknown is an error.
     pub fn require(&self, written: &str) -> Result<String, String> {
         self.find(written)?.ok_or_else(|| {
-            let near =
-                provost_engine::nearest(&folded(written), self.by_id.keys().map(String::as_str));
-            let near = near.map(|it| format!("; did you mean `{}`?", self.by_id[it].id));
+            let near = nearest(written, self.all()).map(|id| format!("; did you mean `{id}`?"));
             format!("there is no player `{written}`{}", near.unwrap_or_default())
         })
     }
@@ -98,4 +141,23 @@ impl Roll {
     pub fn all(&self) -> impl Iterator<Item = &Entrant> {
         self.by_id.values()
     }
+}
+
+/// The id of the player whose id or name this looks like a misspelling of.
+pub(crate) fn nearest<'a>(
+    written: &str,
+    among: impl Iterator<Item = &'a Entrant>,
+) -> Option<&'a str> {
+    let spellings = among.flat_map(|entrant| {
+        entrant.name.iter().chain([&entrant.id]).map(|name| (folded(name), entrant.id.as_str()))
+    });
+    let spellings: BTreeMap<String, &str> = spellings.collect();
+    let near = provost_engine::nearest(&folded(written), spellings.keys().map(String::as_str));
+    near.map(|name| spellings[name])
+}
+
+/// Part of a file's name that is safe on any system and in a link.
+pub fn slug(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(48).collect()
 }

@@ -17,6 +17,8 @@ pub(crate) struct Scoring {
     bye: Bye,
     concession: Concession,
     win_rate_floor: Option<Fraction>,
+    /// The most that a player can score in one game.
+    pub max_score: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -102,7 +104,7 @@ impl Scoring {
     /// A game that was played out. One in a band that gives both the same is a draw.
     pub fn game(&self, own: i64, other: i64) -> Result<Earned, String> {
         let margin = own - other;
-        let band = self.bands.iter().find(|it| margin.abs() >= it.margin.into());
+        let band = self.bands.iter().find(|it| margin.abs() >= i64::from(it.margin));
         let Band { winner, loser, .. } =
             band.ok_or_else(|| format!("no band takes a margin of {}", margin.abs()))?;
         let result = if winner == loser { Ordering::Equal } else { margin.cmp(&0) };
@@ -110,6 +112,23 @@ impl Scoring {
             return Err("a draw has no winner, so its band must give both the same".to_owned());
         }
         let points = if margin < 0 { loser } else { winner }.clone();
+        Ok(Earned { points, margin, score: own, result })
+    }
+
+    /// A game whose result was named. Where the scores don't give it, it is by the narrowest margin.
+    pub fn declared(&self, own: i64, other: i64, result: Ordering) -> Result<Earned, String> {
+        if let Some(earned) = self.game(own, other).ok().filter(|earned| earned.result == result) {
+            return Ok(earned);
+        }
+        let fitting =
+            self.bands.iter().filter(|band| (band.winner == band.loser) == result.is_eq());
+        let band = fitting.min_by_key(|band| band.margin).ok_or("no band gives that result")?;
+        let points = if result.is_lt() { &band.loser } else { &band.winner }.clone();
+        let margin = if (own - other).cmp(&0) == result.reverse() && result.is_ne() {
+            0
+        } else {
+            own - other
+        };
         Ok(Earned { points, margin, score: own, result })
     }
 
@@ -141,15 +160,21 @@ impl Scoring {
         });
         let mut rows: Vec<_> = bands.collect();
         let ([won, lost], bye) = ([true, false].map(|it| self.concession(0, 0, it)), self.bye());
-        let margin = self.concession.margin.map(|it| format!(", and a margin of {it}"));
-        rows.push((
-            "Concession".into(),
-            both(&won.points, &lost.points) + &margin.unwrap_or_default(),
-        ));
-        rows.push((
-            "Bye".into(),
-            format!("{}, and a margin of {}", bye.points.decimal(4), bye.margin),
-        ));
+        let and = |what: &str, value: Option<i64>| {
+            value.map(|value| format!(", and {what} of {value}")).unwrap_or_default()
+        };
+        let Concession { margin, victory_points, .. } = self.concession;
+        let conceded = both(&won.points, &lost.points)
+            + &and("a margin", margin.map(i64::from))
+            + &and("a score", victory_points.map(i64::from));
+        let unopposed = bye.points.decimal(4)
+            + &and("a margin", Some(bye.margin))
+            + &and("a score", Some(bye.score).filter(|&score| score != 0))
+            + if self.bye.counts_as_opponent { "; it counts as an opponent" } else { "" };
+        rows.extend([("Concession".into(), conceded), ("Bye".into(), unopposed)]);
+        rows.extend(
+            self.win_rate_floor.iter().map(|floor| ("Least win rate".into(), floor.to_string())),
+        );
         rows
     }
 }

@@ -1,33 +1,73 @@
-//! Checking a published site against nothing but the organiser's key.
+//! Opening a published site against nothing but the organiser's key.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use provost_audit::{Diagnostic, Files, NoFiles, Refusal};
 use provost_engine::Ruleset;
 use provost_log::{Limit, PublicKey};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
-use crate::folder::Folder;
+use crate::bundle::{BUNDLE, BUNDLE_BYTES};
+use crate::draw::DRAWS;
+use crate::finding::abridged;
+use crate::folder::{Folder, Leniency};
+use crate::manifest::{MANIFEST, Manifest, SIGNATURE};
 use crate::plan::PLAN;
 use crate::publish::{
-    FORMAT, KEY, MANIFEST, PUBLICATION, Publication, RULES, Row, SCORING, SIGNATURE, SIGNERS,
-    STANDINGS,
+    FORMAT, Heading, KEY, PUBLICATION, RULES, SCORING, SIGNERS, STANDINGS, VERSION,
 };
+use crate::setup::refuse;
 use crate::sheet::SHEET;
-use crate::{Edition, Event, Finding, Gravity, Pairing, Played};
+use crate::{Edition, Setup, lists};
 
 pub const SITE_FILE_BYTES: Limit = Limit { most: 256 << 20, what: "bytes in a site's file" };
+/// It is read before its signature is checked.
+pub const MANIFEST_BYTES: Limit = Limit { most: 64 << 20, what: "bytes in a site's manifest" };
+pub(crate) const DOES_NOT_FOLLOW: &str = "does-not-follow";
 /// Differences to list, of one kind.
-const MOST_LISTED: usize = 20;
+pub(crate) const MOST_LISTED: usize = 20;
+/// The first release that wrote format 2.
+const FIRST_OF_FORMAT: [u32; 3] = [0, 2, 0];
 
-/// A site whose files are exactly those that the organiser signed.
+type Source = Box<dyn Files + Send + Sync>;
+
+/// A site whose files are exactly those that the organiser signed. It holds none of them, and
+/// checks each again when it is read.
 pub struct Site {
-    path: PathBuf,
-    key: PublicKey,
-    digest: String,
-    pub(crate) files: BTreeMap<String, Vec<u8>>,
-    pub(crate) publication: Publication,
+    pub(crate) path: PathBuf,
+    pub(crate) key: PublicKey,
+    pub(crate) digest: String,
+    pub(crate) manifest: Manifest,
+    pub(crate) has_pages: bool,
+    pub(crate) heading: Heading,
+    source: Source,
+}
+
+/// Which publication an event was read from.
+#[derive(Clone, Debug)]
+pub(crate) struct Imprint {
+    pub digest: String,
+    pub history: Vec<String>,
+    pub format: u32,
+    pub version: Option<[u32; 3]>,
+    pub is_of_this_build: bool,
+}
+
+fn version(text: &str) -> Option<[u32; 3]> {
+    let numbers: Option<Vec<u32>> =
+        text.split(['.', '-']).take(3).map(|part| part.parse().ok()).collect();
+    numbers?.try_into().ok()
+}
+
+fn limit(name: &str) -> Limit {
+    match name {
+        MANIFEST | SIGNATURE => MANIFEST_BYTES,
+        BUNDLE => BUNDLE_BYTES,
+        _ => SITE_FILE_BYTES,
+    }
 }
 
 impl Site {
@@ -36,18 +76,28 @@ impl Site {
     pub fn open(
         path: &Path,
         names: &BTreeSet<String>,
-        disk: &dyn Files,
+        disk: Source,
         key: &PublicKey,
     ) -> Result<Site, Refusal> {
+        Site::check(path, names, disk, key, |_| true)
+    }
+
+    /// `is_due` says which of the listed files have to be there.
+    pub(crate) fn check(
+        path: &Path,
+        names: &BTreeSet<String>,
+        source: Source,
+        key: &PublicKey,
+        is_due: fn(&str) -> bool,
+    ) -> Result<Site, Refusal> {
         let read = |name: &str| match names.contains(name) {
-            true => disk
-                .read(&path.join(name), SITE_FILE_BYTES)
-                .map_err(|it| format!("{name} can't be read: {it}")),
+            true => source
+                .read(&path.join(name), limit(name))
+                .map_err(|why| format!("{name} can't be read: {why}")),
             false => Err(format!("{name} is missing")),
         };
-        let manifest = read(MANIFEST).map_err(Refusal::Altered)?;
-        let signature = read(SIGNATURE).map_err(Refusal::Altered)?;
-        let signer = PublicKey::that_signed(&manifest, &signature);
+        let listed = read(MANIFEST).map_err(Refusal::Altered)?;
+        let signer = PublicKey::that_signed(&listed, &read(SIGNATURE).map_err(Refusal::Altered)?);
         let signer = signer.ok_or_else(|| {
             Refusal::Altered(format!("{SIGNATURE} isn't a signature of {MANIFEST}"))
         })?;
@@ -55,40 +105,37 @@ impl Site {
             let (signer, key) = (signer.fingerprint(), key.fingerprint());
             return Err(Refusal::Altered(format!("it is signed with the key {signer}, not {key}")));
         }
-        let (mut files, mut faults) = (BTreeMap::new(), Vec::new());
-        let mut extra: BTreeSet<&str> = names.iter().map(String::as_str).collect();
-        extra.retain(|&it| it != MANIFEST && it != SIGNATURE);
-        for (hash, name) in Site::listed(&manifest) {
-            extra.remove(name.as_str());
-            match read(&name) {
-                Ok(bytes) if blake3::hash(&bytes).to_hex().as_str() == hash => {
-                    _ = files.insert(name, bytes)
+        let (manifest, mut faults, mut heading) =
+            (Manifest::read(&listed), Vec::new(), read_heading(&[]));
+        for name in manifest.names().filter(|name| is_due(name)) {
+            match read(name) {
+                Ok(bytes) if !manifest.has(name, &bytes) => {
+                    faults.push(format!("{name} has changed"))
                 }
-                Ok(_) => faults.push(format!("{name} has changed")),
+                Ok(bytes) if name == PUBLICATION => heading = read_heading(&bytes),
+                Ok(_) => {}
                 Err(why) => faults.push(why),
             }
         }
-        faults.extend(
-            extra.into_iter().map(|name| format!("{name} is extra: it isn't in the manifest")),
-        );
+        let is_expected = |name: &str| {
+            [MANIFEST, SIGNATURE].contains(&name) || manifest.lists(name) && is_due(name)
+        };
+        let extra = names.iter().filter(|name| !is_expected(name));
+        faults.extend(extra.map(|name| format!("{name} is extra: it isn't in the manifest")));
         if !faults.is_empty() {
-            return Err(Refusal::Altered(abridged(faults).join("; ")));
+            return Err(Refusal::Altered(abridged(faults, MOST_LISTED).join("; ")));
         }
-        let publication =
-            publication(files.get(PUBLICATION).map_or(&[], |it| it)).map_err(|why| {
-                let mut error = Diagnostic::new(why);
-                error.file = Some(path.join(PUBLICATION));
-                error
-            })?;
-        let digest = blake3::hash(&manifest).to_string();
-        Ok(Site { path: path.to_owned(), key: signer, digest, files, publication })
-    }
-
-    /// Each hash and path in a manifest, which may be anyone's.
-    pub fn listed(manifest: &[u8]) -> Vec<(String, String)> {
-        let text = String::from_utf8_lossy(manifest);
-        let lines = text.lines().map(|line| line.split_once("  ").unwrap_or(("", line)));
-        lines.map(|(hash, name)| (hash.to_owned(), name.to_owned())).collect()
+        let heading = heading.map_err(|why| refuse(path, PUBLICATION, [Diagnostic::new(why)]))?;
+        let digest = blake3::hash(&listed).to_string();
+        Ok(Site {
+            path: path.to_owned(),
+            key: signer,
+            digest,
+            manifest,
+            has_pages: true,
+            heading,
+            source,
+        })
     }
 
     /// The BLAKE3 hash of its manifest, which names this publication.
@@ -97,160 +144,137 @@ impl Site {
     }
 
     pub fn edition(&self) -> Edition {
-        Edition::new(self.key.clone(), self.publication.history.clone())
+        Edition::new(self.key.clone(), self.heading.history.clone())
     }
 
-    pub fn files(&self) -> &BTreeMap<String, Vec<u8>> {
-        &self.files
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
     }
 
-    /// Whether a file is one that [`Site::open`] or [`Site::recheck`] reads, and not a page.
+    /// False for a publication's one file.
+    pub fn has_pages(&self) -> bool {
+        self.has_pages
+    }
+
+    pub fn format(&self) -> u32 {
+        self.heading.format
+    }
+
+    fn version(&self) -> Option<[u32; 3]> {
+        version(&self.heading.provost)
+    }
+
+    /// Whether its pages and verdicts have to be exactly this build's. A format or a version that
+    /// can't have made it is no excuse.
+    pub fn is_of_this_build(&self) -> bool {
+        match self.format() {
+            FORMAT => self.heading.provost == VERSION || self.version() < Some(FIRST_OF_FORMAT),
+            _ => [BUNDLE, DRAWS].iter().any(|name| self.manifest.lists(name)),
+        }
+    }
+
+    /// The version that it says it was made by, if that is later than this build's.
+    pub fn newer_version(&self) -> Option<&str> {
+        (self.version() > version(VERSION)).then_some(&self.heading.provost)
+    }
+
+    pub(crate) fn imprint(&self) -> Imprint {
+        Imprint {
+            digest: self.digest.clone(),
+            history: self.heading.history.clone(),
+            format: self.format(),
+            version: self.version(),
+            is_of_this_build: self.is_of_this_build(),
+        }
+    }
+
+    /// Whether a file is one that the event is worked out from, or checked against, and not a page.
     pub fn is_data(path: &str) -> bool {
-        [PLAN, SHEET, STANDINGS, PUBLICATION, KEY, SIGNERS, RULES].contains(&path)
+        [PLAN, SHEET, DRAWS, STANDINGS, PUBLICATION, KEY, SIGNERS, RULES].contains(&path)
             || path.ends_with(".replay")
+            || path.starts_with("lists/") && path.ends_with(".txt")
     }
 
-    /// The sealed games, for [`Played::read`].
-    pub fn games(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        let games = self.files.iter().filter(|it| it.0.ends_with(".replay"));
-        games.map(|(path, bytes)| (path.as_str(), bytes.as_slice()))
+    /// The paths of its sealed games.
+    pub fn game_names(&self) -> Vec<&str> {
+        self.manifest.names().filter(|name| name.ends_with(".replay")).collect()
     }
 
-    /// Works the event out afresh. Whatever the site says otherwise is among its findings.
-    pub fn recheck(&self, games: Vec<Played>) -> Result<Event, Refusal> {
-        let mut event = Event::assemble(&self.path, self, games)?;
-        let (said, due) = (&self.publication, event.publication(&self.publication.history));
-        let mut wrong = differences("the signed table", &said.standings, &due.standings, row);
-        let [own_results, results] =
-            [said, &due].map(|it| it.pairings.iter().map(unjudged).collect::<Vec<_>>());
-        wrong.extend(differences("the signed list of results", &own_results, &results, pairing));
-        wrong.extend(differences(
-            "the signed list of adjustments",
-            &said.adjustments,
-            &due.adjustments,
-            ToString::to_string,
-        ));
-        if (&said.name, &said.previous) != (&due.name, &due.previous) {
-            wrong.push(format!(
-                "{PUBLICATION} disagrees with the event's name or with its own history"
-            ));
-        }
-        let texts = [
-            (STANDINGS, event.to_csv()),
-            (KEY, format!("{}\n", self.key)),
-            (SIGNERS, event.allowed_signers()),
-        ];
-        for (name, text) in texts {
-            let found = String::from_utf8_lossy(self.files.get(name).map_or(&[], |it| it));
-            let [found, due] = [&*found, &text].map(|it| it.lines().collect::<Vec<_>>());
-            wrong.extend(differences(name, &found, &due, |it| format!("`{it}`")));
-        }
-        let wrong = abridged(wrong).into_iter();
-        event
-            .findings
-            .extend(wrong.map(|it| Finding::new(Gravity::Conflict, "does-not-follow", it)));
-        event.findings.extend(other_verdicts(said, &due));
-        Ok(event)
+    /// One of the files that were signed.
+    pub fn read(&self, name: &str) -> Result<Vec<u8>, Refusal> {
+        self.file(name).map_err(|why| Refusal::Altered(format!("{name} can't be read: {why}")))
+    }
+
+    pub(crate) fn publication<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
+        let read = serde_json::from_slice(&self.read(PUBLICATION)?);
+        read.map_err(|why| {
+            refuse(&self.path, PUBLICATION, [Diagnostic::new(format!("can't be read: {why}"))])
+        })
+    }
+
+    /// The first step of [`Site::recheck`], for a caller with threads to examine the games on.
+    pub fn setup(&self) -> Result<Setup, Refusal> {
+        Setup::assemble(&self.path, self)
     }
 }
 
-fn publication(bytes: &[u8]) -> Result<Publication, String> {
-    let value: serde_json::Value =
-        serde_json::from_slice(bytes).map_err(|it| format!("can't be read: {it}"))?;
-    for (what, known) in [("format", FORMAT), ("scoring-version", SCORING)] {
-        match value[what].as_u64() {
-            Some(number) if number == u64::from(known) => {}
-            Some(number @ 1..) => {
+fn read_heading(bytes: &[u8]) -> Result<Heading, String> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    struct Versions {
+        format: Option<u64>,
+        scoring_version: Option<u64>,
+    }
+    let unread = |why: serde_json::Error| format!("can't be read: {why}");
+    let Versions { format, scoring_version } = serde_json::from_slice(bytes).map_err(unread)?;
+    for (what, given, known) in
+        [("format", format, FORMAT), ("scoring-version", scoring_version, SCORING)]
+    {
+        match given {
+            Some(number) if number > known.into() => {
                 return Err(format!("needs a newer Provost: it has {what} {number}"));
             }
+            Some(1..) => {}
             _ => return Err(format!("it gives no {what}")),
         }
     }
-    serde_json::from_value(value).map_err(|it| format!("can't be read: {it}"))
-}
-
-fn abridged(mut all: Vec<String>) -> Vec<String> {
-    let more = all.split_off(all.len().min(MOST_LISTED)).len();
-    all.extend((more > 0).then(|| format!("and {more} more")));
-    all
-}
-
-fn differences<T: PartialEq>(
-    what: &str,
-    said: &[T],
-    due: &[T],
-    show: impl Fn(&T) -> String,
-) -> Vec<String> {
-    let places = (0..said.len().max(due.len())).filter(|&at| said.get(at) != due.get(at));
-    let shown = |all: &[T], at: usize| all.get(at).map_or("nothing".to_owned(), &show);
-    places
-        .map(|at| {
-            format!("{what} has {}, but the results give {}", shown(said, at), shown(due, at))
-        })
-        .collect()
-}
-
-fn row(row: &Row) -> String {
-    let values: Vec<String> =
-        row.values.iter().map(|(by, value)| format!("{by} {value}")).collect();
-    format!("{} ranked {} ({})", row.player, row.rank, values.join(", "))
-}
-
-fn pairing(pairing: &Pairing) -> String {
-    let points = pairing.sides.iter().filter_map(|it| Some(it.points.as_ref()?.to_string()));
-    let game = pairing
-        .game
-        .as_ref()
-        .map(|it| format!(", {} signed by [{}]", it.file, it.signed.join(", ")));
-    let (points, game) = (points.collect::<Vec<_>>().join(" to "), game.unwrap_or_default());
-    format!("round {}, {pairing} (points {points}{game})", pairing.round)
-}
-
-/// Without what a later build's rules may change.
-fn unjudged(pairing: &Pairing) -> Pairing {
-    let mut pairing = pairing.clone();
-    if let Some(game) = &mut pairing.game {
-        (game.verdict, game.actions, game.checked) = Default::default();
-    }
-    pairing
-}
-
-fn other_verdicts(said: &Publication, due: &Publication) -> Vec<Finding> {
-    let (gravity, whose) = match said.provost == due.provost {
-        true => (Gravity::Conflict, String::new()),
-        false => (Gravity::Warning, format!(" by Provost {}", said.provost)),
-    };
-    let games = said.pairings.iter().zip(&due.pairings).filter_map(|(said, due)| {
-        let (old, new) = (said.game.as_ref()?, due.game.as_ref()?);
-        let message = format!(
-            "{due} was published as {}{whose}, and replays as {}",
-            old.verdict, new.verdict
-        );
-        let finding = Finding::new(gravity, "verdict", message).about(due.round, due.players());
-        (old.head == new.head && old.verdict != new.verdict).then(|| finding.at(&new.file))
-    });
-    games.collect()
+    serde_json::from_slice(bytes).map_err(unread)
 }
 
 impl Folder for Site {
     const PUBLISHED: bool = true;
 
     fn file(&self, name: &str) -> io::Result<Vec<u8>> {
-        self.files.get(name).cloned().ok_or(io::ErrorKind::NotFound.into())
+        if !self.manifest.lists(name) {
+            return Err(io::ErrorKind::NotFound.into());
+        }
+        let bytes = self.source.read(&self.path.join(name), limit(name))?;
+        if self.manifest.has(name, &bytes) {
+            Ok(bytes)
+        } else {
+            Err(io::Error::other("it has changed"))
+        }
     }
 
     fn key(&self, path: &str) -> io::Result<Vec<u8>> {
-        let key = self.publication.key_files.get(path);
-        key.map(|it| it.clone().into_bytes()).ok_or(io::ErrorKind::NotFound.into())
+        let key = self.heading.key_files.get(path);
+        key.map(|key| key.clone().into_bytes()).ok_or(io::ErrorKind::NotFound.into())
     }
 
-    fn vouches_for_all(&self) -> bool {
-        !self.publication.rulings_need_signing
+    fn list(&self, player: &str, path: &str) -> io::Result<Vec<u8>> {
+        self.file(&lists::published_path(player, path))
     }
 
     fn ruleset(&self, _: &str) -> Result<Ruleset, Refusal> {
         let text =
             self.file(RULES).map_err(|_| Diagnostic::new(format!("the site has no {RULES}")))?;
         Ok(provost_audit::load(&text, Path::new(RULES), &NoFiles)?.ruleset().clone())
+    }
+
+    fn leniency(&self) -> Leniency {
+        Leniency {
+            vouches_for_all: !self.heading.rulings_need_signing,
+            takes_any_row: self.format() == 1,
+        }
     }
 }

@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use crate::cards::Cards;
 use crate::plan::Plan;
-use crate::roll::{Roll, folded};
+use crate::roll::folded;
 use crate::scoring::Earned;
-use crate::{Adjustment, Criterion, Fraction, Pairing};
+use crate::{Criterion, Event, Fraction, Setup};
 
 /// One row of the table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,212 +17,197 @@ pub struct Standing {
     pub rank: usize,
     pub player: String,
     pub name: Option<String>,
+    pub side: Option<String>,
+    pub faction: Option<String>,
+    pub club: Option<String>,
+    /// The path of their list in the published site.
+    pub list: Option<String>,
     /// The round after which they left.
     pub dropped: Option<u32>,
-    /// Games won, drawn and lost. A bye is won.
+    /// Swiss games won, drawn and lost. A bye is won.
     pub record: [usize; 3],
     /// One for each of the event's [columns](crate::Event::columns).
     pub values: Vec<Fraction>,
 }
 
-/// A round that a player has a result in.
-#[derive(Clone, Debug)]
-pub(crate) struct Outing {
-    pub round: u32,
-    pub opponent: Option<String>,
-    pub earned: Earned,
+/// The players of one side, faction or club, taken together.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Total {
+    /// `side`, `faction` or `club`.
+    pub by: &'static str,
+    pub name: String,
+    pub players: usize,
+    pub record: [usize; 3],
+    pub points: Fraction,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Card {
-    pub outings: Vec<Outing>,
-    pub adjustments: Vec<Adjustment>,
+impl Total {
+    /// Points a player.
+    pub fn mean(&self) -> Fraction {
+        self.points.over(self.players)
+    }
 }
 
-/// Every player's card, by id.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Cards(pub BTreeMap<String, Card>);
-
-impl Card {
-    fn count(&self, result: Ordering) -> usize {
-        self.outings.iter().filter(|it| it.earned.result == result).count()
-    }
-
-    /// Victory points that an adjustment gives in one round's game, or else outside any.
-    fn adjusted(&self, round: Option<u32>) -> i64 {
-        let own = self.adjustments.iter().filter(|it| it.round == round);
-        own.map(|it| i64::from(it.victory_points)).sum()
-    }
-
-    /// Wins, and half for draws, against these opponents.
-    fn halves(&self, counts: impl Fn(Option<&str>) -> bool) -> Fraction {
-        let games = self.outings.iter().filter(|it| counts(it.opponent.as_deref()));
-        Fraction::from(games.map(|it| it.earned.result as i64 + 1).sum::<i64>()).over(2)
-    }
+/// What one of the numbers in a value is for.
+#[derive(Clone, Copy)]
+pub(crate) enum Part<'a> {
+    Round(u32),
+    Named(&'a str),
 }
 
 /// The numbers that a value is made of.
-pub(crate) struct Terms {
-    /// Each with what it is for.
-    pub parts: Vec<(String, Fraction)>,
+pub(crate) struct Terms<'a> {
+    pub parts: Vec<(Part<'a>, Fraction)>,
     pub is_mean: bool,
 }
 
-impl Terms {
+impl Terms<'_> {
     pub fn value(&self) -> Fraction {
-        let sum: Fraction = self.parts.iter().map(|it| it.1.clone()).sum();
+        let sum: Fraction = self.parts.iter().map(|part| part.1.clone()).sum();
         if self.is_mean { sum.over(self.parts.len()) } else { sum }
     }
 }
 
-/// Values that are already worked out, by criterion and player.
-pub(crate) type Known = BTreeMap<(&'static str, String), Fraction>;
+/// What a tie-break reads of each opponent. Soft scores are in none of them.
+#[derive(Clone, Copy)]
+enum Strength {
+    GamePoints,
+    WinRate,
+    OpponentPoints,
+    OpponentAverage,
+}
 
 impl Cards {
-    /// Scores every pairing, and gives each side its points.
-    pub fn mark(
-        plan: &Plan,
-        roll: &Roll,
-        adjustments: &[Adjustment],
-        pairings: &mut [Pairing],
-    ) -> Result<Cards, String> {
-        let mut cards: BTreeMap<_, _> =
-            roll.all().map(|it| (it.id.clone(), Card::default())).collect();
-        for adjustment in adjustments {
-            cards
-                .entry(adjustment.player.clone())
-                .or_default()
-                .adjustments
-                .push(adjustment.clone());
-        }
-        for pairing in pairings.iter_mut().filter(|it| it.has_result()) {
-            let (round, sides) = (pairing.round, pairing.sides.clone());
-            let adjusted = |at: usize| cards[&sides[at].player].adjusted(Some(round));
-            let changes: Vec<i64> = (0..sides.len()).map(adjusted).collect();
-            let score = |at: usize| sides[at].score.unwrap_or(0) + changes[at];
-            for (own, other) in [(0, 1), (1, 0)].into_iter().take(sides.len()) {
-                let earned = match sides.get(other) {
-                    None => {
-                        let bye = plan.scoring.bye();
-                        Earned {
-                            margin: bye.margin + score(own),
-                            score: bye.score + score(own),
-                            ..bye
-                        }
-                    }
-                    Some(side) if side.conceded || sides[own].conceded => {
-                        plan.scoring.concession(score(own), score(other), side.conceded)
-                    }
-                    Some(_) => plan
-                        .scoring
-                        .game(score(own), score(other))
-                        .map_err(|why| format!("round {round}, {pairing}: {why}"))?,
-                };
-                pairing.sides[own].points = Some(earned.points.clone());
-                let opponent = sides.get(other).map(|it| it.player.clone());
-                let card = cards.entry(sides[own].player.clone()).or_default();
-                card.outings.push(Outing { round, opponent, earned });
+    fn strength(&self, plan: &Plan, strength: Strength, player: usize) -> Fraction {
+        let of = |at: usize| match strength {
+            Strength::GamePoints => self.terms(plan, &Criterion::GamePoints, at, &[]).value(),
+            Strength::OpponentPoints => {
+                self.terms(plan, &Criterion::OpponentPoints, at, &[]).value()
             }
-        }
-        Ok(Cards(cards))
+            Strength::OpponentAverage => {
+                self.terms(plan, &Criterion::OpponentAverage, at, &[]).value()
+            }
+            Strength::WinRate => {
+                let card = &self.all[at];
+                card.halves(|_| true).over(card.outings.len()).max(plan.scoring.win_rate_floor())
+            }
+        };
+        self.known[strength as usize].get_or_init(|| (0..self.all.len()).map(of).collect())[player]
+            .clone()
     }
 
-    fn value(&self, plan: &Plan, by: Criterion, player: &str, known: &mut Known) -> Fraction {
-        let key = (by.name(), player.to_owned());
-        if let Some(value) = known.get(&key) {
-            return value.clone();
-        }
-        let value = self.terms(plan, by, player, &[], known).value();
-        known.insert(key, value.clone());
-        value
+    pub fn game_points(&self, plan: &Plan, player: usize) -> Fraction {
+        self.strength(plan, Strength::GamePoints, player)
     }
 
-    /// `level` holds those who are level on everything before this, the player too.
-    pub fn terms(
-        &self,
-        plan: &Plan,
-        by: Criterion,
-        player: &str,
-        level: &[&str],
-        known: &mut Known,
-    ) -> Terms {
+    /// `rivals` are those whose games with the player count for `head-to-head`.
+    pub fn terms<'a>(
+        &'a self,
+        plan: &'a Plan,
+        by: &Criterion,
+        player: usize,
+        rivals: &[usize],
+    ) -> Terms<'a> {
         use Criterion::*;
-        let card = &self.0[player];
-        let rounds = |of: fn(&Earned) -> Fraction, extra: Fraction| {
+        let card = &self.all[player];
+        let rounds = |of: fn(&Earned) -> Fraction, extra: Fraction| -> Vec<_> {
             let parts =
-                card.outings.iter().map(|it| (format!("round {}", it.round), of(&it.earned)));
-            parts.chain((extra != 0.into()).then(|| ("adjustments".to_owned(), extra))).collect()
+                card.outings.iter().map(|outing| (Part::Round(outing.round), of(&outing.earned)));
+            parts.chain((!extra.is_zero()).then_some((Part::Named("adjustments"), extra))).collect()
         };
         let is_mean = matches!(by, OpponentAverage | OpponentWinRate | ExtendedOpponentAverage);
-        let opponents = |of: &mut dyn FnMut(&str) -> Fraction| {
-            let parts = card.outings.iter().filter_map(|it| match &it.opponent {
-                Some(opponent) => Some((opponent.clone(), of(opponent))),
+        let opponents = |strength: Strength, is_by_round: bool| {
+            let parts = card.outings.iter().filter_map(|outing| match outing.opponent {
+                Some(at) => {
+                    let (value, other) = (self.strength(plan, strength, at), &self.all[at]);
+                    let value = if is_by_round { value.over(other.outings.len()) } else { value };
+                    Some((Part::Named(&other.id), value))
+                }
                 None => (is_mean && plan.scoring.bye_counts_as_opponent())
-                    .then(|| ("a bye".to_owned(), 0.into())),
+                    .then(|| (Part::Named("a bye"), 0.into())),
             });
             parts.collect()
         };
-        let mut value = |by, player: &str| self.value(plan, by, player, known);
-        let played = |player: &str| self.0[player].outings.len();
         let parts = match by {
-            Points => rounds(
-                |it| it.points.clone(),
-                card.adjustments.iter().map(|it| it.points.clone()).sum(),
-            ),
-            Margin => rounds(|it| it.margin.into(), card.adjusted(None).into()),
-            VictoryPoints => rounds(|it| it.score.into(), card.adjusted(None).into()),
-            Wins => rounds(|it| i64::from(it.result.is_gt()).into(), 0.into()),
-            HeadToHead if !self.all_met(level) => Vec::new(),
-            HeadToHead => {
-                let others = level.iter().filter(|&&it| it != player);
-                others
-                    .map(|&other| (other.to_owned(), card.halves(|it| it == Some(other))))
-                    .collect()
+            Points | GamePoints => {
+                let adjusted =
+                    card.adjustments.iter().map(|adjustment| adjustment.points.clone()).sum();
+                let soft = plan.soft.iter().filter(|_| *by == Points).filter_map(|(name, soft)| {
+                    let worth = card.soft.get(name)?.times(&soft.weight());
+                    (!worth.is_zero()).then_some((Part::Named(name), worth))
+                });
+                rounds(|earned| earned.points.clone(), adjusted).into_iter().chain(soft).collect()
             }
-            OpponentPoints => opponents(&mut |it| value(Points, it)),
-            OpponentAverage => opponents(&mut |it| value(Points, it).over(played(it))),
-            OpponentWinRate => opponents(&mut |it| {
-                self.0[it].halves(|_| true).over(played(it)).max(plan.scoring.win_rate_floor())
-            }),
-            ExtendedOpponentPoints => opponents(&mut |it| value(OpponentPoints, it)),
-            ExtendedOpponentAverage => opponents(&mut |it| value(OpponentAverage, it)),
+            Soft(name) => Vec::from_iter(
+                card.soft.get(name).map(|score| (Part::Named("awarded"), score.clone())),
+            ),
+            Margin => rounds(|earned| earned.margin.into(), card.adjusted(None).into()),
+            VictoryPoints => rounds(|earned| earned.score.into(), card.adjusted(None).into()),
+            Wins => rounds(|earned| i64::from(earned.result.is_gt()).into(), 0.into()),
+            HeadToHead => {
+                let against = |&at: &usize| {
+                    (Part::Named(&self.all[at].id), card.halves(|other| other == Some(at)))
+                };
+                rivals.iter().filter(|&&at| at != player).map(against).collect()
+            }
+            OpponentPoints => opponents(Strength::GamePoints, false),
+            OpponentAverage => opponents(Strength::GamePoints, true),
+            OpponentWinRate => opponents(Strength::WinRate, false),
+            ExtendedOpponentPoints => opponents(Strength::OpponentPoints, false),
+            ExtendedOpponentAverage => opponents(Strength::OpponentAverage, false),
             Lot => {
                 let text = format!(
                     "{}\n{}\n",
                     plan.lot_seed.as_deref().unwrap_or_default(),
-                    folded(player)
+                    folded(&card.id)
                 );
                 let [a, b, c, d, ..] = *blake3::hash(text.as_bytes()).as_bytes();
-                vec![("drawn".to_owned(), i64::from(u32::from_be_bytes([a, b, c, d])).into())]
+                vec![(Part::Named("drawn"), i64::from(u32::from_be_bytes([a, b, c, d])).into())]
             }
         };
         Terms { parts, is_mean }
     }
 
-    fn all_met(&self, players: &[&str]) -> bool {
-        let met = |a: &str, b| self.0[a].outings.iter().any(|it| it.opponent.as_deref() == Some(b));
-        players.iter().all(|&a| players.iter().all(|&b| a == b || met(a, b)))
+    /// The cards of these players, who are level so far, if `by` is `head-to-head` and each has met
+    /// every other.
+    pub fn rivals(&self, by: &Criterion, level: &[Standing]) -> Vec<usize> {
+        let could_have_met =
+            |first: &Standing| self.of(&first.player).outings.len() + 1 >= level.len();
+        if *by != Criterion::HeadToHead || !level.first().is_some_and(could_have_met) {
+            return Vec::new();
+        }
+        let places: Vec<usize> = level.iter().map(|row| self.place(&row.player)).collect();
+        let met = |one: usize, other| {
+            self.all[one].outings.iter().any(|outing| outing.opponent == Some(other))
+        };
+        let all_met =
+            places.iter().all(|&one| places.iter().all(|&other| one == other || met(one, other)));
+        if all_met { places } else { Vec::new() }
     }
 
-    pub fn standings(&self, plan: &Plan, roll: &Roll) -> Vec<Standing> {
-        let rows = roll.all().map(|it| Standing {
+    pub fn standings(&self, Setup { plan, roll, .. }: &Setup) -> Vec<Standing> {
+        let rows = roll.all().zip(&self.all).map(|(entrant, card)| Standing {
             rank: 1,
-            player: it.id.clone(),
-            name: it.name.clone(),
-            dropped: it.dropped,
+            player: entrant.id.clone(),
+            name: entrant.name.clone(),
+            side: entrant.side.clone(),
+            faction: entrant.faction.clone(),
+            club: entrant.club.clone(),
+            list: entrant.list.as_ref().map(|list| list.file.clone()),
+            dropped: entrant.dropped,
             record: [Ordering::Greater, Ordering::Equal, Ordering::Less]
-                .map(|result| self.0[&it.id].count(result)),
+                .map(|result| card.count(result)),
             values: Vec::new(),
         });
-        let (mut rows, mut known): (Vec<Standing>, _) = (rows.collect(), Known::new());
-        for (index, by) in plan.columns().into_iter().enumerate() {
-            for level in rows.chunk_by_mut(|a, b| a.rank == b.rank) {
-                let players: Vec<&str> = level.iter().map(|it| it.player.as_str()).collect();
-                let values =
-                    players.iter().map(|it| self.terms(plan, by, it, &players, &mut known).value());
-                let values: Vec<Fraction> = values.collect();
-                level.iter_mut().zip(values).for_each(|(row, value)| row.values.push(value));
-                if index < plan.rank_by().len() {
+        let (mut rows, ranking): (Vec<Standing>, _) = (rows.collect(), plan.rank_by().len());
+        for (index, by) in plan.columns().iter().enumerate() {
+            for level in rows.chunk_by_mut(|one, other| one.rank == other.rank) {
+                let rivals = self.rivals(by, level);
+                for row in level.iter_mut() {
+                    row.values.push(self.terms(plan, by, self.place(&row.player), &rivals).value());
+                }
+                if index < ranking {
                     part(level);
                 }
             }
@@ -236,5 +222,31 @@ fn part(level: &mut [Standing]) {
     for at in 1..level.len() {
         let still_level = level[at].values.last() == level[at - 1].values.last();
         level[at].rank = if still_level { level[at - 1].rank } else { level[0].rank + at };
+    }
+}
+
+impl Event {
+    /// The sides, then the factions, then the clubs; of each, the most points first.
+    pub fn totals(&self) -> Vec<Total> {
+        let points =
+            self.columns.iter().position(|by| *by == Criterion::Points).unwrap_or_default();
+        let mut totals: BTreeMap<(usize, String), Total> = BTreeMap::new();
+        for row in &self.standings {
+            let groups = [("side", &row.side), ("faction", &row.faction), ("club", &row.club)];
+            for (order, (by, name)) in groups.into_iter().enumerate() {
+                let Some(name) = name else { continue };
+                let total = totals.entry((order, folded(name)));
+                let total =
+                    total.or_insert_with(|| Total { by, name: name.clone(), ..Total::default() });
+                total.players += 1;
+                total.record = std::array::from_fn(|at| total.record[at] + row.record[at]);
+                total.points = total.points.clone() + row.values[points].clone();
+            }
+        }
+        let mut totals: Vec<Total> = totals.into_values().collect();
+        for kind in totals.chunk_by_mut(|one, other| one.by == other.by) {
+            kind.sort_by(|one, other| other.points.cmp(&one.points));
+        }
+        totals
     }
 }

@@ -1,10 +1,16 @@
 //! Tournaments. Every event here is invented, and each expected figure is worked out beside it.
 
+mod amendments;
 mod authority;
+mod collecting;
+mod cuts;
 mod games;
+mod lists;
+mod pairing;
 mod scoring;
 mod sheets;
 mod site;
+mod whole;
 
 use serde_json::Value;
 
@@ -40,6 +46,26 @@ impl Desk {
         each(&self.run("event standings cup --json").json()["findings"], "kind")
     }
 
+    /// Adds lines to `event.toml`.
+    fn plan(&self, more: &str) {
+        self.write("cup/event.toml", format!("{}\n{more}\n", self.text("cup/event.toml")));
+    }
+
+    fn replace(&self, file: &str, from: &str, to: &str) {
+        let text = self.text(file);
+        assert!(text.contains(from), "no `{from}` in {text}");
+        self.write(file, text.replacen(from, to, 1));
+    }
+
+    /// Each table of the next round, as its players between spaces.
+    fn pair(&self, options: &str) -> Vec<String> {
+        let report =
+            self.run(format!("event pair cup --json {options}").trim_end()).exits(0).json();
+        let tables: Vec<Vec<String>> =
+            serde_json::from_value(each(&report["pairings"], "players")).unwrap();
+        tables.iter().map(|players| players.join(" ")).collect()
+    }
+
     /// Seals a game into the event's folder.
     fn enter(&self, path: &str, game: &str, signers: &[&str]) {
         self.write("a.game", game);
@@ -47,6 +73,12 @@ impl Desk {
         self.sign("a.replay", signers);
         self.write(&format!("cup/{path}"), self.read("a.replay"));
     }
+}
+
+/// A line of `event.toml` that lists these players.
+fn listing(ids: &str) -> String {
+    let players: Vec<String> = ids.split(' ').map(|id| format!("{{ id = '{id}' }}")).collect();
+    format!("player = [{}]\n", players.join(", "))
 }
 
 /// Kit beats Noor by 9 to 4.

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::cup;
+use super::{cup, game, listing};
 use crate::desk::{Desk, documented};
 
 /// At 3, 1 and 0: a has 3+3+1 = 7, b 0+3+3 = 6, c 1+3+1 = 5, d 1+0+3 = 4 and e 3+0+0 = 3.
@@ -95,7 +95,7 @@ fn a_penalty_can_flip_a_game_or_only_lower_a_total() {
 
 #[test]
 fn pairings_are_audited_and_an_exception_is_recorded() {
-    let rows = "1,a,2,b,1\n1,c,,,\n2,b,2,a,1\n2,c,,,\n3,a,,c,\n";
+    let rows = "1,a,2,b,1\n1,c,,,\n2,b,2,a,1\n2,c,,,\n3,a,4,c,\n";
     let desk = cup("", rows);
     assert_eq!(desk.kinds(), json!(["rematch", "second-bye", "missing-result", "absent"]));
     desk.standings().exits(0).complains("round 2: a rematch: b and a met in round 1");
@@ -132,6 +132,14 @@ fn a_wrong_plan_is_refused_with_its_place() {
             "no band takes a margin of 1",
         ),
         ("player = [{ id = 'a' }, { id = 'A' }]", "listed twice"),
+        ("rank-by = ['soft.paint']", "no [soft.paint] table"),
+        ("soft.'a b'.max = 1", "can't name a soft score"),
+        ("soft.paint.scores = { a = 1, A = 2 }", "two scores"),
+        ("pairing.cut = 4", "needs `rounds`"),
+        ("pairing = { rounds = 1, cut = 1 }", "from 2 to 256"),
+        ("app = 'javascript:go()'", "https://"),
+        ("player = [{ id = 'a', list = 'a.ros' }]", "needs the event's `ruleset`"),
+        ("exception = [{ kind = 'rematch', reason = '', by = '' }]", "needs a `round`"),
         ("player = [{ id = 'a', key = 'a.pub' }]", "can't read the key file"),
     ] {
         cup(plan, "1,a,2,b,1\n").standings().exits(2).complains(why);
@@ -148,4 +156,93 @@ fn a_new_event_reads_and_keeps_its_results() {
     desk.run("event init cup").exits(2).complains("--force");
     desk.run("event init cup --force").exits(0);
     assert_eq!(desk.table("points"), ["a 3", "b 0"]);
+}
+
+#[test]
+fn a_double_forfeit_is_a_loss_each() {
+    let desk = cup("scoring.concession.margin = 10", "1,a,conceded,b,conceded\n");
+    assert_eq!(desk.table("points lost margin"), ["a 0 1 -10", "b 0 1 -10"]);
+    desk.write("cup/results.csv", "round,player1,score1,player2,score2,conceded\n1,a,4,b,2,both\n");
+    assert_eq!(desk.table("points lost margin"), ["a 0 1 -10", "b 0 1 -10"]);
+    desk.keys(&["host"]);
+    desk.run("event publish cup -o site --key host").exits(0);
+    desk.run("event verify site --signer host.pub --strict").exits(0);
+}
+
+#[test]
+fn soft_scores_add_to_points_and_to_nothing_else() {
+    let desk = cup("", FIVE);
+    let pairings = desk.pair("");
+    desk.run("event award cup painting e 8").exits(2).complains("add --max");
+    desk.run("event award cup painting e 8 c 1.5 --max 10 --weight 0.5").exits(0);
+    desk.run("event award cup paintng d 1").exits(2).complains("did you mean `painting`");
+    desk.run("event award cup painting d 11").exits(2).complains("out of 10");
+    desk.run("event award cup painting zed 1").exits(2).complains("no player `zed`");
+    desk.run("event award cup sporting d 9 --max 10 --weight 0").exits(0);
+    // e has 3 + 8/2 and c 5 + 1.5/2. The opponents' points are as they were without.
+    let due = ["a 7 7 14 0", "e 7 3 13 8", "b 6 6 14 0", "c 23/4 5 11 3/2", "d 4 4 11 0"];
+    assert_eq!(desk.table("points game-points opponent-points soft.painting"), due);
+    assert_eq!(desk.pair(""), pairings);
+    desk.run("event standings cup --explain e").says("+ 4 (painting) = 7");
+    desk.replace("cup/event.toml", "\n", "\nrank-by = ['soft.sporting', 'game-points']\n");
+    assert_eq!(desk.table("rank")[..2], ["d 1", "a 2"]);
+}
+
+#[test]
+fn sides_and_factions_have_totals() {
+    let desk = cup("", FIVE);
+    for (id, side) in [("a", "Loyalist"), ("b", "Traitor"), ("c", "traitor"), ("e", "Loyalist")] {
+        desk.run(&format!("event register cup {id} --side {side}")).exits(0);
+    }
+    desk.run("event register cup a --faction Salamanders").exits(0);
+    let totals = json!([
+        { "by": "side", "name": "Traitor", "players": 2, "won": 3, "drawn": 2, "lost": 1, "points": 11 },
+        { "by": "side", "name": "Loyalist", "players": 2, "won": 3, "drawn": 1, "lost": 2, "points": 10 },
+        { "by": "faction", "name": "Salamanders", "players": 1, "won": 2, "drawn": 1, "lost": 0, "points": 7 },
+    ]);
+    assert_eq!(desk.run("event standings cup --json").json()["totals"], totals);
+}
+
+#[test]
+fn a_score_past_the_stated_maximum_is_not_published() {
+    cup("scoring.max-score = 20", "1,a,20,b,0\n").run("event standings cup --strict").exits(0);
+    let desk = cup("scoring.max-score = 20", "1,a,21,b,0\n");
+    desk.keys(&["host"]);
+    desk.run("event publish cup -o site --key host")
+        .exits(1)
+        .complains("results.csv:2: round 1: a 21 v b 0: a's 21 is more");
+    desk.plan(
+        "exception = [{ kind = 'score', round = 1, player = 'a', reason = 'a bonus', by = 'jo' }]",
+    );
+    desk.run("event publish cup -o site --key host").exits(0);
+}
+
+#[test]
+fn a_score_that_the_mission_rules_out_is_an_error() {
+    // Its markers give 5 a turn, for four turns of which the last may be double;
+    // secondaries 12, and Sudden Death 3.
+    let plan = format!(
+        "ruleset = 'heresy-3'\nmissions = ['The Heart of Battle']\n{}",
+        listing("kit noor")
+    );
+    let scoring = |score: u32| cup(&plan, &format!("1,kit,{score},noor,0\n"));
+    scoring(40).run("event standings cup --strict").exits(0);
+    scoring(41).standings().exits(0).complains("an army with no rule that scores");
+    scoring(400).standings().exits(1).complains("more than The Heart of Battle could offer");
+    // Line (2) adds 2 at each of 3 markers, 5 times.
+    for (score, code) in [(70, 0), (71, 1)] {
+        let desk = scoring(score);
+        desk.copy_roster("ash-patrol.ros", "list.ros");
+        desk.run("event register cup kit --list list.ros").exits(0);
+        desk.run("event standings cup --strict").exits(code);
+    }
+    let desk = cup("", "");
+    desk.enter(
+        "a.replay",
+        &(game(1).replace("kit 9", "kit 90") + "meta mission: Take and Hold\n"),
+        &[],
+    );
+    desk.standings().exits(1).complains("kit's 90 is more than Take and Hold offers their army");
+    desk.plan("missions = ['The Heart of Battle']");
+    desk.standings().complains("[mission]");
 }

@@ -3,6 +3,7 @@
 use std::fs;
 
 use provost_log::SigningKey;
+use provost_tournament::{BUNDLE, Manifest, Site, write_bundle};
 use serde_json::json;
 
 use super::{HEADINGS, cup, game, signed_cup};
@@ -22,20 +23,40 @@ fn listed(desk: &Desk) -> Vec<String> {
 }
 
 /// As a dishonest organiser would: changes a file, then hashes and signs the site afresh.
-fn doctor(desk: &Desk, file: &str, from: &str, to: &str) {
-    let text = desk.text(&format!("site/{file}"));
-    assert!(text.contains(from), "no `{from}` in {text}");
-    desk.write(&format!("site/{file}"), text.replacen(from, to, 1));
+pub fn doctor(desk: &Desk, file: &str, from: &str, to: &str) {
+    desk.replace(&format!("site/{file}"), from, to);
     sign_afresh(desk);
 }
 
 fn sign_afresh(desk: &Desk) {
-    let line =
-        |name: &String| format!("{}  {name}\n", blake3::hash(&desk.read(&format!("site/{name}"))));
-    let manifest: String = listed(desk).iter().map(line).collect();
     let key = SigningKey::read(&desk.read("host"), None).unwrap();
-    desk.write("site/manifest.b3.sig", key.sign(manifest.as_bytes()));
-    desk.write("site/manifest.b3", manifest);
+    let (open, mut manifest) =
+        (|name: &str| fs::File::open(desk.path(&format!("site/{name}"))), Manifest::default());
+    for name in listed(desk).iter().filter(|name| *name != BUNDLE) {
+        manifest.add(name, open(name).unwrap()).unwrap();
+    }
+    if open(BUNDLE).is_ok() {
+        write_bundle(
+            fs::File::create(desk.path("site").join(BUNDLE)).unwrap(),
+            &manifest,
+            &key,
+            open,
+        )
+        .unwrap();
+        manifest.add(BUNDLE, open(BUNDLE).unwrap()).unwrap();
+    }
+    desk.write("site/manifest.b3.sig", key.sign(manifest.to_string().as_bytes()));
+    desk.write("site/manifest.b3", manifest.to_string());
+}
+
+/// Makes a site with no saved pairing look as if release 0.1 had written it.
+fn backdate(desk: &Desk) {
+    fs::remove_file(desk.path("site").join(BUNDLE)).unwrap();
+    let page = desk
+        .text("site/index.html")
+        .replace("<td class=\"record\" data-record>", "<td class=\"wide\">");
+    desk.write("site/index.html", page);
+    doctor(desk, "publication.json", "\"format\": 2", "\"format\": 1");
 }
 
 #[test]
@@ -48,7 +69,7 @@ fn each_game_has_a_report_that_is_checked_too() {
     assert!(page.contains("href=\"../../round-1.html\""));
     assert!(page.contains("signed by every player with a listed key"));
     doctor(&desk, &report, "<h2>legal", "<h2>illegal");
-    desk.run(&format!("{VERIFY} --strict")).exits(1).says(&format!("drew {report}"));
+    desk.run(VERIFY).exits(1).says(&format!("doesn't give {report}"));
 
     desk.run("event publish cup -o site --key host --force --no-reports").exits(0);
     assert!(!listed(&desk).iter().any(is_report));
@@ -92,6 +113,9 @@ fn a_changed_missing_or_extra_file_is_caught() {
 
 #[test]
 fn a_signed_table_that_does_not_follow_is_refused() {
+    let desk = published();
+    sign_afresh(&desk);
+    desk.run(&format!("{VERIFY} --strict")).exits(0);
     for (file, from, to) in [
         ("publication.json", "\"points\": \"3\"", "\"points\": \"4\""),
         ("publication.json", "\"score\": 9", "\"score\": 19"),
@@ -101,6 +125,12 @@ fn a_signed_table_that_does_not_follow_is_refused() {
         ("event.toml", "ruleset", "scoring.win = 5\nruleset"),
         ("rules.txt", "ruleset closed", "ruleset ignore: Stubborn"),
         ("index.html", "data-signed>kit<", "data-signed>ash<"),
+        ("index.html", "data-record>1–0–0", "data-record>2–0–0"),
+        ("index.html", "<main>", "<main><p>Noor wins on appeal</p>"),
+        ("index.html", "</style>", "tbody tr:first-child { display: none }</style>"),
+        ("round-1.html", "tag legal\">legal", "tag illegal\">illegal"),
+        ("working.html", "a win", "a loss"),
+        ("publication.json", "\"breaches\": []", "\"breaches\": [\"noor\"]"),
         ("round-1.html", "data-signed>9<", "data-signed>19<"),
     ] {
         let desk = published();
@@ -120,11 +150,23 @@ fn a_game_swapped_before_signing_the_site_is_caught() {
 }
 
 #[test]
-fn pages_drawn_otherwise_pass_with_a_warning_and_a_later_format_is_named() {
+fn only_an_older_builds_pages_may_be_drawn_otherwise_and_a_later_format_is_named() {
     let desk = published();
+    desk.run("event publish cup -o old --key host").exits(0);
     doctor(&desk, "index.html", "<main>", "<main><p>Thanks for coming</p>");
+    let version = format!("\"provost\": \"{}\"", env!("CARGO_PKG_VERSION"));
+    for (claimed, code) in [("0.1.0", 1), ("soon", 1), ("999.0.0", 2)] {
+        let claimed = format!("\"provost\": \"{claimed}\"");
+        doctor(&desk, "publication.json", &version, &claimed);
+        desk.run(VERIFY).exits(code).says("[page]");
+        doctor(&desk, "publication.json", &claimed, &version);
+    }
+    backdate(&desk);
     desk.run(VERIFY).exits(0).says("another build drew index.html");
     desk.run(&format!("{VERIFY} --strict")).exits(1);
+    desk.run(&format!("{VERIFY} --since old")).exits(1).says("an older Provost made it");
+    doctor(&desk, "index.html", "wide\">1–0–0", "wide\">2–0–0");
+    desk.run(VERIFY).exits(1).says("`2–0–0` where `1–0–0` is due");
     doctor(&desk, "publication.json", "\"scoring-version\": 1", "\"scoring-version\": 2");
     desk.run(VERIFY).exits(2).complains("needs a newer Provost");
 }
@@ -145,11 +187,17 @@ fn publications_link_up_and_changes_to_old_rounds_are_listed() {
     since("1,bay,3,ash,3\n").exits(0).says(&format!("previous    {digest}")).says("0 changes");
     since("1,Ash,3,BAY,3\n").exits(0).says("0 changes");
     since("1,ash,4,bay,3\n").exits(1).says("was ash 3 v bay 3, and is now ash 4 v bay 3");
-    since("1,ash,,,\n").exits(1).says("ash 3 v bay 3 was removed").says("a bye for ash was added");
+    since("1,ash,,,\n")
+        .exits(1)
+        .says("was removed: ash 3 v bay 3")
+        .says("was added: a bye for ash");
     desk.enter("one.replay", &game(1).replace("hit: 5 4", "hit: 6 4"), &["kit", "noor"]);
     desk.write("cup/event.toml", desk.text("cup/event.toml") + "scoring.draw = 2");
     fs::remove_file(desk.path("cup/published.txt")).unwrap();
-    since("1,ash,3,bay,3\n").exits(1).says("another sealed game").says("the scoring has changed");
+    since("1,ash,3,bay,3\n")
+        .exits(1)
+        .says("the sealed game has changed")
+        .says("the scoring has changed");
 
     desk.run("event publish cup -o next --key host --previous cup/old").exits(0).says(&digest);
     desk.run("event verify next --signer host.pub --since site").exits(0).says("not-linked");
@@ -172,7 +220,7 @@ fn names_are_escaped_and_other_columns_stay_private() {
     desk.write("cup/results.csv", format!("{}, email\n{rows}", HEADINGS.trim()));
     desk.run("event publish cup -o site --key host").exits(0);
     desk.run(&format!("{VERIFY} --strict")).exits(0);
-    for name in listed(&desk) {
+    for name in listed(&desk).into_iter().filter(|name| name != BUNDLE) {
         let text = desk.text(&format!("site/{name}"));
         assert!(!text.contains("a@example.org"), "{name}");
         assert!(!(name.ends_with(".html") && text.contains("<script")), "{name}");
@@ -281,8 +329,82 @@ fn a_site_from_before_rulings_needed_signing_keeps_its_standings() {
     let exception = "exception = [{ kind = 'unsigned-ruling', round = 1, player = 'kit', reason = '', by = '' }]";
     desk.write("cup/event.toml", desk.text("cup/event.toml") + exception);
     desk.run("event publish cup -o site --key host").exits(0);
+    backdate(&desk);
     doctor(&desk, "event.toml", exception, "");
     desk.run(VERIFY).exits(1).says("doesn't follow");
     doctor(&desk, "publication.json", "\"rulings-need-signing\": true,", "");
     desk.run(VERIFY).exits(0).says("[unsigned-ruling]");
+}
+
+#[test]
+fn the_one_file_is_the_same_publication() {
+    let desk = published();
+    let run =
+        desk.run("event verify site/publication.zip --signer host.pub --strict --json").exits(0);
+    assert_eq!(run.json()["digest"], digest(&desk, "site"));
+    assert_eq!(run.json()["results"], desk.run(&format!("{VERIFY} --json")).json()["results"]);
+    desk.run("event verify site/publication.zip --signer jo.pub").exits(3);
+    desk.run("event verify host.pub --signer host.pub")
+        .exits(2)
+        .complains("neither a site's folder");
+
+    let (bytes, key) = (desk.read("site/publication.zip"), desk.text("host.pub").parse().unwrap());
+    assert!(Site::is_bundle(&bytes) && Site::signer_of(&bytes).as_ref() == Some(&key));
+    assert!(Site::unpack(bytes[..bytes.len() / 2].to_vec(), &key).is_err());
+    // A changed byte is either caught, or in the archive's own book-keeping, which changes the digest.
+    for at in (0..bytes.len()).step_by(97) {
+        let mut changed = bytes.clone();
+        changed[at] ^= 0x55;
+        if let Ok(site) = Site::unpack(changed, &key) {
+            assert!(site.digest() != digest(&desk, "site") && site.recheck().unwrap().is_sound());
+        }
+    }
+
+    // The app's users get another event than the web's readers.
+    desk.write("cup/results.csv", format!("{HEADINGS}1,ash,9,bay,3\n"));
+    desk.run("event publish cup -o other --key host").exits(0);
+    desk.write("site/publication.zip", desk.read("other/publication.zip"));
+    let mut manifest = Manifest::read(&desk.read("site/manifest.b3"));
+    manifest.add(BUNDLE, &desk.read("site/publication.zip")[..]).unwrap();
+    let key = SigningKey::read(&desk.read("host"), None).unwrap();
+    desk.write("site/manifest.b3.sig", key.sign(manifest.to_string().as_bytes()));
+    desk.write("site/manifest.b3", manifest.to_string());
+    desk.run(VERIFY).exits(1).says("[bundle]");
+}
+
+#[test]
+fn a_breach_and_a_penalty_stand_beside_the_player_who_answers_for_them() {
+    let desk = signed_cup();
+    // Noor rolls the saves, and takes off no model for the one that failed.
+    let log = game(1).replace("lost 1", "lost 0") + "ruling penalty noor 2 by jo \"slow play\"\n";
+    desk.enter("one.replay", &log, &["kit", "noor", "jo"]);
+    desk.plan("adjustment = [{ player = 'ash', points = -1, reason = 'late list', by = 'jo' }]");
+    desk.run("event publish cup -o site --key host").exits(0);
+    let tags = |page: &str, id: &str| {
+        let page = desk.text(&format!("site/{page}.html"));
+        let cell = page
+            .split(&format!("data-signed>{id}<"))
+            .nth(1)
+            .unwrap()
+            .split("</th>")
+            .next()
+            .unwrap();
+        cell.split("class=\"tag ")
+            .skip(1)
+            .map(|tag| tag.split('"').next().unwrap().to_owned())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        [tags("round-1", "kit"), tags("round-1", "noor")],
+        [vec![], vec!["breach", "penalty"]]
+    );
+    assert_eq!(
+        ["kit", "noor", "ash"].map(|id| tags("index", id)),
+        [vec![], vec!["penalty", "breach"], vec!["penalty"]]
+    );
+    let round = desk.text("site/round-1.html");
+    assert!(
+        round.contains("Ruling by jo: noor loses 2 victory points: slow play")
+            && !round.contains("tag illegal")
+    );
 }

@@ -12,9 +12,9 @@ use std::process::Command;
 
 use crate::tools::{cargo, output, root, run};
 use corpus::{Corpus, Form};
-use timing::{Timed, median, provost};
+use timing::{median, provost};
 
-pub use timing::Probe;
+pub use timing::{Probe, Timed};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 

@@ -10,7 +10,7 @@ macro_rules! schemas {
 }
 
 const SCHEMAS: &[(&str, &str)] = schemas!(
-    "verify" "hash" "import" "diff" "coverage" "rules" "odds" "luck" "event-standings" "event-verify"
+    "verify" "hash" "import" "diff" "coverage" "rules" "odds" "luck" "event-pair" "event-collect" "event-standings" "event-verify"
     "ruleset" "event"
 );
 const COMMON: &str = include_str!("../../../../schemas/common.json");

@@ -1,44 +1,60 @@
 //! How a stranger checks the site.
 
 use maud::{Markup, html};
-use provost_tournament::Edition;
+use provost_tournament::{BUNDLE, Edition, Event};
 
 const FILES: [(&str, &str); 7] = [
     ("manifest.b3", "the hash of every other file"),
     ("manifest.b3.sig", "the organiser's signature of that list"),
     ("publication.json", "the standings as exact fractions, and every result"),
-    ("event.toml", "the scoring, the players and the adjustments"),
+    ("event.toml", "the scoring, the players, the adjustments and the corrections"),
     ("results.csv", "the results that were reported without a log"),
     ("allowed_signers", "the players' and judges' keys"),
     ("organiser.pub", "a copy of the key that signed this site"),
 ];
 
-pub(super) fn guide(edition: &Edition) -> Markup {
+pub(super) fn guide(event: &Event, edition: &Edition) -> Markup {
     html! {
         p {
             "You needn't trust these pages. The site holds everything that the standings were worked out from, "
             "and the organiser has signed all of it."
         }
-        h3 { "1. Get the organiser's key" }
+        p {
+            "Provost is a free, open-source program that replays recorded tabletop wargames through their rules, and "
+            "runs events. It is unofficial. It comes as an app for a phone's browser, which needs no account, and as a command."
+        }
+        h3 { "1. Get Provost" }
+        p {
+            @match event.app() {
+                Some(address) => { "On a phone, " a href=(address) rel="noreferrer" { "open the app" } ". That address is the organiser's choice, so use another copy if you know of one. " }
+                None => "On a phone, open the app: any web host can serve it, so ask the organiser or your club where theirs is. ",
+            }
+            "On a computer with Rust, run " code { "cargo install --locked --path ." } " in a copy of Provost's source; "
+            code { "cargo xtask app" } " there serves the app."
+        }
+        h3 { "2. Get the organiser's key" }
         p {
             "Ask the organiser for it, or take it from somewhere that you already trust, and save it as "
             code { "organiser.pub" } ". Whoever could change this site could also change the copy in it, which is:"
         }
         pre { (edition.key) "\n" (edition.key.fingerprint()) }
-        h3 { "2. Get the site" }
-        p { "If you don't have it as a folder, fetch what its manifest lists. Put the site's address first:" }
+        h3 { "3. Check the publication" }
+        p { a.button href=(BUNDLE) download { "Download it as one file" } }
+        p { "Open that file in the app, or run:" }
+        pre { "provost event verify publication.zip --signer organiser.pub" }
+        p {
+            "That checks every hash and signature, replays every game, pairs every round again and works out the table. "
+            "Keep the file: with " code { "--since OLD" } " a later check lists whatever has changed, and refuses "
+            "anything that is neither a judge's ruling nor a correction with a reason."
+        }
+        h3 { "To check these pages too" }
+        p { "Fetch what the site's manifest lists, with the site's address first:" }
         pre {
             "address=https://example.org/event\n"
             "curl -f --create-dirs -o 'site/#1' \"$address/{manifest.b3,manifest.b3.sig}\"\n"
             "cut -c67- site/manifest.b3 | grep -v '[.][.]' |\n"
-            "  while read -r file; do curl -f --create-dirs -o \"site/$file\" \"$address/$file\"; done"
-        }
-        h3 { "3. Check it" }
-        pre { "provost event verify site --signer organiser.pub" }
-        p {
-            "That checks the hash of every file and every signature, replays every game, and works out the table again. "
-            "With " code { "--since OLD" } " and a copy of an earlier publication, it lists whatever changed in the rounds that had been played. "
-            "For one game's findings, run " code { "provost verify" } " on its file."
+            "  while read -r file; do curl -f --create-dirs -o \"site/$file\" \"$address/$file\"; done\n"
+            "provost event verify site --signer organiser.pub"
         }
         p { "Without Provost, OpenSSH and b3sum can show that the files are the ones that were signed:" }
         pre #without-provost {
@@ -48,7 +64,7 @@ pub(super) fn guide(edition: &Edition) -> Markup {
         }
         h3 { "What that proves" }
         p {
-            "The organiser published exactly this, the table follows from the results, and each player whose key is listed signed their logged games. "
+            "The organiser published exactly this, the table and the pairings follow from the results, and each player whose key is listed signed their logged games. "
             "It doesn't prove that a log matches what happened on the table, or whose the listed keys are. "
             "A game marked “result only” rests on the word of whoever reported it."
         }

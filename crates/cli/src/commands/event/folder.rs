@@ -7,7 +7,9 @@ use std::path::Path;
 
 use provost_audit::{Files, Refusal};
 use provost_log::{Limit, PublicKey, limits};
-use provost_tournament::{Event, Finding, Gravity, MANIFEST, Played, Site};
+use provost_tournament::{
+    BUNDLE_BYTES, Event, Finding, Gravity, MANIFEST, Memo, SHEET, SITE_FILE_BYTES, Setup, Site,
+};
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
@@ -17,6 +19,18 @@ use crate::litter::is_harmless_litter;
 use crate::progress::Progress;
 use crate::terminal::{Failure, InFile};
 use crate::walk::{self, Obstacle, starts_sealed, stem_as};
+
+const MEMO: &str = ".examined";
+
+/// Which of an event's games to replay.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Replays {
+    All,
+    /// Those that the folder has no memo of.
+    New,
+    /// The same, and the memo is brought up to date.
+    NewAndNote,
+}
 
 fn check_is_folder(path: &Path) -> Result<(), Refusal> {
     match path.metadata().map_err(disk::unreadable)?.is_dir() {
@@ -68,24 +82,52 @@ fn event_names(folder: &Path) -> Result<(BTreeSet<String>, Vec<Finding>), Refusa
     Ok((names, findings))
 }
 
-/// An event's folder, and what is odd about the files in it.
-pub fn event(folder: &Path, jobs: Option<NonZeroUsize>) -> Result<(Event, Vec<Finding>), Failure> {
+/// An event's folder with its saved pairings recomputed, and all that is found about it.
+pub fn audited(
+    folder: &Path,
+    files: &dyn Files,
+    jobs: Option<NonZeroUsize>,
+) -> Result<(Event, Vec<Finding>), Failure> {
+    let (mut event, mut findings) = event_in(folder, files, jobs, Replays::All)?;
+    event.recompute_pairings();
+    findings.extend_from_slice(event.findings());
+    Ok((event, findings))
+}
+
+/// An event's folder, and what is odd about the files in it. All but the games are read from `files`.
+pub fn event_in(
+    folder: &Path,
+    files: &dyn Files,
+    jobs: Option<NonZeroUsize>,
+    replays: Replays,
+) -> Result<(Event, Vec<Finding>), Failure> {
     let (names, mut findings) = event_names(folder).in_file(folder)?;
     let ends_in = |name: &str, kind| stem_as(Path::new(name), kind).is_some();
     let is_sealed = |name: &&String| ends_in(name, "replay") || starts_sealed(&folder.join(name));
     let (sealed, rest): (Vec<&String>, Vec<_>) = names.iter().partition(is_sealed);
-    let games = replay(&sealed, jobs, |name| {
-        Played::read(
+    let setup = Setup::read(folder, files).in_file(folder)?;
+    let memo =
+        (replays != Replays::All).then(|| Disk.read(&folder.join(MEMO), SITE_FILE_BYTES).ok());
+    let memo = memo.flatten().map(|bytes| Memo::read(&bytes, &setup)).unwrap_or_default();
+    let games = each_game(&sealed, jobs, |name| {
+        memo.examine(
+            &setup,
             name,
             Disk.read(&folder.join(name), limits::FILE_BYTES).map_err(disk::unreadable),
         )
     })?;
+    if let Some(text) =
+        (replays == Replays::NewAndNote).then(|| memo.renewed(&setup, &games)).flatten()
+    {
+        // Without it the next command is only slower.
+        let _ = disk::write(&folder.join(MEMO), text.as_bytes(), true);
+    }
     let stems: BTreeSet<_> = sealed.iter().filter_map(|name| Path::new(name).file_stem()).collect();
     let is_unsealed = |name: &&&String| {
         stem_as(Path::new(name), "game").is_some_and(|stem| !stems.contains(stem))
     };
     let unread = rest.iter().filter(|it| ends_in(it, "csv") && !it.contains('/'));
-    let unread = unread.filter(|_| !folder.join("results.csv").exists()).map(|name| {
+    let unread = unread.filter(|_| !folder.join(SHEET).exists()).map(|name| {
         Finding::new(Gravity::Warning, "unread", "results are read only from `results.csv`")
             .at(*name)
     });
@@ -94,25 +136,18 @@ pub fn event(folder: &Path, jobs: Option<NonZeroUsize>) -> Result<(Event, Vec<Fi
             .at(*name)
     });
     findings.extend(unsealed.chain(unread));
-    Ok((Event::read(folder, &Disk, games).in_file(folder)?, findings))
+    Ok((setup.finish(games).in_file(folder)?, findings))
 }
 
-pub fn replay<T: Sync>(
+/// Does the same work for each game, on no more threads than `--jobs` allows.
+pub fn each_game<T: Sync, R: Send>(
     all: &[T],
     jobs: Option<NonZeroUsize>,
-    read: impl Fn(&T) -> Played + Sync,
-) -> Result<Vec<Played>, Failure> {
-    let progress = Progress::new("games", || all.len());
-    on_threads(all.len(), jobs, || all.par_iter().map(|it| progress.step(|| read(it))).collect())
-}
-
-/// Does work on so many games, with no more threads than `--jobs` allows.
-pub fn on_threads<T: Send>(
-    games: usize,
-    jobs: Option<NonZeroUsize>,
-    work: impl FnOnce() -> T + Send,
-) -> Result<T, Failure> {
-    Ok(thread_pool(threads(jobs).min(games.max(1)))?.install(work))
+    work: impl Fn(&T) -> R + Sync,
+) -> Result<Vec<R>, Failure> {
+    let (progress, pool) =
+        (Progress::new("games", || all.len()), thread_pool(threads(jobs).min(all.len().max(1)))?);
+    Ok(pool.install(|| all.par_iter().map(|game| progress.step(|| work(game))).collect()))
 }
 
 /// A site is a stranger's, and a link in it could lead to the reader's own files.
@@ -127,6 +162,23 @@ impl Files for NoLinks {
     }
 }
 
+/// A site's folder, or its one file.
 pub fn site(path: &Path, key: &PublicKey) -> Result<Site, Failure> {
-    site_names(path).and_then(|names| Site::open(path, &names, &NoLinks, key)).in_file(path)
+    match path.is_file() {
+        true => Disk
+            .read(path, BUNDLE_BYTES)
+            .map_err(disk::unreadable)
+            .and_then(|bytes| Site::unpack(bytes, key)),
+        false => {
+            site_names(path).and_then(|names| Site::open(path, &names, Box::new(NoLinks), key))
+        }
+    }
+    .in_file(path)
+}
+
+/// A site's event, worked out afresh.
+pub fn recheck(site: &Site, path: &Path, jobs: Option<NonZeroUsize>) -> Result<Event, Failure> {
+    let setup = site.setup().in_file(path)?;
+    let games = each_game(&site.game_names(), jobs, |name| setup.examine(name, site.read(name)))?;
+    site.conclude(setup, games).in_file(path)
 }

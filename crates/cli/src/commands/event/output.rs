@@ -1,14 +1,15 @@
-//! An event's table and findings, as text and as JSON.
+//! An event's tables, as text.
 
-use provost_tournament::{Event, Finding, Fraction, Gravity, Pairing, Standing};
-use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
+
+use provost_tournament::{Event, Finding, Gravity, PLACES, Pairing};
 use unicode_width::UnicodeWidthStr;
 
 use crate::summary::count;
 use crate::terminal::{Exit, Page};
 
 pub fn exit<'a>(findings: impl IntoIterator<Item = &'a Finding>, strict: bool) -> Exit {
-    match findings.into_iter().map(|it| it.gravity).max() {
+    match findings.into_iter().map(|finding| finding.gravity).max() {
         Some(Gravity::Tampered) => Exit::Tampered,
         Some(Gravity::Unreadable) => Exit::Unreadable,
         Some(Gravity::Conflict) => Exit::Found,
@@ -17,48 +18,86 @@ pub fn exit<'a>(findings: impl IntoIterator<Item = &'a Finding>, strict: bool) -
     }
 }
 
-pub fn finding(finding: &Finding) -> String {
-    let level = match finding.gravity {
-        Gravity::Note => "note",
-        Gravity::Warning => "warning",
-        _ => "error",
-    };
-    let place = finding.place.as_ref().map(|it| format!("{it}: "));
-    let round = finding.round.map(|it| format!("round {it}: "));
-    let [place, round] = [place, round].map(Option::unwrap_or_default);
-    format!("{level}: {place}{round}{} [{}]", finding.message, finding.kind)
-}
-
-pub fn table(page: &mut Page, event: &Event) {
-    let headings =
-        ["rank", "player", "w-d-l"].into_iter().chain(event.columns().iter().map(|it| it.name()));
-    let rows = event.standings().iter().map(|row| {
-        let mut who = row.player.clone();
-        who.extend(row.name.as_ref().map(|it| format!(" ({it})")));
-        who.extend(row.dropped.map(|it| format!(", dropped after round {it}")));
-        let record = row.record.map(|it| it.to_string()).join("-");
-        [row.rank.to_string(), who, record]
-            .into_iter()
-            .chain(row.values.iter().map(|it| it.decimal(4)))
-            .collect()
-    });
-    let rows: Vec<Vec<String>> =
-        [headings.map(str::to_owned).collect()].into_iter().chain(rows).collect();
+/// Lines rows up by the room that they take on a terminal. `sides` has `<` for each column of text,
+/// and any past its end are numbers.
+pub fn columns(
+    page: &mut Page,
+    sides: &str,
+    headings: Vec<String>,
+    rows: impl Iterator<Item = Vec<String>>,
+) {
+    let rows: Vec<Vec<String>> = [headings].into_iter().chain(rows).collect();
     let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..rows[0].len()).map(widest).collect();
     for row in &rows {
         let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
             let gap = " ".repeat(width - cell.width());
-            if column == 1 { format!("{cell}{gap}") } else { format!("{gap}{cell}") }
+            if sides.get(column..=column) == Some("<") {
+                format!("{cell}{gap}")
+            } else {
+                format!("{gap}{cell}")
+            }
         });
         page.line(cells.collect::<Vec<_>>().join("  "));
     }
 }
 
+/// Each player's id with any display name, by id.
+pub fn names(event: &Event) -> BTreeMap<&str, String> {
+    let names = event.standings().iter().map(|row| {
+        let shown = row.name.as_ref().map(|name| format!(" ({name})"));
+        (row.player.as_str(), row.player.clone() + &shown.unwrap_or_default())
+    });
+    names.collect()
+}
+
+fn record(record: [usize; 3]) -> String {
+    record.map(|games| games.to_string()).join("-")
+}
+
+/// The Swiss table, and then any cut and totals.
+pub fn tables(page: &mut Page, event: &Event) {
+    let (names, words) =
+        (names(event), |all: &[&str]| all.iter().map(|&word| word.to_owned()).collect::<Vec<_>>());
+    let mut headings = words(&["rank", "player", "w-d-l"]);
+    headings.extend(event.columns().iter().map(|by| by.heading().to_owned()));
+    let rows = event.standings().iter().map(|row| {
+        let left =
+            row.dropped.map(|round| format!(", dropped after round {round}")).unwrap_or_default();
+        let who = [row.rank.to_string(), names[&*row.player].clone() + &left, record(row.record)];
+        who.into_iter().chain(row.values.iter().map(|value| value.decimal(PLACES))).collect()
+    });
+    columns(page, "><", headings, rows);
+
+    let placings = event.placings();
+    if !placings.is_empty() {
+        let rows = placings.into_iter().map(|placing| {
+            let place = placing.place.map_or("in".to_owned(), |place| place.to_string());
+            let reached = if placing.place == Some(1) {
+                "champion".to_owned()
+            } else {
+                placing.reached.to_lowercase()
+            };
+            vec![place, names[&*placing.player].clone(), placing.seed.to_string(), reached]
+        });
+        page.line("");
+        columns(page, "><><", words(&["place", "the cut", "seed", "reached"]), rows);
+    }
+    for kind in event.totals().chunk_by(|one, other| one.by == other.by) {
+        let rows = kind.iter().map(|total| {
+            let [points, mean] = [&total.points, &total.mean()].map(|value| value.decimal(PLACES));
+            vec![total.name.clone(), total.players.to_string(), record(total.record), points, mean]
+        });
+        page.line("");
+        columns(page, "<", words(&[kind[0].by, "players", "w-d-l", "points", "each"]), rows);
+    }
+}
+
 /// What a result rests on.
-fn basis(pairing: &Pairing) -> &str {
+pub fn basis(pairing: &Pairing) -> &str {
     match &pairing.game {
         _ if pairing.is_bye() => "bye",
+        _ if pairing.waiting => "to be played",
         _ if !pairing.has_result() => "no result",
         Some(game)
             if !pairing.is_result_only() || ["queried", "illegal"].contains(&&*game.verdict) =>
@@ -69,56 +108,62 @@ fn basis(pairing: &Pairing) -> &str {
     }
 }
 
+/// "round 2, table 3".
+pub fn place(pairing: &Pairing) -> String {
+    let table = pairing.table.map(|table| format!(", table {table}"));
+    pairing.title().to_lowercase() + &table.unwrap_or_default()
+}
+
 pub fn results(page: &mut Page, event: &Event) {
     for pairing in event.pairings() {
-        let basis = if pairing.is_bye() { String::new() } else { format!(": {}", basis(pairing)) };
-        page.line(format!("round {}  {pairing}{basis}", pairing.round));
+        let mut line = format!("{}  {pairing}", pairing.title().to_lowercase());
+        line.extend((!pairing.is_bye()).then(|| format!(": {}", basis(pairing))));
+        if let Some(game) = &pairing.game {
+            let (kind, answerers) = if game.breaches.is_empty() {
+                ("query", &game.queries)
+            } else {
+                ("breach", &game.breaches)
+            };
+            for id in pairing.players() {
+                let own =
+                    answerers.iter().filter(|answerer| answerer.as_deref() == Some(id)).count();
+                line.extend((own > 0).then(|| format!(", {} against {id}", count(own, kind))));
+            }
+            let rulings = game.rulings.iter().filter(|ruling| ruling.counts);
+            line.extend(
+                rulings.map(|ruling| format!("; {} ruled that {}", ruling.by, ruling.text)),
+            );
+        }
+        page.line(line);
     }
 }
 
 /// "12 games: 9 legal, 3 result only; 1 bye".
 pub fn tally(event: &Event) -> String {
-    let of = |kind| event.pairings().iter().filter(|it| basis(it) == kind).count();
-    let kinds = ["legal", "unproven", "queried", "illegal", "result only", "no result"].into_iter();
-    let kinds: Vec<_> =
-        kinds.filter(|&it| of(it) > 0).map(|it| format!("{} {it}", of(it))).collect();
+    let of = |kind| event.pairings().iter().filter(|pairing| basis(pairing) == kind).count();
+    let kinds =
+        ["legal", "unproven", "queried", "illegal", "result only", "no result", "to be played"];
+    let kinds: Vec<_> = kinds
+        .into_iter()
+        .filter(|&kind| of(kind) > 0)
+        .map(|kind| format!("{} {kind}", of(kind)))
+        .collect();
     let mut text = count(event.pairings().len() - of("bye"), "game");
     text.extend((!kinds.is_empty()).then(|| format!(": {}", kinds.join(", "))));
     text.extend((of("bye") > 0).then(|| format!("; {}", count(of("bye"), "bye"))));
     text
 }
 
-fn number(value: &Fraction) -> Value {
-    value.decimal(12).parse().map_or(Value::Null, Value::Number)
-}
-
-fn standing(event: &Event, row: &Standing) -> Value {
-    let [won, drawn, lost] = row.record;
-    let mut object = json!({
-        "rank": row.rank, "player": row.player, "name": row.name, "dropped": row.dropped,
-        "won": won, "drawn": drawn, "lost": lost, "exact": Map::new(),
-    });
-    for (by, value) in event.columns().iter().zip(&row.values) {
-        object[by.name()] = number(value);
-        object["exact"][by.name()] = value.to_string().into();
+pub fn to_come(results: usize) -> String {
+    match results {
+        0 => "no result is missing".to_owned(),
+        _ => format!("{} to come", count(results, "result")),
     }
-    object
 }
 
-pub fn object(event: &Event, findings: &[Finding]) -> Value {
-    let results = event.pairings().iter().map(|pairing| {
-        let sides = pairing.sides.iter().map(|it| {
-            let points = it.points.as_ref().map(number);
-            json!({ "player": it.player, "score": it.score, "conceded": it.conceded, "points": points })
-        });
-        let (sides, only): (Value, _) = (sides.collect(), pairing.is_result_only());
-        json!({ "round": pairing.round, "sides": sides, "result-only": only, "game": pairing.game })
-    });
-    json!({
-        "name": event.name(),
-        "rank-by": event.rank_by(),
-        "standings": event.standings().iter().map(|row| standing(event, row)).collect::<Value>(),
-        "results": results.collect::<Value>(),
-        "findings": findings,
-    })
+/// With these findings, of which the event's own are some.
+pub fn object(event: &Event, findings: &[Finding]) -> serde_json::Value {
+    let mut object = event.to_json();
+    object["findings"] = serde_json::json!(findings);
+    object
 }

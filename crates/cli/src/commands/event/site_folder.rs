@@ -1,10 +1,12 @@
 //! Putting a site in its place, so that a kill at any moment leaves the old one or the new.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use provost_tournament::Manifest;
 
 use crate::disk;
 use crate::lock::lock;
@@ -13,6 +15,8 @@ use crate::lock::lock;
 pub struct SiteFolder {
     site: PathBuf,
     scratch: PathBuf,
+    /// The files that have been written so far.
+    manifest: Mutex<Manifest>,
     _lock: File,
 }
 
@@ -25,7 +29,7 @@ impl SiteFolder {
         let scratch = site.with_file_name(name);
         fs::create_dir_all(&scratch)?;
         let _lock = lock(&scratch.join("lock"), File::options().write(true).create(true))?;
-        let folder = SiteFolder { site, scratch, _lock };
+        let folder = SiteFolder { site, scratch, manifest: Mutex::default(), _lock };
         folder.restore()?;
         for left in ["new", "old"].map(|name| folder.scratch.join(name)) {
             if left.exists() {
@@ -40,16 +44,37 @@ impl SiteFolder {
         &self.site
     }
 
-    pub fn write(&self, files: &BTreeMap<String, Vec<u8>>) -> io::Result<()> {
+    pub fn manifest(&self) -> MutexGuard<'_, Manifest> {
+        self.manifest.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A file of the new site.
+    pub fn open(&self, name: &str) -> io::Result<File> {
+        File::open(self.scratch.join("new").join(name))
+    }
+
+    /// Writes a file of the new site, in place of any other of that name, and lists it.
+    pub fn stream(
+        &self,
+        name: &str,
+        fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let path = self.scratch.join("new").join(name);
+        fs::create_dir_all(disk::folder_of(&path))?;
+        let mut file = BufWriter::new(File::create(&path)?);
+        fill(&mut file)?;
+        file.into_inner()?.sync_all()?;
+        disk::sync_name(&path);
+        self.manifest().add(name, self.open(name)?)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+        self.stream(name, |file| file.write_all(bytes.as_ref()))
+    }
+
+    /// Puts the new site in its place.
+    pub fn finish(&self) -> io::Result<()> {
         let new = self.scratch.join("new");
-        for (name, bytes) in files {
-            let path = new.join(name);
-            fs::create_dir_all(disk::folder_of(&path))?;
-            let mut file = File::create_new(&path)?;
-            file.write_all(bytes)?;
-            file.sync_all()?;
-            disk::sync_name(&path);
-        }
         if !self.site.exists() {
             fs::rename(&new, &self.site)?;
         } else if exchange(&new, &self.site).is_err() {

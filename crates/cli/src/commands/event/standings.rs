@@ -2,8 +2,10 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use provost_audit::Diagnostic;
+use provost_tournament::Dialect;
 
 use super::{folder, output};
+use crate::disk::Disk;
 use crate::json;
 use crate::terminal::{Failure, Page, Terminal};
 
@@ -23,6 +25,9 @@ pub struct Standings {
     /// Print the table as CSV
     #[arg(long, conflicts_with_all = ["explain", "json"])]
     csv: bool,
+    /// With semicolons and decimal commas, as Excel expects in much of Europe
+    #[arg(long, requires = "csv")]
+    semicolons: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -36,8 +41,7 @@ pub struct Standings {
 
 impl Standings {
     pub fn run(&self, terminal: &mut Terminal) -> Result<(), Failure> {
-        let (event, mut findings) = folder::event(&self.folder, self.jobs)?;
-        findings.extend_from_slice(event.findings());
+        let (event, findings) = folder::audited(&self.folder, &Disk, self.jobs)?;
         let working = self.explain.as_ref().map(|player| event.explain(player));
         let working = working.transpose().map_err(Diagnostic::new)?;
         let mut page = Page::default();
@@ -48,19 +52,20 @@ impl Standings {
         } else if let Some(working) = working {
             working.iter().for_each(|line| page.line(line));
         } else if self.csv {
-            event.to_csv().lines().for_each(|line| page.line(line));
+            let dialect = if self.semicolons { Dialect::Semicolons } else { Dialect::Commas };
+            event.to_csv(dialect).lines().for_each(|line| page.line(line));
         } else {
             page.line(event.name());
             page.line("");
             output::results(&mut page, &event);
             page.line(output::tally(&event));
             page.line("");
-            output::table(&mut page, &event);
+            output::tables(&mut page, &event);
         }
         terminal.print(&page);
         // After the table, where they won't scroll away.
         let mut page = Page::default();
-        findings.iter().for_each(|it| page.remark(output::finding(it)));
+        findings.iter().for_each(|finding| page.remark(finding.to_string()));
         page.exit = output::exit(&findings, self.strict);
         terminal.print(&page);
         Ok(())

@@ -1,21 +1,29 @@
 //! `results.csv`, as spreadsheets save it.
 
+mod row;
+mod writing;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use provost_audit::Diagnostic;
-use provost_log::{Limit, limits};
+use provost_log::Limit;
 use serde::Deserialize;
 
+use crate::Pairing;
+use crate::calendar::When;
 use crate::plan::placed;
-use crate::roll::{Roll, folded, narrow};
-use crate::{Pairing, Side};
+use crate::roll::{Roll, folded};
+use row::{pairing, score};
 
-pub(crate) const SHEET: &str = "results.csv";
-pub(crate) const ROUNDS: Limit = Limit { most: 1_000, what: "rounds" };
+pub(crate) use row::{DRAWS, whole};
+pub(crate) use writing::with_row;
+
+pub const SHEET: &str = "results.csv";
+
 const ROWS: Limit = Limit { most: 200_000, what: "rows of results" };
 /// Enough to fix in one sitting.
-const MOST_ERRORS: usize = 50;
+pub(crate) const MOST_ERRORS: usize = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,16 +34,20 @@ pub(crate) enum Column {
     Player2,
     Score2,
     Conceded,
+    Winner,
+    Table,
 }
 
-/// All but the last are needed.
-pub(crate) const COLUMNS: [(Column, &str); 6] = [
+/// The first five are needed.
+pub(crate) const COLUMNS: [(Column, &str); 8] = [
     (Column::Round, "round"),
     (Column::Player1, "player1"),
     (Column::Score1, "score1"),
     (Column::Player2, "player2"),
     (Column::Score2, "score2"),
     (Column::Conceded, "conceded"),
+    (Column::Winner, "winner"),
+    (Column::Table, "table"),
 ];
 
 /// Where a column is: under this heading, or at this place, counted from 1.
@@ -46,10 +58,12 @@ pub(crate) enum Heading {
     Number(std::num::NonZeroU16),
 }
 
-/// A row of the file, and its line.
+/// A row of the file. Its pairing gets its round once the calendar is known.
 #[derive(Clone, Debug)]
 pub(crate) struct Row {
     pub line: u32,
+    pub span: Range<usize>,
+    pub when: When,
     pub pairing: Pairing,
 }
 
@@ -78,7 +92,7 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
 
 /// Each column's place in a row.
 #[derive(PartialEq)]
-struct Layout([Option<usize>; 6]);
+struct Layout([Option<usize>; 8]);
 
 impl Layout {
     fn under(headings: &[String], mapping: &BTreeMap<Column, Heading>) -> Layout {
@@ -87,6 +101,7 @@ impl Layout {
         Layout(COLUMNS.map(|(column, usual)| {
             let wanted = match mapping.get(&column) {
                 Some(Heading::Number(number)) => return Some(usize::from(number.get()) - 1),
+                Some(Heading::Text(text)) if text.is_empty() => return None,
                 Some(Heading::Text(text)) => bare(text),
                 None => usual.to_owned(),
             };
@@ -102,9 +117,19 @@ impl Layout {
         needed.filter(|(_, at)| at.is_none()).map(|(column, _)| column.1).collect()
     }
 
-    fn cells<'a>(&self, record: &'a Record) -> [&'a str; 6] {
+    fn cells<'a>(&self, record: &'a Record) -> [&'a str; 8] {
         self.0.map(|at| at.and_then(|at| record.cells.get(at)).map_or("", String::as_str))
     }
+}
+
+/// How a sheet is laid out.
+struct Shape {
+    delimiter: u8,
+    layout: Layout,
+    /// `None` if the columns are all given by number.
+    headings: Option<Record>,
+    /// The line of the first row that may be a result.
+    first: u32,
 }
 
 /// `guarded` says that Provost wrote the file, with a `'` before text that looks like a formula.
@@ -117,29 +142,36 @@ pub(crate) fn read(
     if text.trim().is_empty() {
         return Ok(Vec::new());
     }
-    let (delimiter, layout, first) = find_headings(text, mapping).map_err(|it| vec![*it])?;
+    let Shape { delimiter, layout, headings, first } =
+        shape(text, mapping).map_err(|error| vec![*error])?;
+    let mut width = headings.map(|headings| headings.cells.len());
     let (mut rows, mut errors) = (Vec::new(), Vec::new());
-    for record in records(text, delimiter).filter(|it| it.line >= first) {
-        let cells =
-            layout.cells(&record).map(|it| it.strip_prefix('\'').filter(|_| guarded).unwrap_or(it));
-        let is_open = |it: &String| it.contains(['\r', '\n']) && it.contains(char::from(delimiter));
+    for record in records(text, delimiter).filter(|record| record.line >= first) {
+        let cells = layout.cells(&record);
+        let cells = cells.map(|cell| cell.strip_prefix('\'').filter(|_| guarded).unwrap_or(cell));
+        let is_open =
+            |cell: &String| cell.contains(['\r', '\n']) && cell.contains(char::from(delimiter));
         let read = if text[record.span.clone()].matches('"').count() % 2 == 1
             && record.cells.iter().any(is_open)
         {
             Err("a quote is never closed, so the rows below can't be read".to_owned())
-        } else if cells[1..].iter().all(|it| it.trim_matches(['-', '–']).is_empty())
-            || round(cells[0]).is_err()
-                && Layout::under(&record.cells, mapping) == layout
-                && score(cells[2]).is_err()
+        } else if cells[1..6].iter().all(|cell| cell.trim_matches(['-', '–']).is_empty()) {
+            continue;
+        } else if When::read(cells[0]).is_err()
+            && Layout::under(&record.cells, mapping).0[..5] == layout.0[..5]
+            && score(cells[2]).is_err()
         {
+            width = width.map(|_| record.cells.len());
             continue;
         } else {
-            ROWS.check(rows.len() + 1)
-                .map_err(|it| it.to_string())
-                .and_then(|()| pairing(cells, roll))
+            let counted = ROWS.check(rows.len() + 1).map_err(|limit| limit.to_string());
+            let fits = width.map_or(Ok(()), |width| check_width(&record, &layout, width));
+            counted.and(fits).and_then(|()| Ok((When::read(cells[0])?, pairing(cells, roll)?)))
         };
         match read {
-            Ok(pairing) => rows.push(Row { line: record.line, pairing }),
+            Ok((when, pairing)) => {
+                rows.push(Row { line: record.line, span: record.span, when, pairing })
+            }
             Err(why) => errors.push(placed(text, record.span, why)),
         }
         if errors.len() == MOST_ERRORS {
@@ -149,20 +181,41 @@ pub(crate) fn read(
     if errors.is_empty() { Ok(rows) } else { Err(errors) }
 }
 
-/// The delimiter, the layout, and the line of the first row that may be a result.
-fn find_headings(
-    text: &str,
-    mapping: &BTreeMap<Column, Heading>,
-) -> Result<(u8, Layout, u32), Box<Diagnostic>> {
+/// A score such as `1,020` is two cells unless it is quoted. Empty cells at the end do no harm.
+fn check_width(record: &Record, layout: &Layout, headings: usize) -> Result<(), String> {
+    let Some(extra @ [_, ..]) = record.cells.get(headings..) else { return Ok(()) };
+    let is_thousands =
+        |cell: &&String| cell.len() == 3 && cell.bytes().all(|byte| byte.is_ascii_digit());
+    let after_scores = [layout.0[2], layout.0[4]].into_iter().flatten().map(|at| at + 1);
+    let after_scores = after_scores.filter(|at| !layout.0.contains(&Some(*at)));
+    let split = after_scores.filter_map(|at| record.cells.get(at)).find(is_thousands);
+    match split.or(extra.iter().find(|cell| !cell.is_empty())) {
+        Some(cell) => Err(format!(
+            "this row has {} cells under {headings} headings, and `{cell}` is extra: \
+             write a score with no thousands separator, or give the column a heading",
+            record.cells.len()
+        )),
+        None => Ok(()),
+    }
+}
+
+fn shape(text: &str, mapping: &BTreeMap<Column, Heading>) -> Result<Shape, Box<Diagnostic>> {
     let mut nearest: Option<(Vec<&str>, Range<usize>)> = None;
     let by_number = Layout::under(&[], mapping).missing().is_empty();
     for delimiter in *b",;\t|" {
         for record in records(text, delimiter) {
             let layout = Layout::under(&record.cells, mapping);
             let (missing, cells) = (layout.missing(), layout.cells(&record));
-            if missing.is_empty() && (!by_number || round(cells[0]).is_ok() && !cells[1].is_empty())
+            if missing.is_empty()
+                && (!by_number || When::read(cells[0]).is_ok() && !cells[1].is_empty())
             {
-                return Ok((delimiter, layout, record.line + u32::from(!by_number)));
+                let first = record.line + u32::from(!by_number);
+                return Ok(Shape {
+                    delimiter,
+                    layout,
+                    headings: Some(record).filter(|_| !by_number),
+                    first,
+                });
             }
             if nearest.as_ref().is_none_or(|it| missing.len() < it.0.len()) {
                 nearest = Some((missing, record.span));
@@ -177,70 +230,4 @@ fn find_headings(
     let help = "head the columns round, player1, score1, player2, score2, \
                 or map yours under `[columns]` in event.toml";
     Err(placed(text, span, message).help(help).into())
-}
-
-/// Reads `2`, `R2`, `Round 2` or `round-2`.
-pub(crate) fn round(text: &str) -> Result<u32, String> {
-    let lower = text.to_lowercase();
-    let digits = lower.strip_prefix("round").or(lower.strip_prefix('r')).unwrap_or(&lower);
-    let digits = if digits == lower { digits } else { digits.trim_start_matches([' ', '-', '_']) };
-    match whole(digits).and_then(|it| u32::try_from(it).ok()) {
-        Some(round @ 1..) => {
-            ROUNDS.check(round as usize).map(|()| round).map_err(|it| it.to_string())
-        }
-        _ if text.is_empty() => Err("this row has no round".to_owned()),
-        _ => Err(format!("`{text}` isn't a round: write a whole number from 1")),
-    }
-}
-
-/// `12.0` and `12,00` are whole, but `12.000` may be twelve thousand.
-fn whole(text: &str) -> Option<i64> {
-    let text = &narrow(text);
-    let digits = match text.split_once(['.', ',']) {
-        Some((digits, "0" | "00")) => digits,
-        _ => text,
-    };
-    digits.replace(['−', '–'], "-").parse().ok()
-}
-
-/// The score, and whether the cell says that the player conceded.
-fn score(text: &str) -> Result<(Option<i64>, bool), String> {
-    match (text.to_lowercase().as_str(), whole(text)) {
-        ("" | "-" | "–", _) => Ok((None, false)),
-        ("concede" | "conceded" | "forfeit", _) => Ok((None, true)),
-        (_, Some(score)) => {
-            let size = usize::try_from(score.unsigned_abs()).unwrap_or(usize::MAX);
-            limits::NUMBER.check(size).map(|()| (Some(score), false)).map_err(|it| it.to_string())
-        }
-        _ => Err(format!("`{text}` isn't a score: write a whole number, `conceded`, or nothing")),
-    }
-}
-
-fn pairing(cells: [&str; 6], roll: &mut Roll) -> Result<Pairing, String> {
-    let [when, first, first_score, second, second_score, conceded] = cells;
-    let (round, mut sides) = (round(when)?, Vec::new());
-    let is_bye = |it: &str| ["", "-", "–", "bye", "(bye)"].contains(&it.to_lowercase().as_str());
-    let is_nobody = [first, second].map(|it| is_bye(it) && roll.get(it).is_none());
-    for (index, (player, written)) in
-        [(first, first_score), (second, second_score)].iter().enumerate()
-    {
-        if !is_nobody[index] {
-            let (score, conceded) =
-                if is_nobody[1 - index] { (None, false) } else { score(written)? };
-            sides.push(Side::new(roll.admit(player)?, score, conceded));
-        } else if player.is_empty() && !is_bye(written) && whole(written) != Some(0) {
-            return Err(format!("the score `{written}` has no player"));
-        }
-    }
-    if !conceded.is_empty() {
-        let player = roll.find(conceded)?;
-        let side = sides.iter_mut().find(|it| Some(&it.player) == player.as_ref());
-        side.ok_or(format!("`{conceded}` conceded, but isn't a player in this row"))?.conceded =
-            true;
-    }
-    match &sides[..] {
-        [] => Err("this row has no player".to_owned()),
-        _ if sides.iter().all(|it| it.conceded) => Err("a concession needs a winner".to_owned()),
-        _ => Ok(Pairing { round, sides, game: None }),
-    }
 }
