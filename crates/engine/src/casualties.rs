@@ -220,8 +220,29 @@ impl Cx<'_> {
         }
     }
 
+    /// The models that a unit had before this action, if the claims give both its losses and what
+    /// is left. Once a fault is being played through, they may be the mistake.
+    fn claimed_before(&self, unit: UnitId) -> Option<i32> {
+        let Stated { lost, left, .. } = self.stated(unit);
+        Some(lost?.saturating_add(left?)).filter(|_| self.search.established.is_empty())
+    }
+
+    /// Whether the claims show that a unit of a partial log has had losses that the log lacks.
+    pub(crate) fn has_unlogged_losses(&self, unit: UnitId) -> bool {
+        let row = self.wounds(unit);
+        let fewest = match self.table.belief(row.first.field) {
+            None => Some(living(&self.table.values[row.first.at as usize..][..row.len as usize])),
+            Some(belief) if belief.basis().is_none() => belief.standing().map(|all| *all.start()),
+            Some(_) => None,
+        };
+        !self.muster.complete
+            && self.claimed_before(unit).zip(fewest).is_some_and(|(had, fewest)| had < fewest)
+    }
+
     /// Forks over the losses that unlogged attacks could have caused, which leave so many models.
     pub(crate) fn suppose_casualties(&mut self, unit: UnitId, left: RangeInclusive<i32>) {
+        let claimed = self.claimed_before(unit).filter(|had| left.contains(had));
+        let left = claimed.map_or(left, |had| had..=had);
         let (row, kin) = (self.wounds(unit), self.kin_so_far(unit));
         let wounds = |cx: &Cx, index: usize| cx.table.values[row.cell(index).at as usize];
         // Alike models together, and of those the hurt and then the last first.

@@ -34,6 +34,15 @@ pub(crate) fn stem(name: &str) -> String {
     stem
 }
 
+/// Whether two names have the same [`stem`].
+pub(crate) fn same_stem(one: &str, other: &str) -> bool {
+    let initial = |name: &str| name.bytes().next().filter(u8::is_ascii_alphabetic);
+    let differ = initial(one)
+        .zip(initial(other))
+        .is_some_and(|(one, other)| !one.eq_ignore_ascii_case(&other));
+    !differ && stem(one) == stem(other)
+}
+
 /// A name without its brackets.
 pub(crate) fn unbracketed(printed: &str) -> &str {
     printed.split('(').next().unwrap_or(printed).trim()

@@ -35,17 +35,16 @@ pub(super) fn update<G: Game>(
     };
     let inherited = read
         .filter_map(|touch| cx.table.caveat(touch.field).filter(|old| !is_a_cost(touch.field, old)))
-        .map(|old| old.source)
-        .next();
+        .find_map(|old| old.rule);
     let overwritten: BTreeSet<u32> =
         outcomes.overwritten().filter(|&field| is_stated(cx, field)).collect();
     overwritten.iter().for_each(|&field| cx.table.set_caveat(field, None));
     for field in outcomes.affected() {
-        if let Some(Caveat { source, since, .. }) = cx.table.caveat(field).cloned() {
+        if let Some(Caveat { rule: Some(source), since, .. }) = cx.table.caveat(field).cloned() {
             set(cx, field, source, since, widened(cx, field, &[Cell::whole(field).at].into()));
         }
     }
-    if !entry.act.is_play() || entry.is_boundary {
+    if !entry.act.is_play() || entry.is_boundary || inherited.is_none() && !cx.has_unimplemented() {
         return;
     }
     let parties = cx.parties();
@@ -93,7 +92,7 @@ fn doubt_the_costs(cx: &mut Cx, source: Source) {
 fn set(cx: &mut Cx, field: u32, source: Source, since: u32, mut belief: Belief) {
     let old = cx.table.caveat(field).filter(|_| cx.claimed_left(field).is_none());
     old.into_iter().for_each(|old| belief.join(&old.belief));
-    cx.table.set_caveat(field, Some(Caveat { source, since, belief: Rc::new(belief) }));
+    cx.table.set_caveat(field, Some(Caveat { rule: Some(source), since, belief: Rc::new(belief) }));
 }
 
 fn widened(cx: &Cx, index: u32, cells: &BTreeSet<u32>) -> Belief {

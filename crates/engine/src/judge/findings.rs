@@ -34,7 +34,8 @@ pub(crate) fn findings(cx: &Cx, is_play: bool) -> Result<Vec<Finding>, Problem> 
     let heaviest = run.notes.iter().map(weight).max();
     for note in run.notes.iter().filter(|note| Some(weight(note)) == heaviest) {
         let finding = of_note(cx, note);
-        let is_told = all.iter().any(|other| other.message == finding.message);
+        let is_asked = note.kind == NoteKind::Inferred && !all.is_empty();
+        let is_told = is_asked || all.iter().any(|other| other.message == finding.message);
         if !is_told && (!is_impossible || note.kind.is_question()) {
             all.push(finding);
         }
@@ -162,6 +163,10 @@ fn of_note(cx: &Cx, note: &Note) -> Finding {
             let rule = cx.name_of(source);
             (Cause::Unimplemented(rule.to_owned()), format!("{said}; did {rule} change that?"))
         }
+        NoteKind::Inferred => (
+            Cause::FarFetched,
+            format!("{said}, which was worked out across gaps in the log; how did it stand?"),
+        ),
         NoteKind::FarFetched => (Cause::FarFetched, format!("{said}; is that what happened?")),
         NoteKind::Open => (Cause::Earlier, said),
         NoteKind::Unstated => (Cause::NoFact, said),

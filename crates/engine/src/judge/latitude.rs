@@ -2,6 +2,7 @@
 
 use super::Budget;
 use super::search::{Refutation, Searched, search};
+use crate::claim::Claim;
 use crate::game::Game;
 use crate::play::{Cx, Excuse, Guess, Latitude, Refused};
 use crate::script::{Act, Entry};
@@ -34,7 +35,13 @@ pub(super) fn search_ever_wider<G: Game>(
     let mut to_ask: Vec<Latitude> = Vec::new();
     let mut widen = |cx: &mut Cx, nearest: &mut Option<Refutation>, start: Latitude| {
         let (mut refused, may_ask) = (Refused::default(), start.may_ask);
-        for changes in CHANGES {
+        // The claims may show that no fewer changes than these will do.
+        let counted = cx.header.claims.iter().filter_map(|claim| match claim.1 {
+            Claim::Left(unit, _) => Some(unit),
+            _ => None,
+        });
+        let fewest = counted.filter(|&unit| cx.has_unlogged_losses(unit)).count() as u32;
+        for changes in CHANGES.into_iter().filter(|&changes| changes == 0 || changes >= fewest) {
             let latitude = Latitude { changes, ..start };
             (cx.search.latitude, cx.search.refused) = (latitude, Refused::default());
             match (search(game, entry, cx, budget), &mut *nearest) {
@@ -77,6 +84,10 @@ pub(super) fn search_ever_wider<G: Game>(
             Some(unit) if start.lost.is_none() => Some(Latitude { lost: Some(unit), ..start }),
             _ => (start.turns < likely).then(|| after(start.turns + 1)),
         };
+    }
+    // What is unchecked as it stands needs no question.
+    if let Some(unchecked) = nearest.take_if(|nearest| nearest.is_unchecked()) {
+        return Searched::Refuted(unchecked);
     }
     let suggests_a_turn = nearest.as_ref().is_some_and(Refutation::suggests_a_turn);
     to_ask.extend((G::PLAYER_TURNS && likely == 1 && suggests_a_turn).then(|| after(2)));

@@ -5,6 +5,7 @@ mod audit;
 mod budget;
 mod caveats;
 mod findings;
+mod inferences;
 mod latitude;
 mod outcomes;
 mod reference;
@@ -17,6 +18,7 @@ use crate::rule::log_rules;
 use crate::say;
 use crate::script::Entry;
 use crate::table::{Basis, Grade};
+use inferences::{Footing, Inferences};
 use latitude::search_ever_wider;
 use search::{Found, Proof, Refutation, Searched};
 
@@ -139,12 +141,19 @@ impl<G: Game> Judge<'_, G> {
             found.outcomes.allow_for_no_losses(cx);
         }
         found.outcomes.add_the_rest(cx);
+        let is_whole = best.as_ref().is_some_and(|best| best.rank.proof == Proof::Whole);
+        let is_cut_short =
+            found.has_other_excuse || !found.is_exhausted && !(is_whole && reasons.is_none());
         let is_open = best.as_ref().is_some_and(|best| best.rank.proof == Proof::Open);
         cx.search.latitude = found.latitude;
         cx.search.forks = best.map(|best| best.forks).unwrap_or_default();
         cx.search.joins.clear();
         // This branch was followed before, so it ends the same way.
+        let moment = cx.table.moment();
         let _ = run::run(self.game, self.entry, cx);
+        if cx.run.notes.iter().any(|note| note.kind == NoteKind::Assumed(Lack::Action)) {
+            cx.table.put(cx.layout.common.omits.at, 1);
+        }
         let mut kept = outcomes::grade(cx);
         let is_unstated = cx.run.notes.iter().any(|note| note.kind == NoteKind::Unstated);
         // An action that only lacked something was still followed to its end on every branch.
@@ -157,6 +166,7 @@ impl<G: Game> Judge<'_, G> {
         } else if is_open && !found.hangs_on_open_values(is_unstated) {
             cx.run.notes.clear();
         }
+        let inferences = Inferences::of(cx, moment, Footing::of(cx, is_cut_short));
         let is_derived = kept != Grade::Open;
         caveats::update(self.game, self.entry, cx, &found.outcomes, is_derived);
         excuse.into_iter().for_each(|source| caveats::add(cx, &unsure, source));
@@ -164,6 +174,7 @@ impl<G: Game> Judge<'_, G> {
             cx.table.put(cx.layout.common.guessed.at, cx.header.line as i32);
         }
         found.outcomes.keep(cx, kept);
+        inferences.keep(cx);
     }
 }
 

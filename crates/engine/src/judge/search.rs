@@ -69,6 +69,11 @@ impl Refutation {
         is_past_the_order || !self.nearest.nearness.accuses && plainer.nearest.nearness.accuses
     }
 
+    /// Whether something unknown excuses the fault.
+    pub fn is_unchecked(&self) -> bool {
+        matches!(self.nearest.fault.excuse, Some(Excuse::Field(..)))
+    }
+
     pub fn fault(&self) -> Fault {
         self.nearest.fault
     }
@@ -132,14 +137,14 @@ pub(super) struct Found {
     /// Whether some branch has a fault that something unknown might explain.
     pub has_excused: bool,
     /// Whether any of those faults is excused by something other than an unimplemented rule.
-    has_other_excuse: bool,
+    pub has_other_excuse: bool,
     excusing_rule: Option<Source>,
     /// The first thing that some branch found missing from the log.
     pub missing: Option<Note>,
     /// An unimplemented rule that some branch supposed had changed the table.
     pub question: Option<Source>,
     nearest: Option<Box<Miss>>,
-    is_exhausted: bool,
+    pub is_exhausted: bool,
     /// For each way to take the open values, the table that its first fitting branch left.
     open: BTreeMap<u64, Option<Vec<(u32, i32)>>>,
 }

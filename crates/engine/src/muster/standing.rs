@@ -218,9 +218,13 @@ impl Muster {
 
     /// The key of some rule's own dice.
     pub(crate) fn rule_key(&self, name: &str) -> Option<&'static Key> {
-        let is_it = |played: &&Played| played.rule.names.iter().any(|own| key(own) == key(name));
-        let by_name = self.rules.rules.iter().filter(is_it).find_map(|played| played.body().dice);
-        Key::find(name, self.rules.rules.iter().filter_map(|played| played.body().dice)).or(by_name)
+        let dice = |played: &Played| played.body().dice;
+        Key::find(name, self.rules.rules.iter().filter_map(dice)).or_else(|| {
+            let wanted = key(name);
+            let is_it =
+                |played: &&Played| played.rule.names.iter().any(|own| crate::has_key(own, &wanted));
+            self.rules.rules.iter().filter(is_it).find_map(dice)
+        })
     }
 
     /// The rules of a unit's lines and those that they can grant, each once.

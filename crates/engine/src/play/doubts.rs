@@ -9,6 +9,10 @@ use crate::say;
 use crate::say::Arg;
 use crate::table::{Basis, Belief, Field, Grade, Owner, Role, Terms, Unlogged};
 
+/// The most inferred values that one run takes to be wrong. In a log with many gaps nearly every
+/// value is inferred, and all their combinations could never be tried.
+const MOST_INFERENCES: u32 = 2;
+
 impl Forks<'_, '_> {
     /// Forks on whether to suppose one more thing that the log doesn't show, if the search allows it.
     /// It does only once the action has failed to fit without.
@@ -128,7 +132,12 @@ impl Cx<'_> {
             Unlogged::Down => 0..=value,
         };
         let count = (others.end() - others.start()).max(0) as usize;
-        let Some(pick) = self.suppose_one_of(count) else { return false };
+        let is_shown = self.run.marks.changes < self.search.latitude.changes
+            && field.wounds_of().is_some_and(|unit| self.has_unlogged_losses(unit));
+        self.run.marks.changes += u32::from(is_shown);
+        let Some(pick) = is_shown.then_some(0).or_else(|| self.suppose_one_of(count)) else {
+            return false;
+        };
         if let Some(unit) = field.wounds_of() {
             self.suppose_casualties(unit, 0..=field.len as i32);
         } else if let Some(other) = others.filter(|&other| other != value).nth(pick) {
@@ -141,7 +150,7 @@ impl Cx<'_> {
         true
     }
 
-    /// Supposes, on one branch, that an unimplemented rule changed the field in an earlier action.
+    /// Supposes, on one branch, that an earlier action left the field as its caveat allows.
     fn suppose_excused_value(&mut self, index: u32) -> bool {
         let Some(caveat) = self.table.caveat(index).cloned() else { return false };
         let field = &self.layout.fields[index as usize];
@@ -152,6 +161,9 @@ impl Cx<'_> {
         };
         if !self.search.latitude.may_ask {
             self.search.refused.question = true;
+            return false;
+        }
+        if caveat.rule.is_none() && self.search.latitude.changes > MOST_INFERENCES {
             return false;
         }
         let Some(pick) = self.suppose_one_of(count) else { return false };
@@ -169,7 +181,8 @@ impl Cx<'_> {
         let (owner, name) = self.describe(index);
         let why =
             say!("it hangs on {} ({}), as line {} left that", owner, name, caveat.since as i32);
-        self.note(NoteKind::Excused(caveat.source), log_rules::UNKNOWN, why, self.here());
+        let kind = caveat.rule.map_or(NoteKind::Inferred, NoteKind::Excused);
+        self.note(kind, log_rules::UNKNOWN, why, self.here());
         true
     }
 }

@@ -37,13 +37,15 @@ pub(crate) enum NoteKind {
     Invented(Lack),
     /// It supposed that an unimplemented rule changed the table earlier. That is a query.
     Excused(Source),
+    /// It supposed that a value which was worked out across the log's gaps is wrong. That is a query.
+    Inferred,
     /// It supposed a history that could explain almost anything. That is a query.
     FarFetched,
 }
 
 impl NoteKind {
     pub fn is_question(self) -> bool {
-        matches!(self, NoteKind::Excused(_) | NoteKind::FarFetched)
+        matches!(self, NoteKind::Excused(_) | NoteKind::Inferred | NoteKind::FarFetched)
     }
 
     pub fn is_assumed(self) -> bool {

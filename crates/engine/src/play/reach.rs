@@ -185,9 +185,8 @@ impl Cx<'_> {
         let (unknown, caveat) = self.unlisted_fields_read(say);
         let guess = self.header.guesses_side.then_some(Guess::Side).or(self.run.marks.guess);
         unknown
-            .or_else(|| {
-                self.has_unimplemented().then(by_rule).flatten().or(caveat).map(Excuse::Rule)
-            })
+            .or_else(|| self.has_unimplemented().then(by_rule).flatten().map(Excuse::Rule))
+            .or(caveat)
             .or(guess.map(Excuse::Guess))
     }
 
@@ -198,7 +197,7 @@ impl Cx<'_> {
 
     /// Of the fields read whose values can't be listed: one that is unknown, and what may have
     /// changed another. Those that can be listed are searched, and so excuse only what they explain.
-    fn unlisted_fields_read(&self, say: &Say) -> (Option<Excuse>, Option<Source>) {
+    fn unlisted_fields_read(&self, say: &Say) -> (Option<Excuse>, Option<Excuse>) {
         let (mut unknown, mut caveat) = (None, None);
         for touch in self.run.touches.iter().filter(|touch| touch.is_read) {
             let field = &self.layout.fields[touch.field as usize];
@@ -218,7 +217,9 @@ impl Cx<'_> {
             }
             let own = self.table.caveat(touch.field);
             let own = own.filter(|own| matches!(*own.belief, Belief::Anything { .. }));
-            caveat = own.map(|own| own.source).or(caveat);
+            caveat = own
+                .map(|own| own.rule.map_or(Excuse::Guess(Guess::NothingLeftOut), Excuse::Rule))
+                .or(caveat);
         }
         (unknown, caveat)
     }

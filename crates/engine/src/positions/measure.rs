@@ -27,7 +27,9 @@ impl<'a> Cx<'a> {
 impl Positions<'_, '_> {
     /// Whether the unit has a position. In a partial log an unlogged move may have ended that.
     pub fn is_placed(&mut self, unit: UnitId) -> bool {
-        self.cx.layout.position(unit).is_some_and(|it| self.cx.is(it.placed))
+        let Some(position) = self.cx.layout.position(unit) else { return false };
+        // Where it may stand anywhere, nothing can be measured from it.
+        self.cx.is(position.placed) && !self.cx.is_anywhere(position)
     }
 
     /// The unit's living models; `None` if it isn't placed. Where the game doesn't remove models at
@@ -43,6 +45,9 @@ impl Positions<'_, '_> {
     pub fn footprints_before(&mut self, unit: UnitId) -> Option<Footprints> {
         let stances =
             self.cx.layout.position(unit).filter(|it| self.cx.before(it.placed) != 0)?.stances;
+        if self.cx.is_unknown(stances.first) {
+            return None;
+        }
         let wounds = self.cx.row_before(self.cx.wounds(unit)).to_vec();
         let stances = self.cx.row_before(stances).to_vec();
         self.cx.drawn(unit, &self.cx.standing_with(&wounds), &stances)
@@ -139,7 +144,8 @@ impl Cx<'_> {
     }
 
     fn stance(&mut self, model: ModelId) -> Option<Stance> {
-        let position = self.layout.position(model.unit).filter(|it| self.is(it.placed))?;
+        let position =
+            self.layout.position(model.unit).filter(|_| self.positions().is_placed(model.unit))?;
         Stance::of(self.row(position.stances), model.index)
     }
 

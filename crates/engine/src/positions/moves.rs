@@ -95,7 +95,7 @@ impl Cx<'_> {
         }
         let bystanders = slice(&self.evidence.values, &self.header.bystanders);
         self.muster.units().find(|&unit| {
-            let Some(Position { placed, lost, .. }) = self.layout.position(unit) else {
+            let Some(position @ Position { placed, lost, .. }) = self.layout.position(unit) else {
                 return false;
             };
             let is_read = self.touch_of(placed.field).is_some_and(|touch| touch.is_read)
@@ -103,9 +103,16 @@ impl Cx<'_> {
                 || bystanders.iter().any(|value| value.unit() == Some(unit));
             is_read
                 && (self.was_perhaps_set(lost)
+                    || self.was_perhaps_set(placed) && self.is_anywhere(position)
                     || self.table.doubt(placed.field).is_some()
                     || self.was_perhaps_set(placed) && self.is_unknown(self.wounds(unit).first))
         })
+    }
+
+    /// Whether an earlier action may have left a unit's models anywhere, and this one hasn't set them down.
+    pub(super) fn is_anywhere(&self, Position { stances, .. }: Position) -> bool {
+        self.is_unknown(stances.first)
+            && self.touch_of(stances.first.field).is_none_or(|touch| !touch.fixed)
     }
 
     fn was_perhaps_set(&self, cell: Cell) -> bool {

@@ -127,23 +127,32 @@ impl Cx<'_> {
     fn expire_counters(&mut self, stretch: Duration) {
         let (muster, layout) = (self.muster, self.layout);
         for (laid, counted) in layout.counters.0.iter().zip(&muster.rules.counters) {
-            for (unit, &cell) in muster.units().zip(&laid.cells) {
-                let ends = match (counted.counter.lasts, stretch) {
-                    (lasts, _) if lasts as u8 <= Duration::Turn as u8 => {
-                        lasts as u8 <= stretch as u8
-                    }
-                    (Duration::TwoTurns, Duration::Turn) => {
+            let (Some(&first), Some(&last)) = (laid.cells.first(), laid.cells.last()) else {
+                continue;
+            };
+            let cells = || muster.units().zip(laid.cells.iter().copied());
+            match (counted.counter.lasts, stretch) {
+                (Duration::TwoTurns, Duration::Turn) => {
+                    for (unit, cell) in cells() {
                         let count = if self.may_be_set(cell) { self.get(cell) } else { 0 };
                         self.reset(laid.older[unit.index()], count);
-                        true
+                        self.forget(cell);
                     }
-                    (Duration::UntilOwnTurn, Duration::Turn) => {
-                        self.may_be_set(cell) && self.turns().active() != Some(muster[unit].player)
+                }
+                (Duration::UntilOwnTurn, Duration::Turn) => {
+                    for (unit, cell) in cells() {
+                        if self.may_be_set(cell)
+                            && self.turns().active() != Some(muster[unit].player)
+                        {
+                            self.forget(cell);
+                        }
                     }
-                    (lasts, _) => lasts == stretch,
-                };
-                if ends {
-                    self.forget(cell);
+                }
+                (lasts, _) => {
+                    let is_within = lasts as u8 <= (stretch as u8).min(Duration::Turn as u8);
+                    if is_within || lasts == stretch {
+                        self.forget_all(first, last);
+                    }
                 }
             }
         }

@@ -8,7 +8,7 @@ use super::book::Book;
 use super::mask::{Mask, Slot};
 use super::rule::Rule;
 use super::terms::{Id, Stance, TableKind, USED, Vocabulary};
-use super::tree::{Body, Counter, EffectKind, Role, Scope};
+use super::tree::{Body, Clause, Counter, EffectKind, Role, Scope};
 use crate::game::GameDoc;
 use crate::muster::{NameId, Rules, UnitId};
 use crate::rule::{RuleId, stem};
@@ -84,6 +84,16 @@ impl Masks {
     }
 }
 
+/// What is known of a clause before it is tried.
+#[derive(Debug)]
+pub(crate) struct Outline {
+    pub clause: usize,
+    /// What it, or a rule that it grants, can change.
+    pub may_lead: Mask,
+    /// The bit of its natural die, if it is about one.
+    pub die: u64,
+}
+
 #[derive(Debug)]
 pub(crate) struct Played {
     pub rule: RuleRef,
@@ -100,8 +110,7 @@ pub(crate) struct Played {
     pub unchecked: Vec<schema::Clause>,
     /// The ways in which it is held.
     pub variants: Vec<Held>,
-    /// The bit of its first clause about a natural die. Its others have the next ones.
-    pub first_die: u32,
+    pub outlines: Vec<Outline>,
     pub label: u32,
     pub is_granted: bool,
     pub is_altered: bool,
@@ -186,6 +195,10 @@ pub(crate) struct InPlay {
     pub for_player: Vec<Mask>,
     /// What any can for others than its bearer.
     pub wide: Mask,
+    /// What any can for the rest of its bearer's unit.
+    pub shared: Mask,
+    /// The rules that some other grants.
+    pub granted: Vec<u16>,
     /// What can change an attack, for each side of it.
     pub attacking: Mask,
     pub defending: Mask,
@@ -237,7 +250,7 @@ impl InPlay {
                 gives,
                 unchecked,
                 variants,
-                first_die: 0,
+                outlines: Vec::new(),
                 label: 0,
                 is_granted: false,
                 is_altered: false,
@@ -259,8 +272,11 @@ impl InPlay {
             let played = &mut self.rules[usize::from(index)];
             let rule = played.rule.clone();
             let body = rule.body(played.game, played.revision);
-            played.first_die = dice as u32;
-            dice += body.clauses.iter().filter(|clause| clause.die.is_some()).count();
+            for (at, clause) in body.clauses.iter().enumerate() {
+                let die = clause.die.as_ref().map_or(0, |_| 1_u64.unbounded_shl(dice as u32));
+                played.outlines.push(Outline { clause: at, may_lead: clause.mask, die });
+                dice += usize::from(clause.die.is_some());
+            }
             if Played::splits(body, vocabulary) {
                 played.label = labels.next().map_or(0, |bit| 1 << bit);
             }
@@ -307,7 +323,20 @@ impl InPlay {
                 break;
             }
         }
+        for index in 0..self.rules.len() {
+            let played = &self.rules[index];
+            let granted = |clause: &Clause| {
+                let all = clause.grants().filter_map(|mention| played.mentions[mention]);
+                all.map(|held| self[held.rule].masks.any).collect()
+            };
+            let granted: Vec<Vec<Mask>> = played.body().clauses.iter().map(granted).collect();
+            for (outline, masks) in self.rules[index].outlines.iter_mut().zip(granted) {
+                masks.into_iter().for_each(|mask| outline.may_lead |= mask);
+            }
+        }
         for (played, index) in self.rules.iter().zip(0..) {
+            self.granted.extend(played.is_granted.then_some(index));
+            self.shared |= played.masks.shared;
             self.any |= played.masks.any;
             self.wide |= played.masks.shared;
             self.wide |= if self.marking.iter().any(|own| own.0 == index) {

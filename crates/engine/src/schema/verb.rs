@@ -250,11 +250,17 @@ pub(crate) fn find_verb<'w, G: Game>(
         }
         None
     };
-    let spellings = G::VERBS.iter().flat_map(|verb| {
-        let names = [&verb.signature.name].into_iter().chain(verb.signature.synonyms);
-        names.filter_map(move |name| Some((verb, spelt(name)?)))
-    });
-    spellings.max_by_key(|&(_, count)| count)
+    let mut longest: Option<(&Verb<G>, usize)> = None;
+    for verb in G::VERBS {
+        for name in [&verb.signature.name].into_iter().chain(verb.signature.synonyms) {
+            let may_be_it = name.as_bytes().first() == first.as_bytes().first();
+            let count = may_be_it.then(|| spelt(name)).flatten();
+            if let Some(count) = count.filter(|&count| longest.is_none_or(|old| old.1 <= count)) {
+                longest = Some((verb, count));
+            }
+        }
+    }
+    longest
 }
 
 /// A unit that an action names.

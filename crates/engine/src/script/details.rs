@@ -7,6 +7,7 @@ use super::slots::Slot;
 use super::{Header, Question, Reader, values};
 use crate::evidence::{Body, Detail, Subject, Value, slice};
 use crate::game::Game;
+use crate::lexicon::is_same;
 use crate::phrase::{Lean, Phrase};
 use crate::problem::{Place, Problem, nearest};
 use crate::schema::{Clause, Key, Shape, Unstated};
@@ -61,12 +62,12 @@ impl<'a, G: Game> Reader<'a, G> {
             Key::find(name, G::KEYS.iter().copied().chain([&crate::TO, &crate::WITHIN]))
                 .or_else(|| self.muster.rule_key(name))
         };
-        let is_read = |key: &&Key| key.name == name || self.muster.reads_shorthand();
+        let is_read = |key: &&Key| is_same(key.name, name) || self.muster.reads_shorthand();
         let Some(key) = own.filter(is_read).or_else(any).filter(is_read) else {
             self.unread(head, nearest(name, G::KEYS.iter().map(|key| key.name)), header);
             return Ok(());
         };
-        if key.name != name {
+        if !is_same(key.name, name) {
             words.spell_out(place, || key.name.to_owned());
         }
         let Some(labels) = self.read_labels(&mut words)? else {

@@ -84,6 +84,19 @@ impl Belief {
         }
     }
 
+    /// Whether it allows every value that another does.
+    pub fn covers(&self, other: &Belief) -> bool {
+        match (self, other) {
+            (Belief::OneOf(own), Belief::OneOf(more)) => {
+                more.keys().all(|values| own.contains_key(values))
+            }
+            (Belief::OneOf(_), Belief::Anything { .. }) => false,
+            (Belief::Anything { standing: own, .. }, _) => other
+                .standing()
+                .is_none_or(|more| own.contains(more.start()) && own.contains(more.end())),
+        }
+    }
+
     pub fn basis(&self) -> Option<Basis> {
         if let Belief::Anything { basis, .. } = self { Some(*basis) } else { None }
     }
@@ -206,6 +219,8 @@ mod tests {
         #[test]
         fn a_join_rules_out_nothing_that_either_allows(a in belief(), b in belief(), values in row()) {
             let both = joined(&a, &b);
+            prop_assert!(both.covers(&a) && both.covers(&b));
+            prop_assert!(!a.covers(&b) || allows(&a, &values) || !allows(&b, &values));
             prop_assert!(allows(&both, &values) || !allows(&a, &values) && !allows(&b, &values));
             if let Belief::OneOf(all) = &a {
                 prop_assert!(all.keys().all(|values| allows(&both, values)));

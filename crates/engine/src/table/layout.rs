@@ -236,6 +236,8 @@ pub(crate) struct Common {
     pub ended: Cell,
     /// The line of this turn's last action whose result is a guess.
     pub guessed: Cell,
+    /// Whether some action has fitted only if the log left another out.
+    pub omits: Cell,
     pub scored: Cell,
     pub scores: Vec<Cell>,
     pub penalties: Vec<Cell>,
@@ -300,6 +302,7 @@ impl Layout {
             from_the_start: layout.cell(Field::control("from the start")),
             ended: layout.cell(Field::control("ended")),
             guessed: layout.cell(Field::control("last guess")),
+            omits: layout.cell(Field::control("actions left out")),
             scored: layout.cell(Field::control("scored")),
             disturbed: muster
                 .units()

@@ -20,11 +20,12 @@ pub(crate) struct Doubt {
     pub belief: Rc<Belief>,
 }
 
-/// What else a field may hold, if an unimplemented rule had its say in the action on a line.
+/// What else a field may hold, if the action on a line went otherwise than Provost has it.
 /// Whatever fits only these values is a query.
 #[derive(Clone, Debug)]
 pub(crate) struct Caveat {
-    pub source: Source,
+    /// The unimplemented rule that may have had its say. With none, the log's gaps are the cause.
+    pub rule: Option<Source>,
     pub since: u32,
     pub belief: Rc<Belief>,
 }
@@ -115,14 +116,26 @@ impl Table {
     }
 
     /// The cells that have been given another value since a moment.
-    #[cfg(debug_assertions)]
     pub fn changed_since(&self, moment: usize) -> Vec<usize> {
-        let undone = self.journal[moment..].iter();
+        let undone = self.journal[moment.min(self.journal.len())..].iter();
         undone
             .filter_map(
                 |undo| if let Undo::Value(at, ..) = *undo { Some(at as usize) } else { None },
             )
             .collect()
+    }
+
+    /// What a field held at a moment.
+    pub fn held_at(&self, moment: usize, field: &Field) -> Vec<i32> {
+        let mut values = self.values[field.span()].to_vec();
+        for undo in self.journal[moment..].iter().rev() {
+            if let Undo::Value(at, old, _) = *undo
+                && field.span().contains(&(at as usize))
+            {
+                values[(at - field.start) as usize] = old;
+            }
+        }
+        values
     }
 
     /// A copy as it was at a moment, with nothing left to undo.

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::Situation;
 use super::conditions::Reading;
-use super::gather::{Goal, Wanted};
+use super::found::{Goal, Wanted};
 use crate::play::{Cuts, Cx, Spot, Tally};
 use crate::report::StepKind;
 use crate::rules::in_play::Held;

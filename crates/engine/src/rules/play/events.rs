@@ -7,7 +7,7 @@ use crate::terms::Stance;
 use smallvec::SmallVec;
 
 use super::conditions::Reading;
-use super::gather::{Applied, Goal, Wanted};
+use super::found::{Applied, Goal, Wanted};
 use super::values::Bearing;
 use super::{Party, Situation};
 use crate::play::{Cx, Flow, Lack};
@@ -73,7 +73,7 @@ impl Dispatcher<'_, '_> {
         for applied in self.cx.answer(moment, Goal::Clauses, situation, perform)? {
             let own =
                 applied.clause.effects.iter().filter(|effect| effect.kind.value() == Some(value));
-            effects.extend(own.map(|effect| Bearing { applied, effect, situation: *situation }));
+            effects.extend(own.map(|effect| Bearing { applied, effect, is_theirs: false }));
         }
         let changes = self.cx.combine(value, situation, &effects);
         Ok(self.changed(&changes, base))

@@ -1,111 +1,22 @@
-//! The dispatcher: finding the clauses that apply to one party and bear on one question.
+//! Finding the rules that reach one party and bear on one question.
 
 use smallvec::SmallVec;
 
-use super::conditions::Reading;
+use super::found::{Applied, Found, Goal, Source, Wanted};
 use super::{Party, Situation};
 use crate::muster::{NameId, Rules, UnitId};
-use crate::play::Cx;
+use crate::play::{Cx, Keep};
 use crate::report::StepKind;
 use crate::rules::in_play::{Held, Masks, Played};
 use crate::rules::limits::GRANT_DEPTH;
 use crate::rules::mask::{Bit, Mask, Slot};
-use crate::rules::terms::{Id, Moments, Stance};
-use crate::rules::tree::{Clause, EffectKind, Role, Scope, Wording};
+use crate::rules::tree::{Clause, EffectKind, Scope};
 use crate::say;
 use crate::say::Arg;
 
-#[derive(Clone, Copy)]
-pub(super) struct Wanted {
-    bit: Bit,
-    goal: Goal,
-    /// Whether it asks the weapons that a party carries, where it is using none.
-    is_carried: bool,
-}
-
-impl Wanted {
-    #[inline]
-    pub fn new(slot: Slot, goal: Goal) -> Wanted {
-        Wanted { bit: slot.into(), goal, is_carried: false }
-    }
-
-    #[inline]
-    pub fn on_any_weapon(self, is_carried: bool) -> Wanted {
-        Wanted { is_carried, ..self }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Goal {
-    Clauses,
-    /// Only one rule's own.
-    ClausesOf(u16),
-    /// Those that wait on a natural die, whatever it will show.
-    Triggers(Id<()>),
-    /// Those that alter a rule.
-    Altering(u16),
-    /// The ways in which the party has a rule, or any that is native.
-    Holding(Option<u16>),
-}
-
-/// A clause that applies.
-#[derive(Clone, Copy)]
-pub(super) struct Applied<'a> {
-    pub held: Held,
-    pub clause: &'a Clause,
-    /// The unit that has the rule.
-    pub origin: UnitId,
-    /// The bit of its natural die.
-    pub die: u64,
-    /// Where the rule came from, if the clause counts once for each source.
-    pub source: Source,
-}
-
-/// Tells the sources of one rule apart.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Source {
-    #[default]
-    Model,
-    Weapon,
-    /// The rule that grants it.
-    Rule(u16),
-}
-
-/// Why a rule that was in reach didn't apply.
-#[derive(Clone, Copy)]
-pub(super) struct Missed {
-    pub held: Held,
-    pub why: Miss,
-    wording: Wording,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Miss {
-    Moment,
-    Condition,
-    Exception,
-}
-
-impl Missed {
-    /// What it would have needed, after a colon.
-    pub fn reason(&self) -> (&'static str, Arg) {
-        let lead = ["it applies only when", "it applies only if", "it doesn't apply if"];
-        (lead[self.why as usize], Arg::Wording(self.held.rule, self.wording))
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Found<'a> {
-    pub applied: SmallVec<[Applied<'a>; 2]>,
-    pub holdings: SmallVec<[Held; 2]>,
-    /// Where each of the holdings came from.
-    pub sources: SmallVec<[Source; 2]>,
-    pub missed: SmallVec<[Missed; 2]>,
-}
-
 /// How the holder of a rule stands to the party.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Relation {
+pub(super) enum Relation {
     Bearer,
     /// Another model of its unit.
     Mate,
@@ -127,12 +38,12 @@ impl Relation {
 
 type Followed = ((u16, i32, NameId), Relation, UnitId, Source);
 
-struct Gathering<'g, 'a> {
-    cx: &'g mut Cx<'a>,
-    situation: &'g Situation<'g>,
-    wanted: Wanted,
-    found: &'g mut Found<'a>,
-    followed: SmallVec<[Followed; 8]>,
+pub(super) struct Gathering<'g, 'a> {
+    pub cx: &'g mut Cx<'a>,
+    pub situation: &'g Situation<'g>,
+    pub wanted: Wanted,
+    pub found: &'g mut Found<'a>,
+    pub followed: SmallVec<[Followed; 8]>,
     source: Source,
 }
 
@@ -159,7 +70,9 @@ impl<'a> Cx<'a> {
             || rules.of_unit[unit].any.has(bit)
             || rules.afar.has(bit)
             || party.brought.is_some()
-            || self.may_have_fellows(party.unit, |other| rules.of_unit[other.index()].any.has(bit))
+            || (party.group.is_none() || rules.shared.has(bit))
+                && self
+                    .may_have_fellows(party.unit, |other| rules.of_unit[other.index()].any.has(bit))
     }
 
     #[inline]
@@ -170,7 +83,12 @@ impl<'a> Cx<'a> {
     }
 
     #[inline(never)]
-    fn gather_into(&mut self, situation: &Situation, wanted: Wanted, found: &mut Found<'a>) {
+    pub(super) fn gather_into(
+        &mut self,
+        situation: &Situation,
+        wanted: Wanted,
+        found: &mut Found<'a>,
+    ) {
         let (followed, source) = (SmallVec::new(), Source::Model);
         let mut gathering = Gathering { cx: self, situation, wanted, found, followed, source };
         gathering.own_lines();
@@ -179,7 +97,9 @@ impl<'a> Cx<'a> {
             gathering.auras();
             gathering.marks();
         }
-        gathering.pick_variants();
+        if gathering.followed.len() > 1 && !gathering.found.applied.is_empty() {
+            gathering.pick_variants();
+        }
     }
 }
 
@@ -187,23 +107,31 @@ impl<'g, 'a> Gathering<'g, 'a> {
     fn own_lines(&mut self) {
         let (muster, own) = (self.cx.muster, &self.situation.own);
         self.source = Source::Weapon;
-        own.weapon.into_iter().for_each(|weapon| {
-            self.line(&muster[weapon].profile.rules, own.unit, Relation::Bearer)
-        });
+        if let Some(weapon) = own.weapon {
+            self.line(&muster[weapon].profile.rules, own.unit, Relation::Bearer);
+        }
         self.source = Source::Model;
         if own.weapon.is_none() && self.wanted.is_carried {
             for &weapon in muster[own.unit].carried().flat_map(|family| &muster[family].profiles) {
                 self.line(&muster[weapon].profile.rules, own.unit, Relation::Bearer);
             }
         }
-        own.brought.into_iter().for_each(|held| self.follow(held, own.unit, Relation::Bearer, 0));
+        if own.brought.is_some() {
+            self.follow_each(own.brought.as_slice(), own.unit, Relation::Bearer);
+        }
         if !muster.rules.of_unit[own.unit.index()].any.has(self.wanted.bit) {
             return;
         }
         let kind = own.group.map(|group| muster[own.unit].groups[group].kind);
         let relation = if own.is_apart { Relation::Mate } else { Relation::Bearer };
         kind.into_iter().for_each(|kind| self.line(&muster[kind].rules, own.unit, relation));
-        self.model_lines(own.unit, if kind.is_some() { Relation::Mate } else { relation }, kind);
+        if kind.is_none() || muster.rules.of_unit[own.unit.index()].shared.has(self.wanted.bit) {
+            self.model_lines(
+                own.unit,
+                if kind.is_some() { Relation::Mate } else { relation },
+                kind,
+            );
+        }
         self.line(&muster[own.unit].rules, own.unit, relation);
         self.line(&muster[muster[own.unit].player].rules, own.unit, relation);
         self.line(&muster.rules.everyone, own.unit, Relation::Bearer);
@@ -223,7 +151,9 @@ impl<'g, 'a> Gathering<'g, 'a> {
 
     fn band_lines(&mut self) {
         let (muster, own, wanted) = (self.cx.muster, &self.situation.own, self.wanted.bit);
-        if self.cx.layout.joiners.is_empty() {
+        if self.cx.layout.joiners.is_empty()
+            || own.group.is_some() && !muster.rules.shared.has(wanted)
+        {
             return;
         }
         let relation = if own.group.is_some() { Relation::Mate } else { Relation::Bearer };
@@ -265,7 +195,7 @@ impl<'g, 'a> Gathering<'g, 'a> {
                 if let Some(&held) =
                     variant.and_then(|at| played.variants.get(at).or(played.variants.first()))
                 {
-                    self.follow(held, unit, Relation::Marked(mark), 0);
+                    self.follow_each(&[held], unit, Relation::Marked(mark));
                 }
             }
         }
@@ -274,7 +204,15 @@ impl<'g, 'a> Gathering<'g, 'a> {
     #[inline]
     fn line(&mut self, line: &Rules, origin: UnitId, relation: Relation) {
         if relation.mask(&line.masks).has(self.wanted.bit) {
-            line.held.iter().for_each(|&held| self.follow(held, origin, relation, 0));
+            self.follow_each(&line.held, origin, relation);
+        }
+    }
+
+    fn follow_each(&mut self, all: &[Held], origin: UnitId, relation: Relation) {
+        for held in all {
+            if self.may_lead(held, relation) {
+                self.follow(*held, origin, relation, 0);
+            }
         }
     }
 
@@ -292,8 +230,9 @@ impl<'g, 'a> Gathering<'g, 'a> {
         }
     }
 
-    fn follow(&mut self, held: Held, origin: UnitId, relation: Relation, depth: usize) {
-        if !self.may_lead(&held, relation) || depth > GRANT_DEPTH {
+    /// The rule is one that [`Gathering::may_lead`] to an answer.
+    fn follow(&mut self, mut held: Held, origin: UnitId, relation: Relation, depth: usize) {
+        if depth > GRANT_DEPTH {
             return;
         }
         let played = &self.cx.muster.rules[held.rule];
@@ -303,7 +242,10 @@ impl<'g, 'a> Gathering<'g, 'a> {
             return;
         }
         self.followed.push((held.variant(), relation, origin, source));
-        let Some(held) = self.altered(held, origin) else { return };
+        if played.is_altered && !self.cx.run.asked.layer.is_altering {
+            let Some(altered) = self.altered(held, origin) else { return };
+            held = altered;
+        }
         let is_wanted = |rule: Option<u16>| {
             rule.map_or(!played.body().natives.is_empty(), |rule| rule == held.rule)
         };
@@ -312,30 +254,24 @@ impl<'g, 'a> Gathering<'g, 'a> {
             self.found.holdings.push(held);
             self.found.sources.push(source);
         }
-        let mut next_die = played.first_die;
-        for clause in &played.body().clauses {
-            let die = clause.die.as_ref().map_or(0, |_| 1_u64.unbounded_shl(next_die));
-            next_die += u32::from(clause.die.is_some());
-            if clause.mask.has(self.wanted.bit) || clause.mask.has(Slot::Grant) {
-                let source = if clause.is_for_each_source { source } else { Source::Model };
-                self.try_clause(
-                    played,
-                    Applied { held, clause, origin, die, source },
-                    relation,
-                    depth,
-                );
-            }
+        let (clauses, bit) = (&played.body().clauses, self.wanted.bit);
+        for outline in played.outlines.iter().filter(|own| own.may_lead.has(bit)) {
+            let clause = &clauses[outline.clause];
+            let source = if clause.is_for_each_source { source } else { Source::Model };
+            let applied = Applied { held, clause, origin, die: outline.die, source };
+            self.try_clause(played, &applied, relation, depth);
         }
     }
 
+    #[inline]
     fn try_clause(
         &mut self,
         played: &'a Played,
-        applied: Applied<'a>,
+        applied: &Applied<'a>,
         relation: Relation,
         depth: usize,
     ) {
-        let Applied { held, clause, origin, .. } = applied;
+        let Applied { clause, origin, .. } = *applied;
         let reaches = match (clause.scope, relation) {
             (Scope::Bearer, Relation::Bearer)
             | (Scope::Unit, Relation::Bearer | Relation::Mate) => true,
@@ -347,224 +283,71 @@ impl<'g, 'a> Gathering<'g, 'a> {
             (Scope::Bearer | Scope::Unit, Relation::Mate | Relation::Afar) => false,
             _ => return,
         };
-        let (holder, onward) =
-            if reaches { (self.situation.own.unit, Relation::Bearer) } else { (origin, relation) };
-        let mut granted = SmallVec::<[Held; 1]>::new();
-        if clause.mask.has(Slot::Grant) {
-            let all = clause.grants().filter_map(|mention| played.granted(mention, &held));
-            granted.extend(all.filter(|granted| self.may_lead(granted, onward)));
-        }
         let is_same = |other: &Applied| {
             std::ptr::eq(other.clause, clause)
-                && (other.held.variant(), other.source) == (held.variant(), applied.source)
+                && (other.held.variant(), other.source) == (applied.held.variant(), applied.source)
         };
         let answers =
-            reaches && self.answers(played, &applied) && !self.found.applied.iter().any(is_same);
+            reaches && self.answers(played, applied) && !self.found.applied.iter().any(is_same);
+        if clause.mask.has(Slot::Grant) {
+            let onward = if reaches { None } else { Some(relation) };
+            self.try_granting(played, applied, answers, onward, depth);
+        } else if answers && self.holds(self.situation, applied) {
+            self.found.applied.push(*applied);
+        }
+    }
+
+    /// `through` is how the clause's bearer stands to the party, if the clause doesn't reach that.
+    #[inline(never)]
+    fn try_granting(
+        &mut self,
+        played: &'a Played,
+        applied: &Applied<'a>,
+        answers: bool,
+        through: Option<Relation>,
+        depth: usize,
+    ) {
+        let Applied { held, clause, origin, .. } = *applied;
+        let (holder, onward) = through
+            .map_or((self.situation.own.unit, Relation::Bearer), |relation| (origin, relation));
+        let mut granted = SmallVec::<[Held; 2]>::new();
+        for rule in clause.grants().filter_map(|mention| played.granted(mention, &held)) {
+            if self.may_lead(&rule, onward) {
+                granted.push(rule);
+            }
+        }
         if !answers && granted.is_empty() {
             return;
         }
-        let situation = if reaches { *self.situation } else { self.seen_from(origin) };
-        let holds = match answers {
-            true => self.holds(&situation, &applied),
-            false => {
-                let outer = std::mem::replace(&mut self.cx.run.asked.layer.is_granting, true);
-                let holds = self.holds(&situation, &applied);
-                self.cx.run.asked.layer.is_granting = outer;
-                holds
-            }
+        let outer = self.cx.run.asked.layer.is_granting;
+        self.cx.run.asked.layer.is_granting |= !answers;
+        let holds = match through {
+            None => self.holds(self.situation, applied),
+            Some(_) => self.holds(&self.seen_from(origin), applied),
         };
+        self.cx.run.asked.layer.is_granting = outer;
         if !holds {
             return;
         }
-        self.found.applied.extend(answers.then_some(applied));
+        if answers {
+            self.found.applied.push(*applied);
+        }
         let before = (self.found.applied.len(), self.found.holdings.len());
         // What is always granted is on the line too, and is one source with that.
         let outer = self.source;
         self.source = if clause.is_standing() { outer } else { Source::Rule(held.rule) };
-        granted.into_iter().for_each(|granted| self.follow(granted, holder, onward, depth + 1));
+        granted.iter().for_each(|&granted| self.follow(granted, holder, onward, depth + 1));
         self.source = outer;
-        if before != (self.found.applied.len(), self.found.holdings.len()) {
-            self.cx.clause_applied(&applied);
+        if before != (self.found.applied.len(), self.found.holdings.len())
+            && self.cx.search.keep != Keep::Nothing
+        {
+            self.cx.clause_applied(applied);
             let grants =
                 clause.effects.iter().filter(|effect| matches!(effect.kind, EffectKind::Grant(_)));
             for effect in grants.filter(|_| played.rule.is_special()) {
-                self.cx.trace_once(
-                    StepKind::Die,
-                    held,
-                    say!("{}: {}", held.printed, Arg::Wording(held.rule, effect.wording)),
-                );
+                let say = say!("{}: {}", held.printed, Arg::Wording(held.rule, effect.wording));
+                self.cx.trace_once(StepKind::Die, held, say);
             }
         }
-    }
-
-    /// Whether a clause is itself one of those that are wanted.
-    fn answers(&self, played: &Played, Applied { held, clause, .. }: &Applied) -> bool {
-        clause.mask.has(self.wanted.bit)
-            && (clause.role == Role::Use) == (self.wanted.bit == Slot::Use.into())
-            && match self.wanted.goal {
-                Goal::Clauses | Goal::Triggers(_) => true,
-                Goal::ClausesOf(rule) => rule == held.rule,
-                Goal::Altering(rule) => {
-                    clause.effects.iter().any(|effect| played.alters(effect, rule))
-                }
-                Goal::Holding(_) => false,
-            }
-    }
-
-    /// The situation of a unit other than the party.
-    fn seen_from(&self, unit: UnitId) -> Situation<'g> {
-        let turned = self.situation.turned().filter(|turned| turned.own.unit == unit);
-        let is_friend =
-            self.cx.muster[unit].player == self.cx.muster[self.situation.own.unit].player;
-        let is_with_it = is_friend && self.cx.companions(unit).contains(&self.situation.own.unit)
-            || unit == self.situation.own.unit;
-        turned.unwrap_or(match is_with_it {
-            true => Situation {
-                own: Party::unit(unit).during(self.situation.own.moments),
-                ..*self.situation
-            },
-            false => Situation::new(self.situation.witness, Party::unit(unit)),
-        })
-    }
-
-    fn holds(&mut self, situation: &Situation, applied: &Applied) -> bool {
-        let Applied { held, clause, origin, die, .. } = *applied;
-        self.cx.run.asked.clauses += 1;
-        let is_awaited = matches!((self.wanted.goal, &clause.die), (Goal::Triggers(wanted), Some(test)) if test.die == wanted);
-        let is_timely = clause.moments == Moments::NONE
-            || clause.moments.overlaps(situation.own.moments)
-            || is_awaited && clause.is_event && self.is_on_its_side(clause, situation.own);
-        if !is_timely {
-            if clause.role != Role::InUse && !clause.is_event {
-                self.found.missed.push(Missed {
-                    held,
-                    why: Miss::Moment,
-                    wording: clause.moments_wording,
-                });
-            }
-            return false;
-        }
-        let is_felt = || {
-            let using = self.cx.muster.rules[held.rule].body().using.as_ref();
-            using.is_none_or(|using| situation.witness.feels(using.kind, &situation.own))
-        };
-        if clause.role == Role::InUse
-            && (!is_felt() || self.cx.choice_in_use(held.rule, origin) == 0)
-        {
-            return false;
-        }
-        if clause.die.is_some() && !is_awaited {
-            return situation.fired & die != 0;
-        }
-        let reading = Reading { situation, held, origin };
-        for condition in clause.conditions.iter().filter(|condition| !condition.rolls) {
-            match self.cx.meets(&reading, condition) {
-                Some(true) => {}
-                Some(false) if condition.cost() > 0 => {
-                    let why = if condition.is_denied { Miss::Exception } else { Miss::Condition };
-                    self.found.missed.push(Missed { held, why, wording: condition.wording });
-                    return false;
-                }
-                _ => return false,
-            }
-        }
-        match clause.scope {
-            Scope::Aura(_, extent) => self.cx.is_in_reach(&reading, extent),
-            _ => true,
-        }
-    }
-
-    /// Whether an event that is yet to come will be on the party's side of the attack.
-    fn is_on_its_side(&self, clause: &Clause, party: Party) -> bool {
-        let terms = self.cx.muster.vocabulary().moments;
-        let stances = |moments: Moments| {
-            moments.each().filter_map(move |moment| Some(terms.get(moment.index())?.kind.stance))
-        };
-        stances(clause.moments).any(|stance| {
-            stance == Stance::Either || stances(party.moments).any(|own| own == stance)
-        })
-    }
-
-    /// A rule as others leave it; `None` if one of them sets it aside.
-    fn altered(&mut self, mut held: Held, origin: UnitId) -> Option<Held> {
-        let (muster, own) = (self.cx.muster, *self.situation);
-        if !muster.rules[held.rule].is_altered || self.cx.run.asked.layer.is_altering {
-            return Some(held);
-        }
-        let is_hostile = muster[origin].player != muster[own.own.unit].player;
-        let wanted = Wanted::new(Slot::Alter, Goal::Altering(held.rule));
-        for (situation, is_own) in
-            [(Some(own), true), (own.turned().filter(|_| !is_hostile), false)]
-        {
-            let Some(situation) = situation else { continue };
-            let found = self.cx.in_layer(
-                |layer| (layer.is_altering, layer.is_granting) = (true, true),
-                |cx| cx.gather(&situation, wanted),
-            );
-            for applied in &found.applied {
-                for effect in applied
-                    .clause
-                    .effects
-                    .iter()
-                    .filter(|effect| muster.rules[applied.held.rule].alters(effect, held.rule))
-                {
-                    let EffectKind::Alter { change, is_others, .. } = &effect.kind else {
-                        continue;
-                    };
-                    if if *is_others || effect.is_theirs { is_own && !is_hostile } else { !is_own }
-                    {
-                        continue;
-                    }
-                    self.cx.clause_applied(applied);
-                    self.cx.trace_effect(applied.held, effect.wording);
-                    let (operation, amount) = change.as_ref()?;
-                    let reading = Reading {
-                        situation: &situation,
-                        held: applied.held,
-                        origin: applied.origin,
-                    };
-                    held.x = operation
-                        .apply(held.x, self.cx.amount(&reading, amount).unwrap_or(0))
-                        .max(0);
-                }
-            }
-        }
-        Some(held)
-    }
-
-    /// Of a rule whose variants don't count together, keeps the one that its owner picks.
-    fn pick_variants(&mut self) {
-        if self.followed.len() < 2 {
-            return;
-        }
-        let (rules, own) = (&self.cx.muster.rules, self.situation.own);
-        let picky = self
-            .found
-            .applied
-            .iter()
-            .map(|applied| applied.held.rule)
-            .filter(|&rule| rules[rule].body().has_one_variant);
-        for rule in picky.collect::<SmallVec<[u16; 2]>>() {
-            let mut all: SmallVec<[i32; 2]> =
-                self.followed.iter().filter(|seen| seen.0.0 == rule).map(|seen| seen.0.1).collect();
-            all.dedup();
-            if all.len() > 1 {
-                let pick = self
-                    .cx
-                    .forks()
-                    .once(("variant", rule, own.unit, own.group, own.weapon), |cx| {
-                        cx.forks().option(all.len())
-                    });
-                self.found.applied.retain(|applied| {
-                    applied.held.rule != rule || Some(&applied.held.x) == all.get(pick)
-                });
-            }
-        }
-    }
-}
-
-impl Played {
-    fn alters(&self, effect: &crate::rules::tree::Effect, other: u16) -> bool {
-        matches!(effect.kind, EffectKind::Alter { rule, .. } if self.mentions[rule].is_some_and(|held| held.rule == other))
     }
 }

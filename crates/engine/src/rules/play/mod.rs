@@ -1,9 +1,11 @@
 //! Applying rules: a procedure describes a situation, and asks what the rules in reach make of it.
 
+mod applying;
 mod aura;
 mod conditions;
 mod dice;
 mod events;
+mod found;
 mod gather;
 mod names;
 mod uses;

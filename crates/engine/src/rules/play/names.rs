@@ -4,7 +4,7 @@ use crate::Dispatcher;
 use smallvec::SmallVec;
 
 use super::conditions::Reading;
-use super::gather::{Goal, Source, Wanted};
+use super::found::{Goal, Source, Wanted};
 use super::{Party, Situation};
 use crate::muster::{Rules, UnitId};
 use crate::play::Cx;
@@ -231,17 +231,14 @@ impl Cx<'_> {
             return false;
         }
         let (muster, rules) = (self.muster, &self.muster.rules);
-        let is_it = |&rule: &u16| {
-            rules[rule].is_granted
-                && match name {
-                    Name::ThisRule => rule == reading.held.rule,
-                    Name::Other(name) => rules[rule].stem == *name,
-                    Name::X => names_in(wanted_by(muster.name(reading.held.text)).0)
-                        .any(|name| rules[rule].stem == stem(name)),
-                    _ => false,
-                }
+        let is_it = |&rule: &u16| match name {
+            Name::ThisRule => rule == reading.held.rule,
+            Name::Other(name) => rules[rule].stem == *name,
+            Name::X => names_in(wanted_by(muster.name(reading.held.text)).0)
+                .any(|name| rules[rule].stem == stem(name)),
+            _ => false,
         };
-        (0..rules.rules.len() as u16).filter(is_it).any(|rule| {
+        rules.granted.iter().copied().filter(is_it).any(|rule| {
             let wanted = Wanted::new(Slot::Grant, Goal::Holding(Some(rule)));
             !self.gather(seen, wanted).holdings.is_empty()
         })

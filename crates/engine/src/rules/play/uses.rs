@@ -2,7 +2,7 @@
 
 use super::Situation;
 use super::events::{Done, Perform};
-use super::gather::{Applied, Goal, Miss, Missed, Wanted};
+use super::found::{Applied, Goal, Miss, Missed, Wanted};
 use crate::Dispatcher;
 use crate::muster::UnitId;
 use crate::play::{Code, Cx, Flow, Part};

@@ -7,9 +7,9 @@ use crate::Dispatcher;
 use smallvec::SmallVec;
 
 use super::conditions::Reading;
-use super::gather::{Applied, Goal, Source, Wanted};
+use super::found::{Applied, Found, Goal, Source, Wanted};
 use super::{Party, Situation};
-use crate::play::{Cx, Reroll};
+use crate::play::{Cx, Keep, Reroll};
 use crate::report::StepKind;
 use crate::rules::in_play::Held;
 use crate::rules::mask::Slot;
@@ -64,12 +64,15 @@ impl Changes {
     }
 }
 
-/// An effect on the value that was asked for, in the situation of the party that it applies to.
-pub(super) struct Bearing<'a, 's> {
+/// An effect on the value that was asked for.
+pub(super) struct Bearing<'a> {
     pub applied: Applied<'a>,
     pub effect: &'a Effect,
-    pub situation: Situation<'s>,
+    /// Whether its clause applied to the other party.
+    pub is_theirs: bool,
 }
+
+pub(super) type Bearings<'a> = SmallVec<[Bearing<'a>; 4]>;
 
 impl Dispatcher<'_, '_> {
     /// A number of the party's, as the rules leave it.
@@ -95,12 +98,16 @@ impl Dispatcher<'_, '_> {
             let term = &self.cx.muster.vocabulary().values[value.index()];
             return Changes { term, all: SmallVec::new() };
         }
-        let effects = self.cx.effects_on(value, situation);
+        let mut effects = Bearings::new();
+        self.cx.add_effects_on(value, situation, &mut effects);
         self.cx.combine(value, situation, &effects)
     }
 
     /// Applies changes to a number, and traces each under its rule.
     pub fn changed(&mut self, changes: &Changes, base: i32) -> i32 {
+        if self.cx.search.keep == Keep::Nothing {
+            return changes.on(base);
+        }
         let (name, kind) = (changes.term.name(), &changes.term.kind);
         let mut value = base;
         for &Change { operation, amount, by, wording, .. } in &changes.all {
@@ -223,7 +230,8 @@ impl Dispatcher<'_, '_> {
         if !self.cx.has_a_say(value, situation) {
             return None;
         }
-        let effects = self.cx.effects_on(value, situation);
+        let mut effects = Bearings::new();
+        self.cx.add_effects_on(value, situation, &mut effects);
         let rerolls = effects.iter().filter_map(|bearing| match bearing.effect.kind {
             EffectKind::Reroll(_, reroll) => Some((reroll, bearing)),
             _ => None,
@@ -269,23 +277,12 @@ impl<'a> Cx<'a> {
             || situation.other.as_ref().is_some_and(|other| could(other, Slot::Theirs(value)))
     }
 
-    #[inline]
-    fn effects_on<'s>(
-        &mut self,
-        value: Id<ValueKind>,
-        situation: &Situation<'s>,
-    ) -> SmallVec<[Bearing<'a, 's>; 2]> {
-        let mut all = SmallVec::new();
-        self.add_effects_on(value, situation, &mut all);
-        all
-    }
-
     /// The effects on a value of the party's own rules, and then of its enemy's.
-    pub(super) fn add_effects_on<'s>(
+    pub(super) fn add_effects_on(
         &mut self,
         value: Id<ValueKind>,
-        situation: &Situation<'s>,
-        all: &mut SmallVec<[Bearing<'a, 's>; 2]>,
+        situation: &Situation,
+        all: &mut Bearings<'a>,
     ) {
         let [own, theirs] =
             [Slot::Value(value), Slot::Theirs(value)].map(|slot| Wanted::new(slot, Goal::Clauses));
@@ -299,29 +296,31 @@ impl<'a> Cx<'a> {
         }
     }
 
-    fn add_effects_of_side<'s>(
+    fn add_effects_of_side(
         &mut self,
         value: Id<ValueKind>,
-        situation: &Situation<'s>,
+        situation: &Situation,
         wanted: Wanted,
         is_theirs: bool,
-        all: &mut SmallVec<[Bearing<'a, 's>; 2]>,
+        all: &mut Bearings<'a>,
     ) {
-        let found = self.gather(situation, wanted);
+        let mut found = Found::default();
+        self.gather_into(situation, wanted, &mut found);
         self.trace_missed(&found);
         // An event's own effects come when it happens.
-        for applied in found.applied.iter().copied().filter(|applied| !applied.clause.is_event) {
-            let effects = applied.clause.effects.iter();
-            let effects = effects.filter(|effect| {
-                effect.kind.value() == Some(value) && effect.is_theirs == is_theirs
-            });
-            all.extend(effects.map(|effect| Bearing { applied, effect, situation: *situation }));
+        for applied in found.applied.iter().filter(|applied| !applied.clause.is_event) {
+            for effect in &applied.clause.effects {
+                if effect.kind.value() == Some(value) && effect.is_theirs == is_theirs {
+                    all.push(Bearing { applied: *applied, effect, is_theirs });
+                }
+            }
         }
     }
 
     #[inline(never)]
     fn value_by_rules(&mut self, value: Id<ValueKind>, base: i32, situation: &Situation) -> i32 {
-        let effects = self.effects_on(value, situation);
+        let mut effects = Bearings::new();
+        self.add_effects_on(value, situation, &mut effects);
         if effects.is_empty() {
             return base;
         }
@@ -344,8 +343,10 @@ impl<'a> Cx<'a> {
             (Scale::Dice, Operation::Set) => Rolled::from_stored(change.amount).weight(),
             _ => change.amount,
         };
-        for Bearing { applied, effect, situation } in effects {
+        for Bearing { applied, effect, is_theirs } in effects {
             let EffectKind::Change(_, operation, amount) = &effect.kind else { continue };
+            let turned = if *is_theirs { asked.turned() } else { None };
+            let situation = turned.as_ref().unwrap_or(asked);
             let reading = Reading { situation, held: applied.held, origin: applied.origin };
             let Some(amount) = self.amount(&reading, amount) else { continue };
             self.clause_applied(applied);
@@ -367,6 +368,9 @@ impl<'a> Cx<'a> {
                 None => all.push(new),
             }
         }
+        if all.len() < 2 {
+            return Changes { term, all };
+        }
         // Of several that set it, an enemy's prevails, and each side has its best.
         all.sort_by_key(|change| {
             let rank =
@@ -387,7 +391,8 @@ impl<'a> Cx<'a> {
         traced: &[bool],
     ) -> Option<(bool, Held)> {
         let prevails = self.muster.vocabulary().values[value.index()].kind.scale == Scale::Duty;
-        let effects = self.effects_on(value, situation);
+        let mut effects = Bearings::new();
+        self.add_effects_on(value, situation, &mut effects);
         let said = effects.iter().filter_map(|bearing| match bearing.effect.kind {
             EffectKind::Switch(_, is_on) => Some((is_on, bearing)),
             _ => None,

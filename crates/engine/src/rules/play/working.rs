@@ -1,6 +1,6 @@
 //! Putting what rules did, and why others didn't, into an action's working.
 
-use super::gather::{Found, Missed};
+use super::found::{Found, Missed};
 use crate::play::{Cx, Keep};
 use crate::report::StepKind;
 use crate::rules::in_play::Held;
@@ -46,7 +46,11 @@ impl Cx<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn trace_effect(&mut self, held: Held, wording: Wording) {
+        if self.search.keep == Keep::Nothing {
+            return;
+        }
         self.trace_once(
             StepKind::Fired,
             held,

@@ -326,7 +326,8 @@ impl Reader<'_> {
         if self.rule.takes == Takes::Names && words.eat("X") {
             return Some(Name::X);
         }
-        let is_type = |name: &str| self.vocabulary.types.iter().any(|own| stem(own) == stem(name));
+        let is_type =
+            |name: &str| self.vocabulary.types.iter().any(|own| crate::rule::same_stem(own, name));
         let is_known = |name: &str| is_type(name) || self.context.special(name).is_some();
         let mut ahead = *words;
         ahead.skip_articles();

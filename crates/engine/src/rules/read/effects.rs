@@ -330,7 +330,9 @@ impl Reader<'_> {
             words.skip_articles();
             let quoted = words.take_kind(Kind::Name).map(str::to_owned);
             let name = quoted.or_else(|| {
-                self.bare_name(words, |name| types.iter().any(|own| stem(own) == stem(name)))
+                self.bare_name(words, |name| {
+                    types.iter().any(|own| crate::rule::same_stem(own, name))
+                })
             });
             let known = phrases(self.vocabulary.deeds).chain(types.iter().copied());
             EffectKind::Become(stem(&name.ok_or_else(|| {

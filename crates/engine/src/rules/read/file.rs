@@ -27,11 +27,14 @@ enum Block<'t> {
 }
 
 /// What follows a keyword at the start of a line, in any letter case.
+#[inline]
 pub(super) fn after<'t>(line: &'t str, keyword: &str) -> Option<&'t str> {
-    let (start, rest) = line.split_at_checked(keyword.len())?;
+    let (_, rest) = line
+        .split_at_checked(keyword.len())
+        .filter(|parts| parts.0.eq_ignore_ascii_case(keyword))?;
     let is_whole = keyword.ends_with(':')
         || !rest.starts_with(|next: char| next.is_alphanumeric() || next == '-');
-    (is_whole && start.eq_ignore_ascii_case(keyword)).then(|| rest.trim())
+    is_whole.then(|| rest.trim())
 }
 
 pub(super) fn unquoted(text: &str) -> &str {
@@ -62,9 +65,11 @@ fn blocks(text: &str) -> Vec<(Block<'_>, u32, &str)> {
     let (mut starts, mut at) = (vec![(Block::Top, 1, 0)], 0);
     let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1).chain([text.len()]);
     for (end, number) in ends.zip(1..) {
-        let plain = text[at..end]
-            .trim_ascii_start()
-            .trim_start_matches(|first: char| first.is_whitespace() || first == '\u{feff}');
+        let mut plain = text[at..end].trim_ascii_start();
+        if !plain.as_bytes().first().is_some_and(u8::is_ascii_graphic) {
+            plain = plain
+                .trim_start_matches(|first: char| first.is_whitespace() || first == '\u{feff}');
+        }
         starts.extend(block_at(plain).map(|block| (block, number, at)));
         at = end;
     }

@@ -206,6 +206,10 @@ impl<'a> Words<'a> {
             text.bytes().next().map(|byte| byte.to_ascii_lowercase()).filter(u8::is_ascii_lowercase)
         };
         let (Some(wanted), Some(next)) = (initial(phrase), self.peek()) else { return true };
+        if !matches!(initial(next.text), None | Some(b'a' | b't')) && !matches!(wanted, b'a' | b't')
+        {
+            return initial(next.text) == Some(wanted);
+        }
         let may_be_article = |text: &str| {
             ["a ", "an ", "the "].iter().any(|article| text.starts_with(article))
                 || is_article(text)
@@ -217,11 +221,10 @@ impl<'a> Words<'a> {
 
     fn eat_words(&mut self, phrase: &str) -> bool {
         let mut ahead = *self;
-        let fits =
-            phrase.split(' ').filter(|word| !word.is_empty() && !is_article(word)).all(|word| {
-                ahead.skip_articles();
-                ahead.take().is_some_and(|token| token.is(word))
-            });
+        let fits = phrase.split_ascii_whitespace().filter(|word| !is_article(word)).all(|word| {
+            ahead.skip_articles();
+            ahead.take().is_some_and(|token| token.is(word))
+        });
         if fits {
             *self = ahead;
         }
