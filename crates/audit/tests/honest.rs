@@ -88,3 +88,91 @@ fn no_thinned_log_that_was_kept_is_accused() {
         assert!(breach.is_none() && !findings.is_empty(), "{}: {breach:?}", path.display());
     }
 }
+
+/// The kinds of finding that a person has to answer for.
+fn objections(text: &str) -> Vec<FindingKind> {
+    let kinds = replay(text, Lines::None).findings.into_iter().map(|finding| finding.kind);
+    kinds.filter(|&kind| kind != FindingKind::Unchecked).collect()
+}
+
+/// Two more Flesh Wounds take the last of Toughness 3, unless an unlogged recovery came first.
+#[test]
+fn what_is_worked_out_across_gaps_is_asked_about() {
+    let log = |between: &str| {
+        format!(
+            "game necromunda-2023
+         player red
+         player blue
+         weapon gun: Short 8, Long 24, AccS -, AccL -, Str 3, AP -, D 2, Ammo 4+
+         model hand: M 5, WS 4+, BS 4+, S 3, T 3, W 1, I 4+, A 1, Ld 7+, Cl 7+, Wil 7+, Int 7+
+         unit ash: red, 1 hand with gun
+         unit bex: red, 1 hand with gun
+         unit fen: blue, 1 hand
+         unit rex: blue, 1 hand
+         state fen down, fen flesh 1
+         round 1
+           priority red: 6
+           priority blue: 1
+         move ash 2
+         {between}
+         shoot bex at fen with gun
+           range: 5
+           hit: 6
+           firepower: 1
+           wound: 6
+           injury: flesh flesh
+         round 2
+           priority red: 6
+           priority blue: 1
+         shoot ash at fen with gun
+           range: 5
+           hit: 1
+           firepower: 1"
+        )
+    };
+    assert_eq!(objections(&log("activate rex")), [FindingKind::Breach]);
+    // Red goes twice running, so the log leaves actions out.
+    assert_eq!(objections(&log("")), [FindingKind::Query]);
+    assert_eq!(
+        objections(&log("").replace("flesh flesh", "flesh flesh\n=> fen out")),
+        [FindingKind::Breach]
+    );
+}
+
+/// Only a friend within 3" of where the fighter was dragged to has to test.
+#[test]
+fn a_place_in_doubt_stays_so_as_its_fighter_leaves_the_table() {
+    let log = |dragged_to: i32| {
+        format!(
+        "game necromunda-2023
+         complete
+         player red
+         player blue
+         weapon harpoon: Short 6, Long 18, AccS +2, AccL -, Str 5, AP -3, D 1, Ammo 5+, Drag
+         model hand: M 5, WS 4+, BS 4+, S 3, T 3, W 1, I 4+, A 1, Ld 7+, Cl 7+, Wil 7+, Int 7+, base 25mm
+         unit nix: red, 1 hand with harpoon
+         unit pell: blue, 1 hand
+         unit tam: blue, 1 hand
+         place nix
+           to: (10, 10, 0)
+         place pell
+           to: (10, 22)
+         place tam
+           to: (10, 24)
+         round 1
+         shoot nix at pell with harpoon
+           to pell: (10, {dragged_to})
+           => pell took 1, pell down
+         nerve tam
+           roll: 6 6
+         activate pell
+         activate tam
+         recover pell
+           injury: out
+           => pell out
+         round 2"
+        )
+    };
+    assert_eq!(objections(&log(19)), []);
+    assert_ne!(objections(&log(21)), []);
+}

@@ -131,16 +131,26 @@ impl Cx<'_> {
 
     fn write(&mut self, cell: Cell, value: i32) {
         if self.run.touched[cell.field as usize] == 0 {
-            let field = &self.layout.fields[cell.field as usize];
-            if field.len > 1 {
-                self.look_at(cell.field);
-            } else if self.search.is_careful() && field.role.is_visible() {
-                // `before` must be one of the values that the field could have had.
-                self.pick_alternative(cell.field);
+            let is_whole = self.layout.fields[cell.field as usize].len == 1;
+            if is_whole {
+                self.overwrite(cell.field)
+            } else {
+                self.look_at(cell.field)
             }
-            self.begin_touch(cell.field, None, false).fixed = field.len == 1;
+            self.begin_touch(cell.field, None, false).fixed = is_whole;
         }
         self.table.put(cell.at, value);
+    }
+
+    /// Before all of a field is written. [`Cx::before`] must give each value that it could have had.
+    #[inline]
+    fn overwrite(&mut self, field: u32) {
+        if self.search.is_careful()
+            && self.run.touched[field as usize] == 0
+            && self.layout.fields[field as usize].role.is_visible()
+        {
+            self.pick_alternative(field);
+        }
     }
 
     #[inline]
@@ -195,6 +205,7 @@ impl Cx<'_> {
         if self.search.keep == Keep::Nothing && self.peeks_clear(row) {
             return;
         }
+        self.overwrite(row.first.field);
         self.begin_touch(row.first.field, None, false);
         self.fix(row.first.field);
         (row.first.at..row.first.at + row.len).for_each(|at| self.table.put(at, 0));
