@@ -124,7 +124,8 @@ impl Account {
             let key = former.key.iter().map(|key| format!("the key {}", key.fingerprint()));
             let list =
                 former.list.iter().map(|list| format!("the list {}", fingerprint(&list.text)));
-            let old = key.chain(list).collect::<Vec<_>>().join(" and ");
+            let old = key.chain(list).reduce(|key, list| format!("{key} and {list}"));
+            let old = old.unwrap_or_else(|| "having no key".to_owned());
             let what =
                 format!("{}replacement {number}", if of_judge { "the judge's " } else { "" });
             state(

@@ -107,6 +107,11 @@ impl Event {
             .map_or(0, |pairing| pairing.round)
     }
 
+    /// The last round in which a player has a sealed game.
+    pub fn last_sealed_by(&self, id: &str) -> Option<u32> {
+        self.pairings_of(id).rfind(|pairing| pairing.game.is_some()).map(|pairing| pairing.round)
+    }
+
     /// The last round that has a row or a game; 0 for none.
     pub fn last_begun(&self) -> u32 {
         self.last_entered

@@ -26,7 +26,8 @@ pub(crate) struct Entrant {
     pub listed: bool,
 }
 
-/// A key or a list that was replaced, and that still holds through a round.
+/// A key or a list that was replaced, and that still holds through a round. With neither, it is
+/// the time before they had a key.
 #[derive(Clone, Debug)]
 pub(crate) struct Former {
     pub key: Option<PublicKey>,
@@ -43,6 +44,12 @@ impl Entrant {
 
     fn former(&self, round: u32) -> impl Iterator<Item = &Former> {
         self.replaced.iter().filter(move |former| round <= former.until)
+    }
+
+    /// Whether they must sign a round's game with a listed key.
+    pub fn needs_key(&self, round: u32) -> bool {
+        self.key.is_some()
+            && self.former(round).all(|former| former.key.is_some() || former.list.is_some())
     }
 
     /// The keys that they may sign a round's game with.

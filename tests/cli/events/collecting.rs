@@ -163,3 +163,18 @@ fn a_memo_spares_replays_but_outlives_no_change_and_is_never_published_from() {
     desk.enter("a.replay", &game(1).replace("kit 9", "kit 2"), &["kit"]);
     assert_eq!(winner(&desk), "noor");
 }
+
+#[test]
+fn a_first_key_that_comes_late_asks_nothing_of_earlier_games() {
+    let desk = cup("", "");
+    desk.keys(&["kit", "host"]);
+    desk.enter("a.replay", SLIP, &[]);
+    desk.run("event publish cup -o old --key host").exits(0);
+    desk.run("event register cup kit --key kit.pub").exits(0);
+    desk.run("event publish cup -o site --key host").exits(0);
+    desk.run("event verify site --signer host.pub --since old --strict")
+        .exits(0)
+        .says("having no key");
+    desk.enter("b.replay", &SLIP.replace("round: 1", "round: 2"), &[]);
+    desk.standings().exits(3).complains("round 2: kit v noor: kit hasn't signed");
+}

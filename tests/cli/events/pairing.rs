@@ -299,3 +299,16 @@ fn what_cannot_be_paired_is_said() {
         desk.standings().exits(2).complains("pairings.json").complains(why);
     }
 }
+
+#[test]
+fn a_late_arrival_joins_a_round_that_has_not_begun_or_sits_it_out() {
+    for (mend, tables) in [("pair cup --redo --save", 3), ("drop cup e --only 1", 2)] {
+        let desk = cup(&listing("a b c d"), "");
+        desk.pair("--save");
+        desk.run("event register cup e").exits(0).complains("round 1 is paired without e");
+        desk.run("event standings cup --strict").exits(1);
+        desk.run(&format!("event {mend}")).exits(0);
+        desk.run("event standings cup --strict").exits(0);
+        assert_eq!(desk.pair("").len(), tables);
+    }
+}

@@ -108,7 +108,7 @@ impl<'a> Round<'a> {
                                 @for mark in marks::in_pairing(self.event, pairing, &side.player) { " " (mark.tag()) }
                             }
                             td data-signed { (side.stated()) }
-                            td.earned { span data-signed { (points(side)) } @if side.points.is_some() { " pts" } }
+                            td.earned { span data-signed { (points(side)) } @if side.points.is_some() { @if points(side) == "1" { " pt" } @else { " pts" } } }
                         }
                     }
                 }

@@ -17,9 +17,8 @@ pub(super) fn page<'a>(event: &'a Event, players: &Players<'a>) -> Markup {
     html! {
         @if let Some(pairing) = waiting {
             a.notice href=(round_page(pairing.round)) {
-                span { "Find your table →" } strong { (pairing.title()) " is paired" }
+                strong { (pairing.title()) " is paired" } " " span { "Find your table →" }
             }
-            br;
         }
         (cut(event, players))
         (table(event, players))

@@ -16,6 +16,7 @@ impl Setup {
     pub(crate) fn enter(&self, game: &mut Game, round: u32, vouched: &[u32]) -> bool {
         let entrant = |name| self.roll.get(&self.roll.find(name).ok()??);
         let players = game.players().into_iter().filter_map(|name| Some((name, entrant(name)?)));
+        let players = players.filter(|(_, player)| player.needs_key(round));
         let people = players.chain(self.judges.all().map(|judge| (judge.id.as_str(), judge)));
         let keys = people.flat_map(|(name, person): (&str, &Entrant)| {
             person.keys(round).map(move |key| (name.to_owned(), key.clone()))
@@ -86,7 +87,9 @@ impl Setup {
         seated: &mut Seated,
         vouched: &[u32],
     ) -> Vec<String> {
-        let has_key = |id: &String| self.roll.get(id).is_some_and(|entrant| entrant.key.is_some());
+        let round = seated.round;
+        let has_key =
+            |id: &String| self.roll.get(id).is_some_and(|entrant| entrant.needs_key(round));
         let mut signed = Vec::new();
         for (side, id) in seated.ids.clone().into_iter().enumerate() {
             if played.signature_of(&seated.names[side]) == Some(true) {

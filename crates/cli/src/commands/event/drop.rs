@@ -2,6 +2,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use super::edit::{self, Edit};
+use super::output;
 use crate::terminal::{Failure, Page, Terminal};
 
 /// Take a player out of the rounds to come, or out of one
@@ -47,8 +48,12 @@ impl DropOut {
             None if self.undo => {
                 let last_paired =
                     event.pairings_of(&id).next_back().map_or(0, |pairing| pairing.round);
-                edit::miss(player, last_paired + 1..=event.last_swiss_round());
-                page.line(format!("{id} is back from round {}", event.last_round() + 1));
+                let missed = event.last_swiss_round().min(event.last_begun());
+                edit::miss(player, last_paired + 1..=missed);
+                page.line(format!("{id} is back from round {}", missed + 1));
+                if event.last_swiss_round() > missed.max(last_paired) {
+                    page.remark(output::paired_without(&id, event.last_swiss_round()));
+                }
             }
             None => {
                 edit::set(player, "dropped", i64::from(after));

@@ -154,6 +154,13 @@ pub fn tally(event: &Event) -> String {
     text
 }
 
+pub fn paired_without(id: &str, round: u32) -> String {
+    format!(
+        "warning: round {round} is paired without {id}: `provost event pair --redo --save` pairs it again, \
+         or `provost event drop --only {round}` has them sit it out"
+    )
+}
+
 pub fn to_come(results: usize) -> String {
     match results {
         0 => "no result is missing".to_owned(),

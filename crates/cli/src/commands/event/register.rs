@@ -8,6 +8,7 @@ use provost_tournament::{EVENT_FILE_BYTES, Registered, key_in, list_as_text, slu
 use toml_edit::Item;
 
 use super::edit::{self, Edit};
+use super::output;
 use crate::disk;
 use crate::terminal::{Failure, InFile, Page, Terminal};
 
@@ -90,6 +91,15 @@ impl Register {
 
         let mut page = Page::default();
         let person = edit.person(if self.judge { "judge" } else { "player" }, &id)?;
+        let is_first_key = key.is_some() && old.is_some() && old_key.is_none() && !self.judge;
+        if let Some(until) = is_first_key.then(|| event.last_sealed_by(&id)).flatten() {
+            let reason = self.reason.as_deref().unwrap_or("the key was registered later");
+            edit::append(
+                person,
+                "replaced",
+                [("until", i64::from(until).into()), ("reason", reason.into())],
+            )?;
+        }
         let changes =
             [("key", key.as_ref().map(PublicKey::to_string)), ("list", list_path.clone())];
         for (what, new) in changes.into_iter().filter_map(|(what, new)| Some((what, new?))) {
@@ -128,7 +138,8 @@ impl Register {
                 None => {}
             }
         }
-        let missed = if old.is_none() && !self.judge { event.last_swiss_round() } else { 0 };
+        let is_newcomer = old.is_none() && !self.judge;
+        let missed = if is_newcomer { event.last_swiss_round().min(event.last_begun()) } else { 0 };
         edit::miss(person, 1..=missed);
         let setup =
             edit.setup().map_err(|failure| self.in_their_list(failure, list_path.as_deref()))?;
@@ -146,6 +157,9 @@ impl Register {
         });
         if missed > 0 {
             page.line(format!("joins       in round {}", missed + 1));
+        }
+        if is_newcomer && event.last_swiss_round() > missed {
+            page.remark(output::paired_without(&id, event.last_swiss_round()));
         }
         if let Some((name, other)) = list_path.and_then(|_| setup.clash(&id)) {
             page.remark(format!("warning: {other}'s list defines `{name}` too, so one log can't hold both: call it `{id}.{name}`"));
