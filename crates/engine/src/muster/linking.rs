@@ -134,6 +134,7 @@ impl Muster {
 
     /// Finishes the rules, once the game has added its own to the lines.
     pub(crate) fn link_rules(&mut self) -> Result<(), Problem> {
+        self.players().for_each(|player| self.keep_rules_from_allies(player));
         self.hold_for_everyone();
         self.follow_mentions();
         let vocabulary = self.vocabulary();

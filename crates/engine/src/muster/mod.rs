@@ -2,6 +2,7 @@
 
 mod amend;
 mod crew;
+mod factions;
 mod influences;
 mod items;
 mod linking;

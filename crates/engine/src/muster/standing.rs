@@ -309,7 +309,8 @@ impl Muster {
             {
                 Some(using) if using.choices.is_empty() => all.push(slug.to_owned()),
                 Some(using) => {
-                    all.extend(using.choices.iter().map(|choice| format!("{slug} ({choice})")))
+                    let named = using.choices.iter().filter(|choice| !choice.is_empty());
+                    all.extend(named.map(|choice| format!("{slug} ({choice})")))
                 }
                 None => {}
             }

@@ -64,6 +64,9 @@ pub struct Rule {
     pub source: String,
     pub kind: RuleKind,
     pub placement: Option<Placement>,
+    /// The faction that it is for, as a key, and whether it is that faction's trait.
+    pub(crate) faction: Option<String>,
+    pub(crate) is_a_trait: bool,
     /// Never reordered or removed. A ruleset that doesn't pick one gets the first.
     pub revisions: Vec<Revision>,
     pub tests: Vec<RuleTest>,

@@ -230,6 +230,8 @@ pub(crate) enum Whose {
     /// The one that it applies to.
     #[default]
     Own,
+    /// The same, where a clause says `the model`.
+    Model,
     Enemy,
     /// The one that has the rule.
     Bearer,
@@ -248,6 +250,8 @@ pub(crate) enum Who {
     Opponents(Share),
     /// Any friendly model on the table.
     Friend,
+    /// Any model of the army, wherever it is.
+    Army,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -263,6 +267,8 @@ pub(crate) enum Name {
     Type(String),
     /// A rule, a trait or a printed name, as a stem.
     Other(String),
+    /// A rule, as a stem, with this X before any other rule changes it.
+    Variant(String, i32),
     /// Part of a printed name, as a key.
     Part(String),
     X,
@@ -363,6 +369,8 @@ pub(crate) struct Effect {
     pub kind: EffectKind,
     /// Whether it falls on the enemy of the unit that the clause applies to.
     pub is_theirs: bool,
+    /// Whether, at an event, it falls on the unit that has the rule.
+    pub is_bearers: bool,
     pub wording: Wording,
 }
 

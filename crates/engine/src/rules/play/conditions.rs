@@ -28,7 +28,7 @@ impl Reading<'_> {
             Whose::Bearer if self.origin != own.unit => (Party::unit(self.origin), Some(own)),
             _ => (own, other),
         };
-        Some(View { own, other, rule: self.held })
+        Some(View { own, other, rule: self.held, is_of_the_model: whose == Whose::Model })
     }
 }
 

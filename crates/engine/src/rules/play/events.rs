@@ -48,10 +48,23 @@ impl Dispatcher<'_, '_> {
     ) -> Flow {
         let moment = moment.into();
         if self.cx.could_answer(&situation.own, self.cx.wanted_at(moment, Goal::Clauses)) {
-            self.cx.answer(moment, Goal::Clauses, situation, perform).map(drop)
+            self.cx.answer(moment, None, situation, perform).map(drop)
         } else {
             Ok(())
         }
+    }
+
+    /// As [`Dispatcher::happen`] for one rule alone, and says whether it answered.
+    pub fn happen_for(
+        &mut self,
+        rule: Held,
+        moment: impl Into<Id<MomentKind>>,
+        situation: &Situation,
+        perform: Perform,
+    ) -> Flow<bool> {
+        let moment = moment.into();
+        Ok(self.cx.awaits(moment, situation.own.unit)
+            && !self.cx.answer(moment, Some(rule), situation, perform)?.is_empty())
     }
 
     /// As [`Dispatcher::happen`], and gives the value that the event settles.
@@ -70,7 +83,7 @@ impl Dispatcher<'_, '_> {
         };
         let mut effects = SmallVec::new();
         self.cx.add_effects_on(value, situation, &mut effects);
-        for applied in self.cx.answer(moment, Goal::Clauses, situation, perform)? {
+        for applied in self.cx.answer(moment, None, situation, perform)? {
             let own =
                 applied.clause.effects.iter().filter(|effect| effect.kind.value() == Some(value));
             effects.extend(own.map(|effect| Bearing { applied, effect, is_theirs: false }));
@@ -108,16 +121,20 @@ impl<'a> Cx<'a> {
             && !self.gather(situation, wanted).applied.is_empty()
     }
 
-    /// Gives the clauses that took effect.
+    /// Gives the clauses that took effect: of any rule, or of `only` one variant of one.
     pub(super) fn answer(
         &mut self,
         moment: Id<MomentKind>,
-        goal: Goal,
+        only: Option<Held>,
         situation: &Situation,
         perform: Perform,
     ) -> Flow<SmallVec<[Applied<'a>; 2]>> {
         let situation = &Situation { own: situation.own.when(moment), ..*situation };
-        let found = self.gather(situation, self.wanted_at(moment, goal));
+        let goal = only.map_or(Goal::Clauses, |held| Goal::ClausesOf(held.rule));
+        let mut found = self.gather(situation, self.wanted_at(moment, goal));
+        if let Some(held) = only {
+            found.applied.retain(|applied| applied.held.variant() == held.variant());
+        }
         self.trace_missed(&found);
         let rules = &self.muster.rules;
         // Of a rule's variants the greatest counts, or for a score the least.
@@ -192,8 +209,8 @@ impl<'a> Cx<'a> {
 
     fn do_effect(&mut self, reading: &Reading, effect: &Effect, perform: Perform) -> Flow {
         let (held, played) = (reading.held, &self.muster.rules[reading.held.rule]);
-        let Some(view) = reading.view(if effect.is_theirs { Whose::Enemy } else { Whose::Own })
-        else {
+        let own = if effect.is_bearers { Whose::Bearer } else { Whose::Own };
+        let Some(view) = reading.view(if effect.is_theirs { Whose::Enemy } else { own }) else {
             self.faults().hint("name it with `on UNIT`");
             return Err(self.faults().need(
                 Lack::Fact,

@@ -132,6 +132,8 @@ pub struct View {
     pub own: Party,
     pub other: Option<Party>,
     pub rule: Held,
+    /// Whether it is asked of `the model`, which in a whole unit is one that has the rule.
+    pub is_of_the_model: bool,
 }
 
 /// A game's answers to the conditions in its vocabulary. They read the table through `cx`, so what

@@ -1,6 +1,7 @@
 //! Whether models and weapons have a type, a trait, a rule or a name.
 
 use crate::Dispatcher;
+use crate::script::NamedKind;
 use smallvec::SmallVec;
 
 use super::conditions::Reading;
@@ -16,6 +17,11 @@ use crate::rules::terms::Id;
 use crate::rules::tree::{Name, Share, Who, Whose};
 
 impl Dispatcher<'_, '_> {
+    /// The kinds of model that have a rule, in a party's unit and among its leaders.
+    pub fn bearers(&mut self, rule: Held, situation: &Situation) -> SmallVec<[Party; 4]> {
+        self.cx.bearers(&Reading { situation, held: rule, origin: situation.own.unit })
+    }
+
     /// The rules that give a party this variant of a rule here and now, but not always.
     pub fn granting(&mut self, rule: Held, situation: &Situation) -> SmallVec<[RuleId; 2]> {
         let rules = &self.cx.muster.rules;
@@ -69,7 +75,17 @@ impl Cx<'_> {
                     let own = seen.own.with(None).apart_if(false);
                     self.party_has(reading, &Situation { own, ..seen }, names)
                 }
-                None => self.is_named(reading, Who::Unit(whose, Share::Any), names),
+                None => {
+                    // Of a rule that is used, `the model` is the one that uses it.
+                    let is_used = muster.rules[reading.held.rule].body().using.is_some();
+                    let bearers = (is_used && whose == Whose::Own).then(|| self.bearers(reading));
+                    match bearers.filter(|bearers| !bearers.is_empty()) {
+                        Some(bearers) => bearers
+                            .into_iter()
+                            .any(|own| self.party_has(reading, &Situation { own, ..seen }, names)),
+                        None => self.is_named(reading, Who::Unit(whose, Share::Any), names),
+                    }
+                }
             }),
             Who::Unit(whose, share) => seen_as(whose).is_some_and(|seen| {
                 let mut band = self.fellows(situation.witness, seen.own.unit, |_| true);
@@ -104,17 +120,41 @@ impl Cx<'_> {
                     names,
                 )
             }
-            Who::Friend => {
+            Who::Friend | Who::Army => {
                 let friends = muster
                     .units()
                     .filter(|&unit| muster[unit].player == muster[situation.own.unit].player);
                 friends.into_iter().any(|unit| {
                     let alone = Situation::new(situation.witness, Party::unit(unit));
                     self.share_has(reading, &alone, &[unit], Share::Any, names)
-                        && situation.witness.is_on_the_table(self, unit)
+                        && (who == Who::Army || situation.witness.is_on_the_table(self, unit))
                 })
             }
         }
+    }
+
+    /// Where the action names a unit of the band as the rule's user, only that unit's count.
+    fn bearers(&mut self, reading: &Reading) -> SmallVec<[Party; 4]> {
+        let (muster, situation, mut all) =
+            (self.muster, reading.situation, SmallVec::<[Party; 4]>::new());
+        for unit in situation.witness.band(self, situation.own.unit) {
+            for (index, group) in muster[unit].groups.iter().enumerate() {
+                let own = Party::group(unit, index).during(situation.own.moments);
+                if self.has_kind(unit, group.kind)
+                    && self.party_has(reading, &Situation { own, ..*situation }, &[Name::ThisRule])
+                {
+                    all.push(own);
+                }
+            }
+        }
+        let user = self.header.named.iter().find_map(|named| match named.kind {
+            NamedKind::Use(named) if named.rule == reading.held.rule => named.user,
+            _ => None,
+        });
+        if all.iter().any(|models| Some(models.unit) == user) {
+            all.retain(|models| Some(models.unit) == user);
+        }
+        all
     }
 
     fn is_attacking(&self, party: Party) -> bool {
@@ -217,6 +257,10 @@ impl Cx<'_> {
         match name {
             Name::Type(name) => !is_weapon && tags.traits.contains(name),
             Name::Other(name) => has(name),
+            Name::Variant(name, x) => line
+                .held
+                .iter()
+                .any(|held| held.x == *x && self.muster.rules[held.rule].stem == *name),
             Name::Part(_) => is_printed(&tags.printed, name),
             Name::X => names_in(wanted_by(self.muster.name(reading.held.text)).0)
                 .any(|name| has(&stem(name))),
@@ -233,14 +277,19 @@ impl Cx<'_> {
         let (muster, rules) = (self.muster, &self.muster.rules);
         let is_it = |&rule: &u16| match name {
             Name::ThisRule => rule == reading.held.rule,
-            Name::Other(name) => rules[rule].stem == *name,
+            Name::Other(name) | Name::Variant(name, _) => rules[rule].stem == *name,
             Name::X => names_in(wanted_by(muster.name(reading.held.text)).0)
                 .any(|name| rules[rule].stem == stem(name)),
             _ => false,
         };
         rules.granted.iter().copied().filter(is_it).any(|rule| {
             let wanted = Wanted::new(Slot::Grant, Goal::Holding(Some(rule)));
-            !self.gather(seen, wanted).holdings.is_empty()
+            let Name::Variant(_, x) = *name else {
+                return !self.gather(seen, wanted).holdings.is_empty();
+            };
+            let unaltered =
+                self.in_layer(|layer| layer.is_altering = true, |cx| cx.gather(seen, wanted));
+            unaltered.holdings.iter().any(|held| held.x == x)
         })
     }
 }

@@ -99,7 +99,7 @@ impl<'a> Cx<'a> {
                 continue;
             }
             let found = self.gather(user, wanted(named.rule));
-            if let Some(applied) = found.applied.first() {
+            if let Some(applied) = self.pick_bearer(&found.applied, named) {
                 self.run.used.push(played.rule.id);
                 return self.start_use(user, applied, choice, perform);
             }
@@ -136,6 +136,18 @@ impl<'a> Cx<'a> {
         // It was played as if it could be, and that is one mistake.
         self.set_count_for_the_action(played.counters[using.mark], unit, choice);
         Ok(())
+    }
+
+    /// Whose variant of a rule is used: the named unit's own, any aura's, or else the nearest line's.
+    fn pick_bearer<'f>(
+        &mut self,
+        all: &'f [Applied<'a>],
+        named: NamedUse,
+    ) -> Option<&'f Applied<'a>> {
+        if matches!(all.first()?.clause.scope, Scope::Aura(..)) {
+            return all.get(self.forks().option(all.len()));
+        }
+        all.iter().find(|applied| Some(applied.origin) == named.user).or(all.first())
     }
 
     /// Whether an earlier use still counts, so that naming the rule again only recalls it.
@@ -217,7 +229,7 @@ impl<'a> Cx<'a> {
             self.set_count(mark, member, choice);
         }
         self.carry_out(user, applied, perform)?;
-        self.answer(USED, Goal::ClausesOf(held.rule), user, perform).map(drop)
+        self.answer(USED, Some(held), user, perform).map(drop)
     }
 
     fn spend_a_use(&mut self, applied: &Applied, using: &Using) -> Flow {

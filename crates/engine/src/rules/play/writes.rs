@@ -24,6 +24,8 @@ impl Cx<'_> {
                 for effect in &clause.effects {
                     let others = parties.iter().map(|party| party.0);
                     let others = others.filter(|&other| (other != unit) == effect.is_theirs);
+                    let others =
+                        others.chain(rules.auras.iter().copied().filter(|_| effect.is_bearers));
                     for member in
                         others.flat_map(|other| self.companions(other).into_iter().chain([other]))
                     {

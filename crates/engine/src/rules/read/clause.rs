@@ -210,7 +210,7 @@ impl Reader<'_> {
                     let name = format!("{} {mark}", self.rule.id);
                     self.body.counters.push(Counter { name, is_mark: true, lasts, start: Some(0) });
                     let kind = EffectKind::Mark(mark, true);
-                    clause.effects.push(Effect { kind, is_theirs: effect.is_theirs, wording });
+                    clause.effects.push(Effect { kind, ..effect });
                     let effects = vec![Effect { is_theirs: false, ..effect }];
                     later.push(Clause {
                         wording,

@@ -249,9 +249,10 @@ impl Reader<'_> {
         let mut after_verb = *words;
         after_verb.eat_any(AFFIRMING);
         let whose = match who {
+            Who::Model(Whose::Own) => Some(Whose::Model),
             Who::Model(whose) | Who::Unit(whose, _) | Who::Weapon(whose) => Some(whose),
             Who::Attack => Some(Whose::Own),
-            Who::Opponents(_) | Who::Friend => None,
+            Who::Opponents(_) | Who::Friend | Who::Army => None,
         };
         for mut ahead in [*words, after_verb] {
             if let Some(kind) = whose
@@ -333,13 +334,19 @@ impl Reader<'_> {
         ahead.skip_articles();
         let quoted = ahead.take_kind(Kind::Name).inspect(|_| *words = ahead).map(str::to_owned);
         let name = quoted.or_else(|| self.bare_name(words, is_known))?;
-        words.take_kind(Kind::Brackets);
+        let brackets = words.take_kind(Kind::Brackets);
         Some(match self.context.special(&key(&name)) {
             _ if name.contains('*') => Name::Part(key(&name)),
             _ if is_type(&name) && !matches!(who, Who::Weapon(_) | Who::Attack) => {
                 Name::Type(stem(&name))
             }
-            Some(rule) => Name::Other(stem(&rule.names[0])),
+            Some(rule) => {
+                let x = brackets.filter(|_| matches!(rule.takes, Takes::Number(_)));
+                match x.and_then(|x| rule.takes.read(x)) {
+                    Some(x) => Name::Variant(stem(&rule.names[0]), x),
+                    None => Name::Other(stem(&rule.names[0])),
+                }
+            }
             None => Name::Other(stem(&name)),
         })
     }
@@ -367,6 +374,9 @@ fn described(mut words: Words) -> Option<Whose> {
 fn who(words: &mut Words) -> Option<(Who, bool)> {
     if words.eat_any(&["any friend", "a friend", "a friendly model", "any friendly model"]) {
         return Some((Who::Friend, false));
+    }
+    if words.eat_any(&["the army", "its army"]) {
+        return Some((Who::Army, false));
     }
     let mut ahead = *words;
     let share = ahead.pick(&[

@@ -24,6 +24,7 @@ pub(super) struct Written {
 enum Subject {
     Own,
     Unit,
+    Bearer,
     Enemy,
 }
 
@@ -46,7 +47,8 @@ impl Reader<'_> {
         let subject = after.pick(&[
             (ENEMY, Subject::Enemy),
             (&["unit", "its unit"], Subject::Unit),
-            (&["model", "fighter", "bearer", "weapon", "attack", "its", "it"], Subject::Own),
+            (&["bearer"], Subject::Bearer),
+            (&["model", "fighter", "weapon", "attack", "its", "it"], Subject::Own),
         ]);
         // A term's own name may start with one of those words.
         let mut whole = *words;
@@ -86,7 +88,7 @@ impl Reader<'_> {
             }
             _ => {}
         }
-        let effect = Effect { kind, is_theirs, wording };
+        let effect = Effect { kind, is_theirs, is_bearers: subject == Subject::Bearer, wording };
         Ok(Written { effect, lasts, is_for_the_unit: subject == Subject::Unit, start, end })
     }
 

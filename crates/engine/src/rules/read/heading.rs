@@ -19,9 +19,11 @@ use crate::rules::terms::Duration;
 use crate::rules::tree::Counter;
 
 /// The words that start such a line.
-pub(super) const KEYWORDS: [&str; 10] = [
+pub(super) const KEYWORDS: [&str; 12] = [
     "about:",
     "source:",
+    "faction:",
+    "trait of:",
     "also:",
     "id:",
     "replaces:",
@@ -40,6 +42,7 @@ const HOUSE: &str = "house";
 pub(super) struct Defaults {
     source: String,
     revision: Option<&'static str>,
+    faction: Option<String>,
 }
 
 impl Defaults {
@@ -54,6 +57,9 @@ impl Defaults {
                 after(line, "revision:").filter(|_| origin.built_in.is_none())
             {
                 defaults.revision = Some(interned::name(name));
+            } else if let Some(name) = after(line, "faction:").filter(|_| origin.built_in.is_none())
+            {
+                defaults.faction = Some(key(name));
             } else if let Some(name) = game_on(line) {
                 if let Some(game) = origin.built_in.filter(|game| !name.starts_with(game.name)) {
                     let message =
@@ -103,6 +109,8 @@ pub(super) fn read(
         source: defaults.source.clone(),
         kind,
         placement: None,
+        faction: defaults.faction.clone(),
+        is_a_trait: false,
         revisions: Vec::new(),
         tests: Vec::new(),
         is_house: origin.built_in.is_some(),
@@ -145,6 +153,9 @@ pub(super) fn read(
     }
     if let Some(old) = origin.built_in.and_then(|game| game.book().get(rule.id)) {
         rule.placement = old.placement;
+        if rule.faction.is_none() {
+            (rule.faction, rule.is_a_trait) = (old.faction.clone(), old.is_a_trait);
+        }
         let others = old.names.iter().filter(|name| key(name) != key(&rule.names[0]));
         rule.names.extend(others.cloned().collect::<Vec<_>>());
     }
@@ -168,6 +179,12 @@ fn read_line(origin: &Origin, rule: &mut Rule, whole: &str, number: u32) -> Read
     match keyword {
         "about:" => rule.summary = rest.to_owned(),
         "source:" => rule.source = rest.to_owned(),
+        "faction:" | "trait of:" if key(rest).is_empty() => {
+            return problem("name the faction, in quotes");
+        }
+        "faction:" | "trait of:" => {
+            (rule.faction, rule.is_a_trait) = (Some(key(rest)), keyword == "trait of:")
+        }
         "also:" => {
             let pieces: Vec<&str> = match rest.contains(QUOTES) {
                 true => rest.split(QUOTES).skip(1).step_by(2).collect(),

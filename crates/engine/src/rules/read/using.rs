@@ -34,7 +34,10 @@ impl Reader<'_> {
                     heading::duration(words).ok_or_else(|| words.expected(heading::DURATIONS))?;
             } else if words.eat("a choice of") {
                 using.choices = heading::choices(words)?;
-                continue;
+                if !words.eat("or left out") {
+                    continue;
+                }
+                using.choices.push(String::new());
             } else if words.eat("shown by") {
                 let pools = || self.context.game.keys.iter().copied().filter(|key| key.is_pool());
                 using.shown_by =
