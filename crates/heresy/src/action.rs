@@ -75,6 +75,8 @@ pub enum Occasion {
     Reaction,
     Volley,
     GunDown,
+    /// One duellist's shot at the other.
+    DuelShot,
     Misfire,
     Melee,
     Challenge,
@@ -112,7 +114,8 @@ impl Occasion {
                     .map(|moments| moments.and_if(self == Occasion::Challenge, Moment::Duelling))
             }
             Occasion::Explosion | Occasion::Hazard => [Moments::NONE, attacked],
-            _ => [attacking.and(Moment::Shooting), attacked.and(Moment::Shot)],
+            _ => [attacking.and(Moment::Shooting), attacked.and(Moment::Shot)]
+                .map(|moments| moments.and_if(self == Occasion::DuelShot, Moment::Duelling)),
         }
     }
 

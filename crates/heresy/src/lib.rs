@@ -2,6 +2,7 @@
 
 mod action;
 mod bot;
+mod circumstances;
 mod core_rules;
 mod keys;
 mod labels;
@@ -18,7 +19,7 @@ mod witness;
 
 use action::Action;
 use model::Model;
-use procedures::scoring::Mission;
+use procedures::mission::Mission;
 use provost_engine::terms::{Id, Vocabulary};
 use provost_engine::{
     BuiltIn, Cell, Claim, Cx, FLAME_END, FLAME_LENGTH, FLAME_TIP, Field, Flow, Game, Key, Layout,
@@ -39,6 +40,8 @@ pub struct Heresy {
     reactions: Vec<Cell>,
     /// The unit whose attack or charge may still be answered.
     provoker: Cell,
+    /// The unit that the last curse of this turn was cast on.
+    cursed: Cell,
     /// The units that can join others.
     joiners: Vec<UnitId>,
     mission: Mission,
@@ -129,6 +132,7 @@ impl Game for Heresy {
         Ok(Heresy {
             reactions: muster.players().map(spent).collect(),
             provoker: layout.cell(Field::control("last attacker")),
+            cursed: layout.cell(Field::control("last curse")),
             joiners: muster.units().filter(|unit| squads[unit.index()].joined.is_some()).collect(),
             mission: Mission::new(muster, layout),
             points: procedures::reactions::points_limit(muster),

@@ -1,6 +1,7 @@
 //! The numbers that a rule can read.
 
 use crate::procedures::rally::REPAIR;
+use crate::status::Status;
 use provost_engine::{Cx, ModelId, Party, Rules, UnitId, View, WeaponId, Witness};
 
 use crate::model::{Is, Model, NONE};
@@ -107,11 +108,61 @@ impl Context<'_> {
             }
             Quantity::Support => return Some(cx.get(game[own.unit].turn.supported)),
             Quantity::Bearers => {
-                return Some(self.bearers(cx, view).iter().map(|group| group.1).sum());
+                let band = game.band(cx, own.unit);
+                return Some(self.bearers_among(cx, &band, view));
+            }
+            Quantity::OwnBearers => return Some(self.bearers_among(cx, &[own.unit], view)),
+            Quantity::OpposingBearers => {
+                let opponents = game.opponents(cx, own.unit).into_iter();
+                let mut members: Vec<UnitId> =
+                    opponents.flat_map(|host| game.band(cx, host)).collect();
+                members.sort_unstable();
+                members.dedup();
+                return Some(self.bearers_among(cx, &members, view));
+            }
+            Quantity::NearBearers => return Some(self.near_bearers(cx, view)),
+            Quantity::SideDuellists => {
+                let mut side = Witness::combat(self, cx, own.unit);
+                side.retain(|&mut other| {
+                    cx.muster[other].player == cx.muster[own.unit].player
+                        && !game.has(cx, other, Status::Routed)
+                });
+                return Some(self.models_among(cx, &side, |is| is.meets(Is::DUELLIST)));
+            }
+            Quantity::LargePassengers | Quantity::VehiclesAboard => {
+                let mut aboard: Vec<UnitId> = cx.muster.units().collect();
+                aboard.retain(|&unit| game.transport(cx, unit) == Some(own.unit));
+                return Some(self.models_among(cx, &aboard, |is| match quantity {
+                    Quantity::VehiclesAboard => is.meets(Is::VEHICLE),
+                    _ => !is.meets(Is::INFANTRY.or(Is::PARAGON).or(Is::VEHICLE)),
+                }));
+            }
+            Quantity::LikeWeapons => return Some(self.like_weapons(cx, own, |_| 1)),
+            Quantity::LikeDice => {
+                let dice =
+                    |weapon: WeaponId| game[weapon].stats.firepower.map_or(0, |dice| dice.plus);
+                return Some(self.like_weapons(cx, own, dice));
+            }
+            Quantity::LowestWounds => {
+                let models =
+                    game.band(cx, own.unit).into_iter().flat_map(|member| game.living(cx, member));
+                return models.map(|group| group.1.wounds).min().unwrap_or(Some(0));
+            }
+            Quantity::FastestOpponent => {
+                let enemies = self.opponents(cx, view);
+                let pace = |model: &Model| {
+                    if model.is.meets(Is::VEHICLE) { Some(0) } else { model.movement }
+                };
+                return enemies
+                    .into_iter()
+                    .map(|enemy| self.highest(cx, Party::unit(enemy), pace))
+                    .max()
+                    .flatten()
+                    .or(Some(0));
             }
             Quantity::BearersLeadership => {
                 return self
-                    .bearers(cx, view)
+                    .band_bearers(cx, view)
                     .iter()
                     .map(|group| group.0.leadership)
                     .max()
@@ -119,7 +170,7 @@ impl Context<'_> {
             }
             Quantity::BearersCool => {
                 return self
-                    .bearers(cx, view)
+                    .band_bearers(cx, view)
                     .iter()
                     .map(|group| group.0.cool)
                     .max()
@@ -139,6 +190,7 @@ impl Context<'_> {
                 for friend in muster.units().filter(|&other| {
                     muster[other].player == muster[own.unit].player
                         && game[other].can_be(Is::COMMAND)
+                        && muster.are_of_one_faction(own.unit, other)
                 }) {
                     let commanders: i32 = game
                         .living(cx, friend)
@@ -182,7 +234,10 @@ impl Context<'_> {
                     self.attack?.shot.stats.firepower?.plus.saturating_mul(self.attack?.shot.count),
                 );
             }
-            Quantity::Firers => return Some(self.attack?.shot.bearers),
+            Quantity::Firers => {
+                let shot = self.attack?.shot;
+                return Some(shot.wielders.unwrap_or(shot.bearers));
+            }
             Quantity::WeaponsFired => return Some(self.attack?.shot.weapons_fired),
             Quantity::DamageComing => return Some(self.attack?.damage),
             Quantity::Round => return Some(cx.turns().round()).filter(|&round| round > 0),
@@ -196,11 +251,11 @@ impl Context<'_> {
         self.highest(cx, own, |model| stat(model).or(model.is.meets(Is::VEHICLE).then_some(0)))
     }
 
-    /// The living models of a unit and its leaders that have the rule: each kind, and its number.
-    fn bearers(&self, cx: &mut Cx, view: &View) -> Vec<(&Model, i32)> {
+    /// The living models of some units that have the rule: each kind, and its number.
+    fn bearers(&self, cx: &mut Cx, units: &[UnitId], view: &View) -> Vec<(&Model, i32)> {
         let (muster, mut all) = (cx.muster, Vec::new());
         let has_it = |line: &Rules| line.held().iter().any(|held| held.id == view.rule.id);
-        for member in self.game.band(cx, view.own.unit) {
+        for &member in units {
             for (group, model, count) in self.game.living(cx, member) {
                 let lines =
                     [&muster[member].rules, &muster[muster[member].groups[group].kind].rules];
@@ -210,15 +265,75 @@ impl Context<'_> {
         all
     }
 
+    fn band_bearers(&self, cx: &mut Cx, view: &View) -> Vec<(&Model, i32)> {
+        let band = self.game.band(cx, view.own.unit);
+        self.bearers(cx, &band, view)
+    }
+
+    fn bearers_among(&self, cx: &mut Cx, units: &[UnitId], view: &View) -> i32 {
+        self.bearers(cx, units, view).iter().map(|group| group.1).sum()
+    }
+
+    fn near_bearers(&self, cx: &mut Cx, view: &View) -> i32 {
+        let (muster, unit) = (cx.muster, view.own.unit);
+        let is_near = |&enemy: &UnitId| {
+            muster[enemy].player != muster[unit].player
+                && self.bearers_among(cx, &[enemy], view) > 0
+                && self.is_on_the_table(cx, enemy)
+                && self
+                    .is_within(cx, enemy, unit, 12)
+                    .unwrap_or_else(|| cx.rules().is_nearby(enemy, unit, view.rule))
+        };
+        muster.units().filter(is_near).count() as i32
+    }
+
+    fn models_among(&self, cx: &mut Cx, units: &[UnitId], counts: impl Fn(Is) -> bool) -> i32 {
+        let groups = units.iter().flat_map(|&unit| self.game.living(cx, unit));
+        groups.filter(|group| counts(group.1.is)).map(|group| group.2).sum()
+    }
+
+    /// Sums over the rest of a band's models that have a weapon of the same name as the party's.
+    fn like_weapons(&self, cx: &mut Cx, party: Party, worth: impl Fn(WeaponId) -> i32) -> i32 {
+        let (muster, mut sum) = (cx.muster, 0_i32);
+        let is_alike = |other: &WeaponId| {
+            party
+                .weapon
+                .is_some_and(|own| muster[own].profile.printed == muster[*other].profile.printed)
+        };
+        for member in
+            self.game.band(cx, party.unit).into_iter().filter(|&member| member != party.unit)
+        {
+            for (group, _, count) in self.game.living(cx, member) {
+                let carried = muster[member].groups[group].carries.iter();
+                let weapon =
+                    carried.flat_map(|carried| &muster[carried.0].profiles).copied().find(is_alike);
+                sum = sum.saturating_add(count.saturating_mul(weapon.map_or(0, &worth)));
+            }
+        }
+        sum
+    }
+
+    /// The enemy units of a party's combat, and the one that it is dealing with.
+    fn opponents(&self, cx: &mut Cx, view: &View) -> Vec<UnitId> {
+        let mut enemies = self.game.combat(cx, view.own.unit).to_vec();
+        enemies.retain(|other| cx.muster[*other].player != cx.muster[view.own.unit].player);
+        enemies.extend(view.other.map(|other| other.unit));
+        enemies
+    }
+
+    /// A unit that fell in an earlier Initiative step no longer counts.
     fn best_opponent(
         &self,
         cx: &mut Cx,
         view: &View,
         stat: fn(&Model) -> Option<i32>,
     ) -> Option<i32> {
-        let mut enemies = self.game.combat(cx, view.own.unit);
-        enemies.retain(|other| cx.muster[*other].player != cx.muster[view.own.unit].player);
-        enemies.extend(view.other.map(|other| other.unit));
+        let mut enemies = self.opponents(cx, view);
+        enemies.retain(|&enemy| {
+            view.other.is_some_and(|other| other.unit == enemy)
+                || self.game.band_size(cx, enemy) > 0
+                || self.is_at_the_step(cx, self.game[enemy].turn.struck_at)
+        });
         enemies
             .into_iter()
             .map(|enemy| self.highest(cx, Party::unit(enemy), stat))
@@ -230,7 +345,7 @@ impl Context<'_> {
     /// What the last attack of the turn took from a unit and its leaders, by each model's wounds before and after.
     fn just_lost(&self, cx: &mut Cx, unit: UnitId, lost: fn(i32, i32) -> i32) -> i32 {
         let (game, mut sum) = (self.game, 0);
-        for member in game.band(cx, unit) {
+        for member in game.band_when_struck(cx, unit) {
             let (squad, turn) = (&game[member], &game[member].turn);
             let was_attacked =
                 cx.is(turn.attacked_by) || cx.is(turn.struck_at) || cx.is(turn.charging);
@@ -247,19 +362,18 @@ impl Context<'_> {
 
     /// A move that the log gives no length for was as short or as long as suits.
     fn inches_moved(&self, cx: &mut Cx, unit: UnitId) -> i32 {
-        let host = self.game.host_before(cx, unit);
-        match cx.get(self.game[host].turn.inches) - 1 {
-            _ if self.game.movement_of(cx, unit) <= moved::HELD
-                && !cx.is(self.game[unit].turn.arrived) =>
-            {
-                0
-            }
-            known @ 0.. => known,
-            _ => {
-                cx.forks().trust();
-                [1, 100][cx.forks().once(("inches moved", host), |cx| cx.forks().option(2))]
-            }
-        }
+        let (game, host) = (self.game, self.game.host_before(cx, unit));
+        let known = if cx.turns().active().is_some_and(|active| active != cx.muster[unit].player) {
+            game.last_move(cx, unit)
+        } else if game.movement_of(cx, unit) <= moved::HELD && !cx.is(game[unit].turn.arrived) {
+            Some(0)
+        } else {
+            Some(cx.get(game[host].turn.inches) - 1).filter(|&inches| inches >= 0)
+        };
+        known.unwrap_or_else(|| {
+            cx.forks().trust();
+            [1, 100][cx.forks().once(("inches moved", host), |cx| cx.forks().option(2))]
+        })
     }
 
     /// The highest of a characteristic among a party's living models.

@@ -1,6 +1,6 @@
 //! A unit's profiles, and its cells on the table.
 
-use crate::procedures::scoring;
+use crate::procedures::mission;
 use std::ops::Index;
 
 use provost_engine::{
@@ -14,7 +14,7 @@ use crate::model::{Is, Model};
 use crate::procedures::deeds::{self, Doing};
 use crate::procedures::extras::Extras;
 use crate::status::Status;
-use crate::vocabulary::Value;
+use crate::vocabulary::{Deed, Quantity, Value};
 use crate::weapon::Weapon;
 
 /// How a unit has moved this turn.
@@ -37,6 +37,7 @@ pub struct Squad {
     pub scoring: Vec<(Held, Possible)>,
     /// Whether it is a vehicle that fights as other models do.
     pub strides: bool,
+    pub blocks_sight: bool,
     /// The types that any of its models has.
     is: Is,
     /// Whether all its models have the same types.
@@ -62,6 +63,10 @@ pub struct Squad {
     pub joined: Option<Cell>,
     /// Its lowered characteristics, if anything in the game can lower them.
     pub withered: Option<Cell>,
+    /// The units that it has picked out this turn, if any rule can have it do so.
+    pub picked: Option<Row>,
+    /// The inches that it moved in the last turn plus 1, if a rule could ask and the log gave them.
+    pub last_move: Option<Cell>,
     pub explosion: Cell,
     /// Whether it began its turn routed, in a mission.
     pub must_flee: Cell,
@@ -109,8 +114,10 @@ this_turn! {
     inches: "distance moved" up to ANY;
     /// 1 from the table's edge; 2 in a way that forbids a charge, 3 in one that forbids moving too.
     arrived: "arrival" up to 3;
-    /// 1 if its reserves roll failed and 2 if it passed.
-    called: "reserves roll" up to 2;
+    /// How its reserves roll went.
+    called: "reserves roll" up to 3;
+    /// Whether a unit has disembarked from it.
+    unloaded: "unloading" up to 1;
     assignment: "assignment" up to 4, Any;
     /// 1 if it may still charge in good order, and 2 if not.
     disembarked: "disembarking" up to 2, Up;
@@ -123,8 +130,10 @@ this_turn! {
     just_gained: "new statuses" up to 15;
     /// The statuses that it has tried to lose, a bit each.
     rallied: "rallying" up to 31;
-    /// Whether it has rallied on a commander's value.
-    hailed: "call to a commander" up to 1;
+    /// 1 if it has rallied on a commander's value, and 2 on a vox's.
+    hailed: "call for help" up to 2;
+    /// How many such calls it has answered.
+    answered: "calls answered" up to 3;
 
     /// The unit that it declared a charge at.
     charging: "charge" up to ANY;
@@ -133,8 +142,8 @@ this_turn! {
     measured: "charge distance" up to ANY;
     /// 1 if its charge was Disordered when declared, and 2 if it became so after the set-up move.
     disordered: "disorder" up to 2;
-    /// 1 if its charge roll fell short, and 2 if its set-up move made contact.
-    charge_end: "end of the charge" up to 2;
+    /// How its charge ended.
+    charge_end: "end of the charge" up to 4;
     /// Whether it made a charge in good order.
     impetus: "successful charge" up to 1, Up;
     /// The unit whose charge it last volleyed in, or -1 if that charge allows it none.
@@ -152,8 +161,12 @@ this_turn! {
     /// How its combat was resolved, and what it did about it.
     outcome: "combat result" up to 3;
     aftermath: "aftermath" up to 3;
+    /// The first unit of the combat that was resolved.
+    combat: "combat" up to ANY;
     /// Whether it has destroyed or broken a unit.
     broke: "kills" up to 1, Up;
+    /// What their rules take off the points for those units, a bit for each amount.
+    discounts: "worth of its kills" up to ANY;
     holds: "objective" up to 1;
     /// Its model that is in a challenge, plus 1, and the unit of that model's foe.
     duellist: "duellist" up to ANY;
@@ -179,12 +192,19 @@ this_turn! {
 #[derive(Clone, Copy)]
 pub struct Needs {
     withered: bool,
+    picked: bool,
+    last_move: bool,
     extras: [bool; 6],
 }
 
 impl Needs {
     pub fn of(muster: &Muster) -> Needs {
-        Needs { withered: deeds::can_wither(muster), extras: Extras::given(muster) }
+        Needs {
+            withered: deeds::can_wither(muster),
+            picked: muster.could_do(Deed::PickOut),
+            last_move: muster.could_read(Quantity::InchesMoved),
+            extras: Extras::given(muster),
+        }
     }
 }
 
@@ -242,6 +262,11 @@ impl Squad {
                 firers: layout.cell(Field::control("firers").of(id)),
             })
             .collect();
+        let is_always = |value: Value| {
+            let models = unit.groups.iter().map(|group| &muster[group.kind].rules);
+            models.chain([&unit.rules]).any(|line| muster.always(line, value).is_some())
+        };
+        let strides = is_always(Value::Strides);
         let mut control =
             |name: &'static str, most: i32| layout.cell(Field::control(name).of(id).up_to(most));
         Squad {
@@ -250,6 +275,7 @@ impl Squad {
             sorties: control("sorties", 3),
             must_flee: control("rout", 1),
             last_weapon: control("cause of a check", i32::MAX),
+            last_move: needs.last_move.then(|| control("last move", i32::MAX)),
             turn: ThisTurn::new(layout, id),
             aboard: layout.cell(Field::table("embarked").of(id).holds_unit()),
             joined: kinds()
@@ -258,6 +284,7 @@ impl Squad {
             withered: needs.withered.then(|| {
                 layout.cell(Field::table("withered").of(id).up_to(15).unlogged(Unlogged::Up))
             }),
+            picked: needs.picked.then(|| layout.unit_row(Field::control("picked out").of(id))),
             explosion: layout.cell(Field::owed("explosion roll").of(id).up_to(1)),
             fought: layout.model_row(Field::control("models that have fought"), id),
             statuses: Status::NAMES.map(|name| layout.cell(Field::status(name).of(id))),
@@ -271,14 +298,10 @@ impl Squad {
             scoring: possible
                 .iter()
                 .copied()
-                .filter(|own| scoring::bears_on_points(own.1))
+                .filter(|own| mission::bears_on_points(own.1))
                 .collect(),
-            strides: unit
-                .groups
-                .iter()
-                .map(|group| &muster[group.kind].rules)
-                .chain([&unit.rules])
-                .any(|line| muster.always(line, Value::Strides).is_some()),
+            strides,
+            blocks_sight: is.meets(Is::VEHICLE) && (!strides || is_always(Value::BlocksSight)),
             extras: Extras::new(layout, id, needs.extras),
             models,
             is,

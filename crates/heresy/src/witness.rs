@@ -1,13 +1,14 @@
 //! Answering the conditions of rules, from the table and from what a procedure is in the middle of.
 
+use crate::model::Is;
 use provost_engine::terms::{FactKind, Id, UseKind};
-use provost_engine::{Cx, Flow, Inches, Party, Situation, UnitId, View, Witness, say};
+use provost_engine::{Cx, Flow, Party, Situation, UnitId, View, Witness};
 use smallvec::SmallVec;
 
 use crate::Heresy;
 use crate::action::Occasion;
-use crate::keys::{COVER, RANGE};
-use crate::procedures::aftermath::FELL_BACK;
+use crate::keys::{COVER, ROLL};
+use crate::procedures::aftermath::{DISENGAGED, FELL_BACK};
 use crate::procedures::checks::Nerve;
 use crate::procedures::reserves::DROPPED;
 use crate::procedures::resolution::{LOST, WON};
@@ -83,6 +84,8 @@ impl Context<'_> {
 
     fn has(&self, cx: &mut Cx, unit: UnitId, status: Status) -> bool {
         self.game.had(cx, unit, status, self.occasion.unwrap_or(Occasion::Shooting))
+// A status that blows give comes only as their step ends.
+&& !self.is_at_the_step(cx, self.game[unit].turn.shaken_at)
     }
 
     fn has_a_status(&self, cx: &mut Cx, unit: UnitId) -> bool {
@@ -110,8 +113,15 @@ impl Context<'_> {
             Some(Occasion::Misfire) if either_way(cx) => false,
             // A misfire in the enemy's turn came of a reaction.
             Some(Occasion::Misfire) if cx.is(game[unit].turn.reacted) => true,
-            // How the unit moved in its own turn is forgotten, so either way is legal.
-            _ if !is_own_turn => either_way(cx),
+            _ if !is_own_turn => match game.last_move(cx, unit) {
+                Some(inches)
+                    if inches == 0 || !game.all(cx, unit, Is::STABLE.or(Is::SUPER_HEAVY)) =>
+                {
+                    inches == 0
+                }
+                // How the unit moved in its own turn isn't known, so either way is legal.
+                _ => either_way(cx),
+            },
             _ => game.stood_still(cx, unit),
         };
         stood && !self.has_a_status(cx, unit)
@@ -136,51 +146,6 @@ impl Context<'_> {
         cx.forks().once(("numbers", unit, holds(0, 1)), |cx| {
             usize::from(holds(friends, enemies) != (has_losses && cx.forks().option(2) == 1))
         }) == 1
-    }
-
-    fn is_near_the_other(&self, cx: &mut Cx, inches: i32, view: &View) -> bool {
-        let (unit, Some(other)) = (view.own.unit, view.other.map(|other| other.unit)) else {
-            return false;
-        };
-        let player = cx.muster[unit].player;
-        let is_reacting = self.names_a_reaction
-            && cx.muster[other].player != player
-            && cx.turns().active() != Some(player);
-        let seems_farther =
-            is_reacting.then(|| self.game.apparent(cx, Inches(0), Party::unit(other), view.own));
-        let inches = inches - seems_farther.map_or(0, Inches::rounded_up);
-        self.is_within(cx, unit, other, inches).unwrap_or_else(|| {
-            let unknown = |cx: &mut Cx| {
-                // Whoever declares a reaction or an ability has measured for it.
-                if self.attack.is_none() && cx.names_a_use() {
-                    cx.forks().trust();
-                    return 1;
-                }
-                cx.faults().hint("add `range:` with the distance in inches");
-                cx.forks().unstated(
-                    2,
-                    view.rule.id,
-                    say!(
-                        "{} hangs on the range to {}",
-                        view.rule.printed,
-                        self.attack.map_or(other, |attack| attack.victim)
-                    ),
-                )
-            };
-            cx.forks().once(("within", unit.min(other), unit.max(other), inches), unknown) == 1
-        })
-    }
-
-    fn is_near_an_enemy(&self, cx: &mut Cx, inches: i32, view: &View) -> bool {
-        let (muster, unit, mut unknown) = (cx.muster, view.own.unit, Vec::new());
-        for enemy in muster.units().filter(|&other| muster[other].player != muster[unit].player) {
-            match self.is_on_the_table(cx, enemy).then(|| self.is_within(cx, enemy, unit, inches)) {
-                Some(Some(true)) => return true,
-                Some(None) => unknown.push(enemy),
-                _ => {}
-            }
-        }
-        unknown.into_iter().any(|enemy| cx.rules().is_nearby(enemy, unit, view.rule))
     }
 }
 
@@ -229,10 +194,36 @@ impl Witness for Context<'_> {
             Fact::Unfinished => game
                 .duel(cx, unit)
                 .is_some_and(|duel| duel.into_iter().all(|model| cx.wounds_of(model) > 0)),
-            Fact::LockedWithShaken => game
-                .opponents(cx, unit)
-                .into_iter()
-                .any(|enemy| cx.survives(enemy) && game.has_any_status(cx, enemy)),
+            Fact::LockedWithShaken => game.enemies_in_combat(cx, unit).into_iter().any(|enemy| {
+                cx.survives(enemy)
+                    && (self.has_a_status(cx, enemy) || game.has_a_disgraced_model(cx, enemy))
+            }),
+            Fact::LockedWithAnother => {
+                let other = view.other.map(|other| game.host(cx, other.unit));
+                game.locked_with_any_but(cx, unit, other).is_some()
+            }
+            Fact::SameCombat => view.other.is_some_and(|other| {
+                let (own, other) =
+                    (of_host(cx, |turn| turn.combat), game.host_before(cx, other.unit));
+                own != 0 && own == cx.get(game[other].turn.combat)
+            }),
+            Fact::StruckThisStep => self.is_at_the_step(cx, game[unit].turn.struck_at),
+            Fact::ExtraFight => attack.is_some_and(|attack| attack.shot.is_extra),
+            Fact::Disordered => view.other.is_some_and(|other| {
+                cx.rules().with_facts(|cx| game.is_disordered(cx, unit, other.unit))
+            }),
+            // A simulation starts the action again with a roll.
+            Fact::RollLogged => {
+                cx.facts().mentions(&ROLL)
+                    || cx.forks().ask_the_table(ROLL.by(view.rule.id), 0).is_err()
+            }
+            Fact::PickedOut => self.has_picked_out(cx, view),
+            Fact::NearestEnemy => self.is_the_nearest_enemy(cx, view),
+            Fact::SameFaction => {
+                view.other.is_some_and(|other| cx.muster.are_of_one_faction(unit, other.unit))
+            }
+            Fact::LostAWarlord => game.has_just_lost_a_prize(cx, unit, Value::IsWarlord),
+            Fact::LostAGiant => game.has_just_lost_a_prize(cx, unit, Value::IsGiant),
             Fact::OwesCasualtyCheck => {
                 let survivor = game.survivor(cx, unit);
                 game.owes_check(cx, survivor, Status::Routed, true)
@@ -241,7 +232,9 @@ impl Witness for Context<'_> {
             Fact::Defensive => view.own.weapon.is_some_and(|weapon| {
                 game[weapon].is_defensive || game[weapon].stats.strength <= Some(DEFENSIVE_STRENGTH)
             }),
-            own @ (Fact::PsychicCheck | Fact::Rupture) => self.fact == Some(own),
+            own @ (Fact::PsychicCheck | Fact::Rupture | Fact::StoppedShort | Fact::Outflanking) => {
+                self.fact == Some(own)
+            }
             Fact::Challenger => {
                 cx.principals().is_some_and(|pair| pair[0] == unit)
                     && view.own.moments.has(Moment::Challenging)
@@ -259,6 +252,7 @@ impl Witness for Context<'_> {
             Fact::WonCombat => of_host(cx, |turn| turn.outcome) == WON,
             Fact::LostCombat => of_host(cx, |turn| turn.outcome) == LOST,
             Fact::FellBack => of_host(cx, |turn| turn.aftermath) == FELL_BACK,
+            Fact::Disengaged => of_host(cx, |turn| turn.aftermath) == DISENGAGED,
             Fact::Routed => self.has(cx, unit, Status::Routed),
             Fact::Pinned => self.has(cx, unit, Status::Pinned),
             Fact::Stunned => self.has(cx, unit, Status::Stunned),
@@ -266,7 +260,10 @@ impl Witness for Context<'_> {
             Fact::HasStatus => self.has_a_status(cx, unit),
             Fact::Embarked => game.transport(cx, unit).is_some(),
             Fact::OnTheTable => self.is_on_the_table(cx, unit),
-            Fact::InReserve => cx.is(game[unit].in_reserve),
+            Fact::InReserve => {
+                let bearer = game.transport(cx, unit).unwrap_or_else(|| game.host(cx, unit));
+                cx.is(game[unit].in_reserve) || cx.is(game[bearer].in_reserve)
+            }
             Fact::WithLeader => game.band(cx, unit).len() > 1,
             Fact::OwnTurn => {
                 cx.turns().active().is_none_or(|active| active == cx.muster[unit].player)
@@ -275,6 +272,8 @@ impl Witness for Context<'_> {
                 .other
                 .is_some_and(|other| cx.muster[other.unit].player == cx.muster[unit].player),
             Fact::Within => self.is_near_the_other(cx, number, view),
+            Fact::NearerThan => self.is_nearer_than(cx, number, view),
+            Fact::MostlyInCover => self.is_mostly_in_cover(cx, view),
             Fact::NearAnEnemy => self.is_near_an_enemy(cx, number, view),
             Fact::InCover => cx
                 .facts()
@@ -294,7 +293,7 @@ impl Witness for Context<'_> {
             Fact::Explosion => is(Occasion::Explosion),
             Fact::Misfire => is(Occasion::Misfire),
             Fact::SnapShots => attack.is_some_and(|attack| attack.shot.snap.is_some()),
-            Fact::OutOfSight => attack.is_some_and(|attack| attack.shot.out_of_sight),
+            Fact::OutOfSight => self.is_out_of_sight(cx, view),
             Fact::Penetrating => attack.is_some_and(|attack| attack.is_glancing == Some(false)),
             Fact::Glancing => attack.is_some_and(|attack| attack.is_glancing == Some(true)),
             facing @ (Fact::Front | Fact::Side | Fact::Rear) => attack.is_some_and(|attack| {
@@ -314,6 +313,9 @@ impl Witness for Context<'_> {
                     )
             }
             Fact::Advantage => cx.is(game[unit].turn.advantage),
+            Fact::WantedForThisRoll => {
+                cx.forks().once(("this roll", unit, self.focus), |cx| cx.forks().option(2)) == 0
+            }
             Fact::AgainstRouting => {
                 self.status == Some(Status::Routed) || self.nerve == Some(Nerve::Leadership)
             }
@@ -328,6 +330,13 @@ impl Witness for Context<'_> {
                     && cx.turns().phase() == Phase::Start as usize
             }
             Fact::MoraleSubPhase => cx.turns().phase() == Phase::Morale as usize,
+            Fact::PastReserves => cx.turns().phase() > Phase::Reserves as usize,
+            Fact::ChargesBegun => {
+                let phase = cx.turns().phase();
+                phase > Phase::Charge as usize
+                    || phase == Phase::Charge as usize && game.has_anyone_charged(cx)
+            }
+            Fact::LastRound => cx.turns().round() >= game.mission.last_turn(),
             Fact::PastMovement => cx.turns().phase() > Phase::Rout as usize,
             Fact::AssaultPhase => {
                 (Phase::Charge as usize..=Phase::Resolution as usize).contains(&cx.turns().phase())
@@ -375,41 +384,23 @@ impl Witness for Context<'_> {
     }
 
     fn is_within(&self, cx: &mut Cx, one: UnitId, other: UnitId, inches: i32) -> Option<bool> {
-        let game = self.game;
-        let hosts = [one, other].map(|unit| game.host_before(cx, unit));
-        let is_the_pair = |cx: &mut Cx, pair: [UnitId; 2]| {
-            let pair = pair.map(|unit| game.host_before(cx, unit));
-            pair == hosts || pair == [hosts[1], hosts[0]]
-        };
-        if hosts[0] == hosts[1] || game.opponents(cx, one).contains(&hosts[1]) {
+        let gap = self.gap(cx, one, other)?;
+        if gap.inches.0 == 0 && !gap.is_measured {
             return Some(true);
         }
-        let gap = match self.attack {
-            Some(attack) if is_the_pair(cx, [attack.shot.unit, attack.victim]) => {
-                self.scene(cx, |scene| scene.range())
-            }
-            _ => game.measured(cx, one, other).or_else(|| {
-                let stated = cx.facts().length(RANGE.by(crate::core_rules::SHOOTING).anywhere())?.0;
-                cx.principals().is_none_or(|pair| is_the_pair(cx, pair)).then_some(
-                    crate::procedures::measure::Gap {
-                        inches: Inches(stated.0),
-                        is_measured: false,
-                    },
-                )
-            }),
-        };
-        gap.map(|gap| {
-            cx.forks().once(
-                ("gap", hosts[0].min(hosts[1]), hosts[0].max(hosts[1]), gap.inches, inches),
-                |cx| usize::from(!gap.is_over(cx, inches)),
-            ) == 1
-        })
+        let [one, other] = [one, other].map(|unit| self.game.host_before(cx, unit));
+        let question = ("gap", one.min(other), one.max(other), gap.inches, inches);
+        Some(cx.forks().once(question, |cx| usize::from(!gap.is_over(cx, inches))) == 1)
     }
 }
 
 impl Context<'_> {
     /// Looks at the attack as its own procedures do.
-    fn scene<T>(&self, cx: &mut Cx, look: impl FnOnce(&mut Scene) -> Option<T>) -> Option<T> {
+    pub(crate) fn scene<T>(
+        &self,
+        cx: &mut Cx,
+        look: impl FnOnce(&mut Scene) -> Option<T>,
+    ) -> Option<T> {
         let (Attacking { shot, victim, .. }, occasion) = self.attack.zip(self.occasion)?;
         look(&mut Scene {
             game: self.game,

@@ -105,9 +105,7 @@ impl<'a> Battle<'_, 'a> {
                 order.reverse();
             }
         }
-        for round in
-            1..=self.sim.game.mission.briefing.as_ref().map_or(4, |briefing| briefing.last_turn)
-        {
+        for round in 1..=self.sim.game.mission.last_turn() {
             order.iter().try_for_each(|&player| self.turn(round, player))?;
             if order.iter().any(|&player| !self.sim.look(|game, cx| game.muster_roll(cx, player).1))
             {
@@ -199,6 +197,7 @@ impl<'a> Battle<'_, 'a> {
                     format!("force: {} {}", dice.d6(), dice.d6())
                 }
                 () if is(&keys::FORCE) => "force: none".to_owned(),
+                () if is(&keys::ROLL) => format!("roll: {} {}", dice.d6(), dice.d6()),
                 () if is(&keys::FACING) => format!("facing {}: side", muster[question.unit?].name),
                 () if is(&provost_engine::WITHIN) => "within: none".to_owned(),
                 () if is(&keys::CAUGHT) => "caught: none".to_owned(),

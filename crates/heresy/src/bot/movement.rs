@@ -7,6 +7,7 @@ use super::Battle;
 use super::field::{markers, tidy};
 use crate::action::{Gait, Occasion};
 use crate::model::Is;
+use crate::procedures::reserves::FAILED;
 use crate::status::Status;
 use crate::vocabulary::{Moment, Value};
 
@@ -43,7 +44,7 @@ impl Battle<'_, '_> {
     fn call(&mut self, unit: UnitId) {
         let name = self.name(unit);
         self.sim.act(&format!("reserves {name}"));
-        if self.sim.look(|game, cx| cx.get(game[unit].turn.called)) != 2 {
+        if self.sim.look(|game, cx| cx.get(game[unit].turn.called)) <= FAILED {
             return;
         }
 

@@ -90,7 +90,9 @@ impl Battle<'_, '_> {
                 Extra::FallBack => drop(self.flee(unit)),
                 Extra::Move | Extra::NormalMove => {
                     let to = self.shifted(unit, self.forwards(unit), 1000);
-                    self.act(&format!("move {name} 1{to}"));
+                    // A rule may want the whole move, whose length is then taken on trust.
+                    let _ = self.act(&format!("move {name} 1{to}"))
+                        || self.act(&format!("move {name}"));
                 }
                 Extra::Fight => {
                     let weapon = self.melee_weapon(unit, self.sim.muster[unit].size() - 1, false);

@@ -1,13 +1,13 @@
 //! Force (X).
 
 use crate::Heresy;
-use provost_engine::{Arg, Cell, Cx, Flow, Held, Lack, UnitId, say};
+use provost_engine::{Arg, Cell, Cx, Flow, Held, Lack, Party, UnitId, say};
 
 use crate::keys::FORCE;
 use crate::procedures::checks::{Check, Nerve, Rolled};
 use crate::procedures::scene::{Batch, Protection, Scene};
 use crate::status::Status;
-use crate::vocabulary::Native;
+use crate::vocabulary::{Deed, Moment, Native};
 use crate::weapon::stat;
 
 /// Each bearer may make a check of its own.
@@ -59,30 +59,46 @@ fn passes_check(scene: &mut Scene, rule: Held) -> Flow<bool> {
         Check { ask: FORCE.by(rule.id), ..Check::of(scene.attacker(), Nerve::Willpower, rule.id) };
     let basis = game.best_basis(scene.cx, &check)?;
     let Rolled { passed, double } = game.roll_check(scene.cx, check, basis, true)?;
+    if double.is_none() || suffers_its_own_perils(scene, rule)? {
+        return Ok(passed);
+    }
     match double {
         Some(1 | 6) => {
-            let wounds = (13 - basis.1).max(0);
+            let wounds = game.wounds_of_a_rupture(scene.cx, Party::unit(unit), rule)?;
             scene.cx.working().fired(
                 rule.id,
                 say!("a Warp Rupture gives {} {}", unit, Arg::Count(wounds, "wound")),
             );
-            let labels = scene.cx.muster.label_of(rule);
-            scene.queue(Batch {
-                unit,
-                labels,
-                wounds,
-                protection: Protection::Invulnerable,
-                bare: Some(0),
-                ..Batch::default()
-            });
+            queue_wounds(scene, rule, wounds);
         }
-        Some(_) => {
+        _ => {
             scene.cx.working().fired(rule.id, say!("the double stuns {}", unit));
             scene.progress.shocks.push((unit, Status::Stunned));
         }
-        None => {}
     }
     Ok(passed)
+}
+
+/// Lets the rule's own clause take the place of the usual Perils.
+fn suffers_its_own_perils(scene: &mut Scene, rule: Held) -> Flow<bool> {
+    let (game, context, mut wounds) = (scene.game, scene.context(), 0);
+    let aim = scene.aim(&context);
+    let has_answered =
+        scene.cx.rules().happen_for(rule, Moment::Perils, &aim, &mut |cx, done| {
+            match done.deed == Deed::SufferWarded.id() {
+                true => wounds += done.amounts[0].max(0),
+                false => game.perform(cx, done)?,
+            }
+            Ok(())
+        })?;
+    queue_wounds(scene, rule, wounds);
+    Ok(has_answered)
+}
+
+fn queue_wounds(scene: &mut Scene, rule: Held, wounds: i32) {
+    let (unit, labels) = (scene.shot.unit, scene.cx.muster.label_of(rule));
+    let protection = Protection::Invulnerable;
+    scene.queue(Batch { unit, labels, wounds, protection, bare: Some(0), ..Batch::default() });
 }
 
 /// What a check, logged or not, can do to the unit that makes it.

@@ -14,7 +14,7 @@ use crate::vocabulary::{Moment, Value};
 
 /// Values of `aftermath`.
 pub const FELL_BACK: i32 = 1;
-const DISENGAGED: i32 = 2;
+pub const DISENGAGED: i32 = 2;
 const FOLLOWED_UP: i32 = 3;
 
 impl Heresy {
@@ -67,6 +67,9 @@ impl Heresy {
             self.band(cx, other)
                 .into_iter()
                 .for_each(|member| cx.reset(self[member].turn.broke, true));
+            if self.counts_discounts(cx) {
+                self.note_discount(cx, other, 0);
+            }
         }
         self.break_off(cx, unit);
         Ok(())

@@ -36,6 +36,10 @@ impl Scene<'_, '_> {
         } else {
             self.game.band(self.cx, batch.unit)
         };
+        let own_size = band.len();
+        let band = if !is_own && self.spills() { self.enemies_to_spill_on() } else { band };
+        // A hurt model of one unit has no claim on the wounds that go to another.
+        let is_any = is_any || band.len() > own_size;
         let named = self.named_model(batch, &band)?;
         if let Some(index) =
             self.shot.duellist.filter(|_| !(is_own || self.is_gone(batch.unit) && self.spills()))

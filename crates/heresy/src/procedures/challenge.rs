@@ -31,6 +31,10 @@ impl Heresy {
         is_eligible && cx.get(self[model.unit].turn.disgraced) == model.index as i32 + 1
     }
 
+    pub(crate) fn has_a_disgraced_model(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        (1..=cx.muster[unit].size() as i32).contains(&cx.get(self[unit].turn.disgraced))
+    }
+
     pub(super) fn skill_of(&self, cx: &mut Cx, model: ModelId) -> Option<i32> {
         let skill = self.model(cx, model).weapon_skill?;
         Some(if self.is_disgraced(cx, model) { skill / 2 } else { skill })
@@ -45,7 +49,12 @@ impl Heresy {
     ) -> Flow {
         self.enter(cx, Phase::Challenge)?;
         match is_reaction {
-            true => self.spend_reaction(cx, model.unit, Some(foe.unit), Occasion::Challenge)?,
+            true => self.spend_reaction(
+                cx,
+                Party::model(cx.muster, model),
+                Some(foe.unit),
+                Occasion::Challenge,
+            )?,
             false => self.own_turn(cx, model.unit)?,
         }
         let party =
@@ -166,10 +175,27 @@ impl Heresy {
             cx.faults().gap(CHALLENGES, say!("{} and {} aren't in a challenge", model, foe))?;
             self.set_aside(cx, model, foe);
         }
-        if let Some(dead) = [model, foe].into_iter().find(|&it| cx.wounds_of(it) == 0) {
+        // A gambit may kill in the face-off itself, and a rule may leave the slain a last strike.
+        let is_gone = |&duellist: &ModelId| {
+            cx.before(cx.wounds(duellist.unit).cell(duellist.index)) == 0
+                && (duellist == foe || !self.has_a_strike_left(cx, model, foe))
+        };
+        if let Some(dead) = [model, foe].into_iter().find(is_gone) {
             cx.faults().gap(CHALLENGES, say!("{} is dead, so the challenge is over", dead))?;
         }
         Ok(())
+    }
+
+    /// Whether a duellist has yet to strike in this round, and still can.
+    pub(super) fn has_a_strike_left(&self, cx: &mut Cx, model: ModelId, foe: ModelId) -> bool {
+        let [own, theirs] =
+            [model, foe].map(|model| Party::model(cx.muster, model).when(Moment::Duelling));
+        cx.is(self[model.unit].turn.to_strike)
+            && (cx.wounds_of(model) > 0
+                || cx
+                    .rules()
+                    .given(Value::StrikesWhenSlain, &self.context().of(own).against(theirs))
+                    .is_some())
     }
 
     /// The combat resolution points that a unit's duellist has won, on each reading of them.

@@ -93,6 +93,11 @@ impl Heresy {
                     .map(|group| (Party::group(member, group.0), group.1)),
             );
         }
+        // Automata take no status, so it is the others who check against one.
+        let is_flesh = |model: &Model| !model.is.meets(Is::AUTOMATA);
+        if check.status.is_some() && living.iter().any(|group| is_flesh(group.1)) {
+            living.retain(|group| is_flesh(group.1));
+        }
         let lowest = living.iter().min_by_key(|group| check.nerve.of(group.1));
         let lowest = lowest.and_then(|group| Some((group.0, check.nerve.of(group.1)?)));
         let lowest = cx.faults().require(
@@ -154,13 +159,13 @@ impl Heresy {
     /// Rolls a check against a status, or to lose one, and lets rules answer to how it went.
     pub(super) fn passes_on(&self, cx: &mut Cx, check: Check, basis: Basis) -> Flow<bool> {
         let passed = self.roll_check(cx, check, basis, false)?.passed;
+        self.answer_to_a_check(cx, check, passed).map(|()| passed)
+    }
+
+    pub(super) fn answer_to_a_check(&self, cx: &mut Cx, check: Check, passed: bool) -> Flow {
         let context = Context { nerve: Some(check.nerve), status: check.status, ..self.context() };
-        self.happen(
-            cx,
-            if passed { Moment::PassesCheck } else { Moment::FailsCheck },
-            &context.of(check.unit),
-        )?;
-        Ok(passed)
+        let moment = if passed { Moment::PassesCheck } else { Moment::FailsCheck };
+        self.happen(cx, moment, &context.of(check.unit))
     }
 
     /// With `shows_doubles`, each die's face matters.
@@ -227,39 +232,38 @@ impl Heresy {
 
     /// The best of a party's models to make a check on.
     pub(crate) fn best_basis(&self, cx: &mut Cx, check: &Check) -> Flow<Basis> {
-        let Party { unit, group, .. } = check.unit;
-        let mut all: SmallVec<[(Party, &Model); 6]> = SmallVec::new();
-        match group {
-            Some(group) => all.push((check.unit, &self[unit].models[group])),
-            None => {
-                for member in self.band(cx, unit) {
-                    all.extend(
-                        self.living(cx, member)
-                            .iter()
-                            .map(|group| (Party::group(member, group.0), group.1)),
-                    );
-                }
-            }
+        let (unit, mut all) = (check.unit.unit, SmallVec::<[Party; 4]>::new());
+        if check.unit.group.is_some() {
+            return self.best_of(cx, check, &[check.unit]);
+        }
+        for member in self.band(cx, unit) {
+            all.extend(self.living(cx, member).iter().map(|group| Party::group(member, group.0)));
         }
         // The fallen answer an attack before they are removed.
         if all.is_empty() {
-            all.extend(
-                self[unit]
-                    .models
-                    .iter()
-                    .enumerate()
-                    .map(|(group, model)| (Party::group(unit, group), model)),
-            );
+            all.extend((0..self[unit].models.len()).map(|group| Party::group(unit, group)));
         }
-        let all =
-            all.into_iter().filter_map(|(party, model)| Some((party, check.nerve.of(model)?)));
-        let all = self.distinct(cx, check.nerve, all.collect());
-        let basis = all.get(cx.forks().option(all.len())).copied();
-        cx.faults().require(
-            basis,
-            check.rule,
-            say!("{} has no {} that can be read", unit, check.nerve.name()),
-        )
+        self.best_of(cx, check, &all)
+    }
+
+    fn best_of(&self, cx: &mut Cx, check: &Check, all: &[Party]) -> Flow<Basis> {
+        let bases =
+            all.iter().filter_map(|&models| Some((models, self.printed_nerve(cx, check, models)?)));
+        let bases = bases.collect();
+        let bases = self.distinct(cx, check.nerve, bases);
+        let basis = bases.get(cx.forks().option(bases.len())).copied();
+        let why = say!("{} has no {} that can be read", check.unit.unit, check.nerve.name());
+        cx.faults().require(basis, check.rule, why)
+    }
+
+    /// It is 0 for a profile that lacks the characteristic, where a rule sets that.
+    fn printed_nerve(&self, cx: &mut Cx, check: &Check, models: Party) -> Option<i32> {
+        check.nerve.of(&self[models.unit].models[models.group?]).or_else(|| {
+            let context = Context { nerve: Some(check.nerve), ..self.context() };
+            let checking = context.of(models.during(check.unit.moments));
+            let changes = cx.rules().changes(check.nerve.value(), &checking);
+            (changes.on(0) > 0 && changes.on(0) == changes.on(1)).then_some(0)
+        })
     }
 
     /// A check that is a condition of a rule, on that rule's own dice.
@@ -274,10 +278,25 @@ impl Heresy {
             ask: cx.dice_of(view.rule, view.own.unit),
             ..Check::of(view.own, nerve, view.rule.id)
         };
-        let basis = self.best_basis(cx, &check)?;
+        let basis = self.basis_for_a_rule(cx, &check, view)?;
         let Rolled { passed, double } = self.roll_check(cx, check, basis, has_perils)?;
         self.perils(cx, view.own, double.filter(|_| has_perils), view.rule)?;
         Ok(passed)
+    }
+
+    /// `The model` checks on the value of one that has the rule, and a unit as it usually does.
+    fn basis_for_a_rule(&self, cx: &mut Cx, check: &Check, view: &View) -> Flow<Basis> {
+        if view.own.group.is_some() || self.band_size(cx, view.own.unit) == 0 {
+            return self.best_basis(cx, check);
+        }
+        if !view.is_of_the_model {
+            let bases = self.bases(cx, check)?;
+            return Ok(bases[cx.forks().option(bases.len())]);
+        }
+        match &cx.rules().bearers(view.rule, &self.context().of(view.own).against(view.other))[..] {
+            [] => self.best_basis(cx, check),
+            bearers => self.best_of(cx, check, bearers),
+        }
     }
 
     /// The check of a power's target, which is the view's own party.
@@ -295,11 +314,17 @@ impl Heresy {
         Ok(passed)
     }
 
+    /// A rule's own clause for Perils takes the place of the usual result.
     fn perils(&self, cx: &mut Cx, psyker: Party, double: Option<u8>, by: Held) -> Flow {
-        match double {
-            Some(1 | 6) => self.rupture(cx, psyker, by),
-            Some(_) => self.gain(cx, psyker.unit, Status::Stunned),
-            None => Ok(()),
+        let (Some(face), context) = (double, self.context()) else { return Ok(()) };
+        if cx.rules().happen_for(by, Moment::Perils, &context.of(psyker), &mut |cx, done| {
+            self.perform(cx, done)
+        })? {
+            return Ok(());
+        }
+        match face {
+            1 | 6 => self.rupture(cx, psyker, by),
+            _ => self.gain(cx, psyker.unit, Status::Stunned),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Who is in combat with whom.
 
-use provost_engine::{Cx, Flow, Party, RuleId, UnitId, say};
+use provost_engine::{Cx, Flow, Party, RuleId, Rules, UnitId, say};
 use smallvec::SmallVec;
 
 use crate::Heresy;
@@ -19,12 +19,21 @@ impl Heresy {
 
     /// An enemy that the unit is locked in combat with. A vehicle can be fought, but locks nobody.
     pub(crate) fn locked_with(&self, cx: &mut Cx, unit: UnitId) -> Option<UnitId> {
+        self.locked_with_any_but(cx, unit, None)
+    }
+
+    pub(crate) fn locked_with_any_but(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+        but: Option<UnitId>,
+    ) -> Option<UnitId> {
         if self[unit].can_be(Is::VEHICLE) {
             return None;
         }
-        self.opponents(cx, unit)
-            .into_iter()
-            .find(|&other| !self[other].can_be(Is::VEHICLE) && cx.survives(other))
+        self.opponents(cx, unit).into_iter().find(|&other| {
+            Some(other) != but && !self[other].can_be(Is::VEHICLE) && cx.survives(other)
+        })
     }
 
     pub(crate) fn out_of_combat(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow {
@@ -47,6 +56,19 @@ impl Heresy {
                 }
             }
             next += 1;
+        }
+        all
+    }
+
+    /// The enemy units of a unit's combat, with their leaders.
+    pub(crate) fn enemies_in_combat(&self, cx: &mut Cx, unit: UnitId) -> Units {
+        let mut all = Units::new();
+        for host in self.combat(cx, unit) {
+            for member in self.band(cx, host) {
+                if cx.muster[member].player != cx.muster[unit].player && !all.contains(&member) {
+                    all.push(member);
+                }
+            }
         }
         all
     }
@@ -80,7 +102,30 @@ impl Heresy {
                 let enemy =
                     enemies.get(cx.forks().option(enemies.len())).map(|&enemy| Party::unit(enemy));
                 self.happen(cx, moment, &self.context().of(Party::unit(member)).against(enemy))?;
+                for leader in self.band_of_host(cx, member).into_iter().skip(1) {
+                    self.happen_for_weapons(cx, leader, moment, enemy)?;
+                }
             }
+        }
+        Ok(())
+    }
+
+    /// A unit's event reaches its leaders' own rules, but not those of the weapons that they carry.
+    fn happen_for_weapons(
+        &self,
+        cx: &mut Cx,
+        leader: UnitId,
+        moment: Moment,
+        enemy: Option<Party>,
+    ) -> Flow {
+        let (muster, context) = (cx.muster, self.context());
+        let weapons = muster[leader].carried().flat_map(|family| &muster[family].profiles);
+        let lines =
+            weapons.map(|&weapon| &muster[weapon].profile.rules).filter(|line| line.awaits(moment));
+        for &rule in lines.flat_map(Rules::held) {
+            let carrying = context.of(Party::unit(leader)).against(enemy);
+            cx.rules()
+                .happen_for(rule, moment, &carrying, &mut |cx, done| self.perform(cx, done))?;
         }
         Ok(())
     }

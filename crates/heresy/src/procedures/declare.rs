@@ -35,7 +35,9 @@ impl Heresy {
                 .is_some();
         let splits = splits && !is_free_to_split;
         if splits
-            && (attack.occasion != Occasion::Shooting || !self.any(cx, attack.unit, Is::VEHICLE))
+            && (attack.occasion != Occasion::Shooting
+                || !self.any(cx, attack.unit, Is::VEHICLE)
+                || self.has_rushed(cx, attack.unit))
         {
             cx.faults().breach(SHOOTING, say!("{} can shoot at only one unit", attack.unit))?;
         }
@@ -61,11 +63,14 @@ impl Heresy {
             picker.pick(cx, index, line)?;
         }
         picker.commit(cx);
-        let (mut shots, mut hurried_by) = (Shots::new(), None);
+        let (mut shots, mut greedy) =
+            (Shots::new(), SmallVec::<[(Option<WeaponId>, i32); 1]>::new());
         let weapons_fired =
             picker.picked.iter().map(|firer| firer.count).fold(0, i32::saturating_add);
         for shot in self.fire_groups(cx, attack.unit, lines, &picker.picked) {
-            let shot = Shot { weapons_fired, ..shot };
+            let wielders =
+                cx.muster.could_read(Quantity::Firers).then(|| picker.wielders(cx, shot.profile));
+            let shot = Shot { weapons_fired, wielders, ..shot };
             cx.enter(shot.section);
             let (occasion, victim) = (attack.occasion, shot.target);
             let mut scene = Scene { game: self, cx, occasion, shot, victim, progress };
@@ -73,13 +78,17 @@ impl Heresy {
             scene.apply_profile_rules();
             scene.check_reach()?;
             scene.check_aim(splits)?;
-            hurried_by =
-                hurried_by.or(scene.overruled(Value::HurriesOthers, false).and(shot.profile));
+            greedy.extend(
+                scene.overruled(Value::HurriesOthers, false).map(|_| (shot.profile, shot.firers)),
+            );
             shots.push(scene.shot);
         }
-        for shot in
-            shots.iter_mut().filter(|shot| hurried_by.is_some() && shot.profile != hurried_by)
-        {
+        let is_starved = |shot: &&mut Shot| {
+            greedy
+                .iter()
+                .any(|&(weapon, firers)| weapon != shot.profile && firers & shot.firers != 0)
+        };
+        for shot in shots.iter_mut().filter(is_starved) {
             shot.snap = shot.snap.or(Some("another weapon takes the power"));
         }
         Ok(shots)

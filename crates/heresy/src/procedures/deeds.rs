@@ -1,19 +1,16 @@
 //! Doing what rules ask for at an event.
 
 use provost_engine::terms::Id;
-use provost_engine::{
-    Arg, Cell, Cuts, Cx, Done, Flow, Held, ModelId, Party, Situation, UnitId, say,
-};
+use provost_engine::{Cell, Cuts, Cx, Done, Flow, Lack, Party, Row, Situation, UnitId, say};
 
-use super::checks::{Check, Nerve};
 use super::extras::Extra;
 use super::morale::Threat;
-use super::scene::{Batch, Protection, Shot};
+use super::scene::{Batch, Protection};
 use crate::Heresy;
 use crate::action::Occasion;
 use crate::model::{NONE, withered};
 use crate::status::Status;
-use crate::vocabulary::{Deed, Fact, Moment, Value};
+use crate::vocabulary::{Deed, Moment, Value};
 use crate::weapon::Stats;
 use crate::witness::Context;
 
@@ -88,7 +85,9 @@ impl Heresy {
                 cx.working().fired(by.id, say!("{} makes {} {}", by.printed, unit, status.name()));
                 self.gain(cx, unit, status)?;
             }
-            Doing::Lose(status) if self.has(cx, unit, status) => {
+            Doing::Lose(status)
+                if self.band(cx, unit).into_iter().any(|member| self.has(cx, member, status)) =>
+            {
                 cx.working().fired(by.id, say!("{} steadies {}", by.printed, unit));
                 self.lose(cx, unit, status);
             }
@@ -163,12 +162,23 @@ impl Heresy {
                 stats(amounts[1], amounts[2], amounts[3]),
                 Batch { hits: count, ..Batch::default() },
             )?,
+            Deed::SufferWarded => self.harm_past_armour(cx, to, count, by)?,
+            // Outside an attack there is no group for them to follow.
+            Deed::SufferFurtherHits => self.harm(
+                cx,
+                to,
+                dealer,
+                by,
+                stats(amounts[1], 0, 1),
+                Batch { hits: count, ..Batch::default() },
+            )?,
             Deed::Rupture => self.rupture(cx, to, by)?,
-            Deed::Regain => self.regain(cx, to, count, by),
-            Deed::Revive => {
-                let host = self.band(cx, unit)[0];
-                self.revive(cx, host, count, by);
+            Deed::Regain => self.regain(cx, &[unit], to.model, count, by),
+            Deed::Heal => {
+                let band = self.band(cx, unit);
+                self.regain(cx, &band, None, count, by);
             }
+            Deed::Revive => self.revive(cx, unit, count, by),
             Deed::SufferOnLowRolls => {
                 let (ask, models, most) =
                     (cx.dice_of(by, unit), self.band_size(cx, unit), count.min(6) as u8);
@@ -244,112 +254,39 @@ impl Heresy {
                 } else {
                     Occasion::Reaction
                 };
-                self.pay_for_reaction(cx, unit, other.map(|other| other.unit), occasion, count)?;
+                self.pay_for_an_advanced_reaction(
+                    cx,
+                    unit,
+                    other.map(|other| other.unit),
+                    occasion,
+                    count,
+                )?;
+            }
+            Deed::Pay => {
+                let context = Context { occasion: Some(Occasion::Reaction), ..self.context() };
+                self.spend_points(cx, &context.unit(unit, Moment::Reacting).against(other), count)?;
+            }
+            Deed::PickOut => {
+                let other = cx.faults().require(
+                    other,
+                    by.id,
+                    say!("the log doesn't say whom {} is aimed at", by.printed),
+                )?;
+                let [unit, other] = [unit, other.unit].map(|unit| self.host_before(cx, unit));
+                self[unit]
+                    .picked
+                    .into_iter()
+                    .for_each(|picked| cx.set(picked.cell(other.index()), true));
+            }
+            Deed::LeaveOpen => {
+                let dice = cx.dice_of(by, unit);
+                cx.rolls().allow(dice);
+                let why = say!("the log can't show that {} kept to {} here", unit, by.printed);
+                cx.faults().unchecked(Lack::Fact, by.id, why);
             }
             _ => {}
         }
         Ok(())
-    }
-
-    /// Resolves hits or wounds that a rule deals to a unit, or in a challenge to a duellist.
-    fn harm(
-        &self,
-        cx: &mut Cx,
-        to: Party,
-        dealer: Option<Party>,
-        by: Held,
-        stats: Stats,
-        batch: Batch,
-    ) -> Flow {
-        let (count, is_duellist) = (batch.hits + batch.wounds, to.moments.has(Moment::Duelling));
-        if count == 0 || self.band_size(cx, to.unit) == 0 {
-            return Ok(());
-        }
-        cx.faults().within_pool_limit(by.id, count)?;
-        let noun = if batch.hits > 0 { "hit" } else { "wound" };
-        cx.working()
-            .fired(by.id, say!("{} deals {} to {}", by.printed, Arg::Count(count, noun), to.unit));
-        let unit = if is_duellist { to.unit } else { self.host_before(cx, to.unit) };
-        let dealer = dealer.map_or(unit, |dealer| dealer.unit);
-        let shot = Shot {
-            duellist: to.model.filter(|_| is_duellist),
-            dealt_by: Some(by),
-            ..Shot::plain(by.printed, dealer, unit, stats)
-        };
-        // Whatever was under way has values of its own, which these joins can't see.
-        cx.forks().keep_apart();
-        self.batter(
-            cx,
-            Occasion::Hazard,
-            shot,
-            &[Batch { unit, labels: cx.muster.label_of(by), ..batch }],
-        )
-    }
-
-    pub(super) fn rupture(&self, cx: &mut Cx, to: Party, by: Held) -> Flow {
-        let bases = self.bases(cx, &Check::of(to, Nerve::Willpower, by.id))?;
-        let ((models, printed), context) = (
-            bases[cx.forks().option(bases.len())],
-            Context { fact: Some(Fact::Rupture), ..self.context() },
-        );
-        let willpower = cx.rules().value(Value::Willpower, printed, &context.of(models));
-        let stats = Stats { ap: Some(NONE), damage: Some(1), ..Stats::default() };
-        self.harm(
-            cx,
-            to,
-            None,
-            by,
-            stats,
-            Batch {
-                wounds: (13 - willpower).max(0),
-                protection: Protection::Invulnerable,
-                ..Batch::default()
-            },
-        )
-    }
-
-    fn regain(&self, cx: &mut Cx, to: Party, wounds: i32, by: Held) {
-        let (unit, row) = (to.unit, cx.wounds(to.unit));
-        let full = |cx: &Cx, index: usize| cx.full_wounds(ModelId { unit, index });
-        let hurt: Vec<usize> = (0..cx.muster[unit].size())
-            .filter(|&index| (1..full(cx, index)).contains(&cx.get(row.cell(index))))
-            .collect();
-        let Some(index) = cx.pick_model(unit, |index| {
-            hurt.contains(&index) && to.model.is_none_or(|own| own == index)
-        }) else {
-            return;
-        };
-        let left = cx.get(row.cell(index)).saturating_add(wounds).min(full(cx, index));
-        cx.set(row.cell(index), left);
-        cx.working().fired(
-            by.id,
-            say!(
-                "{} leaves {} with {}",
-                by.printed,
-                ModelId { unit, index },
-                Arg::Count(left, "wound")
-            ),
-        );
-    }
-
-    fn revive(&self, cx: &mut Cx, unit: UnitId, count: i32, by: Held) {
-        let mut fallen: Vec<usize> = (0..cx.muster[unit].size()).collect();
-        fallen.retain(|&index| {
-            cx.get(self[unit].standing.cell(index)) > 0
-                && cx.wounds_of(ModelId { unit, index }) == 0
-        });
-        for _ in 0..fallen.len().min(count as usize) {
-            let model = ModelId {
-                unit,
-                index: fallen.remove(if cx.muster[unit].groups.len() > 1 {
-                    cx.forks().option(fallen.len())
-                } else {
-                    0
-                }),
-            };
-            cx.set(cx.wounds(unit).cell(model.index), cx.full_wounds(model));
-            cx.working().fired(by.id, say!("{} brings {} back", by.printed, model));
-        }
     }
 
     pub(super) fn wither(&self, cx: &mut Cx, unit: UnitId, stats: i32) {
@@ -373,7 +310,8 @@ impl Heresy {
             Doing::Allow(extra) => squad.extras.cell(extra).into_iter().collect(),
             Doing::Other(Deed::CancelChecks | Deed::CancelRoutCheck) => squad.checks.to_vec(),
             Doing::Other(Deed::Score) => vec![cx.score(cx.muster[unit].player)],
-            Doing::Other(Deed::React) => {
+            Doing::Other(Deed::PickOut) => squad.picked.map(Row::whole).into_iter().collect(),
+            Doing::Other(Deed::React | Deed::Pay) => {
                 vec![squad.turn.reacted, self.reactions[cx.muster[unit].player.index()]]
             }
             Doing::Other(Deed::CounterCharge | Deed::Pounce) => {
@@ -383,9 +321,13 @@ impl Heresy {
                     .collect()
             }
             Doing::Other(
-                Deed::TakeAdvantage | Deed::FightAgain | Deed::StopCharge | Deed::Disorder,
+                Deed::TakeAdvantage
+                | Deed::FightAgain
+                | Deed::StopCharge
+                | Deed::Disorder
+                | Deed::LeaveOpen,
             ) => Vec::new(),
-            Doing::Other(Deed::Regain | Deed::Revive) => vec![cx.wounds(unit).whole()],
+            Doing::Other(Deed::Regain | Deed::Heal | Deed::Revive) => vec![cx.wounds(unit).whole()],
             Doing::Other(_) => self.writes_of_hits(cx, unit),
         }
     }
@@ -404,6 +346,8 @@ pub fn can_hurt(muster: &provost_engine::Muster) -> bool {
             Deed::SufferUnsaveable,
             Deed::SufferWounds,
             Deed::SufferHits,
+            Deed::SufferWarded,
+            Deed::SufferFurtherHits,
             Deed::SufferOnLowRolls,
             Deed::Rupture,
             Deed::Destroy,
@@ -415,8 +359,7 @@ pub fn can_hurt(muster: &provost_engine::Muster) -> bool {
 /// Whether any can give wounds back.
 pub fn can_heal(muster: &provost_engine::Muster) -> bool {
     muster.could_change(Value::Recovery)
-        || muster.could_do(Deed::Regain)
-        || muster.could_do(Deed::Revive)
+        || [Deed::Regain, Deed::Heal, Deed::Revive].into_iter().any(|deed| muster.could_do(deed))
 }
 
 /// Whether any can lower a characteristic for good.

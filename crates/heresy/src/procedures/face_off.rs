@@ -29,6 +29,13 @@ impl Heresy {
             cx.faults().gap(CHALLENGES, say!("{} hasn't struck in the last round", late))?;
         }
         self.check_gambits(cx, models)?;
+        let has_just_fallen = |model: ModelId| {
+            cx.wounds_of(model) == 0 && cx.before(cx.wounds(model.unit).cell(model.index)) > 0
+        };
+        if models.into_iter().any(has_just_fallen) {
+            cx.working().step(CHALLENGES, say!("a duellist has fallen, so the challenge is over"));
+            return cx.declared();
+        }
         let mut weapons = [None; 2];
         for (at, duellist) in duellists.iter().enumerate() {
             let turn = &self[duellist.model.unit].turn;
@@ -124,14 +131,15 @@ impl Heresy {
             .against(Party::model(cx.muster, foe).with(theirs).when(Moment::Duelling));
         let lost = cx.full_wounds(model) - cx.wounds_of(model);
         let lost = cx.rules().value(Value::FocusLost, lost, &duel) + i32::from(is.meets(Is::HEAVY));
+        let poised = cx.get(turn.poised);
         let by_rules = cx
             .rules()
-            .settle(Moment::FacingOff, 0, &duel, &mut |cx, done| self.perform(cx, done))?;
-        let mut bonus = cx.rules().value(Value::FocusFromInitiative, initiative, &duel)
+            .settle(Moment::FacingOff, poised, &duel, &mut |cx, done| self.perform(cx, done))?;
+        let bonus = cx.rules().value(Value::FocusFromInitiative, initiative, &duel)
             + i32::from(is.meets(Is::LIGHT))
             + by_rules
             - lost;
-        bonus += cx.get(turn.poised);
+
         cx.reset(turn.poised, 0);
         let support = self.outside_support(cx, model)?;
         let support = cx.rules().value(Value::Support, support, &duel);

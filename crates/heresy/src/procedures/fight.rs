@@ -20,7 +20,8 @@ const BEFORE_ANY_STEP: i32 = 102;
 impl Heresy {
     pub(crate) fn fight(&self, cx: &mut Cx, fight: &Fight) -> Flow {
         let unit = fight.unit;
-        let is_extra = self.take_extra(cx, unit, Extra::Fight).is_some();
+        let is_extra =
+            self.take_extra(cx, unit, Extra::Fight).is_some() && !self.sits_out(cx, fight);
         if !is_extra {
             self.enter(cx, Phase::Fight)?;
         }
@@ -63,6 +64,7 @@ impl Heresy {
                     count: models.len() as i32,
                     bearers: models.len() as i32,
                     model: None,
+                    is_extra,
                     ..shot
                 };
                 cx.enter(line.section);
@@ -112,6 +114,20 @@ impl Heresy {
         self.end_attack(cx, unit, target, Occasion::Melee)
     }
 
+    /// A leader whose weapon has no part in its unit's extra fight is striking its ordinary blows.
+    fn sits_out(&self, cx: &mut Cx, fight: &Fight) -> bool {
+        let named =
+            fight.lines.first().map(|line| line.weapon.as_ref().map(|name| name.profiles[0]));
+        let Some(weapon) = named.filter(|_| self.host(cx, fight.unit) != fight.unit) else {
+            return false;
+        };
+        let victim = self.host(cx, fight.target);
+        let blow = self.blow(cx, ModelId { unit: fight.unit, index: 0 }, weapon, victim);
+        let (shot, progress) = (Shot { is_extra: true, ..blow }, &mut Progress::default());
+        let mut scene = Scene { game: self, cx, occasion: Occasion::Melee, shot, victim, progress };
+        scene.overruled(Value::UseWeapon, true).is_some()
+    }
+
     /// Whether a rule has wiped out the strikers or their target as the fight began. The combat has
     /// then begun, and any step may follow.
     fn is_over_before_a_blow(&self, cx: &mut Cx, fight: &Fight) -> bool {
@@ -140,7 +156,7 @@ impl Heresy {
     }
 
     /// A status puts a unit's blows last, but one that blows give comes only as their step ends.
-    fn slowed(&self, cx: &mut Cx, unit: UnitId, usual: Option<i32>) -> Option<i32> {
+    pub(crate) fn slowed(&self, cx: &mut Cx, unit: UnitId, usual: Option<i32>) -> Option<i32> {
         let is_slowed =
             self.has_any_status(cx, unit) && usual != Some(cx.get(self[unit].turn.shaken_at) - 1);
         if is_slowed { Some(1) } else { usual }
@@ -166,7 +182,14 @@ impl Heresy {
         self.suppose_joined(cx, target);
         self.still_leads(cx, named, target)?;
         if cx.muster[unit].player == cx.muster[target].player {
-            cx.faults().foul(FIGHT, say!("{} and {} are on the same side", unit, target))?;
+            // A curse that Provost doesn't check can turn a model on its friends in the combat.
+            let say = say!("{} and {} are on the same side", unit, target);
+            let combat = self.combat(cx, unit);
+            if combat.len() > 1 && combat.contains(&target) {
+                cx.faults().breach(FIGHT, say)
+            } else {
+                cx.faults().foul(FIGHT, say)
+            }?;
         } else if !self.combat(cx, unit).contains(&target) {
             if cx.turns().has_begun() || !cx.turns().opened_mid_turn() {
                 cx.faults().gap(FIGHT, say!("{} isn't in combat with {}", unit, target))?;

@@ -156,6 +156,16 @@ impl Picker<'_> {
         }
     }
 
+    /// How many models fire a weapon of that name, in any group.
+    pub fn wielders(&self, cx: &Cx, weapon: Option<WeaponId>) -> i32 {
+        let name = |weapon: WeaponId| &cx.muster[weapon].profile.printed;
+        let alike = self.picked.iter().filter(|firer| Some(name(firer.weapon)) == weapon.map(name));
+        let mut models: Vec<usize> = alike.map(|firer| firer.model).collect();
+        models.sort_unstable();
+        models.dedup();
+        models.len() as i32
+    }
+
     /// The usual case, in which nothing can bar a model: each has one of the weapon, of unlimited use.
     fn is_one_each(
         &self,

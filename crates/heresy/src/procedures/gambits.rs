@@ -36,17 +36,21 @@ impl Heresy {
             let is_its = move |unit: UnitId| muster[unit].player == player;
             named.iter().filter(move |pick| pick.1.is_some_and(is_its)).map(|pick| pick.0)
         };
-        if let Some(both) =
-            picks(models[0]).find(|one| picks(models[1]).any(|two| two.id == one.id))
-        {
+        let context = self.context();
+        let parties = models.map(|model| Party::model(muster, model).when(Moment::Duelling));
+        let duels = [0, 1].map(|at| context.of(parties[at]).against(parties[1 - at]));
+        let compelled = duels.map(|duel| cx.rules().denied(Value::PickGambit, &duel));
+        // Nothing stops a duellist from picking a gambit that it has to.
+        let is_shared = |one: &Held| {
+            picks(models[1]).any(|two| two.id == one.id)
+                && compelled.iter().flatten().all(|by| by.id != one.id)
+        };
+        if let Some(both) = picks(models[0]).find(is_shared) {
             cx.faults().breach(GAMBITS, say!("both duellists can't pick {}", both.printed))?;
         }
-        let context = self.context();
-        for (model, foe) in [(models[0], models[1]), (models[1], models[0])] {
-            let [own, theirs] =
-                [model, foe].map(|model| Party::model(cx.muster, model).when(Moment::Duelling));
-            let duel = context.of(own).against(theirs);
-            if let Some(by) = cx.rules().denied(Value::PickGambit, &duel)
+        for (at, duel) in duels.into_iter().enumerate() {
+            let (model, foe) = (models[at], models[1 - at]);
+            if let Some(by) = compelled[at]
                 && picks(model).any(|pick| pick.id != by.id)
             {
                 cx.faults()

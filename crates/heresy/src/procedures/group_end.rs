@@ -1,14 +1,14 @@
 //! The events of an attack, and what rules do at them.
 
-use provost_engine::{Cx, Done, Flow, Party, Situation, UnitId, WeaponId, say};
+use provost_engine::{Arg, Cx, Done, Flow, Party, Situation, UnitId, WeaponId, say};
 
 use super::deeds::Doing;
 use super::morale::Threat;
-use super::scene::{Progress, Scene, Struck};
+use super::scene::{Batch, Progress, Scene, Struck};
 use crate::Heresy;
 use crate::action::Occasion;
 use crate::model::Is;
-use crate::vocabulary::{Moment, Quantity};
+use crate::vocabulary::{Deed, Moment, Quantity};
 use crate::witness::{Attacking, Context};
 
 impl Heresy {
@@ -62,6 +62,27 @@ impl Heresy {
                 progress.withered.push((unit, stat));
             }
             Doing::Wither(_) => {}
+            Doing::Other(Deed::SufferFurtherHits) => {
+                let [hits, strength, ..] = done.amounts;
+                cx.faults().within_pool_limit(by.id, hits)?;
+                cx.working().fired(
+                    by.id,
+                    say!(
+                        "{} adds {} at Strength {}",
+                        by.printed,
+                        Arg::Count(hits, "hit"),
+                        strength
+                    ),
+                );
+                let batch = Batch {
+                    unit,
+                    labels: cx.muster.label_of(by),
+                    hits,
+                    bare: Some(strength),
+                    ..Batch::default()
+                };
+                progress.batches.extend((hits > 0).then_some(batch));
+            }
             _ => self.perform(cx, done)?,
         }
         Ok(())

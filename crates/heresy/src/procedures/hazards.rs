@@ -34,7 +34,15 @@ impl Heresy {
             scene.queue(batch);
         }
         scene.resolve_batches()?;
-        self.finish_attack(cx, target, occasion, progress)
+        self.finish_attack(cx, target, occasion, progress)?;
+        batches.iter().try_for_each(|batch| self.after_a_mishap(cx, batch.unit))
+    }
+
+    pub(super) fn after_a_mishap(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        if !cx.awaits(Moment::Mishap, unit) || self.band_size(cx, unit) == 0 {
+            return Ok(());
+        }
+        self.happen(cx, Moment::Mishap, &self.context().of(Party::unit(unit)))
     }
 
     pub(crate) fn drive_through(&self, cx: &mut Cx, vehicle: UnitId, unit: UnitId) -> Flow {
@@ -48,6 +56,12 @@ impl Heresy {
             cx.faults().foul(
                 COLLISIONS,
                 say!("only a vehicle drives through a unit, and only through an enemy"),
+            )?;
+        }
+        if self.any(cx, vehicle, Is::FLYER) {
+            cx.faults().breach(
+                COLLISIONS,
+                say!("{} is a flyer, and passes over the units below", vehicle),
             )?;
         }
         if cx.get(self[vehicle].turn.moved) <= moved::HELD && !cx.is(self[vehicle].turn.arrived) {

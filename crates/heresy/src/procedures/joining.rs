@@ -47,6 +47,20 @@ impl Heresy {
         band
     }
 
+    /// A unit's band, with any part of it that the last attack or Initiative step wiped out.
+    pub(crate) fn band_when_struck(&self, cx: &mut Cx, unit: UnitId) -> Band {
+        let (mut band, host) = (self.band(cx, unit), self.joined_to(cx, unit).unwrap_or(unit));
+        let last_blow = |cx: &mut Cx, unit: UnitId| {
+            [self[unit].turn.attacked_by, self[unit].turn.struck_at].map(|cell| cx.get(cell))
+        };
+        for other in self.fallen_leaders(cx, host).into_iter().chain([host]) {
+            if !band.contains(&other) && last_blow(cx, other) == last_blow(cx, unit) {
+                band.push(other);
+            }
+        }
+        band
+    }
+
     /// The leaders who died while they were part of a unit.
     pub(super) fn fallen_leaders(&self, cx: &mut Cx, host: UnitId) -> Band {
         let has_fallen = |&leader: &UnitId| {

@@ -158,7 +158,7 @@ impl Heresy {
             return false;
         };
         let (muster, mut hulls) = (cx.muster, Vec::new());
-        let blocks = |other: UnitId| self[other].can_be(Is::VEHICLE) && !self[other].strides;
+        let blocks = |other: UnitId| self[other].blocks_sight;
         for other in
             muster.units().filter(|&other| other != unit && other != target && blocks(other))
         {

@@ -68,7 +68,8 @@ impl Heresy {
             scene.land_plain(unit, hits);
             scene.resolve_batches()?;
         }
-        self.finish_attack(cx, unit, Occasion::Misfire, progress)
+        self.finish_attack(cx, unit, Occasion::Misfire, progress)?;
+        self.after_a_mishap(cx, unit)
     }
 
     pub(super) fn fault_owed_misfires(&self, cx: &mut Cx, unit: UnitId) -> Flow {

@@ -2,9 +2,12 @@
 
 pub mod aftermath;
 mod allocation;
+mod batches;
 mod blows;
 mod challenge;
 mod charge;
+mod charge_move;
+mod charge_steps;
 pub mod checks;
 mod combat;
 mod damage_table;
@@ -19,12 +22,14 @@ mod firers;
 mod gambits;
 mod ground;
 mod group_end;
+mod harm;
 mod hazards;
 pub mod hits;
 mod joining;
 pub mod markers;
 pub mod measure;
 mod misfire;
+pub mod mission;
 pub mod morale;
 mod movement;
 #[cfg(test)]
@@ -36,7 +41,7 @@ pub mod reserves;
 pub mod resolution;
 mod saves;
 pub mod scene;
-pub mod scoring;
+mod scoring;
 mod secondaries;
 mod shooting;
 mod sidesteps;
@@ -53,6 +58,7 @@ use provost_engine::{Cell, Cx, Flow, UnitId};
 
 use crate::action::{Action, Gait};
 use crate::status::Status;
+use crate::vocabulary::Value;
 use crate::{Heresy, native};
 
 impl Heresy {
@@ -101,7 +107,10 @@ impl Heresy {
 
     pub(crate) fn settle_action(&self, cx: &mut Cx, action: &Action) {
         match *action {
-            Action::Shoot(ref attack) => self.settle_attack(cx, attack),
+            Action::Shoot(ref attack) => match self.duel_of_a_shot(cx, attack) {
+                Some([model, foe]) => self.settle_strike(cx, model, foe),
+                None => self.settle_attack(cx, attack),
+            },
 
             Action::Strike(model, foe) => self.settle_strike(cx, model, foe),
             Action::Fight(ref fight) => self.settle_fight(cx, fight),
@@ -175,7 +184,11 @@ impl Heresy {
             .players()
             .filter(|&player| cx.peek_round() <= 1 && losers.iter().any(|&loser| loser != player));
         let first_strikes = strikers.map(|player| self.mission.first_strike[player.index()]);
-        band.map(|unit| self[unit].turn.broke).chain(first_strikes).collect()
+        let kills = |unit: UnitId| {
+            let discounts = self.counts_discounts(cx).then_some(self[unit].turn.discounts);
+            discounts.into_iter().chain([self[unit].turn.broke])
+        };
+        band.flat_map(kills).chain(first_strikes).collect()
     }
 
     fn writes_of_procedures(&self, cx: &Cx, action: &Action) -> Vec<Cell> {
@@ -222,7 +235,10 @@ impl Heresy {
                 turns.flat_map(|it| [it.to_strike, it.advantage, it.cheered]).collect()
             }
             Action::Strike(model, foe) => [
-                hits(vec![foe.unit]),
+                hits(match cx.muster.could_change(Value::SpillsWounds) {
+                    true => self.possible_opponents(cx, model.unit).chain([foe.unit]).collect(),
+                    false => vec![foe.unit],
+                }),
                 vec![self[model.unit].turn.dealt, self[foe.unit].turn.poised],
                 native::writes_of_attacker(self, cx, model.unit, true),
             ]

@@ -11,7 +11,8 @@ use crate::core_rules::MORALE;
 use crate::keys::COHERENCY;
 use crate::model::Is;
 use crate::status::Status;
-use crate::vocabulary::Value;
+use crate::vocabulary::{Moment, Value};
+use crate::witness::Context;
 
 /// A check that a rule has caused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -134,10 +135,46 @@ impl Heresy {
             return false;
         }
         let cell = self[unit].checks[status as usize];
-        let needless = self.has(cx, unit, status) || self.has(cx, unit, Status::Routed);
+        let needless = self.has(cx, unit, status)
+            || self.has(cx, unit, Status::Routed)
+            || self.has_nothing_to_fear(cx, unit, status);
         let owed = Owed(cx.get(cell)).with(modifier, cause);
         cx.set(cell, owed.0 | if needless { Owed::NEEDLESS } else { 0 });
         true
+    }
+
+    /// Whether a unit's rules leave a check nothing to decide.
+    fn has_nothing_to_fear(&self, cx: &mut Cx, unit: UnitId, status: Status) -> bool {
+        let context =
+            Context { nerve: Some(status.nerve()), status: Some(status), ..self.context() };
+        let (checking, plain) =
+            (context.unit(unit, Moment::Checking), context.of(Party::unit(unit)));
+        cx.rules().given(Value::PassesChecks, &checking).is_some()
+            || cx.rules().denied(Value::GainStatuses, &plain).is_some()
+                && !cx.would_answer(Moment::GainingStatus, &plain)
+    }
+
+    /// Lets a unit leave out the checks that a rule has just made needless.
+    pub(super) fn waive_needless_checks(&self, cx: &mut Cx, unit: UnitId) {
+        let unit = self.survivor(cx, unit);
+        for status in Status::ALL {
+            let cell = self[unit].checks[status as usize];
+            if cx.may_be_set(cell)
+                && Owed(cx.get(cell)).is_due()
+                && self.has_nothing_to_fear(cx, unit, status)
+            {
+                cx.add(cell, Owed::NEEDLESS);
+            }
+        }
+    }
+
+    /// Lets a unit leave out a Leadership check that no rule has caused.
+    pub(super) fn waive_the_check_for_casualties(&self, cx: &mut Cx, unit: UnitId) {
+        let cell = self[unit].checks[Status::Routed as usize];
+        let owed = Owed(cx.get(cell));
+        if owed.is_due() && owed.cause(cx) == MORALE && owed.0 & Owed::AT_ONCE == 0 {
+            cx.add(cell, Owed::NEEDLESS);
+        }
     }
 
     /// Owes a check that is taken at once, and not in the Morale sub-phase.

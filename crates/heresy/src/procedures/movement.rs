@@ -7,11 +7,12 @@ use super::travel::{Pace, Way};
 use super::turn::Phase;
 use crate::Heresy;
 use crate::action::Gait;
-use crate::core_rules::{MOVEMENT, RESERVES, STATUSES};
+use crate::core_rules::{MOVEMENT, RESERVES, STATUSES, TRANSPORTS};
 use crate::model::Is;
 use crate::squad::moved;
 use crate::status::Status;
-use crate::vocabulary::{Moment, Quantity, Value};
+use crate::vocabulary::{Fact, Moment, Quantity, Value};
+use crate::witness::Context;
 
 impl Heresy {
     /// It only says what didn't happen, so it belongs to no phase.
@@ -79,6 +80,10 @@ impl Heresy {
         if is_held_back && self.is_a_hull(cx, unit) && !self.any(cx, unit, Is::RAPID) {
             cx.faults().breach(MOVEMENT, say!("{} isn't Rapid and can't Rush", unit))?;
         }
+        if rush && cx.is(self[unit].turn.unloaded) {
+            cx.faults()
+                .breach(TRANSPORTS, say!("a unit has left {} this turn, so it can't Rush", unit))?;
+        }
         let how = if stays {
             moved::HELD
         } else if rush {
@@ -107,7 +112,11 @@ impl Heresy {
         };
         self.travel(cx, unit, Way { rule: MOVEMENT, gait, inches, is_slowed: true }, allowance)?;
         // A move that a rule has given is made even if it goes nowhere.
-        if is_extra && stays { self.after_moving(cx, moving) } else { Ok(()) }
+        if is_extra && stays {
+            self.after_moving(cx, moving, Some(Fact::StoppedShort))
+        } else {
+            Ok(())
+        }
     }
 
     /// A move that a rule has given, of up to `most` inches if that has been kept.
@@ -127,12 +136,11 @@ impl Heresy {
         self.break_off(cx, unit);
         cx.declared()?;
         let way = Way { rule: MOVEMENT, gait: Gait::Reposition, inches, is_slowed: false };
-        self.travel(cx, unit, way, |_| most)?;
-        self.after_moving(cx, sidestepping)
+        self.travel(cx, unit, way, |_| most)
     }
 
     /// `The enemy` is then any whose action the move answers.
-    pub(super) fn after_moving(&self, cx: &mut Cx, party: Party) -> Flow {
+    pub(super) fn after_moving(&self, cx: &mut Cx, party: Party, fact: Option<Fact>) -> Flow {
         if !cx.awaits(Moment::AfterMoving, party.unit) {
             return Ok(());
         }
@@ -141,7 +149,7 @@ impl Heresy {
         self.happen(
             cx,
             Moment::AfterMoving,
-            &self.context().of(party).against(enemy.map(Party::unit)),
+            &Context { fact, ..self.context() }.of(party).against(enemy.map(Party::unit)),
         )
     }
 
@@ -185,7 +193,7 @@ impl Heresy {
     /// In a mission, a routed unit has to fall back in its own turn, as a called flyer has to come.
     pub(super) fn fault_owed_moves(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         let squad = &self[unit];
-        if cx.peek(squad.turn.called) == 2
+        if cx.peek(squad.turn.called) > super::reserves::FAILED
             && cx.is(squad.in_reserve)
             && self.any(cx, unit, Is::FLYER)
             && cx
@@ -224,6 +232,32 @@ impl Heresy {
             && self.host(cx, unit) == unit
             && self.locked_with(cx, unit).is_none()
             && self.transport(cx, unit).is_none()
+    }
+
+    /// Keeps how far a unit went in the turn that ends, where that is beyond doubt.
+    pub(super) fn keep_the_last_move(&self, cx: &mut Cx, unit: UnitId) {
+        let Some(cell) = self[unit].last_move else { return };
+        let turn = &self[unit].turn;
+        let is_sure = cx.is_complete()
+            && !cx.turns().opened_mid_turn()
+            && [turn.moved, turn.arrived, turn.inches].into_iter().all(|cell| cx.is_certain(cell));
+        let inches = match cx.peek(turn.moved) {
+            _ if !is_sure => 0,
+            ..=moved::HELD if cx.peek(turn.arrived) == 0 => 1,
+            _ => cx.peek(turn.inches),
+        };
+        cx.reset(cell, inches);
+    }
+
+    /// The inches that a unit moved in the turn before this one, if they are known.
+    pub(crate) fn last_move(&self, cx: &mut Cx, unit: UnitId) -> Option<i32> {
+        self[unit].last_move?;
+        let (mut farthest, host) = (0, self.host(cx, unit));
+        for member in [unit, host] {
+            farthest = farthest
+                .max(Some(cx.get(self[member].last_move?) - 1).filter(|&inches| inches >= 0)?);
+        }
+        Some(farthest)
     }
 
     /// Whether a unit gains the benefits of standing still in its own turn.

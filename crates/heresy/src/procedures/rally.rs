@@ -1,6 +1,6 @@
 //! Losing a status by a check or a repair.
 
-use provost_engine::{Cx, Flow, Party, Possible, UnitId, say};
+use provost_engine::{Cx, Flow, Held, Party, Possible, UnitId, Witness, say};
 use smallvec::SmallVec;
 
 use super::checks::{Basis, Check};
@@ -19,21 +19,47 @@ pub const EARLY: i32 = 16;
 /// The score on which a vehicle loses a status, unless a rule lowers it.
 pub const REPAIR: i32 = 6;
 
+/// A unit that can lend a value to a friend's early rally.
+struct Helper {
+    unit: UnitId,
+    /// How many it can answer in a turn.
+    calls: i32,
+    /// The groups whose values it can lend.
+    groups: Vec<usize>,
+}
+
 impl Heresy {
     pub(crate) fn rally(&self, cx: &mut Cx, unit: UnitId, status: Status) -> Flow {
-        self.own_turn(cx, unit)?;
+        let context = self.context();
+        let is_out_of_turn = cx
+            .rules()
+            .given(Value::RallyOutOfTurn, &context.unit(unit, Moment::Rallying))
+            .is_some()
+            && cx.turns().active() != Some(cx.muster[unit].player);
+        if !is_out_of_turn {
+            self.own_turn(cx, unit)?;
+        }
         self.exposed(cx, unit, RALLY)?;
         let unit = self.host(cx, unit);
-        let early = self.can_rally_early(cx, unit, status);
-        let is_wrong = !early && self.is_wrongly_early(cx, unit);
-        self.enter(cx, if early || is_wrong { Phase::Start } else { Phase::Statuses })?;
+        let early = !is_out_of_turn && self.can_rally_early(cx, unit, status);
+        let is_wrong = !is_out_of_turn && !early && self.is_wrongly_early(cx, unit);
+        if !is_out_of_turn {
+            self.enter(cx, if early || is_wrong { Phase::Start } else { Phase::Statuses })?;
+        }
         if !self.has(cx, unit, status) {
             cx.faults().breach(RALLY, say!("{} isn't {}", unit, status.name()))?;
         }
         let is_vehicle = self.any(cx, unit, Is::VEHICLE);
-        let (tried, this) =
-            (cx.get(self[unit].turn.rallied), if early { EARLY } else { status.bit() });
-        let (made, context) = ((tried & !EARLY).count_ones() as i32, self.context());
+        let tried = cx.get(self[unit].turn.rallied);
+        let made = (tried & !EARLY).count_ones() as i32;
+        // A vehicle's tests are only counted, since they may all be for one status.
+        let this = if early {
+            EARLY
+        } else if is_vehicle {
+            1 << made.min(3)
+        } else {
+            status.bit()
+        };
         if tried & this != 0
             || is_vehicle
                 && !early
@@ -45,7 +71,7 @@ impl Heresy {
         }
         cx.set(self[unit].turn.rallied, tried | this);
         if early {
-            self.hail_a_commander(cx, unit, status)?;
+            self.call_for_help(cx, unit, status)?;
         }
         cx.declared()?;
         let check = Check::against(unit, status, RALLY).when(Moment::Rallying);
@@ -89,70 +115,92 @@ impl Heresy {
             && cx.forks().option(2) == 0
     }
 
-    /// Each commander lends its value once a turn. A log doesn't say which does, so they are counted.
-    fn hail_a_commander(&self, cx: &mut Cx, unit: UnitId, status: Status) -> Flow {
-        let context = Context { status: Some(status), ..self.context() };
-        let rallying = context.unit(unit, Moment::Rallying);
-        let Some(by) = cx.rules().given(Value::RalliesOnCommander, &rallying) else {
-            return Ok(());
-        };
-        if cx.rules().given(Value::RalliesOnVox, &rallying).is_some() {
-            return Ok(());
-        }
-        let muster = cx.muster;
-        let friends =
-            || muster.units().filter(|&other| muster[other].player == muster[unit].player);
-        let hailed = friends().filter(|&friend| cx.is(self[friend].turn.hailed)).count() as i32;
-        cx.reset(self[unit].turn.hailed, true);
-        let mut commanders = 0;
-        for friend in friends().filter(|&friend| hailed > 0 && self[friend].can_be(Is::COMMAND)) {
-            if !cx.is(self[friend].in_reserve) {
-                let groups = self.living(cx, friend).into_iter();
-                commanders += groups
-                    .filter(|group| group.1.is.meets(Is::COMMAND))
-                    .map(|group| group.2)
-                    .sum::<i32>();
+    /// The ways in which a unit's early rally borrows a value: from a commander, and from a vox.
+    fn ways_to_call(&self, cx: &mut Cx, unit: UnitId, status: Option<Status>) -> [Option<Held>; 2] {
+        let context = Context { status, ..self.context() };
+        let rallying = context.of(Party::unit(unit).when(Moment::Rallying).when(Moment::Checking));
+        [Value::RalliesOnCommander, Value::RalliesOnVox]
+            .map(|value| cx.rules().given(value, &rallying))
+    }
+
+    /// The friends on the table that could answer such a call.
+    fn helpers(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+        [commander, vox]: [Option<Held>; 2],
+    ) -> Vec<Helper> {
+        let (muster, context, mut all) = (cx.muster, self.context(), Vec::new());
+        for friend in muster.units().filter(|&other| muster[other].player == muster[unit].player) {
+            let answers = |cx: &mut Cx, party: Party| {
+                vox.is_some() && cx.rules().given(Value::AnswersVox, &context.of(party)).is_some()
+            };
+            let has_a_vox = answers(cx, Party::unit(friend));
+            let may_command = commander.is_some() && self[friend].can_be(Is::COMMAND);
+            if !has_a_vox && !may_command || !context.is_on_the_table(cx, friend) {
+                continue;
             }
+            let (mut helper, mut voxes) =
+                (Helper { unit: friend, calls: 0, groups: Vec::new() }, 0);
+            for (group, model, count) in self.living(cx, friend) {
+                let commands = may_command && model.is.meets(Is::COMMAND);
+                helper.calls += if commands { count } else { 0 };
+                voxes += if answers(cx, Party::group(friend, group)) { count } else { 0 };
+                helper.groups.extend((commands || has_a_vox).then_some(group));
+            }
+            // A vox on a unit's own line is one vox.
+            helper.calls += if voxes == cx.alive(friend) { 1 } else { voxes };
+            all.push(helper);
         }
-        if hailed > 0 && hailed >= commanders {
-            cx.faults().repeated(
-                by.id,
-                say!("every commander has already answered a {} this turn", by.printed),
-            )?;
+        all
+    }
+
+    /// Each commander and each vox answers once a turn. A log doesn't say which does, so the calls
+    /// are counted.
+    fn call_for_help(&self, cx: &mut Cx, unit: UnitId, status: Status) -> Flow {
+        let ways = self.ways_to_call(cx, unit, Some(status));
+        let (kind, by) = match ways {
+            [Some(by), None] => (1, by),
+            [None, Some(by)] => (2, by),
+            _ => return Ok(()),
+        };
+        let muster = cx.muster;
+        let friends = muster.units().filter(|&other| muster[other].player == muster[unit].player);
+        let made =
+            friends.filter(|&friend| cx.get(self[friend].turn.hailed) == kind).count() as i32;
+        cx.reset(self[unit].turn.hailed, kind);
+        if made > 0 && made >= self.helpers(cx, unit, ways).iter().map(|helper| helper.calls).sum()
+        {
+            let say = say!("every model that could answer a {} has done so this turn", by.printed);
+            cx.faults().repeated(by.id, say)?;
         }
         Ok(())
     }
 
     fn passes_early(&self, cx: &mut Cx, check: Check, is_vehicle: bool) -> Flow<bool> {
-        let (muster, context, unit) = (cx.muster, self.context(), check.unit.unit);
-        let [on_commander, on_vox] = [Value::RalliesOnCommander, Value::RalliesOnVox]
-            .map(|value| cx.rules().given(value, &context.of(check.unit)).is_some());
-        if !on_commander && !on_vox {
+        let ways = self.ways_to_call(cx, check.unit.unit, check.status);
+        if ways == [None; 2] {
             return if is_vehicle { self.repairs(cx, check) } else { self.passes_check(cx, check) };
         }
+        let helpers = self.helpers(cx, check.unit.unit, ways);
+        let is_free = |helper: &&Helper| cx.get(self[helper.unit].turn.answered) < helper.calls;
+        let free: Vec<&Helper> = helpers.iter().filter(is_free).collect();
+        // With none free, the call has been faulted already.
+        let able = if free.is_empty() { helpers.iter().collect() } else { free };
         let mut all: SmallVec<[Basis; 4]> = SmallVec::new();
-        for friend in muster.units().filter(|&other| muster[other].player == muster[unit].player) {
-            let answers = on_vox
-                && cx.rules().given(Value::AnswersVox, &context.of(Party::unit(friend))).is_some();
-            if (answers || on_commander && self.any(cx, friend, Is::COMMAND))
-                && !cx.is(self[friend].in_reserve)
-            {
-                let commanders = self
-                    .living(cx, friend)
-                    .into_iter()
-                    .filter(|group| answers || group.1.is.meets(Is::COMMAND));
-                all.extend(commanders.filter_map(|group| {
-                    Some((Party::group(friend, group.0), check.nerve.of(group.1)?))
-                }));
-            }
+        for Helper { unit, groups, .. } in able {
+            let basis = |&group: &usize| {
+                Some((Party::group(*unit, group), check.nerve.of(&self[*unit].models[group])?))
+            };
+            all.extend(self.distinct(cx, check.nerve, groups.iter().filter_map(basis).collect()));
         }
-        let all = self.distinct(cx, check.nerve, all);
+        all.sort_by_key(|basis| std::cmp::Reverse(basis.1));
         let basis = all.get(cx.forks().option(all.len())).copied();
-        let basis = cx.faults().require(
-            basis,
-            RALLY,
-            say!("no model that could answer has a {} that can be read", check.nerve.name()),
-        )?;
+        let why = say!("no model that could answer has a {} that can be read", check.nerve.name());
+        let basis = cx.faults().require(basis, RALLY, why)?;
+        let answered = self[basis.0.unit].turn.answered;
+        let calls = (cx.get(answered) + 1).min(3);
+        cx.set(answered, calls);
         self.passes_on(cx, check, basis)
     }
 

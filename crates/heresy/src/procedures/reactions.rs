@@ -1,6 +1,6 @@
 //! Reaction points, and the reactions that shoot.
 
-use provost_engine::{Arg, Cx, Flow, Lack, Muster, Party, Row, UnitId, number, say};
+use provost_engine::{Arg, Cx, Flow, Lack, Muster, Party, Row, Situation, UnitId, number, say};
 
 use super::turn::Phase;
 use crate::Heresy;
@@ -70,7 +70,7 @@ impl Heresy {
         if occasion == Occasion::Overwatch {
             self.use_volley(cx, unit, target)?;
         }
-        self.spend_reaction(cx, unit, Some(target), occasion)?;
+        self.spend_reaction(cx, Party::unit(unit), Some(target), occasion)?;
         cx.working().step(rule, say!("{} reacts to {}, and counts as Stationary", unit, target));
         Ok(())
     }
@@ -121,18 +121,18 @@ impl Heresy {
     pub(crate) fn spend_reaction(
         &self,
         cx: &mut Cx,
-        unit: UnitId,
+        reactor: Party,
         enemy: Option<UnitId>,
         occasion: Occasion,
     ) -> Flow {
-        match cx.is_using(Use::Reaction, unit) {
+        match cx.is_using(Use::Reaction, reactor.unit) {
             true => Ok(()),
-            false => self.pay_for_reaction(cx, unit, enemy, occasion, 1),
+            false => self.pay_for_reaction(cx, reactor, enemy, occasion, 1),
         }
     }
 
-    /// Checks that a unit may react, and pays for it.
-    pub(super) fn pay_for_reaction(
+    /// An advanced reaction is that of a unit and its leaders together.
+    pub(super) fn pay_for_an_advanced_reaction(
         &self,
         cx: &mut Cx,
         unit: UnitId,
@@ -140,7 +140,31 @@ impl Heresy {
         occasion: Occasion,
         cost: i32,
     ) -> Flow {
-        let context = Context { occasion: Some(occasion), ..self.context() };
+        let band = self.band(cx, unit);
+        if !cx.is(self[unit].turn.reacted)
+            && let Some(&other) = band.iter().find(|&&other| cx.is(self[other].turn.reacted))
+        {
+            cx.faults().gap(
+                REACTIONS,
+                say!("{} is one unit with {}, which has already reacted", unit, other),
+            )?;
+        }
+        self.pay_for_reaction(cx, Party::unit(unit), enemy, occasion, cost)?;
+        band.into_iter().for_each(|member| cx.reset(self[member].turn.reacted, true));
+        Ok(())
+    }
+
+    /// Checks that a unit may react, and pays for it.
+    fn pay_for_reaction(
+        &self,
+        cx: &mut Cx,
+        reactor: Party,
+        enemy: Option<UnitId>,
+        occasion: Occasion,
+        cost: i32,
+    ) -> Flow {
+        let (unit, context) =
+            (reactor.unit, Context { occasion: Some(occasion), ..self.context() });
         let reacting = context.unit(unit, Moment::Reacting).against(enemy.map(Party::unit));
         let player = cx.muster[unit].player;
         if cx.turns().active() == Some(player) {
@@ -152,11 +176,14 @@ impl Heresy {
                     .breach(STATUSES, say!("{} is {} and can't react", unit, status.name()))?;
             }
         }
-        let usual = !self.any(cx, unit, Is::AUTOMATA);
+        let usual = !self.any(cx, unit, Is::AUTOMATA.or(Is::FLYER));
         match cx.rules().is_on(Value::React, usual, &reacting) {
             (false, Some(by)) => cx
                 .faults()
                 .breach(by.id, say!("with {}, {} can't make this reaction", by.printed, unit))?,
+            (false, None) if self[unit].can_be(Is::FLYER) => cx
+                .faults()
+                .breach(REACTIONS, say!("{} is a flyer, and can't make this reaction", unit))?,
             (false, None) => {
                 cx.faults().breach(REACTIONS, say!("{} has Automata and can't react", unit))?
             }
@@ -174,14 +201,21 @@ impl Heresy {
         if along {
             return Ok(());
         }
-        let cost = cx.rules().value(Value::ReactionCost, cost, &reacting);
+        let paying = Situation { own: reactor.when(Moment::Reacting), ..reacting };
+        let cost = cx.rules().value(Value::ReactionCost, cost, &paying);
+        self.happen(cx, Moment::Reacts, &reacting)?;
+        self.spend_points(cx, &reacting, cost)
+    }
+
+    pub(super) fn spend_points(&self, cx: &mut Cx, reacting: &Situation, cost: i32) -> Flow {
         if cost == 0 {
             return Ok(());
         }
+        let player = cx.muster[reacting.own.unit].player;
         let spent = cx.get(self.reactions[player.index()]) + cost;
         cx.set(self.reactions[player.index()], spent);
         let bonus =
-            if spent > 1 { cx.rules().value(Value::ReactionPoints, 0, &reacting) } else { 0 };
+            if spent > 1 { cx.rules().value(Value::ReactionPoints, 0, reacting) } else { 0 };
         let most = self.points.map_or(MOST_POINTS, allotment) + bonus;
         if spent > most {
             let points = Arg::Count(most, "reaction point");

@@ -1,6 +1,6 @@
 //! Reserves, Deep Strike and flyers.
 
-use provost_engine::{Cx, Flow, Inches, Party, UnitId, say};
+use provost_engine::{Cuts, Cx, Flow, Inches, Party, UnitId, say};
 
 use super::hits::modified;
 use super::travel::Way;
@@ -11,12 +11,17 @@ use crate::core_rules::{FLYERS, RESERVES};
 use crate::keys::{ASSIGNMENT, BY, ROLL};
 use crate::model::Is;
 use crate::squad::moved;
-use crate::vocabulary::{Moment, Value};
+use crate::vocabulary::{Fact, Moment, Value};
+use crate::witness::Context;
 
 /// Values of `arrived`.
 pub const OUTFLANKED: i32 = 2;
 pub const DROPPED: i32 = 3;
 
+/// Values of `called`.
+pub const FAILED: i32 = 1;
+const PASSED: i32 = 2;
+const PASSED_UNLESS_OUTFLANKING: i32 = 3;
 /// Values of `assignment`.
 pub const STRIKE: i32 = 3;
 pub const STRAFING: i32 = 4;
@@ -32,8 +37,9 @@ impl Heresy {
             cx.faults().repeated(RESERVES, say!("{} has already rolled this turn", unit))?;
         }
         cx.declared()?;
-        let passed = self.passes_reserves_roll(cx, unit)?;
-        cx.reset(self[unit].turn.called, 1 + i32::from(passed));
+        let called = self.roll_for_reserves(cx, unit, None)?;
+        let passed = called != FAILED;
+        cx.reset(self[unit].turn.called, called);
         cx.working().result(
             RESERVES,
             if passed { say!("{} may arrive", unit) } else { say!("{} stays in reserve", unit) },
@@ -73,8 +79,8 @@ impl Heresy {
                 cx.forks().trust();
                 true
             }
-            0 => self.passes_reserves_roll(cx, unit)?,
-            called => called == 2,
+            0 => self.roll_for_reserves(cx, unit, Some(how))? != FAILED,
+            called => called == PASSED || called == PASSED_UNLESS_OUTFLANKING && how != OUTFLANKED,
         };
         if !passed {
             cx.faults()
@@ -104,7 +110,7 @@ impl Heresy {
     }
 
     fn check_entry(&self, cx: &mut Cx, unit: UnitId, how: i32) -> Flow {
-        let (context, arriving) = (self.context(), Party::unit(unit).when(Moment::Arriving));
+        let (context, arriving) = (self.arriving_by(how), Party::unit(unit).when(Moment::Arriving));
         let (value, way) = match how {
             OUTFLANKED => (Value::Outflank, "outflank"),
             DROPPED => (Value::DeepStrike, "make a Deep Strike"),
@@ -144,18 +150,46 @@ impl Heresy {
         Ok(())
     }
 
-    /// A flyer needs 1 more for each sortie that it has flown.
-    fn passes_reserves_roll(&self, cx: &mut Cx, unit: UnitId) -> Flow<bool> {
-        let context = self.context();
+    fn arriving_by(&self, how: i32) -> Context<'_> {
+        Context { fact: (how == OUTFLANKED).then_some(Fact::Outflanking), ..self.context() }
+    }
+
+    /// Gives a value of `called`. A flyer needs 1 more for each sortie that it has flown.
+    fn roll_for_reserves(&self, cx: &mut Cx, unit: UnitId, how: Option<i32>) -> Flow<i32> {
+        let (context, flanking) =
+            (self.arriving_by(how.unwrap_or(0)), self.arriving_by(OUTFLANKED));
         let arriving = context.unit(unit, Moment::Arriving);
         let bonus = cx.rules().value(Value::ReservesRoll, 0, &arriving);
         let ask = ROLL.by(RESERVES).rerolled(cx.rules().reroll(Value::ReservesRolls, &arriving));
         if bonus >= 6 {
             cx.rolls().allow(ask);
-            return Ok(true);
+            return Ok(PASSED);
         }
-        let need = modified(3 + cx.get(self[unit].sorties) as u8, bonus);
-        cx.rolls().passes(ask, need)
+        let usual = 3 + cx.get(self[unit].sorties) as u8;
+        let need = modified(usual, bonus);
+        // A roll by itself doesn't say how the unit will come on.
+        let to_outflank = match how {
+            Some(_) => need,
+            None => modified(
+                usual,
+                cx.rules()
+                    .changes(Value::ReservesRoll, &flanking.unit(unit, Moment::Arriving))
+                    .on(0),
+            )
+            .max(need),
+        };
+        let tally = cx.rolls().test(
+            ask,
+            1,
+            need,
+            if to_outflank > need { Cuts::NONE.at(to_outflank) } else { Cuts::NONE },
+        )?;
+        match [1, need, to_outflank].map(|face| tally.at_least(face) > 0) {
+            [false, ..] => Err(cx.halt()),
+            [_, false, _] => Ok(FAILED),
+            [_, _, false] => Ok(PASSED_UNLESS_OUTFLANKING),
+            _ => Ok(PASSED),
+        }
     }
 
     /// Whether a unit that is marked as in reserve has come on inside, or as part of, another.

@@ -50,7 +50,10 @@ impl Heresy {
                 cx.faults().need(Lack::Action, RESOLUTION, say!("the combat isn't in the log"))
             });
         };
-        combat.iter().for_each(|&it| cx.reset(self[it].turn.outcome, TIED));
+        for &member in &combat {
+            cx.reset(self[member].turn.outcome, TIED);
+            cx.reset(self[member].turn.combat, combat[0].stored());
+        }
         combat.iter().for_each(|&it| self.take_off_the_table(cx, it));
         cx.declared()?;
         cx.forks().unless_unlogged(RESOLUTION)?;
@@ -159,9 +162,9 @@ impl Heresy {
                     side.models = side.models.saturating_add(count.saturating_mul(model.weight()));
                 }
             }
+            for_the_side =
+                for_the_side.max(cx.rules().value(Value::SideResolutionPoints, 0, &resolving));
             if cx.survives(unit) {
-                for_the_side =
-                    for_the_side.max(cx.rules().value(Value::SideResolutionPoints, 0, &resolving));
                 side.points = side.points.saturating_add(cx.rules().value(
                     Value::ResolutionPoints,
                     0,
@@ -183,38 +186,49 @@ impl Heresy {
         };
         let shaken: Units = units.iter().copied().filter(can_break).collect();
         let Some(&first) = shaken.first() else { return Ok(()) };
-        let mut values: SmallVec<[Basis; 4]> = SmallVec::new();
+        let (mut bases, mut penalty) = (SmallVec::<[(UnitId, Basis); 4]>::new(), 0);
         for &unit in units {
-            for member in self.band(cx, unit) {
-                for model in
-                    (0..cx.muster[member].size()).map(|index| ModelId { unit: member, index })
+            bases.extend(self.leaderships(cx, unit).into_iter().map(|basis| (unit, basis)));
+            let resolving = self.context();
+            penalty = penalty.max(cx.rules().value(
+                Value::SidePenalty,
+                0,
+                &resolving.unit(unit, Moment::Resolving),
+            ));
+        }
+        bases.sort_by_key(|(_, basis)| std::cmp::Reverse(basis.1));
+        let picked = bases.get(cx.forks().option(bases.len())).copied();
+        let why = say!("{} has no Leadership that can be read", first);
+        let (checker, basis) = cx.faults().require(picked, RESOLUTION, why)?;
+        let check = |unit: UnitId| Check {
+            penalty: margin + penalty,
+            ..Check::against(unit, Status::Routed, RESOLUTION).when(Moment::Resolving)
+        };
+        let passed = self.roll_check(cx, check(checker), basis, false)?.passed;
+        for unit in shaken {
+            self.answer_to_a_check(cx, check(unit), passed)?;
+            if !passed {
+                self.gain(cx, unit, Status::Routed)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The Leadership of each living model of a unit and its leaders, as far as they differ.
+    fn leaderships(&self, cx: &mut Cx, unit: UnitId) -> SmallVec<[Basis; 4]> {
+        let mut all = SmallVec::new();
+        for member in self.band(cx, unit) {
+            for model in (0..cx.muster[member].size()).map(|index| ModelId { unit: member, index })
+            {
+                if let Some(value) =
+                    self.model(cx, model).leadership.filter(|_| cx.wounds_of(model) > 0)
                 {
-                    let value =
-                        self.model(cx, model).leadership.filter(|_| cx.wounds_of(model) > 0);
-                    values.extend(value.map(|value| {
-                        (
-                            Party::model(cx.muster, model),
-                            if self.is_disgraced(cx, model) { value / 2 } else { value },
-                        )
-                    }));
+                    let value = if self.is_disgraced(cx, model) { value / 2 } else { value };
+                    all.push((Party::model(cx.muster, model), value));
                 }
             }
         }
-        let values = self.distinct(cx, Nerve::Leadership, values);
-        let base = values.get(cx.forks().option(values.len())).copied();
-        let base = cx.faults().require(
-            base,
-            RESOLUTION,
-            say!("{} has no Leadership that can be read", first),
-        )?;
-        let check = Check {
-            penalty: margin,
-            ..Check::against(first, Status::Routed, RESOLUTION).when(Moment::Resolving)
-        };
-        if !self.passes_on(cx, check, base)? {
-            shaken.into_iter().try_for_each(|unit| self.gain(cx, unit, Status::Routed))?;
-        }
-        Ok(())
+        self.distinct(cx, Nerve::Leadership, all)
     }
 
     /// Questions a combat that a whole logged turn passed by.

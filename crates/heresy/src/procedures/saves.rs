@@ -75,6 +75,14 @@ impl Scene<'_, '_> {
             if let Some(struck) = self.struck(batch.unit).filter(|_| saved && counts_saves) {
                 struck.saved += 1;
             }
+            if saved
+                && current.rolls != Value::CoverRolls
+                && self.cx.awaits(Moment::PassesSave, current.model.unit)
+            {
+                let context = self.context();
+                let hit = self.hit_by(&context, &batch, self.defending(current.model));
+                self.happen(Moment::PassesSave, &hit)?;
+            }
             if !saved && !mitigated {
                 unsaved += 1;
                 if !batch.is_glancing && self.deal_damage(&batch, current.model)? == 0 {
@@ -260,7 +268,7 @@ impl Scene<'_, '_> {
     }
 
     fn allows_cover(&self) -> bool {
-        !matches!(self.occasion, Occasion::Overwatch | Occasion::Hazard)
+        !matches!(self.occasion, Occasion::Overwatch | Occasion::Hazard | Occasion::DuelShot)
             && !self.occasion.is_melee()
     }
 

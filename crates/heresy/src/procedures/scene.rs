@@ -38,7 +38,11 @@ pub struct Shot {
     pub count: i32,
     /// The same, where strikers' Attacks have been pooled.
     pub bearers: i32,
-    /// Those of every fire group of the attack.
+    /// The models that fire this weapon in the attack, if a rule could ask.
+    pub wielders: Option<i32>,
+    /// Whether these are blows that a rule has given, at no Initiative step.
+    pub is_extra: bool,
+    /// The weapons of every fire group of the attack.
     pub weapons_fired: i32,
     /// The rule whose own hits these are.
     pub dealt_by: Option<Held>,
@@ -65,6 +69,8 @@ impl Shot {
             group: None,
             model: None,
             bearers: 1,
+            wielders: None,
+            is_extra: false,
             weapons_fired: 1,
             dealt_by: None,
             duellist: None,

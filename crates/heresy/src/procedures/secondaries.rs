@@ -1,8 +1,8 @@
 //! The points that a mission pays when the battle ends.
 
-use provost_engine::{Cx, Flow, Party, PlayerId, UnitId, say};
+use provost_engine::{Cx, Flow, Held, Muster, Party, PlayerId, UnitId, say};
 
-use super::scoring::Briefing;
+use super::mission::Briefing;
 use super::turn::Phase;
 use crate::Heresy;
 use crate::core_rules::SECONDARIES;
@@ -13,6 +13,9 @@ use crate::vocabulary::{Moment, Value};
 pub const SECONDARY_POINTS: [Value; 4] =
     [Value::WarlordPoints, Value::GiantPoints, Value::SurvivorPoints, Value::FirstStrikePoints];
 
+/// The most that a rule is taken to knock off the points for a kill.
+pub const MOST_DISCOUNT: i32 = 14;
+
 impl Heresy {
     /// Notes a destroyed unit, for Vanguard and for First Strike.
     pub(super) fn note_kill(&self, cx: &mut Cx, unit: UnitId, by: Option<UnitId>) {
@@ -21,6 +24,10 @@ impl Heresy {
         if let Some(by) = by.filter(|&by| cx.muster[by].player != loser) {
             let host = self.host(cx, by);
             cx.reset(self[host].turn.broke, true);
+            if self.counts_discounts(cx) {
+                let worth = self.bounty(cx, unit, MOST_DISCOUNT);
+                self.note_discount(cx, host, MOST_DISCOUNT - worth);
+            }
         }
         if let Some(active) =
             cx.turns().active().filter(|&active| active != loser && cx.turns().round() == 1)
@@ -29,6 +36,16 @@ impl Heresy {
             let points = self.bounty(cx, unit, briefing.secondaries[3]).max(cx.get(cell));
             cx.set(cell, points);
         }
+    }
+
+    /// Whether one rule pays for clearing a marker, and another can make a victim worth less.
+    pub(super) fn counts_discounts(&self, cx: &Cx) -> bool {
+        cx.muster.could_change(Value::RaidPoints) && cx.muster.could_change(Value::Bounty)
+    }
+
+    pub(super) fn note_discount(&self, cx: &mut Cx, unit: UnitId, discount: i32) {
+        let all = cx.peek(self[unit].turn.discounts) | 1 << discount.clamp(0, MOST_DISCOUNT);
+        cx.reset(self[unit].turn.discounts, all);
     }
 
     fn bounty(&self, cx: &mut Cx, unit: UnitId, points: i32) -> i32 {
@@ -123,31 +140,42 @@ impl Heresy {
         (steady, present)
     }
 
-    /// The points for destroying an enemy that has a role. Where no enemy unit is marked with it,
-    /// a destroyed one that could have had it is the players' word.
+    /// A player's units whose loss pays for a role, and whether they are marked with it. Where none
+    /// is, any that could have had it will do.
+    fn prizes(
+        &self,
+        cx: &Cx,
+        is_owner: impl Fn(PlayerId) -> bool,
+        role: Value,
+    ) -> (Vec<UnitId>, bool) {
+        let likely =
+            Is::PARAGON.or(if role == Value::IsWarlord { Is::COMMAND } else { Is::SUPER_HEAVY });
+        let units = || cx.muster.units().filter(|&unit| is_owner(cx.muster[unit].player));
+        let marked: Vec<UnitId> =
+            units().filter(|&unit| mark_of(cx.muster, unit, role).is_some()).collect();
+        match marked.is_empty() {
+            true => (units().filter(|&unit| self[unit].can_be(likely)).collect(), false),
+            false => (marked, true),
+        }
+    }
+
+    pub(crate) fn has_just_lost_a_prize(&self, cx: &mut Cx, unit: UnitId, role: Value) -> bool {
+        let owner = cx.muster[unit].player;
+        let (prizes, _) = self.prizes(cx, |player| player == owner, role);
+        self.band(cx, unit)
+            .into_iter()
+            .any(|member| prizes.contains(&member) && !cx.survives(member))
+    }
+
+    /// The points for destroying an enemy that has a role. One that isn't marked is the players' word.
     fn prize(&self, cx: &mut Cx, briefing: &Briefing, player: PlayerId, role: Value) -> i32 {
-        let (points, likely) = match role {
-            Value::IsWarlord => (briefing.secondaries[0], Is::COMMAND.or(Is::PARAGON)),
-            _ => (briefing.secondaries[1], Is::SUPER_HEAVY.or(Is::PARAGON)),
-        };
-        let enemies: Vec<UnitId> =
-            cx.muster.units().filter(|&it| cx.muster[it].player != player).collect();
-        let muster = cx.muster;
-        let marked = |unit: UnitId| {
-            let kinds = muster[unit].groups.iter().map(|group| &muster[group.kind].rules);
-            kinds.chain([&muster[unit].rules]).find_map(|line| muster.always(line, role))
-        };
-        let any_marked = enemies.iter().any(|&unit| marked(unit).is_some());
-        let is_prize = |unit: UnitId| {
-            if any_marked { marked(unit).is_some() } else { self[unit].can_be(likely) }
-        };
-        let slain: Vec<UnitId> =
-            enemies.iter().copied().filter(|&unit| is_prize(unit) && !cx.survives(unit)).collect();
-        if slain.is_empty() || !any_marked && cx.forks().option(2) == 0 {
+        let points = briefing.secondaries[usize::from(role != Value::IsWarlord)];
+        let (mut slain, are_marked) = self.prizes(cx, |other| other != player, role);
+        slain.retain(|&unit| !cx.survives(unit));
+        if slain.is_empty() || !are_marked && cx.forks().option(2) == 0 {
             return 0;
         }
-
-        if let Some(held) = marked(slain[0]) {
+        if let Some(held) = mark_of(cx.muster, slain[0], role) {
             cx.rules().given(role, &self.context().of(Party::unit(slain[0])));
             cx.working().caused_by(held.id);
         }
@@ -241,4 +269,10 @@ mod tests {
             "meta mission: Take and Hold\nunit one: ada, 1 legionary\nstate one dead\nturn 1 ada\nturn 1 bo\nvictory\n=> bo scores 7",
         );
     }
+}
+
+/// The rule that gives a unit a role in a secondary.
+fn mark_of(muster: &Muster, unit: UnitId, role: Value) -> Option<Held> {
+    let kinds = muster[unit].groups.iter().map(|group| &muster[group.kind].rules);
+    kinds.chain([&muster[unit].rules]).find_map(|line| muster.always(line, role))
 }

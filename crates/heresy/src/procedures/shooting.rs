@@ -2,23 +2,30 @@
 
 use std::borrow::Cow;
 
-use provost_engine::{Cell, Cx, Flow, Lack, Party, UnitId, say};
+use provost_engine::{Cell, Cx, Flow, Held, Lack, Party, UnitId, say};
 use smallvec::SmallVec;
 
+use super::declare::Shots;
 use super::extras::Extra;
 use super::markers::{bystanders, is_said_to_be_hit};
-use super::scene::{Batch, Martyr, Progress, Scene, Shot, Struck};
+use super::scene::{Progress, Scene, Shot};
 use super::turn::Phase;
 use crate::action::{Attack, Occasion};
 use crate::core_rules::SHOOTING;
-use crate::keys::{COVERED, HIT, SCATTERED};
+use crate::keys::{COVERED, HIT, RANGE, SCATTER, SCATTERED, SIGHT};
 use crate::model::Is;
 use crate::status::Status;
-use crate::vocabulary::{Moment, Quantity, Value};
+use crate::vocabulary::{Moment, Value};
+use crate::weapon::Range;
 use crate::{Heresy, native};
 
 impl Heresy {
     pub(crate) fn shoot(&self, cx: &mut Cx, attack: &Attack) -> Flow {
+        if let Some(duel) = self.duel_of_a_shot(cx, attack)
+            && self.take_extra(cx, attack.unit, Extra::Shot).is_some()
+        {
+            return self.shoot_in_a_duel(cx, attack, duel);
+        }
         let named = attack.target;
         self.suppose_left(cx, named);
         let mut attack = self.aimed_at_hosts(cx, attack);
@@ -39,9 +46,34 @@ impl Heresy {
             Occasion::GunDown => self.begin_gun_down(cx, attack)?,
             _ => self.begin_reaction(cx, attack)?,
         }
+        if occasion == Occasion::Shooting
+            && !is_extra
+            && let Some((may_pick_again, by)) = self.said_of_picking_again(cx, attack)
+            && self.has_lost_its_target(cx, attack)
+        {
+            cx.working()
+                .fired(by.id, say!("with {}, {} loses its target", by.printed, attack.unit));
+            if may_pick_again {
+                cx.reset(self[attack.unit].turn.shot, 0);
+            }
+            cx.rolls().allow(HIT.by(SHOOTING).anywhere());
+            return cx.declared();
+        }
         let progress = &mut Progress::default();
         let shots = self.declare(cx, attack, progress)?;
         self.still_leads(cx, named, attack.target)?;
+        self.fire(cx, attack, shots, progress)
+    }
+
+    /// Resolves the fire groups of an attack that has been declared.
+    pub(super) fn fire(
+        &self,
+        cx: &mut Cx,
+        attack: &Attack,
+        shots: Shots,
+        progress: &mut Progress,
+    ) -> Flow {
+        let occasion = attack.occasion;
         cx.declared()?;
         if cx.is_searching() {
             progress.plan = shots.iter().map(Shot::planned).collect();
@@ -64,6 +96,33 @@ impl Heresy {
         }
         self.finish_attack(cx, attack.target, occasion, progress)?;
         self.end_attack(cx, attack.unit, attack.target, occasion)
+    }
+
+    /// What a rule by which the target moves away says of picking another.
+    fn said_of_picking_again(&self, cx: &mut Cx, attack: &Attack) -> Option<(bool, Held)> {
+        let ([own, theirs], context) = (attack.occasion.moments(), self.context());
+        let firing = context.of(Party::unit(attack.unit).during(own));
+        cx.rules()
+            .said(Value::PickAgain, &firing.against(Party::unit(attack.target).during(theirs)))
+    }
+
+    /// Whether the log has no dice for an attack, and puts its target out of sight or range.
+    fn has_lost_its_target(&self, cx: &Cx, attack: &Attack) -> bool {
+        let (muster, facts, hit) = (cx.muster, cx.facts(), HIT.by(SHOOTING).anywhere());
+        let named = attack.lines.iter().map(|line| line.weapon.profiles[0]);
+        let carried = muster[attack.unit].carried().flat_map(|family| &muster[family].profiles);
+        let weapons = named.chain(carried.copied().filter(|_| attack.lines.is_empty()));
+        let reach = weapons.filter_map(|weapon| match self[weapon].stats.range? {
+            Range::Between(_, most) => Some(most),
+            Range::Template => None,
+        });
+        let range = facts.length(RANGE.by(SHOOTING).anywhere()).map(|range| range.0.rounded_up());
+        let has_dice =
+            facts.pool_size(hit) > Some(0) || facts.mentions(&SCATTER) || facts.mentions(&COVERED);
+        !has_dice
+            && (facts.is_declined(hit)
+                || facts.number(SIGHT.by(SHOOTING).anywhere()) == Some(0)
+                || range > reach.max())
     }
 
     /// Uses up an attack that a rule has given the unit, unless it has its own still to make.
@@ -254,6 +313,8 @@ impl Heresy {
         let mut cells: Vec<Cell> =
             self[attack.unit].misfires.iter().flat_map(|it| [it.owed, it.firers]).collect();
         cells.extend(native::writes_of_attacker(self, cx, attack.unit, false));
+        let turn = &self[attack.unit].turn;
+        cells.extend((cx.peek(turn.to_strike) != 0).then_some(turn.dealt));
         // A marker may shake a unit that it doesn't hurt.
         let is_shaken = |&unit: &UnitId| self[unit].checks.iter().any(|&it| cx.has_changed(it));
         let caught = bystanders(cx, attack).into_iter().chain(cx.muster.units().filter(is_shaken));
@@ -289,189 +350,5 @@ impl Heresy {
             cells.extend(self.writes_of_its_loss(cx, unit));
         }
         cells
-    }
-}
-
-impl Scene<'_, '_> {
-    /// Steps 7 to 10 for the hits that a fire group has made.
-    pub(super) fn resolve_batches(&mut self) -> Flow {
-        self.progress.begun += 1;
-        self.progress.struck.clear();
-        for batch in &self.progress.batches {
-            if batch.bare.is_none()
-                && self.progress.struck.iter().all(|struck| struck.unit != batch.unit)
-            {
-                self.progress.struck.push(Struck { unit: batch.unit, ..Struck::default() });
-            }
-        }
-        if self.cx.muster.could_read(Quantity::Hits) {
-            let Progress { struck, batches, .. } = &mut *self.progress;
-            for struck in struck {
-                struck.hits = batches
-                    .iter()
-                    .filter(|batch| batch.unit == struck.unit)
-                    .map(|batch| batch.hits + batch.sure_hits)
-                    .sum();
-            }
-        }
-        if self.progress.martyr == Martyr::NotYet
-            && !self.progress.batches.is_empty()
-            && self.defender_has(Value::Martyr)
-            && self.cx.forks().option(2) == 0
-        {
-            self.progress.martyr = Martyr::Now(None);
-        }
-        let mut cut_off = false;
-        while let Some(batch) = self.next_batch() {
-            if batch.unit != self.victim {
-                self.victim = batch.unit;
-            }
-            self.join((batch, cut_off))?;
-            if self.is_gone(batch.unit) && !self.spills() {
-                cut_off = true;
-                self.spare_saves(&batch);
-            } else if batch.wounds > 0 {
-                self.suffer(batch, cut_off)?;
-            } else if self.target_is(Is::VEHICLE) {
-                self.penetrate(batch)?;
-            } else {
-                self.wound(batch)?;
-            }
-        }
-        if cut_off {
-            self.cx.rolls().allow_section();
-        }
-        self.progress.has_wounded = self.occasion == Occasion::Challenge
-            && self.progress.struck.iter().any(|struck| struck.is_wounded);
-        if let Martyr::Now(_) = self.progress.martyr {
-            self.progress.martyr = Martyr::Spent;
-        }
-        self.end_group()?;
-        let progress = &mut *self.progress;
-        progress.struck.clear();
-        progress.allocated.clear();
-        progress.facings.clear();
-        (progress.fired, progress.dice_counted) = (0, 0);
-        self.join("group done")
-    }
-
-    /// Whether wounds that are left when a duellist dies go to its unit.
-    pub(super) fn spills(&mut self) -> bool {
-        self.shot.duellist.is_some()
-            && self.overruled(Value::SpillsWounds, false).is_some()
-            && self.game.band_size(self.cx, self.victim) > 0
-    }
-
-    pub(super) fn is_gone(&mut self, unit: UnitId) -> bool {
-        match self.shot.duellist.filter(|_| unit == self.shot.target) {
-            Some(index) => self.cx.wounds_of(provost_engine::ModelId { unit, index }) == 0,
-            None => self.game.band_size(self.cx, unit) == 0,
-        }
-    }
-
-    /// The target comes before other units, further hits come at once, and the plain remainder
-    /// comes before what was split from it. The rest is the attacker's choice.
-    fn next_batch(&mut self) -> Option<Batch> {
-        if self.progress.batches.len() < 2 {
-            return self.progress.batches.pop();
-        }
-        let pooled = self.overruled(Value::PoolsFurtherHits, false).is_some();
-        let (target, batches) = (self.shot.target, &self.progress.batches);
-        let turn = |it: &Batch| {
-            let stage = match it.bare {
-                Some(_) if pooled && it.wounds == 0 => 3,
-                Some(_) => 0,
-                None if it.labels == 0 => 1,
-                None => 2,
-            };
-            (it.unit != target, it.unit, stage, it.is_glancing)
-        };
-        let first = batches.iter().map(turn).min()?;
-        let mut level: SmallVec<[usize; 4]> =
-            (0..batches.len()).filter(|&it| turn(&batches[it]) == first).collect();
-        let written = |index: &usize| self.cx.facts().line_labelled(batches[*index].labels);
-        level.sort_by_key(|index| {
-            (written(index).unwrap_or(u32::MAX), batches[*index].labels.count_ones())
-        });
-        let free = if level.iter().all(|index| written(index).is_some()) { 1 } else { level.len() };
-        Some(self.progress.batches.remove(level[self.cx.forks().option(free)]))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::bench::check;
-
-    const PAIR: &str = "unit pair: ada, 2 legionary with bolter\nturn 1 ada";
-
-    #[test]
-    fn a_unit_shoots_once_and_not_after_a_rush() {
-        let miss = "shoot pair at tactical with bolter";
-        check(&format!(
-            "{PAIR}\n{miss}\nhit: 1 1 2 2\n{miss}  # breach: heresy.shooting\nhit: 1 1 2 2"
-        ));
-        check(&format!("{PAIR}\nrush pair 9\n{miss}  # breach: heresy.shooting\nhit: 1 1 2 2"));
-    }
-
-    #[test]
-    fn the_target_is_an_enemy_in_range_in_sight_and_out_of_combat() {
-        let shot = "shoot pair at tactical with bolter";
-        check(&format!("{PAIR}\n{shot}\nrange: 24\nhit: 1 1 2 2"));
-        check(&format!("{PAIR}\n{shot}  # breach\nrange: 24.1\nhit: 1 1 2 2"));
-        check(&format!("{PAIR}\n{shot}  # breach\nsight: no\nhit: 1 1 2 2"));
-        check(&format!("{PAIR}\nshoot pair at pair with bolter  # breach\nhit: 1 1 2 2"));
-        check(&format!(
-            "unit knives: ada, 1 legionary\nstate knives engaged tactical\n{PAIR}\n{shot}  # breach\nhit: 1 1 2 2"
-        ));
-        check(&format!("state pair engaged guard\n{PAIR}\n{shot}  # breach\nhit: 1 1 2 2"));
-    }
-
-    #[test]
-    fn each_ballistic_skill_is_its_own_group_in_either_order() {
-        let led = "unit led: ada, 1 centurion with bolter, 2 legionary with bolter\nturn 1 ada";
-        check(&format!(
-            "{led}\nshoot led at tactical with bolter\nhit: 2 1\nwound: 4\nsave: 1\nhit: 2 2 1 1\n=> tactical lost 1"
-        ));
-        check(&format!(
-            "{led}\nshoot led at tactical with bolter\nhit: 2 2 1 1\nhit: 2 1\nwound: 4\nsave: 1\n=> tactical lost 1"
-        ));
-        check(&format!(
-            "{led}\nshoot led at tactical with bolter  # unchecked\nhit: 2 2 2 1 1 1\nwound: 4\nsave: 1"
-        ));
-    }
-
-    #[test]
-    fn groups_after_a_wipe_out_may_be_rolled_or_not() {
-        let attack = "unit ancient: ada, 1 dreadnought with krak and bolter
-                      unit lone: bo, 1 legionary
-                      turn 1 ada
-                      shoot ancient at lone
-                        fire: krak
-                        hit: 3
-                        wound: 2
-                        fire: bolter";
-        check(&format!("{attack}\n=> lone lost 1"));
-        check(&format!("{attack}\nhit: 5 5\nwound: 4 1\n=> lone lost 1"));
-    }
-
-    #[test]
-    fn only_a_vehicle_splits_its_fire_and_its_battle_weapons_then_snap() {
-        let split = |unit: &str, mark: &str, lascannon: &str| {
-            format!(
-                "weapon lascannon: R 48, FP 1, RS 9, AP 2, D 1
-                 model bastion: Vehicle (Stable), M 8, BS 4, Front 13, Side 13, Rear 13, HP 6
-                 unit tank: ada, 1 {unit} with lascannon and bolter
-                 turn 1 ada
-                 shoot tank at tactical {mark}
-                   fire: bolter
-                   hit: 3 1
-                   wound: 1
-                   fire: lascannon at guard
-                   {lascannon}"
-            )
-        };
-        check(&split("rhino", "", "hit: 4\n=> nothing"));
-        check(&split("bastion", "", "hit: 4\nwound: 2\nsave: 3\n=> guard took 1"));
-        check(&split("dreadnought", "# breach: heresy.shooting", "hit: 1"));
     }
 }

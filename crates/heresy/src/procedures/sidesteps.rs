@@ -3,6 +3,7 @@
 use provost_engine::{Cx, Flow, Inches, Party, RuleId, UnitId, say};
 
 use super::checks::{Check, Nerve};
+use super::extras::Extra;
 use super::measure::Gap;
 use super::scene::{Progress, Scene, Shot};
 use super::travel::Way;
@@ -22,7 +23,7 @@ impl Heresy {
         let enemy = UnitId::from_stored(cx.get(self.provoker));
         self.spend_reaction(
             cx,
-            unit,
+            Party::unit(unit),
             enemy,
             if rule == DEATH_OR_GLORY { Occasion::DeathOrGlory } else { Occasion::Reaction },
         )
@@ -93,6 +94,9 @@ impl Heresy {
         {
             cx.faults().gap(EVADE, say!("{} can do this only when it is being charged", unit))?;
         }
+        if let Some(charger) = UnitId::from_stored(charger) {
+            self.fault_a_late_reaction(cx, charger, EVADE)?;
+        }
         if !self.all(cx, unit, Is::LIGHT.or(Is::CAVALRY)) {
             cx.faults().breach(EVADE, say!("only Light models and Cavalry can Evade"))?;
         }
@@ -156,10 +160,21 @@ impl Heresy {
         rivals.sort_unstable();
         rivals.dedup();
         let bonus = rivals.get(cx.forks().option(rivals.len())).map_or(0, |rival| basis.1 - rival);
-        if self.roll_check(cx, Check { bonus, ..check }, basis, false)?.passed {
-            for friend in muster.units().filter(|&other| muster[other].player == player) {
-                self.happen(cx, Moment::Nullified, &self.context().of(Party::unit(friend)))?;
-            }
+        if !self.roll_check(cx, Check { bonus, ..check }, basis, false)?.passed {
+            return Ok(());
+        }
+        // A curse that the log doesn't aim may have been on any unit.
+        let cursed = UnitId::from_stored(cx.get(self.cursed)).map(|cursed| self.band(cx, cursed));
+        let is_spared = |other: &UnitId| {
+            cursed.as_ref().map_or(muster[*other].player == player, |band| band.contains(other))
+        };
+        for friend in muster.units().filter(is_spared) {
+            self[friend]
+                .extras
+                .cell(Extra::FallBack)
+                .into_iter()
+                .for_each(|cell| cx.reset(cell, 0));
+            self.happen(cx, Moment::Nullified, &self.context().of(Party::unit(friend)))?;
         }
         Ok(())
     }

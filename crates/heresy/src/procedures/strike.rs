@@ -1,13 +1,16 @@
-//! A duellist's strike in a challenge.
+//! A duellist's strike, or shot, in a challenge.
 
+use super::combat::Units;
+use super::extras::Extra;
 use super::scene::{Progress, Scene, Shot};
+use super::turn::Phase;
 use crate::Heresy;
-use crate::action::Occasion;
+use crate::action::{Attack, Occasion};
 use crate::core_rules::CHALLENGES;
 
 use crate::vocabulary::{Moment, Value};
 use crate::weapon::Amount;
-use provost_engine::{Cx, Flow, ModelId, Party, WeaponId, say};
+use provost_engine::{Cx, Flow, ModelId, Party, UnitId, WeaponId, say};
 
 impl Heresy {
     /// A duellist's blows, as the weapon's rules leave them.
@@ -64,9 +67,7 @@ impl Heresy {
         scene.reward_misses();
         self.finish_attack(cx, foe.unit, occasion, progress)?;
         for (own, other) in [(model, foe), (foe, model)] {
-            if cx.awaits(Moment::StrikesOver, own.unit)
-                && (cx.wounds_of(foe) == 0 || !cx.is(self[foe.unit].turn.to_strike))
-            {
+            if cx.awaits(Moment::StrikesOver, own.unit) && !self.has_a_strike_left(cx, foe, model) {
                 let [own, other] = [own, other].map(|model| {
                     let weapon = WeaponId::from_stored(cx.get(self[model.unit].turn.duel_weapon));
                     Party::model(cx.muster, model).with(weapon).when(Moment::Duelling)
@@ -77,31 +78,60 @@ impl Heresy {
         Ok(())
     }
 
+    /// The firer's duellist and the other, for a shot that a rule may have given in their challenge.
+    pub(super) fn duel_of_a_shot(&self, cx: &mut Cx, attack: &Attack) -> Option<[ModelId; 2]> {
+        self[attack.unit].extras.cell(Extra::Shot)?;
+        let is_timely = attack.occasion == Occasion::Shooting
+            && cx.turns().phase() == Phase::Challenge as usize;
+        is_timely.then(|| self.duel(cx, attack.unit)).flatten()
+    }
+
+    /// It comes before either duellist strikes, and can hurt only the other.
+    pub(super) fn shoot_in_a_duel(
+        &self,
+        cx: &mut Cx,
+        attack: &Attack,
+        [model, foe]: [ModelId; 2],
+    ) -> Flow {
+        let band = self.band(cx, foe.unit);
+        if attack.targets().any(|target| !band.contains(&target)) {
+            cx.faults().breach(CHALLENGES, say!("{} can shoot only at {}", model, foe))?;
+            return Err(cx.halt());
+        }
+        if ![model, foe].into_iter().all(|duellist| cx.is(self[duellist.unit].turn.to_strike)) {
+            cx.faults().gap(CHALLENGES, say!("{} shoots before either duellist strikes", model))?;
+        }
+        let mut attack =
+            Attack { occasion: Occasion::DuelShot, target: foe.unit, ..attack.clone() };
+        attack.lines.iter_mut().for_each(|line| line.target = foe.unit);
+        let progress = &mut Progress::default();
+        let mut shots = self.declare(cx, &attack, progress)?;
+        shots.iter_mut().for_each(|shot| shot.duellist = Some(foe.index));
+        self.fire(cx, &attack, shots, progress)
+    }
+
     pub(crate) fn settle_strike(&self, cx: &mut Cx, model: ModelId, foe: ModelId) {
         let before = cx.before(cx.wounds(foe.unit).cell(foe.index));
         let dealt = (before - cx.wounds_of(foe)).max(0);
-        let host = self.host_before(cx, foe.unit);
-        for unit in self
-            .band(cx, foe.unit)
-            .into_iter()
-            .filter(|_| cx.muster.could_change(Value::SpillsWounds))
-            .collect::<Vec<_>>()
-        {
+        let may_spill = cx.muster.could_change(Value::SpillsWounds);
+        let others = if may_spill { self.enemies_in_combat(cx, model.unit) } else { Units::new() };
+        for &unit in &others {
             let is_foe = i32::from(unit == foe.unit && before > 0 && cx.wounds_of(foe) == 0);
-            let spilt = cx.alive_before(unit) - cx.alive(unit) - is_foe;
+            let (spilt, host) =
+                (cx.alive_before(unit) - cx.alive(unit) - is_foe, self.host_before(cx, unit));
             cx.add(self[host].turn.slain, spilt);
         }
         cx.add(self[model.unit].turn.dealt, dealt);
-        if cx.wounds_of(foe) == 0 {
+        if cx.wounds_of(foe) == 0 && !self.has_a_strike_left(cx, foe, model) {
             cx.reset(self[foe.unit].turn.to_strike, 0);
         }
         self.settle_losses(cx, foe.unit, Some(model.unit));
         self.settle_losses(cx, model.unit, None);
-        for other in self
-            .hurt_by_rules(cx)
-            .filter(|other| ![model.unit, foe.unit].contains(other))
-            .collect::<Vec<_>>()
-        {
+        let is_hurt = |unit: &UnitId| {
+            others.contains(unit) || self.hurt_by_rules(cx).any(|hurt| hurt == *unit)
+        };
+        let bystanders = cx.muster.units().filter(|other| ![model.unit, foe.unit].contains(other));
+        for other in bystanders.filter(is_hurt).collect::<Vec<_>>() {
             self.settle_losses(cx, other, None);
         }
     }

@@ -54,10 +54,18 @@ impl Heresy {
         self.exposed(cx, unit, TRANSPORTS)?;
         self.on_the_table(cx, transport, TRANSPORTS)?;
         self.out_of_combat(cx, unit, TRANSPORTS)?;
-        if cx.muster[unit].player != cx.muster[transport].player {
-            cx.faults().foul(TRANSPORTS, say!("{} is the enemy's", transport))?;
-        }
         let said = self.said_of_boarding(cx, unit, transport);
+        if cx.muster[unit].player != cx.muster[transport].player {
+            // A rule that lets enemies in may say how the transport is captured.
+            let say = say!("{} is the enemy's", transport);
+            if said.is_some_and(|said| said.0) {
+                cx.faults().breach(TRANSPORTS, say)
+            } else {
+                cx.faults().foul(TRANSPORTS, say)
+            }?;
+        } else if !cx.muster.are_of_one_faction(unit, transport) {
+            cx.faults().breach(TRANSPORTS, say!("{} carries only its own faction", transport))?;
+        }
         if let Some((false, by)) = said {
             cx.faults()
                 .breach(by.id, say!("with {}, {} can't board {}", by.printed, unit, transport))?;
@@ -155,6 +163,21 @@ impl Heresy {
         } else if cx.get(self[host].turn.moved) > moved::HELD {
             cx.faults().repeated(TRANSPORTS, say!("{} has already moved this turn", unit))?;
         }
+        if let Some(transport) = transport {
+            if cx.get(self[transport].turn.moved) == moved::RUSHED {
+                cx.faults().breach(
+                    TRANSPORTS,
+                    say!("{} rushed, so nobody leaves it this turn", transport),
+                )?;
+            }
+            cx.reset(self[transport].turn.unloaded, true);
+            let context = self.context();
+            self.happen(
+                cx,
+                Moment::PassengerLeaves,
+                &context.of(Party::unit(transport)).against(Party::unit(unit)),
+            )?;
+        }
         let ramp = transport.and_then(|transport| {
             cx.rules().given(
                 Value::PassengersCharge,
@@ -206,6 +229,7 @@ impl Heresy {
     pub(crate) fn fits_aboard(&self, cx: &mut Cx, unit: UnitId, transport: UnitId) -> bool {
         let (bulk, _) = self.bulk(cx, unit);
         self.all(cx, unit, Is::INFANTRY)
+            && cx.muster.are_of_one_faction(unit, transport)
             && self.living(cx, transport).iter().any(|group| group.1.capacity >= Some(bulk))
             && self.said_of_boarding(cx, unit, transport).is_none_or(|said| said.0)
     }

@@ -3,10 +3,10 @@
 use super::measure::Gap;
 use crate::Heresy;
 use crate::action::Gait;
-use crate::core_rules::{JOINING, RESERVES, TERRAIN};
+use crate::core_rules::{JOINING, MOVEMENT, RESERVES, TERRAIN};
 use crate::keys::{self};
 use crate::model::{Is, Model, withered};
-use crate::vocabulary::{Moment, Value};
+use crate::vocabulary::{Fact, Moment, Value};
 use provost_engine::terms::Moments;
 use provost_engine::{Cx, Flow, Inches, Party, RuleId, Situation, UnitId, say};
 
@@ -101,6 +101,7 @@ impl Heresy {
         {
             cx.positions().agree(stated, moved.farthest, moved.place, way.rule)?;
         }
+        let mut is_short = false;
         let stated = way.inches.map(|inches| Gap { inches, is_measured: false });
         match stated.or(moved.as_ref().map(|it| Gap { inches: it.farthest, is_measured: true })) {
             None => {
@@ -125,9 +126,10 @@ impl Heresy {
                 } else {
                     most
                 };
+                is_short = length.inches.rounded_up() < most;
                 if length.is_over(cx, most) {
                     let say = say!("{} can move {}\", not {}", unit, most, length.inches);
-                    if (way.rule, way.gait) == (crate::core_rules::MOVEMENT, Gait::Move) {
+                    if (way.rule, way.gait) == (MOVEMENT, Gait::Move) {
                         cx.faults().hint("a Rush is written `rush UNIT INCHES`");
                     }
                     // A faster leader may have joined it, in a log that leaves that out.
@@ -155,12 +157,13 @@ impl Heresy {
         }
         match way.gait {
             _ if way.rule == RESERVES => self.happen(cx, Moment::AfterArriving, &moving),
-            Gait::Move | Gait::Rush | Gait::FallBack | Gait::Disembark
-                if way.inches != Some(Inches(0)) =>
-            {
-                self.after_moving(cx, moving.own)
-            }
             Gait::Consolidate => self.happen(cx, Moment::Consolidated, &moving),
+            // A move that a rule has given is made even if it goes nowhere.
+            gait if way.inches != Some(Inches(0))
+                || (way.rule, gait) == (MOVEMENT, Gait::Reposition) =>
+            {
+                self.after_moving(cx, moving.own, is_short.then_some(Fact::StoppedShort))
+            }
             _ => Ok(()),
         }
     }

@@ -142,6 +142,7 @@ impl Heresy {
         for unit in cx.muster.units() {
             self.recall_flyer(cx, unit);
             self.part_from_vehicles(cx, unit);
+            self.keep_the_last_move(cx, unit);
         }
         self.note_who_is_behind(cx);
         for squad in &self.squads {
@@ -150,13 +151,14 @@ impl Heresy {
             }
             squad.turn.forget(cx);
             squad.extras.forget(cx);
+            squad.picked.into_iter().for_each(|picked| cx.clear(picked));
             squad.misfires.iter().for_each(|it| cx.forget(it.owed));
             cx.forget(squad.last_weapon);
             squad.checks.iter().for_each(|&cell| cx.forget(cell));
         }
         self.reactions
             .iter()
-            .chain([&self.mission.scored, &self.mission.raided])
+            .chain([&self.mission.scored, &self.mission.raided, &self.cursed])
             .for_each(|&cell| cx.forget(cell));
         cx.reset(self.provoker, 0);
     }

@@ -43,8 +43,9 @@ impl Heresy {
             return Ok(());
         }
 
-        let (users, phase, mut context) =
+        let (mut users, phase, mut context) =
             (self.users(cx, action), self.phase_of(cx, action), self.context());
+        self.add_onlookers(cx, &mut users);
         let users: SmallVec<[User; 4]> = users
             .into_iter()
             .map(|user| self.in_its_window(cx, user, matches!(action, Action::Use(..))))
@@ -69,6 +70,20 @@ impl Heresy {
             cx.faults().gap(GAMBITS, say!("a gambit is picked in a face-off"))?;
         }
         Ok(())
+    }
+
+    /// Adds the friends of the acting unit that the action names as users, with it as their target.
+    fn add_onlookers(&self, cx: &mut Cx, users: &mut SmallVec<[User; 4]>) {
+        let Some(&(Party { unit: actor, .. }, _)) = users.first() else { return };
+        let named = Use::ALL.into_iter().flat_map(|kind| cx.uses_named(kind));
+        for unit in named.filter_map(|named| named.1).collect::<SmallVec<[UnitId; 2]>>() {
+            let band = self.band(cx, unit);
+            if cx.muster[unit].player == cx.muster[actor].player
+                && users.iter().all(|user| user.0.unit != unit && !band.contains(&user.0.unit))
+            {
+                users.push((Party::unit(unit), Some(Party::unit(actor))));
+            }
+        }
     }
 
     /// The phase that an action of the Active player's moves play on to.
@@ -225,8 +240,28 @@ impl Heresy {
             .and_if(is_shooting && is_target, Moment::Shot)
             .and_if(is_shooting && !is_target, Moment::FriendShot)
             .and_if(is_charging && is_target, Moment::Charged)
+            .and_if(
+                is_charging && is_target && self.has_overrun(cx, enemy, own.unit),
+                Moment::Overrun,
+            )
             .and_if(is_charging && !is_target, Moment::FriendCharged);
         (own.during(moments), other.or(Some(Party::unit(enemy))))
+    }
+
+    /// A rule that answers a charge is used before the roll, unless its line says otherwise.
+    fn fault_a_late_use(&self, cx: &mut Cx) -> Flow {
+        let comes_first = |moments: Moments| {
+            (moments.has(Moment::Charged) || moments.has(Moment::FriendCharged))
+                && !moments.has(Moment::Overrun)
+        };
+        let mut named = Use::ALL.into_iter().flat_map(|kind| cx.uses_named(kind));
+        let rule = named.find(|named| comes_first(cx.moments_of_use(named.0)));
+        drop(named);
+        let Some((rule, _)) = rule else { return Ok(()) };
+        match UnitId::from_stored(cx.get(self.provoker)) {
+            Some(charger) => self.fault_a_late_reaction(cx, charger, rule.id),
+            None => Ok(()),
+        }
     }
 
     /// An action that is nothing but the use of a rule, which has been declared by now.
@@ -239,10 +274,20 @@ impl Heresy {
         }
         if let Some(target) = target.filter(|_| cx.is_using(Use::Power, user.unit)) {
             self.forbid(cx, Value::BeCursed, target, Some(user), "be the target of a power")?;
+            if cx.muster[target.unit].player != cx.muster[user.unit].player {
+                cx.reset(self.cursed, target.unit.stored());
+            }
         }
         if let Some(charger) = UnitId::from_stored(cx.get(self[user.unit].turn.attacked_by)) {
-            self.fault_a_skipped_reaction(cx, user.when(Moment::Charged), charger)?;
+            self.fault_a_skipped_step(
+                cx,
+                user.when(Moment::Charged),
+                Party::unit(charger),
+                charger,
+            )?;
         }
+        self.fault_a_late_use(cx)?;
+        self.waive_needless_checks(cx, user.unit);
         if cx.alive_before(user.unit) == 0
             && !cx.is(self[user.unit].turn.attacked_by)
             && !cx.is(self[user.unit].turn.struck_at)

@@ -27,8 +27,11 @@ terms! {
         SufferUnsaveable ["suffers # wounds with no saves", "loses # wounds", "loses # hull points"] "Each has Damage 1, and nothing saves or mitigates it." = ();
         SufferWounds ["suffers # wounds at AP # Damage #"] "They may be saved. Write `-` for no AP." = ();
         SufferHits ["suffers # hits at Strength # AP # Damage #"] "They roll to wound or to penetrate." = ();
+        SufferWarded ["suffers # wounds that only an invulnerable save stops"] "Each has Damage 1." = ();
+        SufferFurtherHits ["suffers # further hits at Strength #"] "At the end of a group: they are one more group of that attack, with no AP, 1 Damage and no rules." = ();
         Rupture ["suffers a Warp Rupture"] "It takes 13 wounds less its Willpower, which only an invulnerable save stops." = ();
         Regain ["regains # wounds", "regains # hull points"] "One hurt model does, up to those that it started with." = ();
+        Heal ["heals # wounds on any one model"] "Likewise, of the unit or its leaders." = ();
         Revive ["gets back # models"] "Of those lost to the last attack, with all their wounds." = ();
         SufferOnLowRolls ["suffers a wound for each model that rolls # or less"] "A die for each, under the rule's `dice:`. The wounds have no AP and Damage 1." = ();
         TakeAdvantage ["takes Challenge Advantage"] "From the other duellist." = ();
@@ -43,6 +46,9 @@ terms! {
         WitherInitiative ["loses a point of Initiative"] "Likewise." = ();
         WitherMovement ["loses a point of Movement"] "Likewise." = ();
         React ["spends # reaction points"] "It has to be able to react, and then has." = ();
+        Pay ["pays # reaction points"] "For a reaction that it has already declared." = ();
+        PickOut ["picks out the enemy", "picks out the target"] "For the turn. A condition can then ask `the unit has picked out the enemy`." = ();
+        LeaveOpen ["is left unchecked"] "The log can't show whether the rule was kept here, so the action is unchecked." = ();
         ExtraShot ["gets a shooting attack"] "Its next `shoot` of this turn is allowed whoever's turn or phase it is." = ();
         ExtraMove ["gets a move of #"] "Likewise its next `move`, of up to that many inches." = ();
         ExtraNormalMove ["gets a normal move"] "Likewise, by its Movement." = ();

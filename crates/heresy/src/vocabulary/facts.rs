@@ -16,10 +16,23 @@ terms! {
         WasCharged ["been charged this turn", "been charged"] "An enemy that it is locked with has charged it this turn." = Seen;
         DeclaredCharge ["declared a charge"] "This turn, whatever came of it." = Seen;
         ChargesTheOther ["charging the enemy"] "The other unit is the target of its charge." = Seen;
+        Disordered ["charging Disordered"] "Its charge at the other unit is, or would be." = Seen;
+        RollLogged ["a logged charge roll"] "The action has a `roll:`." = Seen;
+        StoppedShort ["stopped short"] "For `after moving`: it went less far than it could have." = Seen;
+        Outflanking ["outflanking"] "It is arriving in that way." = Seen;
+        PickedOut ["picked out the enemy", "picked out the target"] "A rule has had it do so this turn." = Seen;
+        NearestEnemy ["the nearest enemy"] "The positions show no enemy of the other unit's that is nearer to that, flyers aside." = Seen;
+        SameFaction ["of the same faction"] "As the other unit, as far as their traits show." = Seen;
+        LostAWarlord ["just lost a warlord"] "This action has destroyed it, or its leader, and that may pay Slay the Warlord." = Seen;
+        LostAGiant ["just lost a giant"] "Likewise Giant Killer." = Seen;
         FoughtOut ["fought out its combat"] "Both sides have struck blows this turn, or one has and the other can't." = Seen;
         HadChallenge ["had a challenge"] "Its combat has had one this turn, even one that was refused." = Seen;
         Unfinished ["in an unfinished challenge"] "It has a duellist, who is alive and so is the other." = Seen;
-        LockedWithShaken ["locked with a unit that has a status"] "An enemy that it is engaged with has one." = Seen;
+        LockedWithShaken ["locked with a unit that has a status"] "An enemy in its combat has one, or is Disgraced." = Seen;
+        LockedWithAnother ["locked with another unit"] "It is locked in combat with one that isn't `the enemy`." = Seen;
+        SameCombat ["fought in the same combat"] "The two units were both in a combat that has been resolved this turn." = Seen;
+        StruckThisStep ["struck at this step"] "The last blows against it were of the Initiative step at which these are struck." = Seen;
+        ExtraFight ["an extra fight"] "The blows are those of `gets to fight`." = Seen;
         OwesCasualtyCheck ["owes a Leadership check"] "As for losing a quarter of its models." = Seen;
         Withered ["lost a point of Toughness"] "For the rest of the battle." = Seen;
         Defensive ["Defensive"] "The weapon is, by its mount, its trait or its Strength." = Seen;
@@ -29,6 +42,7 @@ terms! {
         WonCombat ["won its combat"] "This turn." = Seen;
         LostCombat ["lost its combat"] "This turn." = Seen;
         FellBack ["fallen back from combat"] "This turn." = Seen;
+        Disengaged ["disengaged"] "This turn." = Seen;
         Routed ["routed"] "It has that status." = Seen;
         Pinned ["pinned"] "Likewise." = Seen;
         Stunned ["stunned"] "Likewise." = Seen;
@@ -41,8 +55,10 @@ terms! {
         OwnTurn ["in its own turn", "its own turn"] "Its player is the Active player." = Seen;
         Friendly ["friendly"] "It is on the same side as the other unit, as in `the target is friendly`." = Seen;
         Within ["within #"] "The two units are that near: by `range:`, by the positions, or by being in combat." = Seen;
-        NearAnEnemy ["within # of an enemy"] "Any enemy unit is that near. Where nothing shows it, `within:` says." = Seen;
+        NearerThan ["nearer than #"] "Likewise, but not at just that distance." = Seen;
+        NearAnEnemy ["within # of an enemy"] "Any enemy unit but a flyer is that near. Where nothing shows it, `within:` says." = Seen;
         InCover ["in cover"] "The log gives `cover:` for the attack." = Seen;
+        MostlyInCover ["mostly in cover"] "By `cover:` or by the positions. With neither, an action that hangs on it is unchecked." = Seen;
 
         OrdinaryShot ["an ordinary shooting attack"] "The attack is one of the Shooting phase, and no reaction or volley." = Seen;
         Volley ["a volley"] "The attack is a volley or a gun down." = Seen;
@@ -54,7 +70,7 @@ terms! {
         Explosion ["an explosion"] "The hits come from one." = Seen;
         Misfire ["a misfire"] "The hits come from the unit's own weapon." = Seen;
         SnapShots ["Snap Shots"] "The attack is made as Snap Shots." = Seen;
-        OutOfSight ["out of sight"] "The attack is at a unit that can't be seen." = Seen;
+        OutOfSight ["out of sight"] "The attack is at a unit that can't be seen. With no attack, `sight:` or the positions hide the two units from each other." = Seen;
         Penetrating ["a penetrating hit"] "The hit that is being saved or is doing Damage is one." = Seen;
         Glancing ["a glancing hit"] "The hit that is being saved is one." = Seen;
         Front ["hit in the front"] "The vehicle's facing is that." = Seen;
@@ -65,6 +81,7 @@ terms! {
         Challenger ["the challenger"] "It issues the challenge that is being made." = Seen;
         HeroicIntervention ["a Heroic Intervention"] "The reaction that is being paid for is that." = Seen;
         Advantage ["Challenge Advantage"] "The duellist has it." = Seen;
+        WantedForThisRoll ["wanted for this roll"] "The player's choice, made afresh for each Focus roll." = Seen;
         AgainstRouting ["a Leadership check", "about Routed"] "The check, or the status that is being gained, is that." = Seen;
         CoolCheck ["a Cool check"] "It is against, or to lose, any of the other three." = Seen;
         AgainstPinning ["about Pinned"] "It is against, or to lose, that one." = Seen;
@@ -77,10 +94,13 @@ terms! {
         IntelligenceCheck ["an Intelligence check"] "Likewise." = Seen;
         EarlyRally ["an early rally"] "The check is one to lose a status in the Start phase." = Seen;
         MoraleSubPhase ["in the Morale sub-phase"] "The check is one that shooting has caused." = Seen;
+        PastReserves ["past the Reserves sub-phase"] "A unit has moved in the Move sub-phase, or play has gone further." = Seen;
         PastMovement ["past the Movement phase"] "Play has reached the Shooting phase, or a later one." = Seen;
         AssaultPhase ["in the Assault phase"] "Play has reached that phase and not passed it." = Seen;
+        ChargesBegun ["past the start of the Charge sub-phase"] "A unit has charged in it, or play has gone further." = Seen;
+        LastRound ["in the last Battle Turn"] "The mission's, or else the fourth, or a later one." = Seen;
 
-        PassesLeadership ["passes a Leadership check", "pass a Leadership check"] "Two dice, logged under the rule's name." = Rolled;
+        PassesLeadership ["passes a Leadership check", "pass a Leadership check"] "Two dice, logged under the rule's name. `The model` checks on a bearer's value, and a unit as it would against a status." = Rolled;
         PassesCool ["passes a Cool check", "pass a Cool check"] "Likewise." = Rolled;
         PassesWillpower ["passes a Willpower check", "pass a Willpower check"] "Likewise." = Rolled;
         PassesIntelligence ["passes an Intelligence check", "pass an Intelligence check"] "Likewise." = Rolled;
@@ -126,8 +146,8 @@ terms! {
         BearersCool ["CL of the models with this rule"] "Likewise." = ();
         OwnModels ["number of its own models"] "The living ones, without its leaders." = ();
         OwnSize ["size of its own models"] "The same, each counted by its size." = ();
-        Commanders ["number of friendly commanders"] "The other friendly Command models on the table." = ();
-        InchesMoved ["inches moved"] "By its move of this turn." = ();
+        Commanders ["number of friendly commanders"] "The other friendly Command models of its faction on the table." = ();
+        InchesMoved ["inches moved"] "By its move of this turn, or in the enemy's turn by that of its own last one." = ();
         ModelsJustLost ["models lost to the last attack"] "To the last shooting attack, volley or Initiative step that struck it this turn." = ();
         WoundsJustLost ["wounds lost to the last attack"] "Likewise." = ();
         WoundsTaken ["wounds lost in this action"] "So far." = ();
@@ -144,8 +164,18 @@ terms! {
         Hits ["number of hits"] "Likewise." = ();
         Saved ["number of saves passed"] "Likewise." = ();
         Dice ["number of dice in the group", "number of hit dice"] "Its attacks, where they aren't rolled for." = ();
-        Firers ["number of models firing"] "The weapons of the group." = ();
+        Firers ["number of models firing"] "Those that fire the weapon in this attack, or that strike in the group." = ();
         WeaponsFired ["number of weapons fired"] "Those of every group of the unit's attack." = ();
         DamageComing ["Damage being taken"] "When `taking Damage`." = ();
+        LowestWounds ["lowest W"] "As printed, among the living models of the unit and its leaders." = ();
+        FastestOpponent ["highest Movement among its opponents"] "As printed, and 0 for a vehicle. Those that have fallen in this fight count." = ();
+        OwnBearers ["number of its own models with this rule"] "The living ones, without its leaders." = ();
+        OpposingBearers ["number of opponents with this rule"] "The living ones of the units that it is engaged with." = ();
+        NearBearers ["number of enemy bearers within 12"] "The enemy units that near which have the rule." = ();
+        SideDuellists ["number of duellists on its side"] "The models of its side of the combat that could accept a challenge." = ();
+        LikeWeapons ["number of like weapons that fire apart"] "The models of its leaders, or of the unit that it leads, that have the weapon." = ();
+        LikeDice ["number of like dice that are rolled apart"] "The Firepower of those weapons in all." = ();
+        LargePassengers ["number of large passengers"] "The models aboard it that aren't Infantry, Paragons or vehicles." = ();
+        VehiclesAboard ["number of vehicles aboard"] "Those that it carries." = ();
     }
 }

@@ -63,6 +63,7 @@ terms! {
         FriendShot ["a friend is shot at"] "For the line of a use: `the enemy` has just shot at another unit." = during(B::ANYTHING);
         FriendCharged ["a friend is charged"] "For the line of a use: `the enemy` is charging another unit." = during(B::ANYTHING);
         Spared ["a charge at it has fallen short"] "For the line of a use: it is then no longer `being charged`." = during(B::ANYTHING);
+        Overrun ["a charge roll has reached it"] "For the line of a use: the charger made contact by its roll, and not by its set-up move." = during(B::ANYTHING);
 
         BeforeAttacking ["about to attack"] "A fire group or a strike group is declared." = MomentKind::event(Attacker, ATTACKING);
         Hits ["it hits"] "A group has been resolved, and hit `the enemy` at least once." = MomentKind::event(Attacker, ATTACKING);
@@ -78,8 +79,13 @@ terms! {
         AttackEnds ["the attack on it ends"] "Every group of a shooting attack or of a `fight` line has been resolved." = MomentKind::event(Defender, ATTACKED);
         TakingDamage ["taking Damage", "it takes Damage"] "One unsaved wound or penetrating hit is about to hurt the model. It settles `Damage taken`." = MomentKind::event(Defender, ATTACKED).settling(Value::DamageTaken.id());
         Glanced ["it suffers a glancing hit"] "Once for each that isn't saved." = MomentKind::event(Defender, ATTACKED);
+        PassesSave ["it passes a save"] "The model has just passed an armour or an invulnerable save." = MomentKind::event(Defender, ATTACKED);
+        Mishap ["after a mishap"] "Hits or wounds that no enemy's weapon made have been resolved: an explosion's, a misfire's or a rule's." = event(B::ANYTHING);
+        Perils ["it suffers Perils"] "A psychic check for this rule has rolled a double. The clause takes the place of the usual result, and stands above any line of use." = event(ANY_CHECK.and(B::ACTING));
+        Reacts ["it reacts"] "It has declared a reaction against `the enemy`, and is about to pay." = event(B::REACTING.and(B::ACTING).and(B::SHOT).and(B::CHARGED));
+        PassengerLeaves ["a passenger leaves"] "`The target` disembarks from it." = event(B::EMBARKING);
         GainingStatus ["about to gain a status"] "Unless it is immune to that status." = event(ANY_CHECK.and(ATTACKED));
-        AfterMoving ["after moving"] "It has ended a move, a Rush or a fall back." = event(B::MOVING.and(B::FLEEING));
+        AfterMoving ["after moving"] "It has ended a move of any kind but a charge, a pursuit or a consolidation." = event(B::MOVING.and(B::FLEEING));
         AfterArriving ["after arriving"] "It has come on from reserve." = event(B::DEPLOYING);
         ChargeSucceeds ["its charge succeeds"] "It has reached `the enemy`." = MomentKind::event(Attacker, B::CHARGING);
         ChargeFails ["its charge fails"] "It has fallen short." = MomentKind::event(Attacker, B::CHARGING);
@@ -97,7 +103,7 @@ terms! {
         WinsChallenge ["it wins a challenge"] "Its duellist has won glory, when the combat is resolved." = event(B::RESULT);
         FightBegins ["the fight begins"] "For each unit of a combat, before its first `fight`." = event(B::FIGHTING.and(B::FOUGHT));
         FightEnds ["the fight ends"] "Likewise at `resolve`, before points are counted." = event(B::RESULT);
-        Nullified ["a curse is nullified"] "For every unit of the side whose `nullify` has passed." = event(B::CHECKS);
+        Nullified ["a curse is nullified"] "For the unit that the curse was cast on, once a `nullify` has passed." = event(B::CHECKS);
         Consolidated ["it consolidates"] "It has done so." = event(B::FLEEING);
         AboutToScore ["about to score"] "It holds a marker. It settles `objective points`." = event(B::SCORING).settling(Value::ObjectivePoints.id());
         Raided ["it scores for clearing an objective"] "With `vanguard`." = event(B::SCORING);

@@ -108,6 +108,7 @@ terms! {
         TakesWoundsFirst ["take wounds first"] "Be picked before the models that needn't." = defence(Duty);
         SetsMajority ["counts as the majority"] "Its Toughness is the unit's." = defence(Property);
         BeShot ["be shot at"] "Be picked as a target." = ValueKind::new(Permission, Stance::Defender, B::SHOT);
+        PickAgain ["pick another target"] "Once its target has moved away, an attack with no dice, and with `sight: no`, `hit: none` or too long a `range:`, isn't made. With `can't`, it is lost." = shot(Permission);
         SaveRolls ["saves", "save rolls", "saving throws"] "The dice under `save:`, of any kind." = defence(Reroll);
         ArmourRolls ["armour saves", "armour save rolls"] "Those for an armour save." = defence(Reroll);
         InvulnerableRolls ["invulnerable saves", "invulnerable save rolls"] "Those for an invulnerable save." = defence(Reroll);
@@ -121,6 +122,7 @@ terms! {
         ChargeDice ["charge dice"] "The dice of a charge, of which the highest counts." = charge(More).between(1, 6);
         ReservesRoll ["reserves roll"] "What is added to the roll to come on. At +6 no die is needed." = own(More, B::DEPLOYING).signed();
         Strides ["strides"] "With `always`, a vehicle charges, strikes, is struck and Rushes by its characteristics, blocks no sight and drives through nobody, as a walker does." = own(Property, B::ANYTHING);
+        BlocksSight ["blocks sight"] "With `always`, it does so though it strides." = own(Property, B::ANYTHING);
         FallBackByChoice ["fall back from combat"] "When it isn't routed." = own(Permission, B::FLEEING);
         Move ["move"] "Make any move but a fall back." = own(Permission, ANY_MOVE);
         Rush ["rush"] "Make a Rush." = own(Permission, B::MOVING);
@@ -154,6 +156,7 @@ terms! {
 
         CheckRoll ["check roll"] "What is added to the total of a check's dice." = own(Less, ANY_CHECK).signed();
         CheckPenalty ["check penalty"] "What a weapon's rule, or losing a combat, takes off the characteristic." = own(Less, ANY_CHECK);
+        SidePenalty ["check penalty for the side"] "What comes off the losers' one check after a combat, whichever of them makes it." = own(Less, B::RESULT);
         CheckDice ["check dice"] "The dice of a check, of which the lowest two count." = own(More, ANY_CHECK).between(2, 4);
         HighestCheckDice ["keeps the highest check dice"] "In place of the lowest two." = own(Property, ANY_CHECK);
         PicksCheckDice ["picks its check dice"] "Any two of them." = own(Property, ANY_CHECK);
@@ -167,12 +170,13 @@ terms! {
         GainStatuses ["gain statuses", "gain the status", "gain a status"] "With `can't`, it still takes its checks." = own(Permission, STATUS);
         CheckForCasualties ["check for casualties"] "After losing a quarter of its models to one attack." = own(Duty, B::SHOT.and(B::CHECKS));
         RepairScore ["repair roll", "repair score"] "The score on which a vehicle loses a status." = own(Score, B::CHECKS).between(2, 7);
-        Repairs ["repair tests"] "How many a vehicle makes in one Statuses sub-phase, each for another status." = own(More, B::CHECKS);
+        Repairs ["repair tests"] "How many a vehicle makes in one Statuses sub-phase." = own(More, B::CHECKS);
         RallyEarly ["rally in the Start phase"] "Try to lose one status then, besides in the End phase." = own(Permission, B::CHECKS);
+        RallyOutOfTurn ["rally in the enemy's turn"] "Once, at any point of it." = own(Permission, B::CHECKS);
         RalliesOnCommander ["rallies on a commander's value"] "That early check is on any friendly Command model on the table." = own(Property, B::CHECKS);
         RalliesOnVox ["rallies on a vox's value"] "It is on any model of a friendly unit on the table that `answers a vox`." = own(Property, B::CHECKS);
         AnswersVox ["answers a vox"] "See the last." = own(Property, B::CHECKS);
-        ReactsAtVolleys ["reacts at the volleys"] "The reaction belongs to that step of a charge, which a set-up move into contact skips." = own(Property, B::CHARGED);
+        ReactsAtVolleys ["reacts at the volleys"] "The rule is used at that step of a charge or later, which a set-up move into contact skips." = own(Property, B::CHARGED.and(B::CHARGING));
         Pending ["has something left to do"] "If it holds as a turn ends, the log has left out something that the rule demands." = own(Property, B::ANYTHING);
         ReactionCost ["reaction cost"] "The points that a reaction costs." = own(Less, B::REACTING);
         ReactionPoints ["reaction points"] "Points that the player has besides the game's allotment." = own(More, B::REACTING).signed();
@@ -184,6 +188,7 @@ terms! {
         PickGambit ["pick another gambit"] "Any but this rule." = own(Permission, B::DUELLING);
         BarsAGambit ["bars a gambit"] "The other duellist can't pick the one that `bars` names. Only the duellist who picks first can." = own(Property, B::DUELLING);
         WinsFocus ["strikes first with no Focus roll"] "Unless the other duellist does too." = own(Property, B::DUELLING);
+        StrikesWhenSlain ["strikes when slain"] "A duellist who falls before its turn to strike still makes that strike." = own(Property, B::DUELLING);
         FocusTotal ["Focus total"] "The die and all that is added to it." = own(More, B::DUELLING).signed();
         Focus ["Focus", "Focus roll"] "What is added to a duellist's Focus." = own(More, B::DUELLING).signed();
         FocusDice ["Focus dice"] "Dice rolled besides the first. The highest is kept, or below 0 the lowest." = own(More, B::DUELLING).between(-3, 3);
