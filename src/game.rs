@@ -51,6 +51,11 @@ impl Game {
         Ok(Report::of(self.0.verify(&Watch::default()).map_err(Error::of)?, self.0.ruleset()))
     }
 
+    /// The players whose signatures cover the whole game.
+    pub fn signed(&self) -> Vec<String> {
+        self.0.signed().iter().map(ToString::to_string).collect()
+    }
+
     /// Each action with its working, in the order of play.
     pub fn steps(&self) -> Result<Vec<Step>, Error> {
         let watch = Watch { explain: Lines::All, ..Watch::default() };

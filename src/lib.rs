@@ -61,6 +61,24 @@
 //! # Ok::<(), provost::Error>(())
 //! ```
 //!
+//! # Record a game, and sign it
+//!
+//! ```
+//! use provost::{Game, Key, Recording};
+//!
+//! let mut recording = Recording::new();
+//! recording.append("game heresy-3\nplayer ada\nplayer bo\nturn 1 ada")?;
+//! recording.append("score ada 3")?;
+//! recording.undo()?;
+//! recording.append("result ada 0 bo 0")?;
+//! assert!(recording.findings().is_empty());
+//!
+//! // A real key's 32 bytes come from the system's random numbers.
+//! let signed = Key::from_seed(&[7; 32]).sign(&recording.finish()?, "ada")?;
+//! assert_eq!(Game::from_bytes(signed)?.signed(), ["ada"]);
+//! # Ok::<(), provost::Error>(())
+//! ```
+//!
 //! Names and messages hold whatever the log's writer typed, so escape them before showing them.
 //! Rule ids are permanent; the wording of a message isn't.
 
@@ -68,12 +86,18 @@
 
 mod difference;
 mod error;
+mod event;
 mod game;
+mod recording;
 mod report;
+mod signing;
 mod table;
 
 pub use difference::{Class, Difference};
 pub use error::{Error, ErrorKind, Problem};
+pub use event::Event;
 pub use game::{Game, Ruleset};
+pub use recording::Recording;
 pub use report::{Amendment, Cause, Finding, FindingKind, Report, Tally, Verdict};
+pub use signing::Key;
 pub use table::{Player, Reason, Step, Table, Unit};

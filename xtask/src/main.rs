@@ -1,9 +1,8 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
+mod app;
 #[cfg(unix)]
 mod bench;
-#[cfg(unix)]
-mod browser;
 mod cheats;
 mod cross;
 #[cfg(unix)]
@@ -34,8 +33,8 @@ enum Task {
     #[cfg(unix)]
     #[command(hide = true)]
     Probe(bench::Probe),
-    #[cfg(unix)]
-    Browser(browser::Browser),
+    App(app::App),
+    Browser(app::Browser),
     Cheats(cheats::Cheats),
     /// Compare hashes and verdicts with a 32-bit and a big-endian build, and build for wasm
     Cross,
@@ -76,8 +75,8 @@ fn main() -> ExitCode {
         }
         Task::Cheats(cheats) => cheats.run(),
         Task::Cross => cross::run(),
-        #[cfg(unix)]
-        Task::Browser(browser) => browser.run().map_err(|it| it.to_string()),
+        Task::App(app) => app.run(),
+        Task::Browser(browser) => browser.run(),
         #[cfg(unix)]
         Task::Bench(bench) => bench.run().map_err(|it| it.to_string()),
         #[cfg(unix)]

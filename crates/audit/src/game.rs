@@ -60,6 +60,28 @@ pub struct Game {
 }
 
 impl Game {
+    pub(crate) fn unsigned(
+        log: Log,
+        ruleset: Ruleset,
+        origin: Origin,
+        warnings: Vec<String>,
+    ) -> Game {
+        let (signatures, listed, doubts, authority, counted) = Default::default();
+        Game {
+            log,
+            ruleset,
+            origin,
+            warnings,
+            rules_replaced: false,
+            signatures,
+            newer_signatures: 0,
+            listed,
+            doubts,
+            authority,
+            counted,
+        }
+    }
+
     pub fn ruleset(&self) -> &Ruleset {
         &self.ruleset
     }
@@ -123,7 +145,7 @@ impl Game {
     }
 
     /// The detail that a word stands for: one of the game's, or the dice of a rule in a replay.
-    pub(crate) fn key(&self, replay: &Replay, word: &str) -> Option<&'static Key> {
+    pub fn key(&self, replay: &Replay, word: &str) -> Option<&'static Key> {
         games::prompter(self.ruleset.game())?.key(word).or_else(|| {
             let (all, wanted) = (self.ruleset.dice_keys(&replay.rules_met), key(word));
             let by_rule =

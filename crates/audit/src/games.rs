@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use provost_engine::{Bot, GameDoc, Prompter, Ruleset, Simulator};
+use provost_engine::{GameDoc, Guide, Prompter, Ruleset, Simulator};
 
 type Tools = (Simulator, Prompter);
 
@@ -16,7 +16,7 @@ static GAMES: LazyLock<(Vec<GameDoc>, Vec<Tools>)> = LazyLock::new(|| {
     games.into_iter().unzip()
 });
 
-fn game<G: Bot>() -> (GameDoc, Tools) {
+fn game<G: Guide>() -> (GameDoc, Tools) {
     (GameDoc::of::<G>(), (Simulator::of::<G>(), Prompter::of::<G>()))
 }
 
@@ -29,19 +29,19 @@ fn tools(game: &GameDoc) -> Option<Tools> {
     Some(GAMES.1[games().iter().position(|it| it.name == game.name)?])
 }
 
-pub(crate) fn simulator(game: &GameDoc) -> Option<Simulator> {
+pub fn simulator(game: &GameDoc) -> Option<Simulator> {
     Some(tools(game)?.0)
 }
 
-pub(crate) fn prompter(game: &GameDoc) -> Option<Prompter> {
+pub fn prompter(game: &GameDoc) -> Option<Prompter> {
     Some(tools(game)?.1)
 }
 
 /// The built-in ruleset of this name, in any letter case.
-pub(crate) fn built_in(name: &str) -> Option<Ruleset> {
+pub fn built_in(name: &str) -> Option<Ruleset> {
     games().iter().find_map(|game| Ruleset::built_in(game, name))
 }
 
-pub(crate) fn built_in_names() -> Vec<&'static str> {
+pub fn built_in_names() -> Vec<&'static str> {
     games().iter().flat_map(|game| game.rulesets).map(|it| it.name).collect()
 }

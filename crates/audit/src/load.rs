@@ -84,20 +84,7 @@ pub(crate) fn finish(
     let Loader { edits, mut errors, warnings, lost, .. } = loader;
     let log = if edits.is_empty() { log } else { edits.apply(&log)? };
     let Some(ruleset) = ruleset else { return Err(Refusal::in_order(errors)) };
-    let (signatures, listed, doubts, authority, counted) = Default::default();
-    let game = Game {
-        log,
-        ruleset,
-        origin,
-        warnings,
-        rules_replaced: false,
-        signatures,
-        newer_signatures: 0,
-        listed,
-        doubts,
-        authority,
-        counted,
-    };
+    let game = Game::unsigned(log, ruleset, origin, warnings);
     if errors.is_empty() {
         return Ok(game);
     }

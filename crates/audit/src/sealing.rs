@@ -69,12 +69,12 @@ impl Game {
     }
 
     /// The rules that this build would apply to the log, had it not been sealed without them.
-    pub(crate) fn withheld_rules(&self) -> Vec<RuleId> {
+    pub fn withheld_rules(&self) -> Vec<RuleId> {
         self.ruleset.lacking(&rules_met(&self.log, &self.ruleset.opened()))
     }
 
     /// The log with these as its only embedded `ruleset` lines.
-    pub(crate) fn with_ruleset(&self, lines: Vec<Vec<String>>) -> Result<Log, Limit> {
+    pub fn with_ruleset(&self, lines: Vec<Vec<String>>) -> Result<Log, Limit> {
         let line = setup::lines(&self.log, "game").next().map_or(1, |it| it.line);
         let embedded = lines.into_iter().map(|words| (line, words)).collect();
         Edits { embedded, ..Edits::default() }.apply(&self.log)

@@ -9,15 +9,15 @@ use crate::setup::{self, unquoted};
 use crate::{Diagnostic, Game, Head, Refusal};
 
 /// The one scheme so far. Its dice never change.
-pub(crate) const SCHEME: &str = "1";
+pub const SCHEME: &str = "1";
 /// For a detail that the game doesn't know.
-pub(crate) static PLAIN: Key = Key::new("", Shape::Dice(&D6));
+pub static PLAIN: Key = Key::new("", Shape::Dice(&D6));
 
-pub(crate) fn commitment(seed: &[u8; 32]) -> Head {
+pub fn commitment(seed: &[u8; 32]) -> Head {
     Head(blake3::hash(seed).into())
 }
 
-pub(crate) fn pool(seed: &[u8; 32], nonces: &[(String, String)], number: u64) -> Dice {
+pub fn pool(seed: &[u8; 32], nonces: &[(String, String)], number: u64) -> Dice {
     let (mut hasher, number) = (blake3::Hasher::new(), number.to_le_bytes());
     let nonces = nonces.iter().map(|it| it.1.as_bytes());
     for part in [&seed[..]].into_iter().chain(nonces).chain([&number[..]]) {
@@ -26,7 +26,7 @@ pub(crate) fn pool(seed: &[u8; 32], nonces: &[(String, String)], number: u64) ->
     Dice::keyed(hasher.finalize().into())
 }
 
-pub(crate) fn is_dice(key: &Key) -> bool {
+pub fn is_dice(key: &Key) -> bool {
     matches!(key.shape, Shape::Dice(_) | Shape::Scatter)
 }
 
@@ -46,13 +46,13 @@ pub struct Seeded {
     /// Each correction or ruling that takes back dice which were rolled, and their action, by line.
     pub(crate) withdrawals: BTreeMap<u32, u32>,
     /// The seed that hasn't been revealed.
-    pub(crate) open: Option<Commit>,
-    pub(crate) revealed: Vec<Head>,
+    pub open: Option<Commit>,
+    pub revealed: Vec<Head>,
 }
 
 /// A seed that the log has committed to, and what has been drawn from it.
 #[derive(Clone, Debug)]
-pub(crate) struct Commit {
+pub struct Commit {
     line: u32,
     pub hash: Head,
     pub is_known_scheme: bool,
@@ -272,7 +272,7 @@ fn faces(words: &[String]) -> String {
 
 /// The faces of a pool of `count` dice, of which a scatter die is the first. Those that `again`
 /// picks by their place are then re-rolled, in order.
-pub(crate) fn draw(
+pub fn draw(
     key: &Key,
     count: i32,
     dice: &mut Dice,

@@ -6,7 +6,7 @@ use provost_engine::Place;
 use provost_log::{Event, Kind, Limit, Log, limits};
 
 /// A set-up line that starts with a given word.
-pub(crate) struct SetupLine<'a> {
+pub struct SetupLine<'a> {
     pub line: u32,
     /// All of them, the first too.
     pub words: Vec<&'a str>,
@@ -22,22 +22,22 @@ impl SetupLine<'_> {
     }
 }
 
-pub(crate) fn words<'a>(log: &'a Log, event: Event<'a>) -> impl Iterator<Item = &'a str> {
+pub fn words<'a>(log: &'a Log, event: Event<'a>) -> impl Iterator<Item = &'a str> {
     event.words.iter().map(|&word| log.text(word))
 }
 
-pub(crate) fn starts_with(log: &Log, event: Event<'_>, keyword: &str) -> bool {
+pub fn starts_with(log: &Log, event: Event<'_>, keyword: &str) -> bool {
     event.kind.is_set_up()
         && words(log, event).next().is_some_and(|first| first.eq_ignore_ascii_case(keyword))
 }
 
-pub(crate) fn lines<'a>(log: &'a Log, keyword: &'a str) -> impl Iterator<Item = SetupLine<'a>> {
+pub fn lines<'a>(log: &'a Log, keyword: &'a str) -> impl Iterator<Item = SetupLine<'a>> {
     log.set_up()
         .filter(move |&event| starts_with(log, event, keyword))
         .map(|event| SetupLine { line: event.line, words: words(log, event).collect() })
 }
 
-pub(crate) fn unquoted(word: &str) -> &str {
+pub fn unquoted(word: &str) -> &str {
     word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(word)
 }
 

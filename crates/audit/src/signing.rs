@@ -182,6 +182,6 @@ impl Game {
 }
 
 /// Letter case means nothing in a log.
-pub(crate) fn same_name(one: &str, other: &str) -> bool {
+pub fn same_name(one: &str, other: &str) -> bool {
     one.to_lowercase() == other.to_lowercase()
 }

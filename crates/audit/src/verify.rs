@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use provost_engine::{self as engine, Cause, Place, Remark, Replay, Revision, Rule, RuleId, Watch};
+use provost_engine::{
+    self as engine, Cause, Lines, Place, Remark, Replay, Revision, Rule, RuleId, Watch,
+};
 use provost_log::Kind;
 
 use crate::game::Origin;
-use crate::{Game, Refusal, Seeded};
+use crate::{Game, Memory, Refusal, Seeded};
 
 /// The rule of a drift finding.
 pub const DRIFT: RuleId = "log.drift";
@@ -147,9 +149,34 @@ impl Audit {
 impl Game {
     /// Replays the game and judges it. `watch` asks for more than the findings.
     pub fn verify(&self, watch: &Watch) -> Result<Audit, Refusal> {
-        let is_sealed = self.head().is_some() && !self.rules_replaced;
-        let mut replay =
-            self.replay(&Watch { marks: watch.marks || is_sealed, ..watch.clone() })?;
+        let replay =
+            self.replay(&Watch { marks: watch.marks || self.has_marks(), ..watch.clone() })?;
+        let mut audit = self.audit(replay, &mut Memory::default())?;
+        self.try_other_readings(&mut audit);
+        Ok(audit)
+    }
+
+    /// As [`Game::verify`] with the last table, judging only the actions that are new.
+    /// It leaves out [`Game::try_other_readings`], which takes whole replays.
+    pub fn verify_from(&self, explain: Lines, memory: &mut Memory) -> Result<Audit, Refusal> {
+        let replay = self
+            .study(|log| engine::replay_from(log, &self.ruleset, explain, &mut memory.bookmark))?;
+        self.audit(replay, memory)
+    }
+
+    /// Says so on each breach that another revision of one rule would remove.
+    pub fn try_other_readings(&self, audit: &mut Audit) {
+        if audit.verdict == Verdict::Illegal {
+            self.note_other_readings(&mut audit.findings, &audit.replay);
+        }
+    }
+
+    /// Whether it was sealed under these rules, so that its state hashes should hold.
+    fn has_marks(&self) -> bool {
+        self.head().is_some() && !self.rules_replaced
+    }
+
+    fn audit(&self, mut replay: Replay, memory: &mut Memory) -> Result<Audit, Refusal> {
         replay.warnings.splice(0..0, self.warnings.iter().cloned());
         let found = std::mem::take(&mut replay.findings);
         let mut findings: Vec<Finding> = found.into_iter().map(|it| self.finding(it)).collect();
@@ -168,7 +195,7 @@ impl Game {
                 ),
             );
         }
-        findings.extend(self.unauthorised(&replay, seeded.as_ref()));
+        findings.extend(self.unauthorised(&replay, seeded.as_ref(), memory));
         findings.sort_by_key(|finding| finding.place.line);
         let any = |kind| findings.iter().any(|it| it.kind == kind);
         let verdict = if any(FindingKind::Breach) {
@@ -180,10 +207,9 @@ impl Game {
         } else {
             Verdict::Legal
         };
-        if verdict == Verdict::Illegal {
-            self.note_other_readings(&mut findings, &replay);
-        }
-        if is_sealed && let Some(drift) = self.drift(&replay) {
+        if self.has_marks()
+            && let Some(drift) = self.drift(&replay)
+        {
             let before = findings.partition_point(|it| it.place.line <= drift.place.line);
             findings.insert(before, drift);
         }
@@ -228,7 +254,6 @@ impl Game {
         }
     }
 
-    /// Says so on each breach that another revision of one rule would remove.
     fn note_other_readings(&self, findings: &mut [Finding], replay: &Replay) {
         let breaches = findings.iter().filter(|it| it.kind == FindingKind::Breach);
         let named: BTreeSet<RuleId> =

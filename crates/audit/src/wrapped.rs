@@ -6,7 +6,7 @@ use provost_log::Kind;
 use crate::games::{games, prompter};
 
 /// Details of free text, which any action may have.
-pub(crate) const TEXT_KEYS: [&str; 2] = ["using", "note"];
+pub const TEXT_KEYS: [&str; 2] = ["using", "note"];
 
 /// Whether a line of these words is an action or a detail in any game. The `game` line may come
 /// later, or name a file, so all of them are asked.

@@ -59,6 +59,10 @@ impl Cx<'_> {
         Ok(())
     }
 
+    pub(crate) fn has_a_result(&mut self) -> bool {
+        self.get(self.layout.common.ended) == RESULT_GIVEN
+    }
+
     pub(crate) fn check_state(&mut self) -> Flow {
         if !self.turns().has_begun() {
             return Ok(());

@@ -1,6 +1,6 @@
 //! What a game supplies to the engine.
 
-use crate::replay::Shelf;
+use crate::replay::{Bookmark, Shelf};
 use crate::rule::RuleId;
 use std::sync::OnceLock;
 
@@ -107,7 +107,7 @@ pub trait Game: Sized + Send + 'static {
     }
 }
 
-type Replayer = fn(&Log, &Ruleset, &Watch) -> Result<Replay, Vec<Problem>>;
+type Replayer = fn(&Log, &Ruleset, &Watch, Option<&mut Bookmark>) -> Result<Replay, Vec<Problem>>;
 
 /// A game with its type erased.
 #[derive(Debug)]
@@ -169,8 +169,9 @@ impl GameDoc {
         self.book.get_or_init(|| Book::built_in(self.name, self.files))
     }
 
+    /// The characteristics of a weapon or of a model.
     #[inline]
-    pub(crate) fn stats(&self, of: Changed) -> &'static [&'static str] {
+    pub fn stats(&self, of: Changed) -> &'static [&'static str] {
         match of {
             Changed::Weapon => self.weapon_stats,
             Changed::Model => self.model_stats,

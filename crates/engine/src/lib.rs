@@ -11,6 +11,7 @@ mod digest;
 mod ending;
 mod evidence;
 mod game;
+mod guide;
 mod judge;
 mod lexicon;
 mod muster;
@@ -39,6 +40,7 @@ mod view;
 pub use claim::Claim;
 pub use evidence::Value;
 pub use game::{Game, GameDoc};
+pub use guide::{Enquiry, Guide, Listing, Need, Objection, Offer, Prominence, Saying, Tableside};
 pub use judge::Reference;
 pub use muster::{ArmySheet, ArmySheets, SheetEntry, UnitSheet, army_sheets};
 pub use muster::{
@@ -48,16 +50,16 @@ pub use muster::{
 pub use number::Inches;
 pub use phrase::{Phrase, WeaponName};
 pub use play::{
-    Ask, Cuts, Cx, Facts, Faults, Flow, Forks, Lack, Part, Reroll, Rerolled, Rolls, Scatter, Stop,
-    Stream, Tally, Working,
+    Ask, Cuts, Cx, Facts, Faults, Flow, Forks, Lack, Part, Reading, Reroll, Rerolled, Rolls,
+    Scatter, Stop, Stream, Tally, Working,
 };
 pub use positions::{
     FLAME_END, FLAME_LENGTH, FLAME_TIP, Footprints, Moved, Positions, TO, TOLERANCE, Terrain,
 };
 pub use problem::{Place, Problem, nearest};
-pub use prompt::{Due, Prompt, Prompter};
+pub use prompt::{Due, Focus, Prompt, Prompter, Unsaid};
 pub use provost_geometry as geometry;
-pub use replay::{AUTHORITY, replay, rules_met};
+pub use replay::{AUTHORITY, Bookmark, replay, replay_from, rules_met};
 pub use report::{
     Cause, Certainty, Explanation, FactKind, FactView, Finding, FindingKind, Intervention, Lines,
     PlayedAction, PlayerView, Remark, Replay, StepKind, Strength, TableView, UnitView, UnknownRule,

@@ -81,6 +81,10 @@ impl Say {
         })
     }
 
+    pub(crate) fn names_a_weapon(&self) -> bool {
+        self.args.iter().any(|arg| matches!(arg, Arg::Weapon(_)))
+    }
+
     /// The first player that it speaks of.
     pub(crate) fn player(&self) -> Option<PlayerId> {
         self.args.iter().find_map(|arg| if let Arg::Player(id) = *arg { Some(id) } else { None })

@@ -8,6 +8,7 @@ mod claims;
 mod core_rules;
 
 mod editions;
+mod guide;
 mod keys;
 mod native;
 mod positions;

@@ -4,6 +4,7 @@ mod action;
 mod bot;
 mod circumstances;
 mod core_rules;
+mod guide;
 mod keys;
 mod labels;
 mod model;

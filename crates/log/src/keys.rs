@@ -29,7 +29,6 @@ pub enum KeyError {
     Unusable(String),
 }
 
-#[cfg(not(target_os = "unknown"))]
 fn unusable(error: impl fmt::Display) -> KeyError {
     KeyError::Unusable(error.to_string())
 }
@@ -93,7 +92,12 @@ impl SigningKey {
     pub fn generate() -> Result<SigningKey, KeyError> {
         let mut seed = [0; 32];
         ssh_key::getrandom::fill(&mut seed).map_err(unusable)?;
-        Ok(SigningKey(ssh_key::private::Ed25519Keypair::from_seed(&seed).into()))
+        Ok(SigningKey::from_seed(&seed))
+    }
+
+    /// The key that 32 secret, random bytes make.
+    pub fn from_seed(seed: &[u8; 32]) -> SigningKey {
+        SigningKey(ssh_key::private::Ed25519Keypair::from_seed(seed).into())
     }
 
     /// Reads a private key file. With no passphrase, one that has it is [`KeyError::Locked`].
@@ -116,12 +120,14 @@ impl SigningKey {
     }
 
     /// The text of a private key file, locked by the passphrase if there is one.
-    #[cfg(not(target_os = "unknown"))]
     pub fn to_file(&self, passphrase: Option<&str>) -> Result<String, KeyError> {
         let key = match passphrase {
+            #[cfg(not(target_os = "unknown"))]
             Some(passphrase) => {
                 &self.0.encrypt(&mut ssh_key::getrandom::SysRng, passphrase).map_err(unusable)?
             }
+            #[cfg(target_os = "unknown")]
+            Some(_) => return Err(unusable("there is no randomness here to lock it with")),
             None => &self.0,
         };
         Ok(key.to_openssh(LineEnding::LF).map_err(unusable)?.to_string())

@@ -31,5 +31,5 @@ pub use keys::{KeyError, PublicKey, SigningKey};
 pub use limits::Limit;
 pub use open::{OpenError, Sealed, open};
 pub use seal::{Appender, StateMark, seal};
-pub use signature::{Role, Signature, sign};
+pub use signature::{Role, Signature, sign, sign_with};
 pub use signers::{Signers, SignersError};

@@ -32,6 +32,8 @@ pub struct Signature {
     pub role: Role,
     pub name: String,
     pub key: PublicKey,
+    /// The signature itself, as `ssh-keygen -Y sign` writes it.
+    pub armour: String,
     /// The head that the file had when it was signed.
     pub head: [u8; 32],
     /// The last line that it covers, and how many events.
@@ -75,6 +77,7 @@ impl Unchecked {
             role,
             name: name.trim_end_matches('\n').to_owned(),
             key: PublicKey::that_signed(message.as_bytes(), armour.as_bytes())?,
+            armour: armour.to_owned(),
             head: head.0,
             line: self.line,
             events: self.events,
@@ -101,12 +104,22 @@ impl Sealed {
 
 /// The sealed file with one more signature. Its head stays the same.
 pub fn sign(file: &[u8], key: &SigningKey, role: Role, name: &str) -> Result<Vec<u8>, OpenError> {
+    sign_with(file, role, name, |message| key.sign(message))
+}
+
+/// The same, where `signature` gives the armoured signature of a message. It isn't checked.
+pub fn sign_with(
+    file: &[u8],
+    role: Role,
+    name: &str,
+    signature: impl FnOnce(&[u8]) -> String,
+) -> Result<Vec<u8>, OpenError> {
     let sealed = open(file)?;
     limits::SIGNATURES.check(sealed.signed.len() + 1)?;
     let name = name.replace(char::is_control, " ");
     limits::NAME_BYTES.check(name.len())?;
     let message = format!("{}{name}\n", statement((sealed.head, sealed.length), role));
-    let body = format!("\n{message}{}", key.sign(message.as_bytes()));
+    let body = format!("\n{message}{}", signature(message.as_bytes()));
     let mut writer = Writer::after(file);
     writer.record(frame::SIGNATURE, body.as_bytes())?;
     Ok(writer.close()?)

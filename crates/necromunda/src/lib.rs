@@ -15,6 +15,7 @@ mod deeds;
 mod facts;
 mod fighter;
 mod game;
+mod guide;
 mod keys;
 mod measure;
 mod native;

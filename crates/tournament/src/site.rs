@@ -231,7 +231,7 @@ fn read_heading(bytes: &[u8]) -> Result<Heading, String> {
         [("format", format, FORMAT), ("scoring-version", scoring_version, SCORING)]
     {
         match given {
-            Some(number) if number > known.into() => {
+            Some(number) if number > u64::from(known) => {
                 return Err(format!("needs a newer Provost: it has {what} {number}"));
             }
             Some(1..) => {}

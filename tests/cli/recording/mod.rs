@@ -176,7 +176,7 @@ fn a_ruling_may_follow_the_signatures_of_an_event_game() {
 #[test]
 fn names_are_completed_by_their_place() {
     let mut recording =
-        provost_audit::Recording::resume(&[], "".as_ref(), &provost_audit::NoFiles).unwrap();
+        provost_recorder::Recorder::resume(&[], "".as_ref(), &provost_audit::NoFiles).unwrap();
     recording.enter(&set_up().lines().collect::<Vec<_>>());
     let words = recording.vocabulary();
     for (typed, start, word) in [

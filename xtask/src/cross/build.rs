@@ -4,7 +4,7 @@ use std::env;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::tools::{cargo, output, root, run};
+use crate::tools::{cargo, output, root, run, target};
 
 pub struct Toolchain {
     rustlib: PathBuf,
@@ -15,8 +15,11 @@ impl Toolchain {
     pub fn find() -> Result<Toolchain, String> {
         let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
         let sysroot = output(rustc.args(["--print", "sysroot"]).current_dir(root()))?;
-        let target = root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()));
-        Ok(Toolchain { rustlib: PathBuf::from(sysroot.trim()).join("lib/rustlib"), target })
+
+        Ok(Toolchain {
+            rustlib: PathBuf::from(sysroot.trim()).join("lib/rustlib"),
+            target: target(),
+        })
     }
 
     fn has_std(&self, triple: &str) -> bool {

@@ -12,7 +12,7 @@ use provost_engine::{AUTHORITY, Cause, Intervention, Place, Replay, Ruleset, rul
 use provost_log::{Log, Role, Signers};
 
 use crate::signing::same_name;
-use crate::{Finding, FindingKind, Game, Seeded, games};
+use crate::{Finding, FindingKind, Game, Memory, Seeded, games};
 use action::Action;
 
 pub use additions::Addition;
@@ -173,7 +173,12 @@ impl Game {
     }
 
     /// A query for each change that nobody had the authority to make.
-    pub(crate) fn unauthorised(&self, replay: &Replay, seeded: Option<&Seeded>) -> Vec<Finding> {
+    pub(crate) fn unauthorised(
+        &self,
+        replay: &Replay,
+        seeded: Option<&Seeded>,
+        memory: &mut Memory,
+    ) -> Vec<Finding> {
         let additions = self.additions().iter().map(|addition| {
             let note = "the game is judged as it was signed, until every player signs again; \
                         a ruling needs only its judge's signature";
@@ -184,7 +189,7 @@ impl Game {
                         or the organiser vouches for it";
             query(line, "who made this ruling? No listed judge has signed it".to_owned(), note)
         });
-        additions.chain(annulled).chain(self.rewrites(replay, seeded)).collect()
+        additions.chain(annulled).chain(self.rewrites(replay, seeded, memory)).collect()
     }
 }
 

@@ -3,11 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use provost_engine::{Cause, FindingKind, Replay, Timing, Watch};
+use provost_engine::{Bookmark, Cause, FindingKind, Lines, Replay, Timing, replay_from};
 
 use super::action::Action;
 use super::query;
-use crate::{Finding, Game, Seeded, games};
+use crate::{Finding, Game, Memory, Seeded, games, setup};
 
 /// Each late change takes two replays to weigh. Any more than this are queried unseen.
 const MOST_WEIGHED: usize = 32;
@@ -23,7 +23,12 @@ struct LateChange {
 }
 
 impl Game {
-    pub(super) fn rewrites(&self, replay: &Replay, seeded: Option<&Seeded>) -> Vec<Finding> {
+    pub(super) fn rewrites(
+        &self,
+        replay: &Replay,
+        seeded: Option<&Seeded>,
+        memory: &mut Memory,
+    ) -> Vec<Finding> {
         let log = self.counted_log();
         let resumes = log.words().any(|word| word.eq_ignore_ascii_case("resume"));
         if replay.interventions.is_empty() && !resumes {
@@ -45,7 +50,9 @@ impl Game {
             found.push(query(unseen.line, message, REMEDY));
         }
         for change in late.iter().take(MOST_WEIGHED) {
-            found.extend(self.cleared_by(change).map(|what| {
+            let weigh = || self.cleared_by(change, memory.bookmark.clone());
+            let cleared = memory.cleared.entry(self.digest_up_to(change)).or_insert_with(weigh);
+            found.extend(cleared.as_ref().map(|what| {
                 query(
                     change.line,
                     format!("who agreed to this change to an earlier turn? {what}"),
@@ -105,12 +112,28 @@ impl Game {
         late
     }
 
+    /// Of everything that weighing a change reads.
+    fn digest_up_to(&self, change: &LateChange) -> [u8; 32] {
+        let (log, mut bytes) = (self.counted_log(), change.line.to_le_bytes().to_vec());
+        for (index, event) in log.events().enumerate() {
+            if index < change.events[1]
+                || event.kind.is_set_up() && !setup::starts_with(log, event, "dice")
+            {
+                bytes.push(event.kind as u8);
+                bytes.extend(event.line.to_le_bytes());
+                // No text has this byte.
+                setup::words(log, event).for_each(|word| bytes.extend(word.bytes().chain([0xff])));
+            }
+        }
+        blake3::hash(&bytes).into()
+    }
+
     /// The fault that a change does away with, in words.
-    fn cleared_by(&self, change: &LateChange) -> Option<String> {
+    fn cleared_by(&self, change: &LateChange, mut bookmark: Bookmark) -> Option<String> {
         let faults = change.events.map(|events| {
             let log = self.counted_log().keeping(|index, kind| index < events || kind.is_set_up());
             let mut found =
-                provost_engine::replay(&log, &self.ruleset, &Watch::default()).ok()?.findings;
+                replay_from(&log, &self.ruleset, Lines::None, &mut bookmark).ok()?.findings;
             found.retain(|finding| {
                 finding.kind != FindingKind::Unchecked && finding.cause != Cause::Unauthorised
             });

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
-use provost_audit::{Diagnostic, Game, Head, NoFiles, Refusal};
+use provost_audit::{Diagnostic, Head, Refusal};
 use provost_engine::{Watch, nearest};
 use provost_log::{Role, SigningKey, limits};
+use provost_recorder::signing::{self, Signed};
 
 use crate::disk::LockedFile;
 use crate::summary::Grounds;
@@ -41,27 +42,23 @@ impl Sign {
 
     fn sign(&self, key: &SigningKey) -> Result<Page, Refusal> {
         let (file, bytes) = LockedFile::read(&self.replay, limits::FILE_BYTES)?;
-        if !bytes.is_empty() && !provost_log::is_sealed(&bytes) {
-            let help = "seal it first: provost seal GAME -o REPLAY";
-            return Err(Diagnostic::new("only a sealed file can be signed").help(help).into());
-        }
-        let game = provost_audit::load(&bytes, &self.replay, &NoFiles)?;
+        let game = signing::sealed(&bytes)?;
         self.head.map_or(Ok(()), |head| game.match_head(head))?;
         game.verify(&Watch::default())?;
 
         let mut page = Page::default();
-        let (role, signer) = self.signer(&game, &mut page)?;
-        let signed = provost_log::sign(&bytes, key, role, &signer)?;
-        let after = provost_audit::load(&signed, &self.replay, &NoFiles)?;
-        let new = after.signatures().last();
-        let game = if game.signatures().iter().any(|it| Some(it) == new) {
-            page.remark(format!("note: {signer} had already signed this head with this key"));
-            game
+        let Signed { bytes, game, signature, is_new, .. } = signing::sign(&bytes, key, &self.name)?;
+        let (role, signer) = (signature.role, &signature.name);
+        let near = nearest(&signer.to_lowercase(), game.players());
+        if let Some(near) = near.filter(|_| role == Role::Judge && signer.len() > 2) {
+            page.remark(format!("warning: {signer} signs as a judge; did you mean `{near}`?"));
+        }
+        if is_new {
+            file.replace(&bytes)?;
+            page.warnings(game.doubt(&signature).as_slice());
         } else {
-            file.replace(&signed)?;
-            page.warnings(new.and_then(|it| after.doubt(it)).as_slice());
-            after
-        };
+            page.remark(format!("note: {signer} had already signed this head with this key"));
+        }
         let audit = game.verify(&Watch::default())?;
         page.line(format!(
             "{}: {}, signed by {signer} as a {role}",
@@ -71,22 +68,5 @@ impl Sign {
         let matched = self.head.is_some();
         page.grounds(&Grounds { game: &game, audit: &audit, matched, replaced: false });
         Ok(page)
-    }
-
-    fn signer(&self, game: &Game, page: &mut Page) -> Result<(Role, String), Refusal> {
-        // Read as the log's own names were, so that accents compare alike.
-        let (log, errors) = provost_notation::parse(&format!("player \"{}\"", self.name.trim()));
-        let written = log.words().nth(1).unwrap_or_default().trim_matches('"');
-        if written.is_empty() || !errors.is_empty() || log.words().len() != 2 {
-            return Err(Diagnostic::new("--as takes a name, as it is written in the log").into());
-        }
-        let (players, wanted) = (game.players(), written.to_lowercase());
-        if let Some(player) = players.iter().find(|it| it.to_lowercase() == wanted) {
-            return Ok((Role::Player, (*player).to_owned()));
-        }
-        if let Some(near) = nearest(&wanted, players).filter(|_| wanted.len() > 2) {
-            page.remark(format!("warning: {written} signs as a judge; did you mean `{near}`?"));
-        }
-        Ok((Role::Judge, written.to_owned()))
     }
 }

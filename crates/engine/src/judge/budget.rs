@@ -38,7 +38,7 @@ const LEAST: u64 = 400;
 const LEISURE: u64 = 200_000;
 
 /// The work that a log has left.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Budget {
     left: [u64; 4],
     spent: u64,

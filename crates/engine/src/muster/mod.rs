@@ -102,7 +102,7 @@ pub struct ModelId {
 #[derive(Debug, Default)]
 pub struct Player {
     pub name: String,
-    pub(crate) display_name: Option<String>,
+    pub display_name: Option<String>,
     /// The units on its `crew` lines, until the others are taken out.
     crew: BTreeSet<UnitId>,
     pub rules: Rules,
@@ -189,7 +189,7 @@ pub struct Group {
 #[derive(Debug)]
 pub struct Unit {
     pub name: String,
-    pub(crate) printed: Option<String>,
+    pub printed: Option<String>,
     pub player: PlayerId,
     pub place: Place,
     /// No two are equal.

@@ -1,6 +1,8 @@
 //! Asking for dice and facts while a game is being simulated or recorded.
 
-use super::{Ask, Cx, Flow, Mode, Stop, Why};
+use std::cell::RefCell;
+
+use super::{Ask, Cuts, Cx, Flow, Mode, Stop, Why};
 use super::{Reroll, Rerolled};
 use crate::Forks;
 use crate::evidence::Subject;
@@ -27,12 +29,35 @@ pub(crate) enum Wanted {
     Fact(i32),
 }
 
+/// How much the rules need to know of a pool.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reading {
+    /// How many passed.
+    Count,
+    /// How many show each face.
+    Tally,
+    /// Each face, in order.
+    #[default]
+    Faces,
+    Total,
+}
+
+impl Reading {
+    /// For a test that passes on `need`.
+    pub(super) fn of(cuts: Cuts, need: u8) -> Reading {
+        if cuts == Cuts::NONE.at(need) { Reading::Count } else { Reading::Tally }
+    }
+}
+
 /// What an action that is being recorded lacks: any facts, and then at most one pool.
 #[derive(Debug, Default)]
 pub(crate) struct Asking {
     /// The section that a line added now would be in.
     pub section: usize,
     pub facts: Vec<Want>,
+    /// The facts that were looked for and aren't stated, whether or not anything hangs on them.
+    pub unsaid: RefCell<Vec<Want>>,
+    pub reading: Reading,
     /// The lines that have more dice than could be rolled, each with how many could.
     pub surplus: Vec<(u32, i32)>,
     /// Whether the pool is used die by die, so that its size shows only once it is done with.
@@ -53,6 +78,34 @@ impl Forks<'_, '_> {
 }
 
 impl Cx<'_> {
+    fn want(&self, ask: Ask, what: Wanted) -> Want {
+        let Ask { key, subject, unnamed, labels, .. } = ask;
+        // Dice for the whole action follow those that led to them.
+        let section = if ask.anywhere { usize::MAX } else { self.run.marks.section };
+        let need = self.run.marks.score.map_or(0, |score| score.0);
+        let again = ask.rerolls.by_rule.map(|reroll| {
+            (reroll.worthwhile(need).start, reroll.worthwhile(need).end, reroll.is_single)
+        });
+        Want { key, subject, unnamed, labels, section, what, again }
+    }
+
+    /// Notes a fact that the log doesn't state, for players who may want to.
+    #[inline]
+    pub(super) fn miss(&self, ask: Ask) {
+        if let Mode::Asking(asking) = &self.search.mode
+            && self.run.marks.invented.is_none()
+        {
+            asking.unsaid.borrow_mut().push(self.want(ask, Wanted::Fact(0)));
+        }
+    }
+
+    /// Says how a pool that is about to be found missing would be read.
+    pub(super) fn would_read(&mut self, reading: Reading) {
+        if let Some(asking) = self.search.asking().filter(|asking| asking.pool.is_none()) {
+            asking.reading = reading;
+        }
+    }
+
     pub(super) fn deal(&mut self, ask: Ask, what: Wanted) -> Flow {
         if let (Some(scales), Wanted::Fact(_)) = (self.search.scales_mut(), what)
             && !scales.defaults.contains(&ask.key.name)
@@ -62,14 +115,7 @@ impl Cx<'_> {
         if !matches!(self.search.mode, Mode::Rolling | Mode::Asking(_)) {
             return Ok(());
         }
-        let Ask { key, subject, unnamed, labels, .. } = ask;
-        // Dice for the whole action follow those that led to them.
-        let section = if ask.anywhere { usize::MAX } else { self.run.marks.section };
-        let need = self.run.marks.score.map_or(0, |score| score.0);
-        let again = ask.rerolls.by_rule.map(|reroll| {
-            (reroll.worthwhile(need).start, reroll.worthwhile(need).end, reroll.is_single)
-        });
-        let want = Want { key, subject, unnamed, labels, section, what, again };
+        let want @ Want { section, unnamed, .. } = self.want(ask, what);
         let Mode::Asking(asking) = &mut self.search.mode else {
             self.run.marks.want.get_or_insert(want);
             return Err(Stop(Why::Pruned));

@@ -152,6 +152,9 @@ impl<'a> Facts<'_, 'a> {
                 best = Some(it);
             }
         }
+        if best.is_none() {
+            self.cx.miss(ask);
+        }
         best.map(|detail| (self.values(detail), detail.place)).or_else(|| self.supposed(ask.key))
     }
 
@@ -200,6 +203,7 @@ impl<'a> Facts<'_, 'a> {
     ) -> impl Iterator<Item = (Option<UnitId>, &'a [Value], Place)> + use<'a> {
         let (section, evidence) = (self.cx.run.marks.section, self.cx.evidence);
         let wanted = move |it: &&Detail| std::ptr::eq(it.key, key) && it.section == section;
+        self.cx.miss(key.by(crate::rule::log_rules::FACTS));
         self.cx.details.iter().filter(wanted).map(move |detail| {
             let unit = if let Subject::Unit(unit) = detail.subject { Some(unit) } else { None };
             let values = match &detail.body {

@@ -31,6 +31,7 @@ use crate::table::{Layout, Table};
 pub use branches::Forks;
 pub(crate) use cells::Touch;
 pub(crate) use chance::COMMON;
+pub use dealing::Reading;
 pub(crate) use dealing::{Asking, Want, Wanted};
 pub use facts::{Ask, Facts};
 pub use faults::Faults;

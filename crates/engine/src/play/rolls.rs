@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::chance::Chance;
-use super::{Ask, Cx, Flow, Lack, Spot, Wanted};
+use super::{Ask, Cx, Flow, Lack, Reading, Spot, Wanted};
 use crate::evidence::{Body, Face};
 use crate::report::StepKind;
 use crate::say;
@@ -108,6 +108,7 @@ impl Rolls<'_, '_> {
         match found.map(|index| (index, &self.cx.details[index])) {
             None => {
                 self.cx.run.marks.score = Some((need, false));
+                self.cx.would_read(Reading::of(cuts, need));
                 self.cx.absent(ask, due)?;
                 let afresh = self.spread_first_roll(ask, &mut tally, due, need, cuts);
                 self.spread(&mut tally, afresh, cuts, 1..7);
@@ -174,7 +175,10 @@ impl Rolls<'_, '_> {
         let found =
             self.cx.take(ask).filter(|&it| self.cx.keeping(it, self.cx.keeps(it, due, None)));
         match found.map(|index| (index, &self.cx.details[index])) {
-            None => self.cx.absent(ask, due)?,
+            None => {
+                self.cx.would_read(Reading::Faces);
+                self.cx.absent(ask, due)?
+            }
             Some((index, detail)) => {
                 if let Body::Faces { ref faces, lone: Some(lone) } = detail.body
                     && faces.is_empty()
@@ -222,6 +226,7 @@ impl Rolls<'_, '_> {
             match self.cx.take(ask).filter(|&it| self.cx.keeping(it, self.keeps_total(it, due))) {
                 Some(index) => self.total_of(ask, index, due)?,
                 None => {
+                    self.cx.would_read(Reading::Total);
                     self.cx.absent(ask, due)?;
                     self.any_total(due)
                 }

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use smallvec::SmallVec;
 
 use super::chance::Chance;
-use super::{Ask, Code, Facts, Flow, Lack, Reroll, Rolls, Spot, Wanted};
+use super::{Ask, Code, Facts, Flow, Lack, Reading, Reroll, Rolls, Spot, Wanted};
 use crate::evidence::{Body, Face};
 use crate::report::StepKind;
 use crate::say;
@@ -148,6 +148,7 @@ impl<'a> Rolls<'_, 'a> {
         let found = self.cx.find(ask, true).filter(|&index| !self.cx.defers(ask, index));
         let Some(index) = found.filter(|&index| self.keeps_for(stream, index, need)) else {
             self.cx.run.marks.score = Some((need, true));
+            self.cx.would_read(Reading::Count);
             self.cx.absent(ask, most)?;
             stream.source = Source::Missing;
             return Ok(());
@@ -212,6 +213,7 @@ impl<'a> Rolls<'_, 'a> {
         }
         if self.cx.search.asking().is_some() {
             self.cx.run.marks.score = Some((need, true));
+            self.cx.would_read(Reading::Count);
             self.cx.deal(stream.ask, Wanted::Dice((stream.most - stream.rolled).max(1)))?;
         }
         let (detail, name) = (&self.cx.details[index], stream.ask.key.name);

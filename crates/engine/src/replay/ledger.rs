@@ -3,6 +3,7 @@
 use provost_log::Log;
 
 use super::agreement::{Agreements, Heard};
+use super::bookmark;
 use crate::muster::{Muster, PlayerId};
 use crate::play::Part;
 use crate::problem::{Place, Problem};
@@ -65,9 +66,9 @@ impl<'a, A> Ledger<'a, A> {
         }
     }
 
-    pub fn open(&mut self, index: usize, table: &Table) {
+    pub fn open(&mut self, index: usize, moment: usize) {
         let entry = &self.script.entries[index];
-        self.pages.push(Page { moment: table.moment(), ..Page::default() });
+        self.pages.push(Page { moment, ..Page::default() });
         if let Some(resumed) = entry.resumes {
             self.pages[resumed].resumed_by.push(index);
         }
@@ -86,6 +87,23 @@ impl<'a, A> Ledger<'a, A> {
 
     pub fn trust(&mut self, index: usize, facts: usize) {
         self.pages[index].trusted = facts;
+    }
+
+    /// An action's findings and its facts on trust, before any later ruling.
+    pub fn recorded(&self, index: usize) -> (Vec<Finding>, usize) {
+        (self.pages[index].findings.clone(), self.pages[index].trusted)
+    }
+
+    /// Enters an action that an earlier replay judged.
+    pub fn recall(&mut self, index: usize, page: &bookmark::Page) {
+        self.open(index, page.moments[0]);
+        if let Act::Ruling(ruling) = &self.script.entries[index].act {
+            // It has had its effect on the real table, and was no problem then.
+            let _ = self.rule(index, ruling, &mut Table::new(self.layout));
+        } else {
+            self.record(index, page.findings.clone());
+            self.trust(index, page.trusted);
+        }
     }
 
     /// Applies a ruling. For a rewind, gives the first action that it takes back.

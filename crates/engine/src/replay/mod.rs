@@ -1,6 +1,7 @@
 //! Replaying a whole log.
 
 mod agreement;
+mod bookmark;
 mod ledger;
 mod shelf;
 mod stage;
@@ -12,7 +13,7 @@ use provost_log::{Kind, Log, StateMark};
 
 use crate::evidence::slice;
 use crate::game::Game;
-use crate::judge::{self, Budget};
+use crate::judge;
 use crate::play::{Cx, Keep, Pass, Run, Search};
 use crate::problem::{Problem, in_order};
 use crate::report::{Lines, Replay, Watch};
@@ -21,15 +22,28 @@ use crate::script::{Act, Script};
 use crate::state_hash::{STATE_SCHEME, StateHasher};
 use crate::table::Table;
 use crate::view::view;
+use bookmark::{Page, Passes, Progress};
 use ledger::Ledger;
 
+pub use bookmark::Bookmark;
 pub use ledger::AUTHORITY;
 pub(crate) use shelf::Shelf;
 pub(crate) use stage::{Observer, Stage, muster};
 
 /// Replays a log under a ruleset. The error is every problem that makes the log unreadable.
 pub fn replay(log: &Log, ruleset: &Ruleset, watch: &Watch) -> Result<Replay, Vec<Problem>> {
-    (ruleset.game.replay)(log, ruleset, watch).map_err(in_order)
+    (ruleset.game.replay)(log, ruleset, watch, None).map_err(in_order)
+}
+
+/// As [`replay`] with the marks and the last table, playing only the actions that the bookmark lacks.
+pub fn replay_from(
+    log: &Log,
+    ruleset: &Ruleset,
+    explain: Lines,
+    bookmark: &mut Bookmark,
+) -> Result<Replay, Vec<Problem>> {
+    let watch = Watch { explain, marks: true, table_at: Some(u32::MAX), ..Watch::default() };
+    (ruleset.game.replay)(log, ruleset, &watch, Some(bookmark)).map_err(in_order)
 }
 
 /// As [`Replay::rules_met`], from as much of the log as can be read, and without playing it.
@@ -59,9 +73,11 @@ pub(crate) fn run<G: Game>(
     log: &Log,
     ruleset: &Ruleset,
     watch: &Watch,
+    bookmark: Option<&mut Bookmark>,
 ) -> Result<Replay, Vec<Problem>> {
     let stage = Stage::<G>::set(log, ruleset)?;
-    let (mut replay, muster) = (stage.play(watch, None)?, &stage.muster);
+    let kept = bookmark.map(|bookmark| bookmark.open(&stage, &stage.digests()));
+    let (mut replay, muster) = (stage.play_on(watch, None, kept)?, &stage.muster);
     replay.rules_met = met(muster, &stage.script);
     let in_play = |kind: Kind| matches!(kind, Kind::Action | Kind::Detail | Kind::Outcome);
     replay.events = log.events().filter(|event| in_play(event.kind)).count();
@@ -79,15 +95,28 @@ impl<G: Game> Stage<'_, G> {
     pub fn play(
         &self,
         watch: &Watch,
-        mut observer: Option<&mut dyn Observer>,
+        observer: Option<&mut dyn Observer>,
     ) -> Result<Replay, Vec<Problem>> {
+        self.play_on(watch, observer, None)
+    }
+
+    fn play_on(
+        &self,
+        watch: &Watch,
+        mut observer: Option<&mut dyn Observer>,
+        mut kept: Option<&mut Passes>,
+    ) -> Result<Replay, Vec<Problem>> {
+        let mut pass = |pass: Pass| match &mut kept {
+            Some(kept) => self.pass(watch, &mut observer, pass, &mut kept[pass as usize]),
+            None => self.pass(watch, &mut observer, pass, &mut Progress::new(&self.layout)),
+        };
         // Most logs need no branch but the default, and that is much cheaper to show.
         if !watch.doubts
-            && let Some(replay) = self.pass(watch, &mut observer, Pass::Quick)?
+            && let Some(replay) = pass(Pass::Quick)?
         {
             return Ok(replay);
         }
-        Ok(self.pass(watch, &mut observer, Pass::Careful)?.unwrap_or_default())
+        Ok(pass(Pass::Careful)?.unwrap_or_default())
     }
 
     /// One pass over the log. `None` if it was quick, and has to be careful.
@@ -96,48 +125,66 @@ impl<G: Game> Stage<'_, G> {
         watch: &Watch,
         observer: &mut Option<&mut dyn Observer>,
         pass: Pass,
+        progress: &mut Progress,
     ) -> Result<Option<Replay>, Vec<Problem>> {
         let Stage { game, muster, layout, script, lexicon, .. } = self;
         observer.iter_mut().for_each(|it| it.start());
-        let (mut table, mut run) = (Table::new(layout), Run::new(layout));
+        let Progress { table, budget, pages, digests, rewound_at } = progress;
+        let (mut run, is_kept) = (Run::new(layout), digests.is_some());
         let keep = match observer {
             Some(observer) if observer.wants_clauses() => Keep::Clauses,
             Some(_) => Keep::Tests,
-            None if pass == Pass::Quick && watch.explain == Lines::None => Keep::Nothing,
+            None if pass == Pass::Quick && watch.explain == Lines::None && !is_kept => {
+                Keep::Nothing
+            }
             None => Keep::Steps,
         };
         let mut search = Search { pass, keep, ..Search::default() };
-        let (mut budget, mut hasher) = (Budget::new(), StateHasher::new(layout));
+        let mut hasher = StateHasher::new(layout);
         let (mut replay, mut ledger) =
             (Replay::default(), Ledger::new(muster, layout, script, lexicon.log));
         let mut hash = |table: &Table| hasher.hash(muster, layout, table);
         let mark = |events: usize, hash: [u8; 32]| StateMark { events, scheme: STATE_SCHEME, hash };
         let (mut problems, mut last_line) = (Vec::new(), 0);
-        for (index, entry) in script.entries.iter().enumerate() {
+        let end = digests.as_ref().map_or(usize::MAX, Vec::len);
+        for (index, entry) in script.entries.iter().enumerate().take(end) {
             let header = &entry.header;
-            if watch.marks && entry.is_boundary {
-                replay.marks.push(mark(entry.event, hash(&table)));
-            }
+            let is_explained = match watch.explain {
+                Lines::One(line) => (header.line..=header.last_line).contains(&line),
+                other => other == Lines::All,
+            };
+            let page = pages.get(index);
+            let hash_before = (watch.marks && entry.is_boundary)
+                .then(|| page.and_then(|page| page.hash).unwrap_or_else(|| hash(table)));
+            replay.marks.extend(hash_before.map(|hash| mark(entry.event, hash)));
             if watch.table_at.is_some_and(|line| line < entry.stands_at) && replay.table.is_none() {
-                replay.table = Some(view(muster, layout, &table, last_line));
+                replay.table = Some(view(muster, layout, table, last_line));
             }
             last_line = header.line;
-            ledger.open(index, &table);
+            if let Some(page) = page {
+                ledger.recall(index, page);
+                replay
+                    .explanations
+                    .extend(page.explanation.iter().filter(|_| is_explained).cloned());
+                continue;
+            }
+            let (moment, mut explanation) = (table.moment(), None);
+            ledger.open(index, moment);
             if let Act::Ruling(ruling) = &entry.act {
-                match ledger.rule(index, ruling, &mut table) {
+                match ledger.rule(index, ruling, table) {
                     Ok(back_to) => {
-                        observer.iter_mut().for_each(|it| it.ruled(index, &table, back_to))
+                        *rewound_at = back_to.map(|_| index).or(*rewound_at);
+                        observer.iter_mut().for_each(|it| it.ruled(index, table, back_to))
                     }
                     Err(problem) => problems.push(problem),
                 }
             } else {
                 let (evidence, details) =
                     (&script.evidence, slice(&script.evidence.details, &header.details));
-                let moment = table.moment();
-                let (table, search, run) = (&mut table, &mut search, &mut run);
+                let (search, run) = (&mut search, &mut run);
                 let cx = &mut Cx { muster, layout, evidence, header, details, table, search, run };
                 if pass == Pass::Careful {
-                    judge::carefully(game, entry, cx, &mut budget);
+                    judge::carefully(game, entry, cx, budget);
                 } else if !judge::quickly(game, entry, cx) {
                     return Ok(None);
                 }
@@ -148,29 +195,36 @@ impl<G: Game> Stage<'_, G> {
                     }
                 }
                 ledger.trust(index, cx.run.marks.trusted);
-                let explained = match watch.explain {
-                    Lines::One(line) => (header.line..=header.last_line).contains(&line),
-                    other => other == Lines::All,
-                };
-                if explained {
-                    replay.explanations.push(judge::explanation(cx));
-                }
+                explanation = (is_explained || is_kept).then(|| judge::explanation(cx));
+                replay.explanations.extend(explanation.iter().filter(|_| is_explained).cloned());
                 observer.iter_mut().for_each(|it| it.played(index, cx, moment));
             }
+            if let Some(digests) = digests.as_ref().filter(|_| problems.is_empty()) {
+                let (findings, trusted) = ledger.recorded(index);
+                pages.push(std::rc::Rc::new(Page {
+                    digest: digests[index],
+                    moments: [moment, table.moment()],
+                    budget_after: budget.clone(),
+                    hash: hash_before,
+                    findings,
+                    trusted,
+                    explanation,
+                }));
+            }
             if watch.each_hash {
-                replay.each_hash.push((header.line, hash(&table)));
+                replay.each_hash.push((header.line, hash(table)));
             }
         }
         if !problems.is_empty() {
             return Err(problems);
         }
-        replay.state_hash = hash(&table);
+        replay.state_hash = hash(table);
         if watch.marks {
             drop_rewritten(&mut replay.marks, script);
             replay.marks.push(mark(lexicon.log.events().len(), replay.state_hash));
         }
         if watch.table_at.is_some() && replay.table.is_none() {
-            replay.table = Some(view(muster, layout, &table, last_line));
+            replay.table = Some(view(muster, layout, table, last_line));
         }
         replay.work = budget.spent();
         ledger.close(&mut replay);

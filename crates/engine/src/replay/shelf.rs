@@ -17,9 +17,9 @@ const MOST_SET_UPS: usize = 24;
 /// A larger one isn't kept, so that the shelf stays small.
 const MOST_BYTES: usize = 64 << 10;
 
-/// Every set-up line that resolving reads, with its number. The title bears on nothing, and
+/// Every set-up line that resolving reads, with its number. The title and seeded dice bear on nothing, and
 /// `ruleset` lines count through the ruleset that they make.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Content(Vec<u8>);
 
 impl Content {
@@ -27,7 +27,9 @@ impl Content {
         let mut bytes = Vec::with_capacity(16 << 10);
         for event in lexicon.log.set_up() {
             let word = |at: usize| event.words.get(at).map_or("", |&word| lexicon.folded(word));
-            if word(0) == "ruleset" || (word(0), word(1), word(2)) == ("meta", "title", ":") {
+            if matches!(word(0), "ruleset" | "dice")
+                || (word(0), word(1), word(2)) == ("meta", "title", ":")
+            {
                 continue;
             }
             bytes.extend(event.line.to_le_bytes());

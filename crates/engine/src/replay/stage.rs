@@ -18,7 +18,7 @@ pub(crate) struct Stage<'a, G: Game> {
     pub layout: Layout,
     pub script: Script<G::Action>,
     pub lexicon: Lexicon<'a>,
-    content: Content,
+    pub(super) content: Content,
 }
 
 /// Reads the armies and lays out the table. `None` if a problem leaves nothing to go on with.

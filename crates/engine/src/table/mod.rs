@@ -38,6 +38,7 @@ enum Undo {
     Caveat(u32, Box<Option<Caveat>>),
 }
 
+#[derive(Clone)]
 pub(crate) struct Table {
     pub values: Vec<i32>,
     /// By field, as far as the last that was ever in doubt. Most logs have none.

@@ -2,8 +2,9 @@
 
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Stdin};
 
-use provost_audit::{Diagnostic, Recording, Refusal, Vocabulary};
+use provost_audit::{Diagnostic, Refusal};
 use provost_log::limits;
+use provost_recorder::{Recorder, Vocabulary};
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
@@ -67,11 +68,11 @@ impl Input {
     }
 
     /// Waits for a line, and gives it with any that came along. `None` at the end.
-    pub fn next(&mut self, recording: &Recording) -> Result<Option<Vec<String>>, Refusal> {
+    pub fn next(&mut self, recorder: &Recorder) -> Result<Option<Vec<String>>, Refusal> {
         let text = match self {
             Input::Prompt(editor) => {
-                editor.set_helper(Some(Names(recording.vocabulary())));
-                match editor.readline(&format!("{}> ", recording.next_line())) {
+                editor.set_helper(Some(Names(recorder.vocabulary())));
+                match editor.readline(&format!("{}> ", recorder.next_line())) {
                     Ok(text) if text.ends_with('\n') => text,
                     Ok(text) => text + "\n",
                     Err(ReadlineError::Interrupted) => return Ok(Some(Vec::new())),

@@ -6,8 +6,9 @@ mod seed;
 
 use std::path::PathBuf;
 
-use provost_audit::{Diagnostic, FindingKind, NoFiles, Recording, Refusal, Reply};
+use provost_audit::{Diagnostic, FindingKind, NoFiles, Refusal};
 use provost_engine::Watch;
+use provost_recorder::{Recorder, Reply};
 
 use crate::disk::{self, Disk};
 use crate::render::Subject;
@@ -55,7 +56,7 @@ enum DiceFrom {
 }
 
 struct Desk<'a> {
-    recording: Recording<'a>,
+    recorder: Recorder<'a>,
     journal: Journal,
     terminal: &'a mut Terminal,
     file: String,
@@ -75,10 +76,10 @@ impl Record {
 
     fn record(&self, terminal: &mut Terminal) -> Result<(), Refusal> {
         let (mut journal, old) = Journal::open(&self.replay)?;
-        let mut recording = Recording::resume(&old, &self.replay, &Disk)?;
+        let mut recorder = Recorder::resume(&old, &self.replay, &Disk)?;
         let mut input = Input::open()?;
         let mut page = Page::default();
-        if let Some(saved) = journal.trim(&old, recording.bytes())? {
+        if let Some(saved) = journal.trim(&old, recorder.bytes())? {
             page.remark(format!(
                 "warning: the last write was cut short; it is saved as {}",
                 name(&saved)
@@ -86,9 +87,9 @@ impl Record {
         }
         let seed = SeedFile::beside(&self.replay);
         terminal.print(&page);
-        let is_seeded = seed.give(&mut recording, self.dice)?;
+        let is_seeded = seed.give(&mut recorder, self.dice)?;
         let mut desk = Desk {
-            recording,
+            recorder,
             journal,
             terminal,
             file: name(&self.replay),
@@ -96,15 +97,15 @@ impl Record {
         };
         desk.greet();
         let reveal = desk.take_lines(&mut input)?;
-        desk.recording.close(reveal)?;
+        desk.recorder.close(reveal)?;
         desk.settle()?;
-        if desk.recording.game().is_some() {
+        if desk.recorder.game().is_some() {
             // A file that was closed already has had no write to check it.
-            let held = desk.journal.make_hold(desk.recording.bytes());
+            let held = desk.journal.make_hold(desk.recorder.bytes());
             held.map_err(|why| desk.unsaved(why, &[]))?;
         }
         if is_seeded {
-            seed.remove_if_spent(&desk.recording);
+            seed.remove_if_spent(&desk.recorder);
         }
         desk.conclude()
     }
@@ -113,9 +114,9 @@ impl Record {
 impl Desk<'_> {
     fn greet(&mut self) {
         let mut page = Page::default();
-        match self.recording.game() {
+        match self.recorder.game() {
             Some(_) => {
-                page.line(format!("resuming {} at line {}", self.file, self.recording.next_line()))
+                page.line(format!("resuming {} at line {}", self.file, self.recorder.next_line()))
             }
             None if self.is_live => {
                 page.line("start with a line such as `game heresy-3`, or type `help`")
@@ -123,16 +124,16 @@ impl Desk<'_> {
             None => {}
         }
         self.terminal.print(&page);
-        self.recording.advise();
+        self.recorder.advise();
     }
 
     /// Says whether to reveal the seed.
     fn take_lines(&mut self, input: &mut Input) -> Result<bool, Refusal> {
         loop {
             self.settle()?;
-            let Some(lines) = input.next(&self.recording)? else {
+            let Some(lines) = input.next(&self.recorder)? else {
                 // A pipe always ends, which doesn't mean that a paused game has.
-                return Ok(self.is_live || self.recording.has_played_on());
+                return Ok(self.is_live || self.recorder.has_played_on());
             };
             let order = |line: &str| {
                 ["quit", "exit", "pause", "help"]
@@ -142,7 +143,7 @@ impl Desk<'_> {
             for run in lines.split_inclusive(|line| order(line).is_some()) {
                 let plain: Vec<&str> =
                     run.iter().map(String::as_str).filter(|it| order(it).is_none()).collect();
-                self.recording.enter(&plain);
+                self.recorder.enter(&plain);
                 self.settle()?;
                 match run.last().and_then(|it| order(it)) {
                     Some("help") => {
@@ -159,9 +160,9 @@ impl Desk<'_> {
 
     /// Puts what is new on disk, and only then says so.
     fn settle(&mut self) -> Result<(), Refusal> {
-        let replies = self.recording.replies();
-        if self.recording.game().is_some() {
-            let saved = self.journal.catch_up(self.recording.bytes());
+        let replies = self.recorder.replies();
+        if self.recorder.game().is_some() {
+            let saved = self.journal.catch_up(self.recorder.bytes());
             saved.map_err(|why| self.unsaved(why, &replies))?;
         }
         let (styles, mut source) = (self.terminal.styles, None);
@@ -184,7 +185,7 @@ impl Desk<'_> {
                     page.exit = if self.is_live { Exit::Clean } else { Exit::Unreadable };
                 }
                 Reply::Found(finding) if finding.kind == FindingKind::Breach => {
-                    let Some(game) = self.recording.game() else { continue };
+                    let Some(game) = self.recorder.game() else { continue };
                     let source = source.get_or_insert_with(|| game.source());
                     let subject = Subject { file: &self.file, source, rules: None, hint: false };
                     page.rendered(&styles.out.finding(&subject, &finding));
@@ -203,7 +204,7 @@ impl Desk<'_> {
     fn unsaved(&self, why: Unsaved, replies: &[Reply]) -> Diagnostic {
         let Unsaved::Failed(error) = why else {
             let error = Diagnostic::new("another program has put something else in its place");
-            return error.help(match self.journal.save_beside("rescued", self.recording.bytes()) {
+            return error.help(match self.journal.save_beside("rescued", self.recorder.bytes()) {
                 Ok(copy) => format!(
                     "every line is safe in {}: to go on, give that the log's name and run `provost record` on it",
                     name(&copy)
@@ -222,17 +223,17 @@ impl Desk<'_> {
 
     fn conclude(self) -> Result<(), Refusal> {
         let mut page = Page::default();
-        if self.recording.game().is_none() {
+        if self.recorder.game().is_none() {
             page.remark("nothing was logged");
         } else {
-            let game = provost_audit::load(self.recording.bytes(), self.file.as_ref(), &NoFiles)?;
+            let game = provost_audit::load(self.recorder.bytes(), self.file.as_ref(), &NoFiles)?;
             let audit = game.verify(&Watch::default())?;
             page.rendered(&format!(
                 "{}: {}",
                 self.file,
                 self.terminal.styles.out.verdict(audit.verdict)
             ));
-            if self.recording.awaits_seed(None) {
+            if self.recorder.awaits_seed(None) {
                 page.remark(
                     "note: the seed is still secret; `quit` in `provost record` reveals it",
                 );

@@ -4,8 +4,9 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use provost_audit::{Diagnostic, Head, Recording, Refusal};
+use provost_audit::{Diagnostic, Head, Refusal};
 use provost_log::Limit;
+use provost_recorder::Recorder;
 
 use super::DiceFrom;
 use crate::disk;
@@ -36,15 +37,15 @@ impl SeedFile {
     /// Gives the recording its seed, if it is to roll, and says whether it is. A new one is on disk first.
     pub(super) fn give(
         &self,
-        recording: &mut Recording,
+        recorder: &mut Recorder,
         wanted: Option<DiceFrom>,
     ) -> Result<bool, Refusal> {
-        let is_awaited = recording.awaits_seed(None);
+        let is_awaited = recorder.awaits_seed(None);
         if !wanted.map_or(is_awaited, |it| it == DiceFrom::Seeded) {
             return Ok(false);
         }
         let kept = self.read()?;
-        let is_right = kept.as_ref().is_some_and(|it| recording.awaits_seed(Some(it)));
+        let is_right = kept.as_ref().is_some_and(|it| recorder.awaits_seed(Some(it)));
         if is_awaited && !is_right && (kept.is_some() || wanted.is_none()) {
             let what = if kept.is_some() {
                 "isn't the one that the log committed to"
@@ -55,7 +56,7 @@ impl SeedFile {
                         which leaves the game unproven";
             return Err(self.error(what).help(help).into());
         }
-        if kept.is_some_and(|it| recording.use_seed(it)) {
+        if kept.is_some_and(|it| recorder.use_seed(it)) {
             return Ok(true);
         }
         let mut seed = [0; 32];
@@ -64,13 +65,13 @@ impl SeedFile {
             disk::write_private(&self.0, format!("{}\n", Head(seed)).as_bytes(), kept.is_some());
         written.map_err(|why| self.error(&why.to_string()))?;
         disk::sync_name(&self.0);
-        recording.use_seed(seed);
+        recorder.use_seed(seed);
         Ok(true)
     }
 
     /// For when the file is closed.
-    pub fn remove_if_spent(&self, recording: &Recording) {
-        if self.read().is_ok_and(|it| it.is_some_and(|seed| !recording.awaits_seed(Some(&seed)))) {
+    pub fn remove_if_spent(&self, recorder: &Recorder) {
+        if self.read().is_ok_and(|it| it.is_some_and(|seed| !recorder.awaits_seed(Some(&seed)))) {
             let _ = fs::remove_file(&self.0);
         }
     }

@@ -1,0 +1,33 @@
+import { decode, download, fileName, share } from "../device/files";
+import type { Game } from "../device/store";
+import { ask } from "../engine/client";
+import { Button } from "../ui/controls";
+import { useLoaded, useTask } from "../ui/hooks";
+import { Problem, Waiting } from "../ui/Problem";
+
+export function Export({ game }: { game: Game }) {
+  // It is made beforehand, since a share sheet opens only straight after a tap.
+  const { value: bytes, problem } = useLoaded(() => ask("Export", { game: game.saved }), [game.saved]);
+  const [task, stem] = [
+    useTask(),
+    `${fileName(game.title)}-${new Date(game.updated).toLocaleDateString("sv")}`,
+  ];
+  if (!bytes) return <Problem problem={problem} />;
+  const report = async () =>
+    download(`${stem}.html`, await ask("Report", { file: { name: stem, bytes }, beside: [] }));
+  return (
+    <>
+      <div class="pair">
+        <Button onClick={() => task.run(() => share(`${stem}.replay`, decode(bytes)))}>Send the game</Button>
+        <Button onClick={() => download(`${stem}.replay`, decode(bytes))}>Save the file</Button>
+      </div>
+      {game.purpose !== "slip" && (
+        <Button class="quiet" onClick={() => task.run(report)}>
+          Save a report with every roll
+        </Button>
+      )}
+      {task.isBusy && <Waiting label="Writing" />}
+      <Problem problem={task.problem} />
+    </>
+  );
+}
