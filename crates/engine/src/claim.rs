@@ -159,6 +159,13 @@ impl Cx<'_> {
     pub(crate) fn check_bounds(&mut self) -> Flow {
         for &(place, claim) in &self.header.claims {
             let say = match claim {
+                Claim::Left(..)
+                    if self.layout.units_can_grow
+                        && self.has_unimplemented()
+                        && self.header.signature.is_some() =>
+                {
+                    continue;
+                }
                 Claim::Lost(unit, count) | Claim::Left(unit, count)
                     if count > self.muster[unit].size() as i32 =>
                 {

@@ -32,6 +32,8 @@ pub(super) struct Rerolls {
     pub passed: Option<bool>,
     /// The re-roll that a rule gives.
     pub by_rule: Option<Reroll>,
+    /// One of other dice that a second rule allows.
+    pub besides: Option<Reroll>,
 }
 
 impl Key {
@@ -39,7 +41,7 @@ impl Key {
     #[inline]
     pub fn by(&'static self, rule: RuleId) -> Ask {
         let (subject, rerolls) =
-            (Subject::Nobody, Rerolls { most: 0, passed: None, by_rule: None });
+            (Subject::Nobody, Rerolls { most: 0, passed: None, by_rule: None, besides: None });
         Ask {
             key: self,
             rule,
@@ -92,7 +94,7 @@ impl Ask {
 
     /// Up to `most` dice may be re-rolled; with `passed`, only those that first did or didn't pass.
     pub fn rerolling(self, most: i32, passed: Option<bool>) -> Ask {
-        Ask { rerolls: Rerolls { most, passed, by_rule: None }, ..self }
+        Ask { rerolls: Rerolls { most, passed, by_rule: None, besides: None }, ..self }
     }
 
     /// With the re-roll that [`Dispatcher::reroll`](crate::Dispatcher::reroll) gives, if any.
@@ -104,7 +106,12 @@ impl Ask {
             which => Some(matches!(which, Rerolled::Passed | Rerolled::Sixes)),
         };
         let most = if own.is_single { 1 } else { provost_log::limits::POOL_DICE.most as i32 };
-        Ask { rerolls: Rerolls { most, passed, by_rule: reroll }, ..self }
+        Ask { rerolls: Rerolls { most, passed, by_rule: reroll, besides: None }, ..self }
+    }
+
+    /// Allows a second rule's re-roll too. No die is re-rolled twice.
+    pub fn or_rerolled(self, besides: Option<Reroll>) -> Ask {
+        Ask { rerolls: Rerolls { besides, ..self.rerolls }, ..self }
     }
 
     #[inline]

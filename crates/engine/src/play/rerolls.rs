@@ -62,7 +62,10 @@ impl Cx<'_> {
             left -= 1;
             let is_wrong = die.first > 0
                 && match by_rule {
-                    Some(reroll) => !reroll.allowed(need).contains(&die.first),
+                    Some(reroll) => ![reroll]
+                        .iter()
+                        .chain(&ask.rerolls.besides)
+                        .any(|own| own.allowed(need).contains(&die.first)),
                     None => ask.rerolls.passed.is_some_and(|passed| (die.first >= need) != passed),
                 };
             let say = match die.rerolls {

@@ -243,6 +243,12 @@ impl Rolls<'_, '_> {
         dice.iter().any(|die| die.rerolls > 0).then(|| dice.iter().map(first).collect())
     }
 
+    /// Whether some dice of the last pool were re-rolled, and others weren't.
+    pub fn is_partly_rerolled(&self) -> bool {
+        let dice = self.cx.run.marks.last_pool.map_or(&[][..], |pool| self.cx.faces_of(pool));
+        dice.iter().any(|die| die.rerolls > 0) && dice.iter().any(|die| die.rerolls == 0)
+    }
+
     /// Rolls a scatter die and `due` distance dice. With `stays_on_hit`, a hit needs no distance.
     pub fn scatter(&mut self, ask: Ask, due: i32, stays_on_hit: bool) -> Flow<Scatter> {
         let Some(index) = self.cx.take(ask).filter(|&index| !self.cx.is_set_aside(index)) else {

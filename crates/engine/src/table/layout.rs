@@ -262,6 +262,8 @@ pub struct Layout {
     pub(crate) counters: Counters,
     /// Whether an action can give back wounds that it has taken.
     pub wounds_can_return: bool,
+    /// Whether a rule that isn't checked may add models to a unit.
+    pub units_can_grow: bool,
 }
 
 /// Room for a unit's fields in any game.

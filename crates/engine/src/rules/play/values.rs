@@ -227,13 +227,27 @@ impl Dispatcher<'_, '_> {
         situation: &Situation,
     ) -> Option<Reroll> {
         let value = value.into();
-        if !self.cx.has_a_say(value, situation) {
-            return None;
-        }
+        self.cx
+            .has_a_say(value, situation)
+            .then(|| self.reroll_besides(value, situation, None))
+            .flatten()
+    }
+
+    /// As [`Dispatcher::reroll`], for one of other dice than those that are `taken`.
+    pub fn reroll_besides(
+        &mut self,
+        value: impl Into<Id<ValueKind>>,
+        situation: &Situation,
+        taken: Option<Reroll>,
+    ) -> Option<Reroll> {
         let mut effects = Bearings::new();
-        self.cx.add_effects_on(value, situation, &mut effects);
+        self.cx.add_effects_on(value.into(), situation, &mut effects);
         let rerolls = effects.iter().filter_map(|bearing| match bearing.effect.kind {
-            EffectKind::Reroll(_, reroll) => Some((reroll, bearing)),
+            EffectKind::Reroll(_, reroll)
+                if taken.is_none_or(|taken| taken.which != reroll.which) =>
+            {
+                Some((reroll, bearing))
+            }
             _ => None,
         });
         let (reroll, bearing) =
