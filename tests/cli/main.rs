@@ -25,6 +25,7 @@ mod odds;
 mod pages;
 mod reader;
 mod recording;
+mod regiments;
 mod released;
 mod rulesets;
 mod saved;

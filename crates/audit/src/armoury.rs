@@ -31,19 +31,89 @@ impl Loader<'_> {
             .flat_map(|keyword| setup::lines(self.log, keyword))
             .filter_map(|line| Some(line.words.get(1)?.split('/').next()?.to_lowercase()))
             .collect();
+        let mut models = BTreeSet::new();
         for line in setup::lines(self.log, "unit") {
+            let is_worn = |name: &str| {
+                game.name == FANTASY
+                    && !defined.contains(&name.to_lowercase())
+                    && is_armour(game, name)
+            };
+            let dressed = self.put_on(&line, &is_worn, &mut models);
             let done = match card(&line).filter(|_| game.name == GAME) {
                 Some(card) => self.spell_out(&line, &card),
                 None => carried(&line)
                     .filter(|name| !name.contains(['/', '.', '"']))
+                    .filter(|name| game.name == GAME || !is_armour(game, name))
                     .filter(|name| defined.insert(name.to_lowercase()))
                     .filter_map(lines_of)
                     .try_for_each(|lines| self.embed(line.line, &lines)),
             };
-            if let Err(message) = done {
+            if let Err(message) = dressed.and(done) {
                 self.report(Problem::new(Place::line(line.line), message));
             }
         }
+    }
+
+    /// Armour that follows `with` is a rule of its wearers: of the unit if they all have it, and
+    /// otherwise of a copy of their model. `models` are the copies made so far.
+    fn put_on(
+        &mut self,
+        line: &SetupLine,
+        is_worn: &dyn Fn(&str) -> bool,
+        models: &mut BTreeSet<String>,
+    ) -> Result<(), String> {
+        if !carried(line).any(is_worn) {
+            return Ok(());
+        }
+        let items = || line.words.split(|word| *word == ",");
+        let kinds =
+            items().filter(|item| item.first().is_some_and(|word| count(word).is_some())).count();
+        let (mut lines, mut written) = (Vec::new(), Vec::new());
+        for item in items() {
+            let (wearer, list) =
+                item.split_at(item.iter().position(|word| is_with(word)).unwrap_or(item.len()));
+            let named = list.split(|word| is_joint(word)).filter(|words| !words.is_empty());
+            let (worn, held): (Vec<_>, Vec<_>) =
+                named.partition(|words| matches!(words, [name] if is_worn(name)));
+            let (worn, mut wearer) = (worn.concat(), wearer.join(" "));
+            let model = setup::lines(self.log, "model").find(|model| {
+                model
+                    .words
+                    .get(1)
+                    .zip(wearer.rsplit(' ').next())
+                    .is_some_and(|(name, own)| name.eq_ignore_ascii_case(own))
+            });
+            match model
+                .filter(|_| !worn.is_empty() && kinds + usize::from(!wearer.contains(' ')) > 1)
+            {
+                Some(model) => {
+                    let (name, suffix) = (model.words[1], format!("-with-{}", worn.join("-")));
+                    let is_printed = model.words.get(2).is_some_and(|word| word.starts_with('"'));
+                    let printed = if is_printed { String::new() } else { format!("\"{name}\"") };
+                    if models.insert(format!("{name}{suffix}").to_lowercase()) {
+                        lines.push(format!(
+                            "model {name}{suffix} {printed} {}, {}",
+                            model.words[2..].join(" "),
+                            worn.join(", ")
+                        ));
+                    }
+                    wearer += &suffix;
+                }
+                None => written.extend(worn.iter().map(|&name| name.to_owned())),
+            }
+            let held: Vec<String> = held.iter().map(|words| words.join(" ")).collect();
+            let with = if held.is_empty() {
+                String::new()
+            } else {
+                format!(" with {}", held.join(" and "))
+            };
+            written.extend(Some(wearer + &with).filter(|item| !item.is_empty()));
+        }
+        lines.push(written.join(", "));
+        self.embed(line.line, &lines)?;
+        let comment = format!("unit {}, written out below", line.words[1]);
+        self.edits.replaced.insert(line.line, Replacement { words: Vec::new(), comment });
+        Ok(())
     }
 
     fn spell_out(&mut self, line: &SetupLine, card: &Card) -> Result<(), String> {
@@ -62,13 +132,23 @@ fn by_its_rule(game: &GameDoc, name: &str) -> Option<Vec<String>> {
     Some(vec![format!("weapon {name}: {}", rule.name)])
 }
 
+fn is_armour(game: &GameDoc, name: &str) -> bool {
+    let wears = |line: &str| line.contains("armour +1") || line.contains("body armour");
+    game.book().named(&key(name)).any(|rule| rule.lines().any(wears))
+        && by_its_rule(game, name).is_none()
+}
+
+fn is_with(word: &str) -> bool {
+    word.eq_ignore_ascii_case("with")
+}
+
 /// The names that follow `with` and `and` on a `unit` line.
 fn carried<'a>(line: &SetupLine<'a>) -> impl Iterator<Item = &'a str> {
     let words = line.words.iter().copied().filter(|word| count(word).is_none());
     let pairs = words.clone().zip(words.skip(1));
     let mut is_listing = false;
     pairs.filter_map(move |(joint, name)| {
-        is_listing = joint.eq_ignore_ascii_case("with") || is_listing && joint != ",";
+        is_listing = is_with(joint) || is_listing && joint != ",";
         (is_listing && is_joint(joint)).then_some(name)
     })
 }
@@ -111,9 +191,7 @@ fn card<'a>(line: &SetupLine<'a>) -> Option<Card<'a>> {
                 card.characteristics.push(item.join(" "));
                 continue;
             }
-            [with, list @ ..] if with.eq_ignore_ascii_case("with") => {
-                list.split(|word| is_joint(word)).collect()
-            }
+            [with, list @ ..] if is_with(with) => list.split(|word| is_joint(word)).collect(),
             _ if place == 0 && first > 0 && !item.iter().any(|word| word.starts_with('(')) => {
                 card.kind = text(item);
                 continue;

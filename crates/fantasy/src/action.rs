@@ -1,6 +1,9 @@
 //! Fantasy's actions, as read from the log.
 
 use provost_engine::{Inches, ModelId, UnitId, WeaponId};
+use smallvec::smallvec;
+
+use crate::procedures::contact::Units;
 
 #[derive(Clone)]
 pub enum Action {
@@ -59,7 +62,7 @@ pub struct Attack {
 
 impl Action {
     /// The units that its line names.
-    pub fn units(&self) -> Vec<UnitId> {
+    pub fn units(&self) -> Units {
         let mut all = match *self {
             Action::Deploy(own)
             | Action::Move(own, _)
@@ -67,9 +70,9 @@ impl Action {
             | Action::Join(own, _)
             | Action::Leave(own)
             | Action::Charge(own, _)
-            | Action::Use(own, _) => vec![own],
-            Action::Challenge { model, .. } => vec![model.unit],
-            _ => Vec::new(),
+            | Action::Use(own, _) => smallvec![own],
+            Action::Challenge { model, .. } => smallvec![model.unit],
+            _ => Units::new(),
         };
         self.of_hosts(|unit| {
             all.push(unit);

@@ -11,6 +11,15 @@ pub fn flag(name: &'static str) -> Field {
     Field::control(name).up_to(1)
 }
 
+/// What [`note_unit`] leaves once there is more than one.
+pub const SEVERAL: i32 = -1;
+
+/// Adds a unit to a cell that holds none, one or [`SEVERAL`].
+pub fn note_unit(cx: &mut Cx, cell: Cell, unit: UnitId) {
+    let is_first = [0, unit.stored()].contains(&cx.get(cell));
+    cx.set(cell, if is_first { unit.stored() } else { SEVERAL });
+}
+
 /// Lays out what is forgotten when the turn ends.
 macro_rules! turn {
     (cells { $($(#[$doc:meta])* $cell:ident: $field:expr,)* }
@@ -31,10 +40,17 @@ macro_rules! turn {
                 }
             }
 
-            pub fn forget(&self, cx: &mut Cx) {
-                $(cx.reset(self.$cell, 0);)*
-                $(cx.clear(self.$model);)*
-                $(cx.clear(self.$enemy);)*
+            /// With `has_fought` false, the rows that only blows fill are known to be clear.
+            pub fn forget(&self, cx: &mut Cx, has_fought: bool) {
+                let cells = [$(self.$cell,)*];
+                cx.forget_all(cells[0], cells[cells.len() - 1]);
+                if has_fought {
+                    $(cx.clear(self.$model);)*
+                    $(cx.clear(self.$enemy);)*
+                } else {
+                    cx.clear(self.feats);
+                    cx.clear(self.parted);
+                }
             }
         }
     };
@@ -45,6 +61,8 @@ turn! {
         /// A `Moved`.
         moved: Field::control("move").up_to(Moved::Absent as i32),
         charged: flag("charging").unlogged(Unlogged::Up),
+        /// The unit that it charged, as [`note_unit`] keeps it.
+        quarry: Field::control("unit that it charged"),
         disordered: flag("disordered charge").unlogged(Unlogged::Up),
         /// It has to charge if it can.
         goaded: flag("bound to charge"),
@@ -66,6 +84,12 @@ turn! {
         balked: Field::control("charge not dared"),
         reacted: flag("charge reaction"),
         shot_at: Field::control("target"),
+        /// 1 once its rank and file have fired singly, and 2 once they have fired multiple shots.
+        rate: Field::control("rate of fire").up_to(2),
+        /// 1 once it has chosen one hand for its weapon, and 2 for both.
+        grip: Field::control("grip").up_to(2),
+        /// The cause of its losses, as [`note_unit`] keeps it.
+        hurt_by: Field::control("cause of losses"),
         began_flight: flag("start of flight"),
         ran: flag("flight"),
         /// The inches of its latest flight; 0 while the log hasn't said.
@@ -129,6 +153,10 @@ pub enum Feat {
     Spurred = 32,
     /// It has struck as it fell.
     Avenged = 64,
+    /// It has been given a Wound that isn't due until the round ends.
+    Mended = 128,
+    /// It was slain this turn. Only a general's fall is noted.
+    Fell = 256,
 }
 
 /// What a unit may declare once a turn, besides its move. What dice decide has a cell of its own,
@@ -144,6 +172,8 @@ pub enum Chore {
     /// It has joined a unit, or a character has joined it.
     Joined = 64,
     ChargedOutOf = 128,
+    /// It has passed a check that comes after the charges.
+    Settled = 256,
 }
 
 impl Fantasy {

@@ -40,6 +40,8 @@ pub struct Fantasy {
     regiments: Vec<Regiment>,
     /// The units that can join others.
     joiners: Vec<UnitId>,
+    /// The same, each with the cell that holds the unit that it has joined.
+    joined: Vec<(UnitId, Cell)>,
     last_charge: LastCharge,
     /// Whether the set-up gives formations. Only then must Terror, flight and pursuit be logged.
     in_full: bool,
@@ -111,11 +113,16 @@ impl Game for Fantasy {
         if !problems.is_empty() {
             return Err(problems);
         }
+        layout.units_can_grow = true;
         let in_full = regiments.iter().any(|regiment| regiment.deployed_in_ranks.is_some());
         let turns_played = layout.cell(Field::control("turns played"));
-        let joiners = muster.units().filter(|unit| regiments[unit.index()].joined.is_some());
+        let joined: Vec<_> = muster
+            .units()
+            .filter_map(|unit| Some((unit, regiments[unit.index()].joined?)))
+            .collect();
         Ok(Fantasy {
-            joiners: joiners.collect(),
+            joiners: joined.iter().map(|joiner| joiner.0).collect(),
+            joined,
             weapons,
             regiments,
             last_charge: LastCharge::new(layout),

@@ -3,16 +3,18 @@
 use std::ops::Index;
 
 use provost_engine::{
-    Cx, Flow, Held, Inches, Lack, ModelId, Muster, Possible, Profile, RuleId, UnitId, WeaponId,
-    number, say,
+    Cx, Flow, Held, Inches, Lack, ModelId, Muster, Possible, Profile, RuleId, Rules, UnitId,
+    WeaponId, number, say,
 };
 
 use crate::Fantasy;
-use crate::native::OfWeapon;
+use crate::native::{self, OfWeapon, necromancy};
+use crate::procedures::arms::{Arm, Missile};
+use crate::procedures::presence::{GENERALS_REACH, TOWERING};
 use crate::race::Race;
 use crate::scene::Scene;
 use crate::troop::{Figure, Troop};
-use crate::vocabulary::{Moment, Value};
+use crate::vocabulary::{Moment, Native, Value};
 
 pub const MARKS: &[&str] = &[
     "Infantry",
@@ -105,29 +107,34 @@ pub struct Model {
     /// Whether it has a shield, barding or the like.
     pub wears_more: bool,
     pub weapons: Vec<WeaponId>,
-    /// The close combat weapons and the missile weapons that its lines name as rules.
-    pub arms: Vec<RuleId>,
-    pub missiles: Vec<RuleId>,
+    /// What it may fight with, the usual choice first. Never empty.
+    pub arms: Vec<Arm>,
+    /// Whether it may choose among those in each round, and its hand weapon too.
+    pub may_swap: bool,
+    pub missiles: Vec<Missile>,
+    /// The inches that each `Presence` reaches.
+    pub presence: [i32; 2],
+    pub is_necromancer: bool,
 }
 
 impl Model {
-    pub fn read(muster: &Muster, unit: UnitId, group: usize) -> Model {
+    pub fn read(muster: &Muster, unit: UnitId, group: usize, armoury: &[Weapon]) -> Model {
         let (whole, profile) = (&muster[unit], &muster[muster[unit].groups[group].kind]);
         let (troop, words) = Troop::of(profile).unwrap_or((Troop::Infantry, &[]));
         let lines = [&profile.rules, &whole.rules];
         let always = |value: Value| lines.iter().any(|line| muster.always(line, value).is_some());
-        let setting = |value: Value| {
-            if !lines.iter().any(|line| line.could_change(value)) {
-                return Vec::new();
-            }
-            let is_own = |held: &Held| lines.iter().any(|line| line.held().contains(held));
-            let mut all = muster.possible(unit);
-            all.retain(|(held, what)| {
-                is_own(held) && matches!(what, Possible::Change(own, _) if *own == value.id())
-            });
-            let mut ids: Vec<RuleId> = all.into_iter().map(|found| found.0.id).collect();
-            ids.dedup();
-            ids
+        let possible = std::cell::LazyCell::new(|| muster.possible(unit));
+        // The rules on a line that have a say on a value, each with the number that it gives.
+        let setting = |line: &Rules, value: Value| -> Vec<(RuleId, i32)> {
+            let given = |own: &Held| {
+                possible.iter().find_map(|(held, what)| match *what {
+                    Possible::Change(id, amount) if held == own && id == value.id() => {
+                        Some((own.id, amount.unwrap_or(0)))
+                    }
+                    _ => None,
+                })
+            };
+            line.held().iter().filter(|_| line.could_change(value)).filter_map(given).collect()
         };
         let race = Some(Race::read(&words.join(" "))).filter(|race| race.is_known());
         let wounds = profile.wounds().unwrap_or(1).min(HIGHEST);
@@ -143,13 +150,39 @@ impl Model {
             Some(lines.iter().find_map(|line| muster.always(line, value))?.x.clamp(0, HIGHEST))
         };
         let figure = |figure: Figure| troop.figure(muster, figure);
+        let carried = weapons.iter().map(|&id| (Some(id), &muster[id].profile.rules));
+        let all_lines = || lines.iter().map(|&line| (None, line)).chain(carried.clone());
+        let mut missiles: Vec<Missile> = Vec::new();
+        for (line, rules) in all_lines() {
+            for (rule, _) in setting(rules, Value::Reach) {
+                if missiles.iter().all(|known| (known.line, known.rule) != (line, rule)) {
+                    let is_template = native::on_line(muster, rules, Native::Template)
+                        .any(|held| held.id == rule);
+                    missiles.push(Missile { line, rule, is_template });
+                }
+            }
+        }
+        let named =
+            lines.iter().flat_map(|line| setting(line, Value::SpecialWeapon)).map(|found| found.0);
+        let may_swap = muster.could_change_for(unit, None, Value::SwapWeapon);
+        let arms = arms_of(&weapons, armoury, named, may_swap);
+        let mut presence = [Value::Steadying, Value::Inspiring].map(|value| {
+            all_lines()
+                .flat_map(|line| setting(line.1, value))
+                .map(|found| found.1.clamp(0, HIGHEST))
+                .sum()
+        });
+        presence[1] += if is_general { GENERALS_REACH } else { 0 };
+        let height = figure(Figure::Height) + rider * i32::from(troop == Troop::MonstrousCreature);
         Model {
             group,
             troop,
             mount,
-            height: stated(Value::OwnHeight).unwrap_or(
-                figure(Figure::Height) + rider * i32::from(troop == Troop::MonstrousCreature),
-            ),
+            height: stated(Value::OwnHeight).unwrap_or(if always(Value::Towers) {
+                height.max(TOWERING)
+            } else {
+                height
+            }),
             race: race.unwrap_or_else(|| Race::read(&profile.printed)),
             stats: Stats::read(profile),
             unit_strength: stated(Value::OwnStrength).unwrap_or(
@@ -163,9 +196,17 @@ impl Model {
             has_battle_standard: always(Value::BattleStandard),
             wears_more: lines.iter().any(|line| line.could_change(Value::Armour)),
             weapons,
-            arms: setting(Value::SpecialWeapon),
-            missiles: setting(Value::Reach),
+            arms,
+            may_swap,
+            missiles,
+            presence,
+            is_necromancer: necromancy::is_necromancer(muster, lines),
         }
+    }
+
+    /// Whether its own lines name a missile weapon.
+    pub fn names_a_missile(&self) -> bool {
+        self.missiles.iter().any(|missile| missile.line.is_none())
     }
 
     pub fn is_mounted(&self) -> bool {
@@ -187,6 +228,26 @@ impl Model {
         (self.troop, self.is_character) == (other.troop, other.is_character)
             && stats.iter().all(|&stat| self.stats.get(stat) == other.stats.get(stat))
     }
+}
+
+/// A weapon with one use comes last, since nobody spends it unless the log shows that.
+fn arms_of(
+    carried: &[WeaponId],
+    armoury: &[Weapon],
+    named: impl Iterator<Item = RuleId>,
+    may_swap: bool,
+) -> Vec<Arm> {
+    let lines = |has_one_use: bool| {
+        let fits = move |weapon: &Weapon| {
+            weapon.is_hand_weapon() && weapon.one_use.is_some() == has_one_use
+        };
+        carried.iter().filter(move |id| fits(&armoury[id.index()])).map(|&id| Arm::Line(id))
+    };
+    let mut arms: Vec<Arm> = lines(false).chain(named.map(Arm::Rule)).collect();
+    arms.dedup();
+    arms.extend((arms.is_empty() || may_swap).then_some(Arm::HandWeapon));
+    arms.extend(lines(true));
+    arms
 }
 
 /// A characteristic on a weapon's line.
@@ -256,6 +317,8 @@ pub struct Weapon {
     pub is_temporary: bool,
     /// Whether it adds nothing to its wielder.
     pub is_plain: bool,
+    /// Whether it is that, and no rule makes it a weapon of another kind.
+    pub is_ordinary: bool,
     pub breath: Option<Held>,
     pub one_use: Option<Held>,
 }
@@ -270,6 +333,8 @@ impl Weapon {
             ["WS", "I", "A"].map(|name| Given::read(profile.stat(name)));
         let range = profile.stat("R").and_then(Range::read);
         let stats = [strength, skill, initiative, attacks];
+        let is_plain = stats.iter().all(|stat| matches!(stat, Given::Unstated | Given::Bonus(0)))
+            && !profile.rules.could_change(Value::FightingRanks);
         Weapon {
             range,
             is_missile: range.is_some()
@@ -282,8 +347,8 @@ impl Weapon {
             attacks,
             is_mount: profile.mark("Mount").is_some(),
             is_temporary: profile.mark("Temporary").is_some(),
-            is_plain: stats.iter().all(|stat| matches!(stat, Given::Unstated | Given::Bonus(0)))
-                && !profile.rules.could_change(Value::FightingRanks),
+            is_plain,
+            is_ordinary: is_plain && !profile.rules.could_change(Value::SpecialWeapon),
             breath: natives.breath,
             one_use: natives.one_use,
         }

@@ -15,6 +15,7 @@ const RACES: &[&[&str]] = &[
     &["ogre"],
     &["troll"],
     &["beastm"],
+    &["spirit", "dryad", "treem", "treek"],
 ];
 
 /// Words that tell the kinds of one race apart.

@@ -12,17 +12,26 @@ use smallvec::SmallVec;
 use crate::Fantasy;
 use crate::bookkeeping::{Turn, flag};
 use crate::core_rules::JOINING;
-use crate::native::frontage;
+use crate::native::{frontage, has_animosity};
 use crate::procedures::contact::Bout;
 use crate::procedures::formation::narrowest;
 use crate::profile::{Model, Weapon};
 use crate::troop::Troop;
+use crate::vocabulary::Value;
 
 pub struct Regiment {
     unit: UnitId,
     pub player: PlayerId,
     groups: Vec<Model>,
     group_of: Vec<usize>,
+    /// The first model of each group.
+    firsts: Vec<usize>,
+    /// For each group that has a choice of weapons: the one that it has chosen, from 1.
+    kept_arms: Vec<(usize, Cell)>,
+    /// The unit whose blows slew each model, where a rule asks.
+    pub slayers: Option<Row>,
+    /// Whether its lines give it a check for animosity.
+    pub is_unruly: bool,
     /// The rule that gives its first frontage, if one does.
     pub deployed_in_ranks: Option<Held>,
     /// The unit that it has joined, if it is one that can.
@@ -61,8 +70,9 @@ impl Regiment {
         weapons: &[Weapon],
     ) -> Result<Regiment, Problem> {
         let (size, group_of) = (muster[unit].size(), muster[unit].models.clone());
-        let groups: Vec<Model> =
-            (0..muster[unit].groups.len()).map(|it| Model::read(muster, unit, it)).collect();
+        let groups: Vec<Model> = (0..muster[unit].groups.len())
+            .map(|it| Model::read(muster, unit, it, weapons))
+            .collect();
         let deployed_in_ranks = frontage::first_formation(muster, unit);
         let files = deployed_in_ranks.map(|held| held.x.min(size as i32));
         let least = narrowest(size as i32);
@@ -98,11 +108,29 @@ impl Regiment {
             && (groups[0].is_character || groups[0].troop == Troop::Shrine)
             && muster.ruleset.revision_name(JOINING).is_some();
         let joined = can_join.then(|| layout.joining(Field::table("joined"), unit));
+        // Nobody knows which models have the weapons that a unit shares.
+        let choosy =
+            groups.iter().filter(|model| model.arms.len() > 1 && muster[unit].shared.is_empty());
+        let kept_arms = choosy
+            .map(|model| {
+                let field =
+                    Field::control("choice of weapon").of(unit).up_to(model.arms.len() as i32 + 1);
+                (model.group, layout.cell(field.unlogged(Unlogged::Down)))
+            })
+            .collect();
+        let avenges = muster.could_change_for(unit, None, Value::LastBlow);
+        let slayers = avenges.then(|| layout.row(Field::control("slayers").of(unit), size));
+        let first = |group: usize| group_of.iter().position(|&own| own == group);
+        let firsts = (0..groups.len()).filter_map(first).collect();
         let mut own = |field: Field| layout.cell(field.of(unit));
         Ok(Regiment {
             unit,
             player: muster[unit].player,
             joined,
+            firsts,
+            kept_arms,
+            slayers,
+            is_unruly: has_animosity(muster, unit),
             deployed_in_ranks,
             mounts: mounts
                 .into_iter()
@@ -140,9 +168,21 @@ impl Regiment {
     }
 
     /// The first model of each group.
-    pub fn one_of_each(&self) -> impl Iterator<Item = ModelId> {
-        let first = |group: usize| self.group_of.iter().position(|&own| own == group);
-        (0..self.groups.len()).filter_map(first).map(|index| ModelId { unit: self.unit, index })
+    pub fn one_of_each(&self) -> impl Iterator<Item = ModelId> + Clone {
+        self.firsts.iter().map(|&index| ModelId { unit: self.unit, index })
+    }
+
+    /// Whether all its models are of one group.
+    pub fn is_uniform(&self) -> bool {
+        self.groups.len() == 1
+    }
+
+    pub fn kept_arm(&self, group: usize) -> Option<Cell> {
+        self.kept_arms.iter().find(|kept| kept.0 == group).map(|kept| kept.1)
+    }
+
+    pub fn kept_arms(&self) -> impl Iterator<Item = Cell> {
+        self.kept_arms.iter().map(|kept| kept.1)
     }
 
     /// The attacks that its mounts of one kind have made this turn.
@@ -195,6 +235,7 @@ impl Regiment {
                 own.feigning,
                 turn.moved,
                 turn.charged,
+                turn.quarry,
                 turn.disordered,
                 turn.began_flight,
                 turn.ran,
@@ -230,15 +271,24 @@ impl Regiment {
 
     /// One of these models from their largest group: the rank and file.
     pub fn commonest(&self, among: &[ModelId]) -> Option<ModelId> {
-        if self.groups.len() == 1 {
-            return among.last().copied();
+        self.commonest_of(among.iter().map(|model| model.index))
+    }
+
+    fn commonest_of(
+        &self,
+        mut among: impl DoubleEndedIterator<Item = usize> + Clone,
+    ) -> Option<ModelId> {
+        if self.is_uniform() {
+            return among.next_back().map(|index| ModelId { unit: self.unit, index });
         }
         let mut counts = SmallVec::<[i32; 8]>::from_elem(0, self.groups.len());
-        among.iter().for_each(|it| counts[self.group_of[it.index]] += 1);
-        let rank = |model: &ModelId| {
-            (!self.model(model.index).is_character, counts[self.group_of[model.index]])
-        };
-        among.iter().copied().max_by_key(rank)
+        let counts = &mut counts[..];
+        among.clone().for_each(|index| counts[self.group_of[index]] += 1);
+        let rank = |group: usize| (!self.groups[group].is_character, counts[group]);
+        let best = (0..counts.len()).filter(|&group| counts[group] > 0).map(rank).max()?;
+        among
+            .rfind(|&index| rank(self.group_of[index]) == best)
+            .map(|index| ModelId { unit: self.unit, index })
     }
 }
 
@@ -252,23 +302,48 @@ impl Index<UnitId> for Fantasy {
 
 impl Fantasy {
     pub(crate) fn living(&self, cx: &mut Cx, unit: UnitId) -> Vec<ModelId> {
-        let wounds = cx.row(cx.wounds(unit)).iter().enumerate();
-        let mut living = Vec::with_capacity(wounds.len());
-        living.extend(wounds.filter(|it| *it.1 > 0).map(|(index, _)| ModelId { unit, index }));
+        let mut living = Vec::with_capacity(self[unit].size());
+        self.add_living(cx, unit, &mut living);
         living
+    }
+
+    pub(crate) fn add_living(&self, cx: &mut Cx, unit: UnitId, models: &mut Vec<ModelId>) {
+        let wounds = cx.row(cx.wounds(unit));
+        // Casualties usually come off the end, which leaves a run that is copied with no test.
+        let run = wounds.iter().position(|&left| left <= 0).unwrap_or(wounds.len());
+        let model = |index: usize| ModelId { unit, index };
+        models.extend((0..run).map(model));
+        models.extend((run..wounds.len()).filter(|&index| wounds[index] > 0).map(model));
     }
 
     /// A model of the unit's rank and file, dead if all are.
     pub(crate) fn trooper(&self, cx: &mut Cx, unit: UnitId) -> ModelId {
-        let living = self.living(cx, unit);
-        self[unit].commonest(&living).unwrap_or(ModelId { unit, index: 0 })
+        let wounds = cx.row(cx.wounds(unit));
+        let living = (0..wounds.len()).filter(|&index| wounds[index] > 0);
+        self[unit].commonest_of(living).unwrap_or(ModelId { unit, index: 0 })
+    }
+
+    /// Whether a herd has a handler left. One that lists none is taken to.
+    pub(crate) fn has_handlers(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        let (regiment, counts) = (&self[unit], self.head_count(cx, unit));
+        let troops = || regiment.groups.iter().filter(|model| !model.is_character);
+        let number = |group: usize| regiment.group_of.iter().filter(|&&own| own == group).count();
+        let herd = troops()
+            .max_by_key(|model| (model.unit_strength, number(model.group)))
+            .map(|model| model.group);
+        troops().count() == 1
+            || troops().any(|model| Some(model.group) != herd && counts[model.group] > 0)
     }
 
     /// The living models of each group.
     pub(crate) fn head_count(&self, cx: &mut Cx, unit: UnitId) -> SmallVec<[i32; 4]> {
-        let mut counts = SmallVec::from_elem(0, self[unit].groups.len());
+        if self[unit].is_uniform() {
+            return smallvec::smallvec![cx.alive(unit)];
+        }
+        let mut counts = SmallVec::<[i32; 4]>::from_elem(0, self[unit].groups.len());
+        let tally = &mut counts[..];
         let models = cx.row(cx.wounds(unit)).iter().zip(&self[unit].group_of);
-        models.for_each(|(&left, &group)| counts[group] += i32::from(left > 0));
+        models.for_each(|(&left, &group)| tally[group] += i32::from(left > 0));
         counts
     }
 }

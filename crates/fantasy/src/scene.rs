@@ -16,11 +16,13 @@ pub struct Scene<'g> {
     pub fired: u64,
     /// The Strength of the hits that are being resolved.
     pub strength: Option<i32>,
+    /// The face of a check that is one die.
+    pub die: Option<u8>,
 }
 
 impl Fantasy {
     pub(crate) fn scene(&self, own: Party) -> Scene<'_> {
-        Scene { game: self, own, other: None, fired: 0, strength: None }
+        Scene { game: self, own, other: None, fired: 0, strength: None, die: None }
     }
 
     /// A whole unit, for which any model's rule counts.
@@ -99,6 +101,16 @@ impl<'g> Scene<'g> {
     #[inline]
     pub fn reroll(&self, cx: &mut Cx, value: Value) -> Option<Reroll> {
         cx.rules().reroll(value, &self.situation())
+    }
+
+    /// A second rule's re-roll, of other dice than those that are `taken`.
+    pub fn reroll_besides(
+        &self,
+        cx: &mut Cx,
+        value: Value,
+        taken: Option<Reroll>,
+    ) -> Option<Reroll> {
+        cx.rules().reroll_besides(value, &self.situation(), taken)
     }
 
     pub fn happen(&self, cx: &mut Cx, event: Moment) -> Flow {

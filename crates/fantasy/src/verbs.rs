@@ -205,7 +205,7 @@ pub static ALL: &[Verb] = &[
         Ok(Action::Use(args.unit(0), args.units(1).first().copied()))
     })
     .also(&["uses"])
-    .taking(&[&[&RANGE], NERVE, HARM])
+    .taking(&[&[&RANGE, &SIGHT], NERVE, HARM])
     .catching(B::SHOT),
     Verb::new("cast", "spells", &[Text(B::SHOT)], |_, args| Ok(Action::Cast(args.units(0))))
         .also(&["casts"])
@@ -258,7 +258,7 @@ impl Fantasy {
 
     fn shooting(&self, args: &Args, is_reaction: bool) -> Result<Action, Problem> {
         let plain = attack(args, is_reaction);
-        let names_one = |model: ModelId| !self[model].missiles.is_empty();
+        let names_one = |model: ModelId| self[model].names_a_missile();
         if plain.weapon.is_none() && self[plain.unit].one_of_each().any(names_one) {
             return Ok(Action::Shoot(plain));
         }

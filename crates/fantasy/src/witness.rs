@@ -1,15 +1,14 @@
 //! The answers to the conditions in rules.
 
-use provost_engine::geometry::Answer;
+use crate::bookkeeping::Feat;
+use crate::procedures::presence::{Presence, measured};
 use provost_engine::terms::{FactKind, Id};
-use provost_engine::{
-    Cx, Flow, Held, Inches, ModelId, Party, UnitId, View, WITHIN, Witness, key, say,
-};
+use provost_engine::{Cx, Flow, Held, Inches, ModelId, Party, UnitId, View, Witness, key, say};
 use smallvec::SmallVec;
 
-use crate::core_rules::{ARMOUR, LEADERSHIP, SHOOTING};
-use crate::keys::{self, GENERAL, NEAR, RANGE, SIDE};
-use crate::positions::{NEARBY, footings};
+use crate::core_rules::{ARMOUR, MOVEMENT, SHOOTING};
+use crate::keys::{self, RANGE, SIDE};
+use crate::positions::footings;
 use crate::procedures::contact::{FLANK, FRONT, REAR, side_index};
 use crate::procedures::leadership::Test;
 use crate::procedures::movement::Moved;
@@ -20,15 +19,13 @@ use crate::scene::Scene;
 
 use crate::vocabulary::{Fact, Moment, Quantity, Value};
 
-/// From this Line of Sight value a model's presence may reach 6" farther.
-const TOWERING: i32 = 4;
-
 impl Witness for Scene<'_> {
     fn is_so(&self, cx: &mut Cx, fact: Id<FactKind>, number: i32, view: &View) -> bool {
         let (game, unit) = (self.game, self.game.host(cx, view.own.unit));
         let turn = &game[unit].turn;
         match Fact::from(fact) {
             Fact::Charged => game.has_charged(cx, unit),
+            Fact::Quarry => view.other.is_some_and(|other| game.is_quarry_of(cx, unit, other.unit)),
             Fact::Braced => {
                 let opponents = game.opponents(cx, unit);
                 let in_front = |enemy: UnitId| {
@@ -48,9 +45,14 @@ impl Witness for Scene<'_> {
             },
             Fact::Fleeing => cx.is(game[unit].fleeing),
             Fact::Engaged => game.is_engaged(cx, unit),
+            Fact::Touching => view.other.is_none_or(|other| {
+                let enemy = game.host(cx, other.unit);
+                game.in_contact(cx, unit).contains(&enemy)
+            }),
             Fact::Duelling => game.duellist(cx, unit) == Some(self.model(cx, view.own)),
             Fact::Alone => {
-                (game[unit].size() == 1 || cx.alive_before(unit) == 1)
+                !view.own.moments.has(Moment::Joining)
+                    && (game[unit].size() == 1 || cx.alive_before(unit) == 1)
                     && self.band(cx, unit).len() == 1
             }
             Fact::Mounted => game[self.model(cx, view.own)].is_mounted(),
@@ -59,12 +61,23 @@ impl Witness for Scene<'_> {
             Fact::Flank => !matches!(self.side_struck(cx, view), FRONT | REAR),
             Fact::Rear => self.side_struck(cx, view) == REAR,
             Fact::Wielding => {
-                self.is_wielding(cx, view)
-                    && (view.own.moments.has(Moment::Shooting) || !self.has_swapped(cx, view.own))
+                let model = self.model(cx, view.own);
+                game.wields(cx, model, view.own.weapon, view.rule.id)
+                    && (view.own.moments.has(Moment::Shooting) || !game.has_swapped(cx, model))
             }
             Fact::Doubled => self.is_doubled(cx, view),
             Fact::BothHands => {
-                game.scene(view.own).has(cx, Value::TwoHanded) && !self.has_swapped(cx, view.own)
+                cx.rules().with_facts(|cx| game.scene(view.own).has(cx, Value::TwoHanded))
+                    && !self.has_swapped(cx, view.own)
+            }
+            Fact::Gripping => game.grips(cx, view.own),
+            Fact::Pistols => {
+                let (model, muster) = (self.model(cx, view.own), cx.muster);
+                let carried =
+                    game[model].weapons.iter().map(|&weapon| &muster[weapon].profile.rules);
+                carried
+                    .chain([&muster[muster.kind_of(model)].rules, &muster[model.unit].rules])
+                    .any(|line| line.could_change(Value::Sidearm))
             }
             Fact::HandWeapon => {
                 self.has_swapped(cx, view.own) || self.has_hand_weapon(cx, view.own)
@@ -82,9 +95,9 @@ impl Witness for Scene<'_> {
             Fact::CommonOrc => {
                 game[self.model(cx, view.own)].race.is_kin(Race::read("orc")) != Some(false)
             }
-            Fact::Daemon => {
-                game[self.model(cx, view.own)].race.is_among(Race::read("daemon")) == Some(true)
-            }
+            Fact::Daemon => self.is_shown_to_be(cx, view, "daemon"),
+            Fact::Spirit => self.is_shown_to_be(cx, view, "spirit"),
+            Fact::Vampire => self.is_shown_to_be(cx, view, "vampire"),
             Fact::Kin => self
                 .pair(cx, view)
                 .is_none_or(|[own, other]| own.race.is_kin(other.race) != Some(false)),
@@ -97,29 +110,72 @@ impl Witness for Scene<'_> {
             Fact::Borne => game[self.model(cx, view.own)].mount.is_some_and(|mount| {
                 cx.muster[mount].profile.rules.held().iter().any(|held| held.id == view.rule.id)
             }),
+            Fact::Armed => view.own.weapon.is_some_and(|weapon| {
+                cx.muster[weapon]
+                    .profile
+                    .rules
+                    .held()
+                    .iter()
+                    .any(|held| (held.id, held.text) == (view.rule.id, view.rule.text))
+            }),
+            Fact::Commanded => game.general(unit).is_none_or(|general| {
+                printed_on(cx, general)
+                    .chain(cx.muster[game[unit].player].rules.held())
+                    .any(|held| held.id == view.rule.id)
+            }),
+            Fact::Handled => {
+                game.scene(Party::unit(unit)).has(cx, Value::Herded) && game.has_handlers(cx, unit)
+            }
+            Fact::Heeds => {
+                let scene = game.scene(view.own);
+                cx.rules().with_facts(|cx| scene.allows(cx, Value::Borrow))
+            }
+            Fact::Steadies => game.is_in_presence(
+                cx,
+                [view.own.unit, self.own.unit],
+                Presence::Steadying,
+                view.rule,
+            ),
+            Fact::Inspires => game.is_in_presence(
+                cx,
+                [view.own.unit, self.own.unit],
+                Presence::Inspiring,
+                view.rule,
+            ),
+            Fact::Necromancer => {
+                let band = game.band(cx, unit);
+                game.has_necromancer(cx, band)
+            }
+            Fact::Sustained => {
+                let friends =
+                    cx.muster.units().filter(|&other| game[other].player == game[unit].player);
+                game.has_necromancer(cx, friends)
+            }
+            Fact::Bereaved => {
+                game.general(unit).is_some_and(|general| game.has_done(cx, general, Feat::Fell))
+            }
+            Fact::InFull => game.in_full,
             Fact::Retired => game
                 .retired(cx, unit)
                 .is_some_and(|model| printed_on(cx, model).any(|held| held.id == view.rule.id)),
-            Fact::Led => game.general(cx, unit).is_none_or(|general| {
+            Fact::Led => game.general(unit).is_none_or(|general| {
                 cx.wounds_of(general) > 0 && game.host(cx, general.unit) == unit
             }),
-            Fact::NearGeneral => game.general(cx, unit).is_some_and(|general| {
+            Fact::NearGeneral => game.general(unit).is_some_and(|general| {
                 cx.wounds_of(general) > 0
                     && (game.host(cx, general.unit) == unit
-                        || game.is_said_to_be_near_general(cx, unit, true))
+                        || game.is_near_general(cx, unit, general, true))
             }),
             Fact::NearStandard => game.battle_standard(cx, unit).is_some_and(|bearer| {
                 let near = self.is_within(cx, bearer.unit, unit, number);
                 near.unwrap_or_else(|| cx.rules().is_nearby(bearer.unit, unit, view.rule))
             }),
-            Fact::Leaderless => {
-                game.general(cx, unit).is_none_or(|general| cx.wounds_of(general) == 0)
-            }
+            Fact::Leaderless => game.general(unit).is_none_or(|general| cx.wounds_of(general) == 0),
             Fact::Within => view.other.is_some_and(|other| {
                 let stated = cx.facts().length(RANGE.by(view.rule.id)).map(|range| range.0);
                 let near = stated.map(|range| range <= Inches::whole(number));
                 let units = [unit, game.host(cx, other.unit)];
-                near.or_else(|| measured(cx, units, number, 0)).unwrap_or_else(|| {
+                near.or_else(|| measured(cx, units, number)).unwrap_or_else(|| {
                     cx.forks().trust();
                     cx.forks().once(("within", unit, number), |cx| cx.forks().option(2)) == 0
                 })
@@ -143,7 +199,8 @@ impl Witness for Scene<'_> {
     fn rolls_for(&self, cx: &mut Cx, _: Id<FactKind>, _: i32, view: &View) -> Flow<bool> {
         let (unit, ask) = (view.own.unit, keys::ROLL.by(view.rule.id));
         let ask = if cx.facts().mentions(&keys::TEST) { keys::TEST.by(view.rule.id) } else { ask };
-        self.game.tests(cx, Test::new(unit, Moment::Testing, ask))
+        let kind = if view.own.moments.has(Moment::Dull) { Moment::Dull } else { Moment::Testing };
+        self.game.tests(cx, Test::new(unit, kind, ask))
     }
 
     fn quantity(&self, cx: &mut Cx, quantity: Id<()>, view: &View) -> Option<i32> {
@@ -162,10 +219,19 @@ impl Witness for Scene<'_> {
             }
             Quantity::Ld => Stat::Ld,
             Quantity::TestLeadership => {
-                let is_led = game.general(cx, unit).filter(|general| cx.wounds_of(*general) > 0);
-                let is_led = is_led.filter(|_| game.is_said_to_be_near_general(cx, unit, true));
-                let lent = is_led.and_then(|general| game[general].stats.get(Stat::Ld));
-                return game.own_leadership(cx, unit).map(|own| own.max(lent.unwrap_or(0)));
+                let test = Test::new(unit, Moment::Testing, keys::ROLL.by(view.rule.id));
+                return cx.rules().with_facts(|cx| game.leadership(cx, &test)).ok();
+            }
+            Quantity::Pace => {
+                return cx.rules().with_facts(|cx| game.pace(cx, unit, MOVEMENT)).ok();
+            }
+            Quantity::CheckDie => return self.die.map(i32::from),
+            Quantity::Bearers => {
+                let mut kinds = game.kinds(cx, unit);
+                let all: i32 = kinds.iter().map(|kind| kind.1).sum();
+                kinds.retain(|kind| printed_on(cx, kind.0).any(|held| held.id == view.rule.id));
+                // A rule on no model's line may be on a mount's.
+                return Some(kinds.iter().map(|kind| kind.1).sum::<i32>().max(all.min(1)));
             }
             Quantity::AttackStrength => return self.strength.or(Some(0)),
             Quantity::Save => {
@@ -206,45 +272,8 @@ impl Witness for Scene<'_> {
         cx.alive_before(unit) > 0
     }
 
-    /// A unit that nothing shows to be near is taken not to be, as the general is.
     fn is_within(&self, cx: &mut Cx, one: UnitId, other: UnitId, inches: i32) -> Option<bool> {
-        let (game, bearer) = (self.game, one);
-        let (one, other) = (game.host(cx, one), game.host(cx, other));
-        if one == other {
-            return Some(true);
-        }
-        let towers = game[bearer].one_of_each().any(|model| game[model].height >= TOWERING - 1);
-        let beyond = if towers { 6 } else { 0 };
-        if cx.facts().mentions(&WITHIN) {
-            // A character is as near as the unit that it is in.
-            let is_listed = keys::units(cx, &WITHIN, LEADERSHIP).contains(&one);
-            return measured(cx, [one, other], inches, beyond).or(is_listed.then_some(true));
-        }
-        let is_general = game.general(cx, other).is_some_and(|general| general.unit == bearer);
-        let stated = cx.facts().number(GENERAL.by(LEADERSHIP).about(other, true));
-        let is_listed = keys::units(cx, &NEAR, LEADERSHIP).contains(&one);
-        if is_listed && Inches::whole(inches) >= NEARBY || is_general && stated == Some(1) {
-            return Some(true);
-        }
-        measured(cx, [one, other], inches, beyond).or_else(|| {
-            let suppose = |cx: &mut Cx| {
-                let why =
-                    say!("this fits only if {} was near {}: say so with `within:`", one, other);
-                cx.forks().suppose(2, LEADERSHIP, why)
-            };
-            Some(cx.forks().once(("near", one, other), suppose) == 1)
-        })
-    }
-}
-
-/// Whether the positions put two units within a distance, which may be up to `slack` more.
-fn measured(cx: &mut Cx, units: [UnitId; 2], inches: i32, slack: i32) -> Option<bool> {
-    let [ours, theirs] = footings(cx, units, LEADERSHIP)?;
-    let gap = ours.gap(&theirs);
-    match [inches, inches + slack].map(|inches| cx.at_most(gap, Inches::whole(inches))) {
-        [Answer::Yes, _] => Some(true),
-        [_, Answer::No] => Some(false),
-        _ => None,
+        self.game.is_near(cx, one, other, inches)
     }
 }
 
@@ -296,36 +325,30 @@ impl Scene<'_> {
         cx.forks().once(("side", unit), guess) as i32
     }
 
-    /// A model that has several weapons as rules uses one of them.
-    fn is_wielding(&self, cx: &mut Cx, view: &View) -> bool {
-        if let Some(weapon) = view.own.weapon {
-            return cx.muster[weapon]
-                .profile
-                .rules
-                .held()
-                .iter()
-                .any(|held| held.id == view.rule.id);
+    fn has_swapped(&self, cx: &mut Cx, party: Party) -> bool {
+        self.game[party.unit].model(0).may_swap && {
+            let model = self.model(cx, party);
+            self.game.has_swapped(cx, model)
         }
-        let model = &self.game[self.model(cx, view.own)];
-        let rivals =
-            [&model.arms, &model.missiles].into_iter().find(|all| all.contains(&view.rule.id));
-        rivals.is_none_or(|all| {
-            let pick = cx
-                .forks()
-                .once(("wielding", view.own.unit, all), |cx| cx.forks().option(all.len()));
-            all[pick] == view.rule.id
-        })
     }
 
-    /// Whether it has chosen its hand weapon over another.
-    fn has_swapped(&self, cx: &mut Cx, party: Party) -> bool {
-        self.game.scene(party).has(cx, Value::SwapWeapon)
-            && cx.forks().once(("swapped", party.unit), |cx| cx.forks().option(2)) == 1
+    fn is_shown_to_be(&self, cx: &mut Cx, view: &View, race: &str) -> bool {
+        self.game[self.model(cx, view.own)].race.is_among(Race::read(race)) == Some(true)
     }
 
     fn is_doubled(&self, cx: &mut Cx, view: &View) -> bool {
         let (model, muster) = (self.model(cx, view.own), cx.muster);
-        let is_it = |held: &Held| held.id == view.rule.id;
+        let foe = view.other.map(|other| self.game[self.model(cx, other)].race);
+        // Other brackets make it another rule, unless they too name this foe.
+        let is_it = |held: &Held| {
+            let brackets = muster.name(held.text);
+            held.id == view.rule.id
+                && (held.text == view.rule.text
+                    || brackets.is_empty()
+                    || foe.is_some_and(|foe| {
+                        brackets.split(',').any(|one| foe.is_among(Race::read(one)) == Some(true))
+                    }))
+        };
         let carried =
             view.own.weapon.as_ref().map_or(&self.game[model].weapons[..], std::slice::from_ref);
         // What a mount has is its own, or is one source with its rider's.

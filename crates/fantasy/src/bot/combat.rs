@@ -1,8 +1,8 @@
 //! The Close Combat phase.
 
-use provost_engine::{DeadEnd, ModelId, UnitId, WeaponId};
+use provost_engine::{DeadEnd, ModelId, Question, UnitId, WeaponId};
 
-use super::field::{Battle, INCH};
+use super::field::{Battle, Field, INCH};
 use crate::positions::block::Ranks;
 use crate::procedures::contact::{FRONT, REAR};
 use crate::procedures::initiative::{IMPACT_STEP, LAST_STEP};
@@ -137,11 +137,17 @@ impl Battle<'_, '_> {
         Blow { step, unit: model.unit, ways: vec![(format!("fight {name}"), self.with(weapon))] }
     }
 
-    /// Tries every way, since a model that is out of breath may still fight. One that has breathed is refused.
+    /// Tries each enemy in turn, since a challenge or a charge may leave only one to strike.
     fn strike(&mut self, blow: &Blow) -> bool {
         let mut enemies = self.sim.look(|game, cx| game.opponents(cx, blow.unit));
-        enemies.retain(|&it| self.field[it].ranks.models > 0);
-        let Some(target) = self.sim.dice.pick(&enemies) else { return false };
+        enemies.retain(|enemy| self.field[*enemy].ranks.models > 0);
+        let Some(first) = self.sim.dice.pick(&enemies) else { return false };
+        enemies.sort_by_key(|&enemy| enemy != first);
+        enemies.into_iter().any(|target| self.strike_at(blow, target))
+    }
+
+    /// Tries every way, since a model that is out of breath may still fight. One that has breathed is refused.
+    fn strike_at(&mut self, blow: &Blow, target: UnitId) -> bool {
         // Only the models along a flank or the rear fight an enemy that is there.
         let Ranks { files, models, .. } = self.field[blow.unit].ranks;
         let contact = match self.sim.look(|game, cx| game.side(cx, target, blow.unit)) {
@@ -171,7 +177,7 @@ impl Battle<'_, '_> {
             };
             let near = self.near_line(unit, field.living().filter(is_near).collect());
             let standard = self.standard_line(unit);
-            self.test_nerve(&format!("check {} break\n{near}{standard}", self.name(unit)));
+            self.test_nerve(unit, &format!("check {} break\n{near}{standard}", self.name(unit)));
         }
     }
 
@@ -203,9 +209,12 @@ impl Battle<'_, '_> {
         if !self.is_placed(unit) {
             field.put(unit, field.follow(unit, mark, field[unit].pace + 3 * INCH), "");
         }
-        self.act_moving(field, &text, |field, question| {
+        let follow = |field: &mut Field, question: Question| {
             Some(field.put(unit, field.follow(unit, mark, question.clue * INCH), ""))
-        });
+        };
+        if !self.act_moving(field, &text, follow) && is_owed {
+            self.insist(unit, &text, follow);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The checks that unruly units owe in each of their turns.
 
+use crate::procedures::movement::Moved;
 use provost_engine::PlayerId;
 
 use super::field::{Battle, INCH};
@@ -9,7 +10,10 @@ impl Battle<'_, '_> {
     pub fn animosity(&mut self, player: PlayerId) {
         for unit in self.units_of(player) {
             if self.is_free(unit)
-                && self.sim.look(|game, cx| game.owed_before_moving(cx, unit).is_some())
+                && self.sim.look(|game, cx| {
+                    game.moved(cx, unit) == Moved::Not
+                        && game.owed_before_moving(cx, unit).is_some()
+                })
             {
                 self.act(&format!("check {} animosity", self.name(unit)));
                 self.panic_tests();
@@ -29,7 +33,7 @@ impl Battle<'_, '_> {
             if self.sim.look(|_, cx| scene.dice(cx, Value::RandomMove).is_some()) {
                 let ahead = self.field[unit].block.at(0, 10 * INCH);
                 let text = format!("move {}", self.name(unit));
-                self.act_moving(self.field.clone(), &text, |field, question| {
+                self.insist(unit, &text, |field, question| {
                     Some(field.put(unit, field.follow(unit, ahead, question.clue * INCH), ""))
                 });
             }

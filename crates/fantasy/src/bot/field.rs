@@ -25,6 +25,8 @@ pub struct Piece {
     pub block: Block,
     /// Whether the log gives its position.
     pub is_logged: bool,
+    /// Whether one point can place it, as it can't once a character stands at a corner.
+    pub has_front: bool,
     pub pace: i32,
     pub strength: i32,
     pub is_fleeing: bool,
@@ -147,7 +149,7 @@ impl Field<'_> {
     pub fn put(&mut self, unit: UnitId, block: Block, label: &str) -> String {
         let piece = &mut self.pieces[unit.index()];
         piece.block = Block { front: rounded(block.front), ..block };
-        match piece.is_logged {
+        match piece.is_logged && piece.has_front {
             true => format!("front{label}: {}\n", stance(piece.block.front, block.bearing)),
             false => String::new(),
         }
@@ -168,6 +170,7 @@ impl<'s, 'a> Battle<'s, 'a> {
             },
             block: Block::default(),
             is_logged: false,
+            has_front: true,
             pace: 0,
             strength: 0,
             is_fleeing: false,
@@ -257,6 +260,19 @@ impl<'s, 'a> Battle<'s, 'a> {
         stands
     }
 
+    /// Plays an action that is owed. Where the map's answer isn't legal, the unit loses its position.
+    pub fn insist(
+        &mut self,
+        unit: UnitId,
+        text: &str,
+        mut answer: impl FnMut(&mut Field, Question) -> Option<String>,
+    ) -> bool {
+        let mut unplaced = self.field.clone();
+        unplaced.pieces[unit.index()].has_front = false;
+        self.act_moving(self.field.clone(), text, &mut answer)
+            || self.act_moving(unplaced, text, answer)
+    }
+
     /// Brings the map up to date with the table.
     fn survey(&mut self) {
         let pieces = &mut self.field.pieces;
@@ -265,6 +281,7 @@ impl<'s, 'a> Battle<'s, 'a> {
                 // A character that has joined a unit is part of that one's block.
                 let models = if game.has_joined(cx, unit) { 0 } else { game.models_left(cx, unit) };
                 let files = game.frontage(cx, unit);
+                piece.has_front = !piece.is_logged || models == 0 || game.ranks(cx, unit).is_some();
                 piece.is_fleeing = cx.is(game[unit].fleeing);
                 piece.is_engaged = game.is_engaged(cx, unit);
                 let files = files.unwrap_or(narrowest(game[unit].size() as i32));

@@ -54,8 +54,8 @@ impl Field<'_> {
 
 impl Battle<'_, '_> {
     /// Plays an action in which the unit may run.
-    pub fn test_nerve(&mut self, text: &str) -> bool {
-        self.act_moving(self.field.clone(), text, |field, question| field.bolt(question))
+    pub fn test_nerve(&mut self, unit: UnitId, text: &str) -> bool {
+        self.insist(unit, text, |field, question| field.bolt(question))
     }
 
     /// A `near:` line for those of the units that the log's positions don't cover.
@@ -69,17 +69,18 @@ impl Battle<'_, '_> {
     /// The lines for a general that is near, and for a battle standard where no positions show it.
     pub fn standard_line(&mut self, unit: UnitId) -> String {
         let (bearer, general) = self.sim.look(|game, cx| {
-            let general = game.general(cx, unit).filter(|&general| cx.wounds_of(general) > 0);
+            let general = game.general(unit).filter(|&general| cx.wounds_of(general) > 0);
             let bearer = game.battle_standard(cx, unit);
             (
                 bearer.map(|model| game.host(cx, model.unit)),
                 general.map(|model| game.host(cx, model.unit)),
             )
         });
-        let is_near =
-            |&bearer: &UnitId| bearer != unit && self.field.gap(unit, bearer) <= 12 * INCH;
-        let lent = if general.filter(is_near).is_some() { "general: yes\n" } else { "" };
-        self.field.listing("within", bearer.filter(is_near).filter(|_| !self.sim.positions)) + lent
+        let [bearer, general] = [bearer, general].map(|host| {
+            host.filter(|&host| host != unit && self.distance(unit, host) <= 12 * INCH)
+        });
+        let lent = if general.is_some() { "general: yes\n" } else { "" };
+        self.field.listing("within", bearer.filter(|_| !self.sim.positions)) + lent
     }
 
     /// Takes every panic test that is owed, and those that they set off.
@@ -91,7 +92,8 @@ impl Battle<'_, '_> {
             })
         }) {
             let rallying_point = self.standard_line(unit);
-            if !self.test_nerve(&format!("check {} panic\n{rallying_point}", self.name(unit))) {
+            if !self.test_nerve(unit, &format!("check {} panic\n{rallying_point}", self.name(unit)))
+            {
                 refused.push(unit);
             }
         }
@@ -108,7 +110,7 @@ impl Battle<'_, '_> {
                 self.rally(unit);
             }
             if self.field[unit].is_fleeing {
-                self.test_nerve(&format!("flee {}", self.name(unit)));
+                self.test_nerve(unit, &format!("flee {}", self.name(unit)));
                 self.panic_tests();
             }
         }
@@ -120,4 +122,26 @@ impl Battle<'_, '_> {
         let text = format!("rally {}", self.name(unit));
         self.act_moving(self.field.clone(), &text, |field, _| Some(field.put(unit, turned, "")));
     }
+}
+
+/// A unit whose character stands at a corner of its front rank has no `front:`, and still has to flee.
+#[test]
+fn a_unit_that_one_point_cannot_place_still_flees() {
+    use provost_engine::{Dice, Ruleset, Simulator};
+
+    let set_up = "game fantasy-2.3\ncomplete\nmeta battlefield: 72x48\nplayer red\nplayer blue
+weapon bow: R 60, S 10
+model coward: M 4, WS 1, S 1, T 1, W 1, I 1, A 1, Ld 2, base 20mm square
+model chief: Character, M 4, WS 1, S 1, T 1, W 9, I 1, A 1, Ld 2, base 20mm square
+model archer: M 1, WS 3, BS 5, S 3, T 3, W 1, I 3, A 1, Ld 9, base 20mm square
+unit mob: red, 4 coward, Frontage (3)
+unit boss: red, 1 chief
+unit archers: blue, 4 archer with bow, Frontage (4)
+";
+    let ruleset = Ruleset::built_in(crate::bench::BARE.game, "fantasy-2.3").unwrap();
+    let (simulator, log) = (Simulator::of::<crate::Fantasy>(), provost_notation::parse(set_up).0);
+    let games: Vec<String> = (0..20)
+        .map(|seed| simulator.play(&log, &ruleset, true, &mut Dice::new(seed, 0)).unwrap())
+        .collect();
+    assert!(games.iter().any(|game| game.contains("boss fleeing") && game.contains("\nflee mob")));
 }

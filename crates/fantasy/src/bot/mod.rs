@@ -51,8 +51,8 @@ impl Bot for Fantasy {
             for &player in &players {
                 battle.sim.remark("");
                 battle.require(&format!("turn {round} {}", battle.muster[player].name))?;
-                battle.animosity(player);
                 battle.charges(player);
+                battle.animosity(player);
                 battle.compulsory_moves(player);
                 battle.stupidity(player);
                 battle.leave_units(player);

@@ -18,7 +18,11 @@ const LEAST_MODELS: i32 = 5;
 
 impl Fantasy {
     fn animosity(&self, cx: &mut Cx, unit: UnitId) -> Option<Held> {
-        self.native(cx, &self.scene(Party::unit(unit)), Native::Animosity)
+        let is_unruly = |member: &UnitId| self[*member].is_unruly;
+        let could = is_unruly(&unit)
+            || self.joiners.iter().any(is_unruly)
+            || self.could_have(cx, unit, Value::AnimosityCheck);
+        could.then(|| self.native(cx, &self.scene(Party::unit(unit)), Native::Animosity)).flatten()
     }
 
     /// The rule by which a free unit owes a check before it moves, and the mark that this leaves.
@@ -26,6 +30,17 @@ impl Fantasy {
         let rule =
             self.animosity(cx, unit).filter(|_| self.models_left(cx, unit) >= LEAST_MODELS)?;
         Some((rule, Chore::CheckedAnimosity))
+    }
+
+    /// Requires that a unit hasn't passed a check that follows the charges.
+    pub(crate) fn before_charging(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        if self.has_had(cx, unit, Chore::Settled) {
+            cx.faults().repeated(
+                ID,
+                say!("{} has passed its check for Animosity, which comes after the charges", unit),
+            )?;
+        }
+        Ok(())
     }
 
     /// Whether its check has given it a move for nothing.
@@ -54,8 +69,10 @@ impl Fantasy {
         }
         self.begin_check(cx, unit, rule, Chore::CheckedAnimosity)?;
         if cx.rolls().passes(ROLL.by(rule.id), 2)? {
+            self.note(cx, unit, Chore::Settled);
             return Ok(());
         }
+        let mut is_quelled = false;
         for model in self.everyone(cx, unit) {
             if let Some(by) =
                 self.scene(self.party(model).when(Moment::Testing)).given(cx, Value::Quells)
@@ -63,12 +80,20 @@ impl Fantasy {
                 let (count, strength) =
                     (cx.rolls().total(HITS.by(by.id), 1)?, self.stat(cx, model, Stat::S, by.id)?);
                 let spared = Some(model).filter(|&model| self[model].is_character);
-                return self.suffer_hits(
+                self.suffer_hits(
                     cx,
                     by,
                     &Hits { spared, ..self.hits_of_rule(unit, unit, count, strength) },
-                );
+                )?;
+                is_quelled = true;
+                // The rule doesn't say whether a second such model deals its hits too.
+                if cx.facts().pools_left(HITS.by(by.id)) == 0 {
+                    break;
+                }
             }
+        }
+        if is_quelled {
+            return Ok(());
         }
         let bonus = self.unit_when(unit, Moment::Testing).value(cx, Value::SquabbleRoll, 0);
         let cuts = if bonus == 0 { Cuts::NONE.at(2).at(5) } else { Cuts::EVERY_FACE };

@@ -2,7 +2,8 @@
 //!
 //! Where a shot scatters and bounces to is taken on trust, as the models under a breath are.
 
-use provost_engine::{Arg, Cuts, Cx, Flow, Held, Rolled, UnitId, say};
+use crate::procedures::formation::narrowest;
+use provost_engine::{Arg, Cuts, Cx, Flow, Held, ModelId, Rolled, UnitId, say};
 
 use crate::Fantasy;
 use crate::core_rules::MISFIRE;
@@ -35,9 +36,25 @@ impl Fantasy {
         cx.facts().mentions(&keys::MISFIRE) || is_artillery && is_untold(cx)
     }
 
+    /// The rule with this code, if it is that of the weapon that a model fires.
+    fn fired(&self, cx: &mut Cx, scene: &Scene, model: ModelId, wanted: Native) -> Option<Held> {
+        let (muster, weapon) = (cx.muster, scene.own.weapon);
+        let own = [&muster[muster.kind_of(model)].rules, &muster[model.unit].rules];
+        let lines = weapon.map(|weapon| &muster[weapon].profile.rules).into_iter().chain(own);
+        let is_a_weapon =
+            |held: &Held| self[model].missiles.iter().any(|missile| missile.rule == held.id);
+        let mut all = lines.flat_map(|line| super::on_line(muster, line, wanted));
+        let rule =
+            all.find(|held| !is_a_weapon(held) || self.wields(cx, model, weapon, held.id))?;
+        cx.played_native(rule.id, wanted);
+        Some(rule)
+    }
+
     /// Plays a shot that takes no roll to hit, and says whether this is one.
     pub(crate) fn instead_of_rolling_to_hit(&self, cx: &mut Cx, volley: &Volley) -> Flow<bool> {
-        let Some(rule) = self.played(cx, &volley.scene, Native::Template) else { return Ok(false) };
+        let Some(rule) = self.fired(cx, &volley.scene, volley.shooter, Native::Template) else {
+            return Ok(false);
+        };
         self.bombard(cx, volley, rule).map(|()| true)
     }
 
@@ -45,11 +62,13 @@ impl Fantasy {
     pub(crate) fn instead_of_allocating(
         &self,
         cx: &mut Cx,
-        scene: &Scene,
+        volley: &Volley,
         hits: &Hits,
     ) -> Flow<bool> {
+        let scene = &volley.scene;
         let is_single = !scene.own.moments.has(Moment::MultipleShots);
-        let Some(rule) = self.played(cx, scene, Native::Bolt).filter(|_| is_single) else {
+        let Some(rule) = self.fired(cx, scene, volley.shooter, Native::Bolt).filter(|_| is_single)
+        else {
             return Ok(false);
         };
         self.skewer(cx, rule, hits).map(|()| true)
@@ -172,6 +191,7 @@ impl Fantasy {
         {
             units.extend((!units.contains(&unit)).then_some(unit));
         }
+        let mut has_struck = false;
         for unit in units {
             let (is_target, covered) =
                 (unit == target, self.under_the_shot(cx, rule, unit, unit == target)?);
@@ -180,6 +200,12 @@ impl Fantasy {
                 .number(DIRECT.by(rule.id).about(unit, is_target))
                 .unwrap_or(0)
                 .min(covered);
+            if direct > 0 && std::mem::replace(&mut has_struck, true) {
+                cx.faults().breach(rule.id, say!("only one model takes the direct hit"))?;
+            }
+            if covered > 1 && scene.has(cx, Value::OneARank) {
+                self.along_a_line(cx, rule, unit, is_target, covered)?;
+            }
             for (count, is_direct) in
                 [(direct, true), (covered - direct, false)].into_iter().filter(|part| part.0 > 0)
             {
@@ -194,6 +220,42 @@ impl Fantasy {
                 };
                 self.suffer_hits(cx, rule, &hits)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Holds a shot to one model of each rank, or of each file from the flank.
+    fn along_a_line(
+        &self,
+        cx: &mut Cx,
+        rule: Held,
+        unit: UnitId,
+        is_target: bool,
+        covered: i32,
+    ) -> Flow {
+        let (models, files) = (self.models_left(cx, unit), self.frontage(cx, unit));
+        let ranks = files.map_or(narrowest(models), |files| (models + files - 1) / files);
+        let stated = cx.facts().number(SIDE.by(rule.id).about(unit, is_target));
+        let is_frontal = match stated {
+            Some(side) => matches!(side, FRONT | REAR),
+            None if covered <= ranks => true,
+            None => {
+                let why =
+                    say!("this fits only if {} was shot in the flank: say so with `side:`", unit);
+                cx.forks().suppose(2, rule.id, why) == 0
+            }
+        };
+        let most = if is_frontal { ranks } else { files.unwrap_or(models) };
+        if covered > most {
+            cx.faults().gap(
+                rule.id,
+                say!(
+                    "the shot passes through {} of {} at most, not {}",
+                    Arg::Count(most, "model"),
+                    unit,
+                    covered
+                ),
+            )?;
         }
         Ok(())
     }

@@ -36,6 +36,9 @@ impl Fantasy {
         models: &mut Vec<ModelId>,
         by_mounts: bool,
     ) -> Flow {
+        if models.iter().all(|&model| !self.has_done(cx, model, Feat::BreathedInCombat)) {
+            return Ok(());
+        }
         let mut free = models.clone();
         free.retain(|&model| {
             // A rider or its monster may have breathed, which leaves the other its attacks.
@@ -145,6 +148,10 @@ impl Breath<'_> {
             )?;
         } else if cx.is(game[unit].fleeing) {
             cx.faults().breach(ID, say!("{} is fleeing", unit))?;
+        } else if let Some(by) =
+            game.scene(game.party(model).when(Moment::Breathing)).denied(cx, Value::Shoot)
+        {
+            cx.faults().breach(by.id, say!("{}: {} can't breathe now", by.printed, model))?;
         } else if matches!(moved, Moved::Charged | Moved::Rallied)
             && cx.reading(Value::BreathAsShooting)
         {

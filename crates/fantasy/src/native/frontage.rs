@@ -7,9 +7,7 @@ use crate::vocabulary::Native;
 
 /// The rule that draws a unit up at the start, as wide as its brackets say.
 pub fn first_formation(muster: &Muster, unit: UnitId) -> Option<Held> {
-    let kinds = muster[unit].groups.iter().map(|group| &muster[group.kind].rules);
-    let mut lines = kinds.chain([&muster[unit].rules, &muster[muster[unit].player].rules]);
-    lines.find_map(|line| super::on_line(muster, line, Native::Frontage))
+    super::on_unit(muster, unit, Native::Frontage)
 }
 
 impl Fantasy {

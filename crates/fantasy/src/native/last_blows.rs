@@ -1,6 +1,6 @@
 //! The one attack that a model makes as it falls.
 
-use provost_engine::{Arg, Cx, Flow, Held, say};
+use provost_engine::{Arg, Cx, Flow, Held, UnitId, say};
 
 use crate::Fantasy;
 use crate::action::Attack;
@@ -29,14 +29,27 @@ impl Fantasy {
         fallen.retain(|&model| {
             attack.model.is_none_or(|one| one == model) && !self.has_done(cx, model, Feat::Avenged)
         });
+        if let Some(slayers) = self[unit].slayers {
+            // A slayer's unit may have fallen since, and left a character in its place.
+            fallen.retain(|model| {
+                UnitId::from_stored(cx.get(slayers.cell(model.index)))
+                    .is_some_and(|slayer| slayer == attack.target || cx.alive(slayer) == 0)
+            });
+        }
         let why = say!("this fits only if unlogged blows had slain more of {}", unit);
         let most = match happened(cx, ("slain", unit), rule.id, why) {
             true => self[unit].size() as i32,
             false => fallen.len() as i32,
         };
         if most == 0 {
-            cx.faults()
-                .breach(rule.id, say!("no slain model of {} has a blow left to strike", unit))?;
+            cx.faults().breach(
+                rule.id,
+                say!(
+                    "no model of {} that the blows of {} slew has one left to strike",
+                    unit,
+                    attack.target
+                ),
+            )?;
         }
         let dice = open_pool(cx, HIT.by(rule.id), 1, most.max(1));
         fallen.iter().take(dice as usize).for_each(|&model| self.mark(cx, model, Feat::Avenged));

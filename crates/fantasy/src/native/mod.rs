@@ -5,16 +5,32 @@ mod artillery;
 pub mod breath_weapon;
 pub mod frontage;
 mod last_blows;
+pub mod necromancy;
 mod one_use;
 
-use provost_engine::{Cx, Held, Muster, Rules};
+use provost_engine::{Cx, Held, Muster, Rules, UnitId};
 
 use crate::Fantasy;
 use crate::scene::Scene;
 use crate::vocabulary::Native;
 
-fn on_line(muster: &Muster, line: &Rules, wanted: Native) -> Option<Held> {
-    muster.natives_on(line).find(|native| native.0 == wanted.id()).map(|native| native.1)
+pub fn on_line<'m>(
+    muster: &'m Muster,
+    line: &'m Rules,
+    wanted: Native,
+) -> impl Iterator<Item = Held> {
+    muster.natives_on(line).filter(move |native| native.0 == wanted.id()).map(|native| native.1)
+}
+
+/// The first such rule on the lines of a unit, its models and its player.
+fn on_unit(muster: &Muster, unit: UnitId, wanted: Native) -> Option<Held> {
+    let kinds = muster[unit].groups.iter().map(|group| &muster[group.kind].rules);
+    let mut lines = kinds.chain([&muster[unit].rules, &muster[muster[unit].player].rules]);
+    lines.find_map(|line| on_line(muster, line, wanted).next())
+}
+
+pub fn has_animosity(muster: &Muster, unit: UnitId) -> bool {
+    on_unit(muster, unit, Native::Animosity).is_some()
 }
 
 /// The rules on a weapon's line that settle what kind of weapon it is.
@@ -27,9 +43,9 @@ pub struct OfWeapon {
 impl OfWeapon {
     pub fn read(muster: &Muster, line: &Rules) -> OfWeapon {
         OfWeapon {
-            breath: on_line(muster, line, Native::Breath),
-            one_use: on_line(muster, line, Native::OneUse),
-            is_artillery: on_line(muster, line, Native::Template).is_some(),
+            breath: on_line(muster, line, Native::Breath).next(),
+            one_use: on_line(muster, line, Native::OneUse).next(),
+            is_artillery: on_line(muster, line, Native::Template).next().is_some(),
         }
     }
 }
@@ -39,10 +55,5 @@ impl Fantasy {
     fn native(&self, cx: &mut Cx, scene: &Scene, wanted: Native) -> Option<Held> {
         let mut natives = cx.rules().natives(&scene.situation()).into_iter();
         natives.find(|native| native.0 == wanted.id()).map(|native| native.1)
-    }
-
-    /// As [`Fantasy::native`], for a rule that then has its say.
-    fn played(&self, cx: &mut Cx, scene: &Scene, wanted: Native) -> Option<Held> {
-        self.native(cx, scene, wanted).inspect(|rule| cx.played_native(rule.id, wanted))
     }
 }

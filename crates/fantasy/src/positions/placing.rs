@@ -4,12 +4,12 @@ use provost_engine::geometry::{Answer, Footprint, Outline, Point, Vicinity};
 use provost_engine::{Cx, Flow, Inches, Lack, ModelId, TO, UnitId, say};
 
 use super::block::{Block, Ranks};
-use super::{Footing, footing, seems_placed};
+use super::{Footing, footing, footings, seems_placed};
 use crate::Fantasy;
 use crate::core_rules::{FORMATION, JOINING};
 use crate::keys::{self, FRONT, INTO};
 use crate::procedures::turn::{Phase, are_friends};
-use crate::vocabulary::Moment;
+use crate::vocabulary::{Moment, Value};
 
 impl Fantasy {
     pub(crate) fn deploy(&self, cx: &mut Cx, unit: UnitId) -> Flow {
@@ -27,9 +27,38 @@ impl Fantasy {
                 }
                 self.attach(cx, unit, host, Moment::Deploying)?;
             }
-            None => self.relocate(cx, unit, true)?,
+            None => {
+                self.relocate(cx, unit, true)?;
+                self.keep_clear(cx, unit)?;
+                self.take_the_field(cx, unit)?;
+            }
         }
         cx.declared()
+    }
+
+    /// Holds a unit that is set up to any distance from the enemy that a rule asks for.
+    fn keep_clear(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        let changes = cx
+            .rules()
+            .changes(Value::Clearance, &self.unit_when(unit, Moment::Deploying).situation());
+        let Some(rule) = changes.by() else { return Ok(()) };
+        let least = Inches::whole(cx.rules().changed(&changes, 0));
+        for enemy in cx.muster.units().filter(|&other| self[other].player != self[unit].player) {
+            let gap = footings(cx, [unit, enemy], rule.id).map(|[ours, theirs]| ours.gap(&theirs));
+            if let Some(gap) = gap.filter(|&gap| cx.at_most(least, gap) == Answer::No) {
+                return cx.faults().breach(
+                    rule.id,
+                    say!(
+                        "{} is set up {} from {}, and has to keep {} away",
+                        unit,
+                        gap,
+                        enemy,
+                        least
+                    ),
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Whether the action says where the unit ends.
@@ -67,7 +96,7 @@ impl Fantasy {
     }
 
     /// The block that a unit fills with its characters, if one point can place it.
-    fn ranks(&self, cx: &mut Cx, unit: UnitId) -> Option<Ranks> {
+    pub(crate) fn ranks(&self, cx: &mut Cx, unit: UnitId) -> Option<Ranks> {
         let (models, files) = (self.everyone(cx, unit), self.frontage(cx, unit));
         let base = cx.muster.base(*models.first().filter(|first| first.unit == unit)?)?;
         if models.len() == 1 {

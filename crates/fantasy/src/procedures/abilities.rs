@@ -1,12 +1,14 @@
 //! The abilities that an action names, and what rules have the game do.
 
-use provost_engine::{Arg, Cx, Done, Flow, Held, Party, UnitId, say};
+use provost_engine::{Arg, Cx, Done, Flow, Held, Party, Rolled, UnitId, say};
 
 use super::damage::Hits;
-use super::turn::Phase;
+use super::turn::{Phase, in_combat_phase, must_be_enemies};
 use crate::Fantasy;
 use crate::action::{Action, Attack};
-use crate::vocabulary::{Deed, Moment};
+use crate::bookkeeping::Feat;
+use crate::keys::{self, SIGHT};
+use crate::vocabulary::{Deed, Moment, Use};
 
 impl Fantasy {
     pub(super) fn declare_uses(&self, cx: &mut Cx, action: &Action) -> Flow {
@@ -23,6 +25,9 @@ impl Fantasy {
         if let Some(phase) = phase.filter(|&phase| phase as usize > cx.turns().phase()) {
             self.enter(cx, phase)?;
         }
+        if let Action::Use(unit, target) = *action {
+            self.take_aim(cx, unit, target)?;
+        }
         let Some((own, other)) = self.parties_to(action) else { return Ok(()) };
         let scene = crate::scene::Scene { other, ..self.scene(own) };
         let turned = scene.turned();
@@ -30,6 +35,26 @@ impl Fantasy {
         cx.rules().declare_uses(&users[..1 + usize::from(other.is_some())], &mut |cx, done| {
             self.perform(cx, done)
         })
+    }
+
+    /// Holds an ability that is used as a shot to its turn, its phase and its target.
+    fn take_aim(&self, cx: &mut Cx, unit: UnitId, target: Option<UnitId>) -> Flow {
+        let shot = cx
+            .uses_named(Use::Ability)
+            .find(|named| cx.moments_of_use(named.0).has(Moment::Assailing));
+        let Some((rule, _)) = shot else { return Ok(()) };
+        cx.turns().own_turn(unit)?;
+        if cx.turns().active() == Some(self[unit].player) {
+            self.enter(cx, Phase::Shooting)?;
+        }
+        let Some(target) = target else { return Ok(()) };
+        must_be_enemies(cx, unit, target, rule.id)?;
+        if keys::denied(cx, &SIGHT, rule.id) {
+            cx.faults().foul(rule.id, say!("{} can't see {}", unit, target))?;
+        } else if cx.alive(target) == 0 {
+            cx.faults().foul(rule.id, say!("{} has been destroyed", target))?;
+        }
+        Ok(())
     }
 
     fn parties_to(&self, action: &Action) -> Option<(Party, Option<Party>)> {
@@ -71,16 +96,30 @@ impl Fantasy {
             }
             Action::Pursue(own, _) => (unit(own, Moment::Pursuing), None),
             Action::Flee(own) => (unit(own, Moment::Fleeing), None),
-            Action::Use(own, target) => (unit(own, Moment::Using), target.map(Party::unit)),
+            Action::Use(own, target) => {
+                (unit(own, Moment::Using).when(Moment::Assailing), target.map(Party::unit))
+            }
             Action::Cast(_) => return None,
         })
     }
 
     pub(crate) fn perform(&self, cx: &mut Cx, done: Done) -> Flow {
-        let (unit, by, amount) = (self.host(cx, done.to.unit), done.by, done.amounts[0].max(0));
+        let (unit, by, mut amount) = (self.host(cx, done.to.unit), done.by, done.amounts[0].max(0));
         let source = done.other.map_or(unit, |other| other.unit);
         match Deed::from(done.deed) {
-            Deed::Wounds => {
+            deed @ (Deed::Wounds | Deed::FewerWounds) => {
+                if deed == Deed::FewerWounds {
+                    let ask = cx.dice_of(by, done.to.unit);
+                    match amount {
+                        0 => drop(cx.rolls().allow(ask)),
+                        _ => {
+                            amount = (amount
+                                - cx.rules()
+                                    .roll(ask, Rolled { dice: 1, halved: true, plus: 0 })?)
+                            .max(0)
+                        }
+                    }
+                }
                 cx.working().fired(
                     by.id,
                     say!("{}: {} takes {}", by.printed, unit, Arg::Count(amount, "wound")),
@@ -114,6 +153,9 @@ impl Fantasy {
                         ),
                     );
                     cx.set(cx.wounds(model.unit).cell(model.index), wounds);
+                    if in_combat_phase(cx) {
+                        self.mark(cx, model, Feat::Mended);
+                    }
                 }
                 Ok(())
             }

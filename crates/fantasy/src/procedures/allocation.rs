@@ -6,12 +6,17 @@ use provost_engine::{Cx, Flow, ModelId, UnitId, say};
 
 use super::damage::Hits;
 use crate::Fantasy;
+use crate::bookkeeping::Feat;
 use crate::core_rules::ALLOCATION;
 use crate::profile::Stat;
 use crate::vocabulary::{Moment, Value};
+use smallvec::{SmallVec, smallvec};
 
 /// This many rank and file take every hit meant for their characters.
 pub const SHIELD: usize = 5;
+
+pub type Counts = SmallVec<[i32; 4]>;
+pub type Shares = SmallVec<[Share; 1]>;
 
 /// Models that defend alike, and the hits or wounds that fall on them.
 #[derive(Hash)]
@@ -38,19 +43,30 @@ impl Fantasy {
         unit: UnitId,
         spared: &[Option<ModelId>],
         is_aimed: bool,
-    ) -> Vec<Vec<ModelId>> {
-        let (mut groups, mut living): (Vec<Vec<ModelId>>, _) =
-            (Vec::new(), self.everyone(cx, unit));
+    ) -> SmallVec<[Vec<ModelId>; 2]> {
+        let (mut groups, mut living) =
+            (SmallVec::<[Vec<ModelId>; 2]>::new(), self.everyone(cx, unit));
+        let is_uniform = living
+            .first()
+            .zip(living.last())
+            .is_some_and(|(first, last)| first.unit == last.unit && self[first.unit].is_uniform());
+        if is_uniform && spared.iter().all(Option::is_none) {
+            return smallvec![living];
+        }
         if is_aimed && living.iter().any(|&model| !self[model].is_character) {
             living.retain(|&model| !self[model].is_character);
         }
-        if living.iter().any(|&model| !spared.contains(&Some(model))) {
+        if spared.iter().any(Option::is_some)
+            && living.iter().any(|&model| !spared.contains(&Some(model)))
+        {
             living.retain(|&model| !spared.contains(&Some(model)));
         }
-        for model in living {
-            match groups.iter_mut().find(|group| self.defends_like(cx, group[0], model)) {
-                Some(group) => group.push(model),
-                None => groups.push(vec![model]),
+        for like in living
+            .chunk_by(|&one, &other| one.unit == other.unit && self[one].group == self[other].group)
+        {
+            match groups.iter_mut().find(|group| self.defends_like(cx, group[0], like[0])) {
+                Some(group) => group.extend_from_slice(like),
+                None => groups.push(like.to_vec()),
             }
         }
         groups.sort_by_key(|group| (self[group[0]].is_character, std::cmp::Reverse(group.len())));
@@ -65,7 +81,7 @@ impl Fantasy {
     }
 
     /// Shares out hits so that no model takes a second before each has one.
-    pub(crate) fn allocate(&self, cx: &mut Cx, hits: &Hits) -> Flow<Vec<Share>> {
+    pub(crate) fn allocate(&self, cx: &mut Cx, hits: &Hits) -> Flow<Shares> {
         let groups = match hits.victim {
             Some(victim)
                 if cx.wounds_of(victim) == 0
@@ -77,14 +93,14 @@ impl Fantasy {
                 cx.faults().breach(ALLOCATION, say!("{} is already dead", victim))?;
                 return Err(cx.halt());
             }
-            Some(victim) => vec![vec![victim]],
+            Some(victim) => smallvec![vec![victim]],
             None => {
                 let is_melee = hits.attacker.moments.has(Moment::Fighting);
                 let spared = if is_melee { self.aside(cx, hits.unit) } else { [hits.spared, None] };
                 self.exposed(cx, hits.unit, &spared, is_melee)
             }
         };
-        let sizes: Vec<i32> = groups.iter().map(|it| it.len() as i32).collect();
+        let sizes: Counts = groups.iter().map(|it| it.len() as i32).collect();
         let models = sizes.iter().sum::<i32>().max(1);
         let odd = deal(cx, hits.count % models, &sizes);
         let share = |(group, odd): (Vec<ModelId>, i32)| Share {
@@ -104,20 +120,24 @@ impl Fantasy {
         locals: impl Hash,
     ) -> Flow {
         let Some(&ModelId { unit, .. }) = models.first() else { return Ok(()) };
+        // Any of a uniform unit's one-Wound models may be the next.
+        let is_simple = self[unit].is_uniform() && cx.full_wounds(models[0]) == 1;
         while wounds > 0 {
-            let mut living = models.to_vec();
-            living.retain(|&it| cx.wounds_of(it) > 0);
-            let Some(usual) = self[unit].commonest(&living) else { break };
-            let mut next = living.clone();
-            next.retain(|&it| cx.wounds_of(it) < cx.full_wounds(it));
-            if next.is_empty() {
-                next = living;
-                next.retain(|&it| cx.muster.kind_of(it) == cx.muster.kind_of(usual));
-            }
+            let narrowed = (!is_simple).then(|| self.next_to_fall(cx, models));
+            let next = narrowed.as_deref().unwrap_or(models);
             let may = |index| next.binary_search(&ModelId { unit, index }).is_ok();
             let Some(index) = cx.pick_model(unit, may) else { break };
-            let taken = wounds.min(cx.wounds_of(ModelId { unit, index }));
-            cx.hurt(ModelId { unit, index }, taken);
+            let (model, left) = (ModelId { unit, index }, cx.wounds_of(ModelId { unit, index }));
+            // A Wound that is regained at the end of the round doesn't keep it alive until then.
+            let is_early = left > 1
+                && cx.may_be_set(self[unit].turn.feats.cell(index))
+                && self.has_done(cx, model, Feat::Mended)
+                && {
+                    let host = self.host(cx, unit);
+                    !cx.is(self[host].turn.decided)
+                };
+            let taken = wounds.min(left - i32::from(is_early));
+            cx.hurt(model, if taken == left - i32::from(is_early) { left } else { taken });
             wounds -= taken;
             cx.forks().join(("remove", unit, wounds, &locals))?;
         }
@@ -126,6 +146,21 @@ impl Fantasy {
             self.disengage(cx, host);
         }
         Ok(())
+    }
+
+    /// Those that are hurt, or else the commonest kind.
+    fn next_to_fall(&self, cx: &mut Cx, models: &[ModelId]) -> Vec<ModelId> {
+        let mut living = models.to_vec();
+        living.retain(|&model| cx.wounds_of(model) > 0);
+        let Some(usual) = self[models[0].unit].commonest(&living) else { return living };
+        if cx.has_wounded(usual.unit)
+            && living.iter().any(|&model| cx.wounds_of(model) < cx.full_wounds(model))
+        {
+            living.retain(|&model| cx.wounds_of(model) < cx.full_wounds(model));
+        } else if !self[usual.unit].is_uniform() {
+            living.retain(|&model| cx.muster.kind_of(model) == cx.muster.kind_of(usual));
+        }
+        living
     }
 
     /// Takes wounds that allow no save, from the rank and file first.
@@ -181,7 +216,7 @@ impl Fantasy {
 }
 
 /// The owner's way of dealing `count` things into places that each have so much room.
-pub fn deal(cx: &mut Cx, mut count: i32, room: &[i32]) -> Vec<i32> {
+pub fn deal(cx: &mut Cx, mut count: i32, room: &[i32]) -> Counts {
     let mut later: i32 = room.iter().sum();
     let mut take = |&room: &i32| {
         later -= room;

@@ -103,11 +103,18 @@ impl Fantasy {
         let mount = scene.own.weapon.filter(|&weapon| self[weapon].is_mount);
         let mut models = self.standing(cx, unit);
         let aside = if attack.model.is_none() { self.aside(cx, unit) } else { [None; 2] };
-        models.retain(|&model| match (attack.model, mount) {
-            (Some(one), _) => model == one,
-            _ if aside.contains(&Some(model)) => false,
-            (None, Some(mount)) => self[model].weapons.contains(&mount),
-            (None, None) => self.fights_like(cx, model, leader),
+        let are_all_alike = attack.model.is_none()
+            && self[unit].is_uniform()
+            && aside == [None; 2]
+            && mount.is_none();
+        models.retain(|&model| {
+            are_all_alike
+                || match (attack.model, mount) {
+                    (Some(one), _) => model == one,
+                    _ if aside.contains(&Some(model)) => false,
+                    (None, Some(mount)) => self[model].weapons.contains(&mount),
+                    (None, None) => self.fights_like(cx, model, leader),
+                }
         });
         if models.is_empty() {
             let who = attack.model.map_or(Arg::Unit(unit), Arg::Model);
@@ -264,8 +271,8 @@ impl Fantasy {
         let is_split = !is_duel
             && (self.opponents(cx, unit).len() > 1
                 || self.models_left(cx, attack.target) > 1 && {
-                    let living = self.everyone(cx, attack.target);
-                    living.windows(2).any(|pair| !self.defends_like(cx, pair[0], pair[1]))
+                    let kinds = self.kinds(cx, attack.target);
+                    kinds.windows(2).any(|pair| !self.defends_like(cx, pair[0].0, pair[1].0))
                 });
         // The rank and file roll once for each weapon and enemy.
         let struck = self[unit].turn.struck.cell(attack.target.index());

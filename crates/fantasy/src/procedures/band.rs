@@ -28,12 +28,14 @@ impl Fantasy {
     }
 
     /// The host and then its characters, with those that fell this turn.
+    #[inline]
     pub(crate) fn band(&self, cx: &mut Cx, unit: UnitId) -> Band {
         let host = self.host(cx, unit);
-        let mut band = Band::new();
-        band.push(host);
-        for &other in &self.joiners {
-            let may_be_in = self[other].joined.is_some_and(|cell| cx.may_hold(cell, host.stored()));
+        let mut band = Band::from_buf_and_len([host; 3], 1);
+        for &(other, cell) in &self.joined {
+            // Only a search looks past the likeliest value.
+            let may_be_in = cx.peek(cell) == host.stored()
+                || cx.is_searching() && cx.may_hold(cell, host.stored());
             if may_be_in && other != host && self.host(cx, other) == host {
                 band.push(other);
             }
@@ -51,19 +53,25 @@ impl Fantasy {
 
     /// The living models of the whole band.
     pub(crate) fn everyone(&self, cx: &mut Cx, unit: UnitId) -> Vec<ModelId> {
-        self.band(cx, unit).into_iter().flat_map(|member| self.living(cx, member)).collect()
+        let band = self.band(cx, unit);
+        let mut models = Vec::with_capacity(self[band[0]].size() + band.len());
+        band.iter().for_each(|&member| self.add_living(cx, member, &mut models));
+        models
     }
 
     pub(crate) fn models_left(&self, cx: &mut Cx, unit: UnitId) -> i32 {
-        self.band(cx, unit).into_iter().map(|member| cx.alive(member)).sum()
+        self.band(cx, unit).iter().map(|&member| cx.alive(member)).sum()
     }
 
     /// A model of each group in the band that has any left, and their number.
     pub(crate) fn kinds(&self, cx: &mut Cx, unit: UnitId) -> SmallVec<[(ModelId, i32); 4]> {
         let mut kinds = SmallVec::new();
-        for member in self.band(cx, unit) {
-            let groups = self[member].one_of_each().zip(self.head_count(cx, member));
-            kinds.extend(groups.filter(|group| group.1 > 0));
+        for &member in &self.band(cx, unit) {
+            for (model, &count) in self[member].one_of_each().zip(&self.head_count(cx, member)) {
+                if count > 0 {
+                    kinds.push((model, count));
+                }
+            }
         }
         kinds
     }
@@ -71,6 +79,9 @@ impl Fantasy {
     /// Whether any rule could give a value to the unit or to anyone who may be with it.
     pub(crate) fn could_have(&self, cx: &Cx, unit: UnitId, value: Value) -> bool {
         let could = |member: UnitId| cx.muster.could_change_for(member, None, value);
-        cx.muster.could_change(value) && (could(unit) || cx.companions(unit).into_iter().any(could))
+        cx.muster.could_change(value)
+            && (could(unit)
+                || (self[unit].joined.is_some() || self.joiners.iter().copied().any(could))
+                    && cx.companions(unit).into_iter().any(could))
     }
 }

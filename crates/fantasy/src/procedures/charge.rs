@@ -1,12 +1,12 @@
 //! Charges and their reactions.
 
 use provost_engine::geometry::Answer;
-use provost_engine::{Cell, Cuts, Cx, Field, Flow, Inches, Layout, Party, UnitId, say};
+use provost_engine::{Cell, Cx, Field, Flow, Inches, Layout, Party, UnitId, say};
 
 use super::contact::{FLANK, FRONT, LEFT, RIGHT, SIDES, side_index};
+use super::distances::{self, Counting, Distance};
 use super::leadership::Test;
 use super::movement::Moved;
-use super::pools::best_two;
 use super::turn::{must_be_enemies, on_the_table};
 use crate::Fantasy;
 use crate::core_rules::{CHARGE, CHARGE_RANGE, FAILED_CHARGE, REACTIONS};
@@ -19,18 +19,21 @@ use crate::vocabulary::{Moment, Value};
 pub struct LastCharge {
     pub charger: Cell,
     pub target: Cell,
-    /// Whether it began too close for a volley.
+    /// 1 if it began too close for a volley, and 2 if within the charger's Movement.
     pub sudden: Cell,
     /// How near it came, in thousandths of an inch.
     pub nearest: Cell,
+    /// How far its range fell short, in the same.
+    pub shortfall: Cell,
 }
 
 impl LastCharge {
     pub fn new(layout: &mut Layout) -> LastCharge {
-        let [charger, target, nearest] = ["charger", "unit charged", "charge's end"]
-            .map(|name| layout.cell(Field::control(name)));
-        let sudden = layout.cell(Field::control("charge's start").up_to(1));
-        LastCharge { charger, target, sudden, nearest }
+        let [charger, target, nearest, shortfall] =
+            ["charger", "unit charged", "charge's end", "charge's shortfall"]
+                .map(|name| layout.cell(Field::control(name)));
+        let sudden = layout.cell(Field::control("charge's start").up_to(2));
+        LastCharge { charger, target, sudden, nearest, shortfall }
     }
 
     pub fn is_by(&self, cx: &mut Cx, unit: UnitId) -> bool {
@@ -38,7 +41,7 @@ impl LastCharge {
     }
 
     pub fn forget(&self, cx: &mut Cx) {
-        [self.charger, self.target, self.sudden, self.nearest]
+        [self.charger, self.target, self.sudden, self.nearest, self.shortfall]
             .into_iter()
             .for_each(|it| cx.reset(it, 0));
     }
@@ -53,6 +56,8 @@ pub(super) struct Charge {
     pace: i32,
     adds_dice: bool,
     pub distance: Option<Inches>,
+    /// The inches of that by which the target has run.
+    pub fled: i32,
     /// How far out `distance` may be: the tolerance, where only the positions give it.
     slack: i32,
     pub side: i32,
@@ -106,6 +111,7 @@ impl Fantasy {
             return self.charge_in_support(cx, unit, target, rule.id);
         }
         self.set_off(cx, unit, Moved::Charged, CHARGE)?;
+        self.before_charging(cx, unit)?;
         if let Some(rule) = self.charging(unit, target).denied(cx, Value::Charge) {
             cx.faults().breach(rule.id, say!("{}: {} can't charge now", rule.printed, unit))?;
         } else if self.is_machine(unit) {
@@ -208,7 +214,7 @@ impl Fantasy {
             } else {
                 let side = cx.facts().number(SIDE.by(CHARGE).about(named, false)).unwrap_or(side);
                 self.engage(cx, unit, enemy, side);
-                cx.set(self[unit].turn.charged, true);
+                self.note_charge(cx, unit, enemy);
             }
         }
         Ok(())
@@ -234,7 +240,7 @@ impl Fantasy {
         let distance = cx.facts().length(RANGE.by(CHARGE).about(target, is_first)).map(|it| it.0);
         let side = cx.facts().number(SIDE.by(CHARGE).about(target, is_first)).unwrap_or(FRONT);
         let mut charge =
-            Charge { unit, target, is_first, pace, adds_dice, distance, slack: 0, side };
+            Charge { unit, target, is_first, pace, adds_dice, distance, fled: 0, slack: 0, side };
         if let Some([ours, theirs]) = footings(cx, [unit, target], CHARGE) {
             charge.measure(cx, &ours, &theirs)?;
         }
@@ -243,24 +249,31 @@ impl Fantasy {
             cx.faults()
                 .breach(CHARGE, say!("{} can charge {} at most, not {}", unit, most, distance))?;
         }
-        cx.reset(self.last_charge.sudden, charge.is_sudden());
+        let is_upon_it = charge
+            .distance
+            .is_some_and(|distance| distance.0 + charge.slack <= Inches::whole(pace).0);
+        cx.reset(self.last_charge.sudden, i32::from(charge.is_sudden()) + i32::from(is_upon_it));
         Ok(charge)
     }
 
     fn roll_charge(&self, cx: &mut Cx, charge: &Charge, fled: bool) -> Flow {
         let (unit, target, scene) =
             (charge.unit, charge.target, self.charging(charge.unit, charge.target));
-        let ask = ROLL.by(CHARGE_RANGE).rerolled(scene.reroll(cx, Value::ChargeRolls));
-        let dice = scene.value(cx, Value::ChargeDice, 2);
-        let (rolled, short) = if charge.adds_dice && cx.reading(Value::ShortByBothDice) {
-            best_two(cx, ask, dice).map(|total| (total, total))?
-        } else {
-            let mut faces = cx.rolls().faces(ask, dice, Cuts::EVERY_FACE)?;
-            faces.sort_unstable();
-            let best =
-                |count: usize| faces.iter().rev().take(count).map(|&face| i32::from(face)).sum();
-            (best(if charge.adds_dice { 2 } else { 1 }), best(1))
+        let counting = Counting {
+            dice: scene.value(cx, Value::ChargeDice, 2),
+            best: 1 + usize::from(charge.adds_dice),
+            needs_faces: !(charge.adds_dice && cx.reading(Value::ShortByBothDice)),
         };
+        let Distance { total: rolled, highest: short, first } =
+            distances::roll(cx, &scene, Value::ChargeRolls, ROLL.by(CHARGE_RANGE), counting)?;
+        if first.zip(charge.distance).is_some_and(|(first, distance)| {
+            Inches::whole(charge.pace + first).0 >= distance.0 + charge.slack
+        }) {
+            cx.faults().breach(
+                CHARGE_RANGE,
+                say!("the first roll reached {}, so it isn't re-rolled", target),
+            )?;
+        }
         let range = Inches::whole(charge.pace + rolled);
         cx.working().step(CHARGE_RANGE, say!("{} has a charge range of {}", unit, range));
         let arrives = match charge.distance {
@@ -276,9 +289,14 @@ impl Fantasy {
                 FAILED_CHARGE,
                 say!("the charge falls short, and {} moves {}\"", unit, short),
             );
-            let nearest =
-                charge.distance.map_or(0, |it| it.0 - charge.slack - Inches::whole(short).0);
-            cx.reset(self.last_charge.nearest, nearest);
+            // Both sides shoot before the target runs.
+            let gap = |closed: i32| {
+                charge.distance.map_or(0, |distance| {
+                    distance.0 - charge.slack - Inches::whole(charge.fled + closed).0
+                })
+            };
+            cx.reset(self.last_charge.nearest, gap(short));
+            cx.reset(self.last_charge.shortfall, gap(charge.pace + rolled));
             // If the players moved it in all the same, the combat is fought on the side that it chose.
             if cx.is_claimed(self[unit].engaged.cell(target.index()), 1) {
                 cx.set(self[unit].sides.cell(target.index()), charge.side);
@@ -302,7 +320,7 @@ impl Fantasy {
             cx.working().step(CHARGE, say!("{} reaches {}", unit, target));
             self.engage(cx, unit, target, charge.side);
             self.run_into_enemies(cx, unit, FRONT)?;
-            cx.set(self[unit].turn.charged, true);
+            self.note_charge(cx, unit, target);
             self.displace(cx, unit, true, -target.stored())?;
             if self.is_sent(cx, target, false) && !cx.is(self[target].turn.charged) {
                 // Where the charger can't close the gap, its target does.

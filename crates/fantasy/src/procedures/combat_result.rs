@@ -1,6 +1,8 @@
 //! Who wins a combat, and by how much.
 
+use super::allocation::Counts;
 use provost_engine::{Cx, Flow, Held, Lack, Party, UnitId, say};
+use smallvec::{SmallVec, smallvec};
 
 use super::contact::{FRONT, LEFT, REAR, RIGHT};
 use super::formation::STRONG;
@@ -16,10 +18,12 @@ const MOST_OVERKILL: i32 = 3;
 /// A unit in a combat, and its full ranks.
 pub type Ranked = (UnitId, i32);
 
+pub type Side = SmallVec<[Ranked; 4]>;
+
 /// The two sides of a combat, that of the unit asked about first.
 pub struct Sides {
-    pub own: Vec<Ranked>,
-    pub enemy: Vec<Ranked>,
+    pub own: Side,
+    pub enemy: Side,
 }
 
 impl Fantasy {
@@ -67,11 +71,11 @@ impl Fantasy {
         unit: UnitId,
         pick: impl Fn(&mut Cx, bool, usize) -> usize,
     ) -> Sides {
-        let mut sides = Sides { own: Vec::new(), enemy: Vec::new() };
+        let mut sides = Sides { own: Side::new(), enemy: Side::new() };
         for member in self.combat(cx, unit) {
             let (mut depths, is_own) = (self.full_ranks(cx, member), are_friends(cx, unit, member));
             if depths[0] > 0 && !self.scoring(member).allows(cx, Value::Ranks) {
-                depths = vec![0];
+                depths = smallvec![0];
             }
             let ranked = (member, depths[pick(cx, is_own, depths.len())]);
             if is_own { sides.own.push(ranked) } else { sides.enemy.push(ranked) }
@@ -146,7 +150,7 @@ impl Fantasy {
             return overall;
         }
         let (turn, touched) = (&self[ranked.0].turn, self.opponents(cx, ranked.0));
-        let facing: Vec<Ranked> =
+        let facing: Side =
             enemy.iter().copied().filter(|other| touched.contains(&other.0)).collect();
         cx.working().step(COMBAT_RESULT, say!("the fight of {} is scored by itself", ranked.0));
         let (caused, taken) = (cx.get(turn.inflicted), cx.get(turn.suffered));
@@ -161,8 +165,8 @@ impl Fantasy {
     }
 
     /// The living units of a side, but for any whose foes are gone while its friends fight on.
-    fn still_fighting(&self, cx: &mut Cx, side: &[Ranked]) -> Vec<Ranked> {
-        let mut living = side.to_vec();
+    fn still_fighting(&self, cx: &mut Cx, side: &[Ranked]) -> Side {
+        let mut living = Side::from_slice(side);
         living.retain(|ranked| cx.alive(ranked.0) > 0);
         if living.len() > 1 && living.iter().any(|ranked| self.is_engaged(cx, ranked.0)) {
             living.retain(|ranked| self.is_engaged(cx, ranked.0));
@@ -198,8 +202,7 @@ impl Fantasy {
         for &(target, _) in enemy.iter().filter(|ranked| !self.is_machine(ranked.0)) {
             let mut attackers = self.in_contact(cx, target);
             attackers.retain(|attacker| own.iter().any(|ranked| ranked.0 == *attacker));
-            let sides: Vec<i32> =
-                attackers.iter().map(|&unit| self.side(cx, unit, target)).collect();
+            let sides: Counts = attackers.iter().map(|&unit| self.side(cx, unit, target)).collect();
             let both = sides.contains(&LEFT) && sides.contains(&RIGHT);
             let one = sides.iter().any(|&side| side != FRONT && side != REAR);
             flanks = flanks.max(i32::from(one) + i32::from(both));
@@ -241,7 +244,7 @@ impl Fantasy {
 
     /// The best unit's ranks count in each arc of an enemy.
     fn rank_bonus(&self, cx: &mut Cx, own: &[Ranked]) -> i32 {
-        let mut arcs: Vec<(Option<(UnitId, i32)>, i32)> = Vec::new();
+        let mut arcs = SmallVec::<[(_, i32); 4]>::new();
         for &(unit, full) in own {
             if full < 2 || self.is_disrupted(cx, unit) {
                 continue;
@@ -307,7 +310,7 @@ impl Fantasy {
     /// Whether enemies in its flanks and rear come to half its Unit Strength.
     fn is_disrupted(&self, cx: &mut Cx, unit: UnitId) -> bool {
         let mut round = self.in_contact(cx, unit);
-        round.retain(|&enemy| self.side(cx, enemy, unit) != FRONT);
+        round.retain(|enemy| self.side(cx, *enemy, unit) != FRONT);
         let strength: i32 = round.iter().map(|&enemy| self.unit_strength(cx, enemy)).sum();
         strength > 0
             && 2 * strength >= self.unit_strength(cx, unit)

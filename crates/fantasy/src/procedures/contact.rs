@@ -1,8 +1,10 @@
 //! Who is in base contact with whom.
 
-use super::unlogged::otherwise;
+use super::unlogged::{happened, otherwise};
+use crate::bookkeeping::note_unit;
 use provost_engine::geometry::Side;
 use provost_engine::{Cx, Row, UnitId, say};
+use smallvec::{SmallVec, smallvec};
 
 use super::turn::in_combat_phase;
 use crate::Fantasy;
@@ -31,22 +33,27 @@ pub enum Bout {
     Later,
 }
 
-fn listed(cx: &mut Cx, row: Row) -> Vec<UnitId> {
-    let mut units = Vec::new();
+pub type Units = SmallVec<[UnitId; 4]>;
+
+#[inline]
+fn listed(cx: &mut Cx, row: Row) -> Units {
+    let mut units = Units::new();
     cx.each_unit_in(row, |unit| units.push(unit));
     units
 }
 
 impl Fantasy {
-    pub(crate) fn in_contact(&self, cx: &mut Cx, unit: UnitId) -> Vec<UnitId> {
+    pub(crate) fn in_contact(&self, cx: &mut Cx, unit: UnitId) -> Units {
         let mut all = listed(cx, self[unit].engaged);
-        all.retain(|&enemy| !self.has_joined(cx, enemy));
+        if all.iter().any(|&enemy| self[enemy].joined.is_some()) {
+            all.retain(|enemy| !self.has_joined(cx, *enemy));
+        }
         all
     }
 
     pub(crate) fn is_engaged(&self, cx: &mut Cx, unit: UnitId) -> bool {
         let host = self.host(cx, unit);
-        cx.row(self[host].engaged).iter().any(|&it| it != 0)
+        cx.row(self[host].engaged).iter().fold(0, |any, cell| any | cell) != 0
     }
 
     /// Whether it was in combat before this turn's charges, which all arrive together.
@@ -55,21 +62,25 @@ impl Fantasy {
     }
 
     /// The enemies in contact, and those that fell or fled out of contact in this phase.
-    pub(crate) fn opponents(&self, cx: &mut Cx, unit: UnitId) -> Vec<UnitId> {
+    pub(crate) fn opponents(&self, cx: &mut Cx, unit: UnitId) -> Units {
         let unit = self.host(cx, unit);
         let mut all = self.in_contact(cx, unit);
-        all.extend(listed(cx, self[unit].turn.parted));
-        all.sort_unstable();
-        all.dedup();
+        cx.each_unit_in(self[unit].turn.parted, |enemy| all.push(enemy));
+        if all.len() > 1 {
+            all.sort_unstable();
+            all.dedup();
+        }
         all
     }
 
     /// Every unit in the same combat, starting with this one.
-    pub(crate) fn combat(&self, cx: &mut Cx, unit: UnitId) -> Vec<UnitId> {
-        let (mut all, mut next) = (vec![unit], 0);
+    pub(crate) fn combat(&self, cx: &mut Cx, unit: UnitId) -> Units {
+        let (mut all, mut next): (Units, _) = (smallvec![unit], 0);
         while let Some(&member) = all.get(next) {
-            for other in self.opponents(cx, member) {
-                all.extend((!all.contains(&other)).then_some(other));
+            for &other in &self.opponents(cx, member) {
+                if !all.contains(&other) {
+                    all.push(other);
+                }
             }
             next += 1;
         }
@@ -93,6 +104,9 @@ impl Fantasy {
     /// The side of `enemy` that `unit` is fighting.
     pub(crate) fn side(&self, cx: &mut Cx, unit: UnitId, enemy: UnitId) -> i32 {
         let logged = cx.get(self[unit].sides.cell(enemy.index()));
+        if cx.is_complete() {
+            return logged;
+        }
         let others = [FRONT, LEFT, RIGHT, REAR].into_iter().filter(|&side| side != logged);
         let why = say!("this fits only if {} was fighting another side of {}", unit, enemy);
         otherwise(cx, ("side", unit, enemy), others.clone().count(), COMBAT, why)
@@ -107,6 +121,22 @@ impl Fantasy {
             let enemies = self.opponents(cx, unit);
             enemies.is_empty() || !enemies.iter().all(|&enemy| self.is_machine(enemy))
         }
+    }
+
+    /// Notes that a unit's charge has reached an enemy.
+    pub(super) fn note_charge(&self, cx: &mut Cx, unit: UnitId, enemy: UnitId) {
+        cx.set(self[unit].turn.charged, true);
+        note_unit(cx, self[unit].turn.quarry, enemy);
+    }
+
+    /// Whether a unit may be the one that an enemy charged, or what is left of that one.
+    pub(crate) fn is_quarry_of(&self, cx: &mut Cx, unit: UnitId, enemy: UnitId) -> bool {
+        let charger = self.host(cx, enemy);
+        let quarry = UnitId::from_stored(cx.get(self[charger].turn.quarry));
+        let why = say!("this fits only if {} had charged {} too, unlogged", charger, unit);
+        quarry.is_none_or(|quarry| {
+            quarry == unit || self[unit].joined.is_some() && cx.alive(quarry) == 0
+        }) || happened(cx, ("quarry", charger, unit), COMBAT, why)
     }
 
     /// Where the log doesn't show how a combat began, either answer is taken on trust.
@@ -130,6 +160,12 @@ impl Fantasy {
     /// Notes, as a turn ends, whether the unit's next round of combat is its first.
     pub(super) fn end_bout(&self, cx: &mut Cx, unit: UnitId) {
         let regiment = &self[unit];
+        if regiment.kept_arms().next().is_some() {
+            let host = self.likely_host(cx, unit);
+            if regiment.model(0).may_swap || cx.peeks_clear(self[host].engaged) {
+                self.lay_down_arms(cx, unit);
+            }
+        }
         if !cx.may_any_be_set(regiment.engaged) {
             cx.forget(regiment.bout);
         } else if cx.peek(regiment.charges_on) == 0
@@ -144,6 +180,7 @@ impl Fantasy {
         for fresh in [unit, enemy] {
             if !self.is_engaged(cx, fresh) {
                 cx.reset(self[fresh].bout, Bout::First as i32);
+                self.band(cx, fresh).into_iter().for_each(|member| self.lay_down_arms(cx, member));
             }
         }
         self.set_engaged(cx, unit, enemy, side);

@@ -2,8 +2,9 @@
 
 use provost_engine::terms::Moments;
 use provost_engine::{Ask, Cx, Flow, Key, ModelId, Party, RuleId, Stream, UnitId, say};
+use smallvec::{SmallVec, smallvec};
 
-use super::allocation::{Share, deal};
+use super::allocation::{Counts, Shares, deal};
 use super::pools::{self, Batch, Batches, roll};
 use crate::Fantasy;
 use crate::charts::{Score, to_wound, wound_score};
@@ -112,13 +113,13 @@ impl Fantasy {
         let Some(first) = shares.first() else { return Ok(()) };
         let attack = self.under(cx, hits, first.models[0]).turned();
         attack.happen(cx, Moment::Hit)?;
-        let mut room: Vec<i32> = shares.iter().map(|share| share.count).collect();
+        let mut room: Counts = shares.iter().map(|share| share.count).collect();
         let batches = self.roll_to_wound(cx, hits, &attack, room.iter().sum())?;
-        let mut dealt = vec![Batches::new(); shares.len()];
+        let mut dealt: SmallVec<[Batches; 1]> = shares.iter().map(|_| Batches::new()).collect();
         for batch in batches {
             // A pool of the wrong size is played as it was rolled.
             let counts =
-                if room.len() == 1 { vec![batch.count] } else { deal(cx, batch.count, &room) };
+                if room.len() == 1 { smallvec![batch.count] } else { deal(cx, batch.count, &room) };
             for ((own, room), count) in dealt.iter_mut().zip(&mut room).zip(counts) {
                 *room -= count;
                 pools::add(own, Batch { count, ..batch });
@@ -126,7 +127,8 @@ impl Fantasy {
         }
         let stage = Hits { count: 0, ..*hits };
         for (index, share) in shares.iter().enumerate() {
-            let later: Vec<_> = shares[index..].iter().map(|share| share.models[0]).collect();
+            let later: SmallVec<[ModelId; 2]> =
+                shares[index..].iter().map(|share| share.models[0]).collect();
             let locals = (stage, &later, &dealt[index + 1..]);
             cx.forks().join(("wounds", locals, &dealt[index]))?;
             self.save(cx, hits, &share.models, &dealt[index], locals)?;
@@ -140,10 +142,13 @@ impl Fantasy {
     }
 
     /// The shares of the hits that can do any harm.
-    pub(super) fn harmed(&self, cx: &mut Cx, hits: &Hits) -> Flow<Vec<Share>> {
+    pub(super) fn harmed(&self, cx: &mut Cx, hits: &Hits) -> Flow<Shares> {
         let mut shares = self.allocate(cx, hits)?;
+        let may_be_immune = cx.muster.could_change(Value::Unharmed);
         shares.retain(|share| {
-            share.count > 0 && !self.under(cx, hits, share.models[0]).has(cx, Value::Unharmed)
+            share.count > 0
+                && !(may_be_immune
+                    && self.under(cx, hits, share.models[0]).has(cx, Value::Unharmed))
         });
         Ok(shares)
     }
@@ -192,18 +197,21 @@ impl Fantasy {
 
     /// That of most of the models, or the best of those that tie.
     fn toughness(&self, cx: &mut Cx, hits: &Hits) -> Flow<i32> {
-        let mut all: Vec<(i32, i32)> = Vec::new();
+        let mut all = SmallVec::<[(i32, i32); 4]>::new();
         let mut models = match hits.victim {
-            Some(victim) => vec![(victim, 1)],
-            None => self.kinds(cx, hits.unit).into_vec(),
+            Some(victim) => smallvec![(victim, 1)],
+            None => self.kinds(cx, hits.unit),
         };
         let is_troop = |kind: &(ModelId, i32)| !self[kind.0].is_character;
         if hits.attacker.moments.has(Moment::Fighting) && models.iter().any(is_troop) {
-            models.retain(is_troop);
+            models.retain(|kind| is_troop(kind));
         }
         for (model, count) in models {
             let printed = self.stat(cx, model, Stat::T, TO_WOUND)?;
-            let toughness = self.under(cx, hits, model).value(cx, Value::T, printed);
+            let toughness = match cx.muster.could_change(Value::T) {
+                true => self.under(cx, hits, model).value(cx, Value::T, printed),
+                false => printed,
+            };
             match all.iter_mut().find(|known| known.1 == toughness) {
                 Some(known) => known.0 += count,
                 None => all.push((count, toughness)),

@@ -18,7 +18,7 @@ impl Fantasy {
     pub(crate) fn fight(&self, cx: &mut Cx, attack: &Attack) -> Flow {
         let (unit, target) = (attack.unit, attack.target);
         let leader = attack.model.unwrap_or_else(|| self.front_ranker(cx, unit, attack.weapon));
-        let weapon = self.weapon_used(cx, leader, attack.weapon)?;
+        let weapon = self.weapon_used(cx, leader, attack)?;
         let victim = self.victim_of(cx, attack)?;
         let defender = victim.unwrap_or_else(|| self.trooper(cx, target));
         let enemy = self.defender(cx, defender, Moment::Fought.alone());
@@ -37,6 +37,7 @@ impl Fantasy {
             Timing::moments(theirs, own).and(Moment::Fought).and_if(is_outpaced, Moment::Outpaced);
         let scene = self.scene(attacker).against(enemy.during(manner));
         let scene = scene.during(Timing::moments(own, theirs));
+        self.before_striking(cx, attack, leader, weapon)?;
         let dice = match untimely {
             Some(rule) => self.attacks_out_of_order(cx, attack, rule)?,
             None => self.attacks_made(cx, attack, &scene, leader)?,
@@ -93,44 +94,28 @@ impl Fantasy {
         unit: UnitId,
         weapon: Option<WeaponId>,
     ) -> ModelId {
+        if self[unit].is_uniform()
+            && weapon.is_none_or(|weapon| self[unit].model(0).weapons.contains(&weapon))
+        {
+            let living = self.trooper(cx, unit);
+            let fallen = cx.row(self[unit].turn.fell).iter().rposition(|&step| step >= 1);
+            return fallen.map_or(living, |index| ModelId { unit, index });
+        }
         let mut all = self.living(cx, unit);
         all.extend(self.fallen(cx, unit, 1));
         all.retain(|&model| weapon.is_none_or(|weapon| self[model].weapons.contains(&weapon)));
         self[unit].commonest(&all).unwrap_or(ModelId { unit, index: 0 })
-    }
-
-    /// The close combat weapon that a model holds, where the log doesn't name one.
-    pub(crate) fn in_hand(&self, cx: &mut Cx, model: ModelId) -> Option<WeaponId> {
-        let all =
-            || self[model].weapons.iter().copied().filter(|&weapon| self[weapon].is_hand_weapon());
-        match all().count() {
-            0 | 1 => all().next(),
-            count => {
-                all().nth(cx.forks().once(("in hand", model.unit, self[model].group), |cx| {
-                    cx.forks().option(count)
-                }))
-            }
-        }
-    }
-
-    fn weapon_used(
-        &self,
-        cx: &mut Cx,
-        model: ModelId,
-        named: Option<WeaponId>,
-    ) -> Flow<Option<WeaponId>> {
-        let Some(weapon) = named else { return Ok(self.in_hand(cx, model)) };
-        if !self[model].weapons.contains(&weapon) || self[weapon].is_missile {
-            cx.faults().breach(COMBAT, say!("{} has no {} to fight with", model, weapon))?;
-        }
-        Ok(named)
     }
 }
 
 fn roll_to_hit(cx: &mut Cx, scene: &Scene, dice: i32, need: u8) -> Flow<Batches> {
     let mut triggers = cx.rules().triggers(Die::Hit, &scene.situation());
     let breeds = |trigger: &Trigger| trigger.touches(Value::FurtherAttacks);
-    let ask = HIT.by(COMBAT_TO_HIT).rerolled(scene.reroll(cx, Value::HitRolls));
+    let reroll = scene.reroll(cx, Value::HitRolls);
+    let mut ask = HIT.by(COMBAT_TO_HIT).rerolled(reroll);
+    if reroll.is_some() && cx.is_searching() {
+        ask = ask.or_rerolled(scene.reroll_besides(cx, Value::HitRolls, reroll));
+    }
     let first =
         roll(cx, ask.sole(!triggers.iter().any(breeds)), dice, Score::Plain(need), &triggers)?;
     if !triggers.iter().any(breeds) {

@@ -2,10 +2,10 @@
 
 use provost_engine::{Ask, Cx, Flow, UnitId, say};
 
+use super::distances::{self, Counting};
 use super::formation::STRONG;
 use super::leadership::Test;
 use super::movement::Moved;
-use super::pools::best_two;
 use super::turn::{Phase, are_friends};
 use crate::Fantasy;
 use crate::core_rules::{FLIGHT, RALLY};
@@ -40,22 +40,35 @@ impl Fantasy {
         Ok(())
     }
 
-    /// Rolls how far a unit flees or pursues.
-    pub(super) fn dash(&self, cx: &mut Cx, unit: UnitId, how: Moment, ask: Ask) -> Flow<i32> {
+    /// Rolls how far a unit flees or pursues. With that comes what a re-roll of a failure replaced.
+    pub(super) fn dash(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+        how: Moment,
+        ask: Ask,
+    ) -> Flow<(i32, Option<i32>)> {
         let scene = self.unit_when(unit, how);
         if let Some((dice, _)) = scene.dice(cx, Value::RandomMove) {
-            return cx.rules().roll(ask, dice);
+            return Ok((cx.rules().roll(ask, dice)?, None));
         }
         let pace = if scene.has(cx, Value::DiceAlone) { 0 } else { self.pace(cx, unit, FLIGHT)? };
         let (bonus, dice) =
             (scene.value(cx, Value::Flight, 0), scene.value(cx, Value::FlightDice, 1));
-        let ask = ask.rerolled(scene.reroll(cx, Value::FlightRolls));
-        Ok((pace + bonus + best_two(cx, ask, dice)?).max(1))
+        let rolled = distances::roll(
+            cx,
+            &scene,
+            Value::FlightRolls,
+            ask,
+            Counting { dice, best: 2, needs_faces: false },
+        )?;
+        let inches = |total: i32| (pace + bonus + total).max(1);
+        Ok((inches(rolled.total), rolled.first.map(inches)))
     }
 
     /// Rolls a flight and gives its inches.
     pub(crate) fn run(&self, cx: &mut Cx, unit: UnitId, ask: Ask, is_actor: bool) -> Flow<i32> {
-        let inches = self.dash(cx, unit, Moment::Fleeing, ask)?;
+        let (inches, _) = self.dash(cx, unit, Moment::Fleeing, ask)?;
         cx.working().step(FLIGHT, say!("{} flees {}\"", unit, inches));
         cx.reset(self[unit].turn.flight, inches);
         let edge = EDGE.by(FLIGHT).about(unit, true);

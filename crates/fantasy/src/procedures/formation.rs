@@ -1,5 +1,6 @@
 //! Ranks, files and Unit Strength.
 
+use super::allocation::Counts;
 use provost_engine::{Cx, Flow, UnitId, say};
 
 use crate::Fantasy;
@@ -25,6 +26,10 @@ impl Fantasy {
 
     /// The Unit Strength of the models that have wounds left in this row.
     pub(crate) fn strength_of(&self, unit: UnitId, wounds: &[i32]) -> i32 {
+        if self[unit].is_uniform() && !self.is_machine(unit) {
+            return self[unit].model(0).unit_strength
+                * wounds.iter().map(|&left| i32::from(left > 0)).sum::<i32>();
+        }
         let living = wounds.iter().enumerate().filter(|it| *it.1 > 0);
         let strength = |(index, &left): (usize, &i32)| match self[unit].model(index) {
             // Its Wounds are its crew.
@@ -46,7 +51,7 @@ impl Fantasy {
     }
 
     /// Each number of full ranks that the unit may have, the most first.
-    pub(crate) fn full_ranks(&self, cx: &mut Cx, unit: UnitId) -> Vec<i32> {
+    pub(crate) fn full_ranks(&self, cx: &mut Cx, unit: UnitId) -> Counts {
         let (models, trooper) = (self.models_left(cx, unit), self.trooper(cx, unit));
         // A character on a larger base fills several places, or stands beside the ranks and fills none.
         let mut odd = self.kinds(cx, unit);
@@ -55,14 +60,14 @@ impl Fantasy {
         let Some(full) = Some(self[trooper].troop.figure(cx.muster, Figure::Rank))
             .filter(|full| (1..=models + odd * (MOST_PLACES - 1)).contains(full))
         else {
-            return vec![0];
+            return smallvec::smallvec![0];
         };
         let ranks = |places: i32, files: i32| match files < full {
             true => 0,
             // A short rear rank counts while it is as wide as a full one has to be.
             false => places / files + i32::from(places % files >= full),
         };
-        let (files, mut all) = (self.frontage(cx, unit), Vec::new());
+        let (files, mut all) = (self.frontage(cx, unit), Counts::new());
         for places in (models - odd).max(1)..=models + odd * (MOST_PLACES - 1) {
             let widths = files.map_or(narrowest(places)..=places, |files| files..=files);
             all.extend(widths.map(|files| ranks(places, files)));

@@ -68,6 +68,8 @@ impl Fantasy {
         self.join_combat(cx, unit, target, |_| Some(IMPACT_STEP), rule.id)?;
         if !self.has_charged(cx, unit) {
             cx.faults().gap(rule.id, say!("{} made no charge that counts this turn", unit))?;
+        } else if !self.is_quarry_of(cx, target, unit) {
+            cx.faults().gap(rule.id, say!("{} didn't charge {}", unit, target))?;
         }
         let mut models = self.standing(cx, leader.unit);
         models.retain(|&model| {

@@ -178,6 +178,9 @@ impl Fantasy {
         let (mut all, turn) = (self.living(cx, unit), &self[unit].turn);
         let shared = &self[self.host(cx, unit)].turn;
         let mut step = cx.get(shared.step).max(1);
+        if cx.is_complete() && cx.row(turn.fell).iter().fold(0, |any, step| any | step) == 0 {
+            return all;
+        }
         if cx.row(turn.fell).contains(&(step - 1).max(1)) {
             let why = say!("this fits only if an unlogged charge changed the order of blows");
             step -= cx.forks().suppose_if_partial(2, INITIATIVE, why) as i32;
@@ -191,7 +194,7 @@ impl Fantasy {
             let untimed = cx.row(turn.fell).iter().enumerate().filter(|fell| *fell.1 == 0);
             all.extend(untimed.map(|(index, _)| ModelId { unit, index }));
         }
-        all.sort_unstable();
+        all.sort();
         all.dedup();
         all
     }

@@ -126,7 +126,10 @@ impl Fantasy {
         cx.set(cell, unit.stored());
         cx.positions().unplace(character);
         self.dress_ranks(cx, unit);
-        Ok(())
+        let scene =
+            self.scene(Party::unit(character).when(how)).against(Party::unit(unit).when(how));
+        scene.happen(cx, Moment::Entered)?;
+        scene.turned().happen(cx, Moment::Reinforced)
     }
 
     fn may_join(&self, cx: &mut Cx, character: UnitId, unit: UnitId, how: Moment) -> Flow {
@@ -276,7 +279,11 @@ impl Fantasy {
         if cx.is_claimed(cell, 0) {
             self.outlive_host(cx, character);
         }
-        for enemy in cx.muster.units() {
+        if !cx.is_searching() && cx.peeks_clear(self[self.likely_host(cx, character)].engaged) {
+            return;
+        }
+        for enemy in cx.muster.units().filter(|&enemy| self[enemy].player != self[character].player)
+        {
             if self.is_said_to_touch(cx, character, enemy) {
                 let hosts = [character, enemy].map(|unit| self.host(cx, unit));
                 if self.in_contact(cx, hosts[0]).contains(&hosts[1]) {

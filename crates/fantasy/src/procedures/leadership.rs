@@ -1,14 +1,12 @@
 //! Leadership tests.
 
 use provost_engine::terms::Moments;
-use provost_engine::{
-    Ask, Cuts, Cx, Flow, Lack, ModelId, Party, Reroll, Rerolled, RuleId, UnitId, say,
-};
+use provost_engine::{Ask, Cuts, Cx, Flow, Lack, Party, Reroll, Rerolled, RuleId, UnitId, say};
 
 use crate::Fantasy;
 use crate::core_rules::LEADERSHIP;
 use crate::keys::{AGAIN, GENERAL};
-use crate::profile::{Model, Stat};
+use crate::profile::Stat;
 use crate::scene::Scene;
 use crate::vocabulary::{Moment, Value};
 
@@ -65,6 +63,13 @@ fn roll(cx: &mut Cx, ask: Ask, dice: i32, leadership: i32, reroll: Option<Reroll
     if let Some(mut first) = cx.rolls().before_rerolls() {
         if !first.contains(&0) && !is_for(lowest_two(&mut first) <= leadership) {
             cx.faults().breach(LEADERSHIP, say!("no rule allows this test to be re-rolled"))?;
+        } else if cx.rolls().is_partly_rerolled()
+            && !reroll.is_single
+            && !matches!(reroll.which, Rerolled::Ones | Rerolled::Sixes)
+        {
+            cx.faults().hint("write both faces of each die, as in `6>2 5>5`");
+            cx.faults()
+                .breach(LEADERSHIP, say!("all the dice of a test are re-rolled, or none"))?;
         }
         return Ok(passed);
     }
@@ -155,7 +160,7 @@ impl Fantasy {
 
     fn lent_by_general(&self, cx: &mut Cx, test: &Test) -> Flow<i32> {
         let (unit, player) = (test.unit, cx.muster[test.unit].player);
-        let Some(general) = self.general(cx, unit) else {
+        let Some(general) = self.general(unit) else {
             return match cx.facts().number(GENERAL.by(LEADERSHIP).about(unit, test.is_actor)) {
                 Some(1) => Err(cx.faults().need(
                     Lack::Characteristic,
@@ -165,11 +170,16 @@ impl Fantasy {
                 _ => Ok(0),
             };
         };
-        if !self.is_said_to_be_near_general(cx, unit, test.is_actor) {
-            return Ok(0);
-        }
-        if cx.wounds_of(general) == 0 {
-            cx.faults().breach(LEADERSHIP, say!("{}'s general is dead", player))?;
+        if !self.is_near_general(cx, unit, general, test.is_actor) {
+            if cx.facts().number(GENERAL.by(LEADERSHIP).about(unit, test.is_actor)) == Some(1) {
+                match cx.wounds_of(general) {
+                    0 => cx.faults().breach(LEADERSHIP, say!("{}'s general is dead", player))?,
+                    _ => cx.faults().gap(
+                        LEADERSHIP,
+                        say!("the positions put {} out of the reach of {}", unit, general),
+                    )?,
+                }
+            }
             return Ok(0);
         }
         let host = self.host(cx, general.unit);
@@ -181,38 +191,5 @@ impl Fantasy {
         let lent = self.stat(cx, general, Stat::Ld, LEADERSHIP)?;
         cx.working().step(LEADERSHIP, say!("{} lends {} Leadership {}", general, unit, lent));
         Ok(lent)
-    }
-
-    pub(crate) fn is_said_to_be_near_general(
-        &self,
-        cx: &mut Cx,
-        unit: UnitId,
-        is_actor: bool,
-    ) -> bool {
-        let why = say!("this fits only if {} was near its general", unit);
-        match cx.facts().number(GENERAL.by(LEADERSHIP).about(unit, is_actor)) {
-            Some(stated) => stated == 1,
-            None if cx.is_complete() => false,
-            None => {
-                cx.forks().once(("general", unit), |cx| cx.forks().suppose(2, LEADERSHIP, why)) == 1
-            }
-        }
-    }
-
-    fn in_army(&self, cx: &Cx, unit: UnitId, is_it: fn(&Model) -> bool) -> Option<ModelId> {
-        let friends =
-            cx.muster.units().filter(|&other| cx.muster[other].player == cx.muster[unit].player);
-        friends.into_iter().find_map(|friend| self[friend].first_with(is_it))
-    }
-
-    /// The general of a unit's army, living or dead.
-    pub(crate) fn general(&self, cx: &Cx, unit: UnitId) -> Option<ModelId> {
-        self.in_army(cx, unit, |model| model.is_general)
-    }
-
-    /// The living bearer of its army's battle standard.
-    pub(crate) fn battle_standard(&self, cx: &mut Cx, unit: UnitId) -> Option<ModelId> {
-        self.in_army(cx, unit, |model| model.has_battle_standard)
-            .filter(|&bearer| cx.wounds_of(bearer) > 0)
     }
 }

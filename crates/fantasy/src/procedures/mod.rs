@@ -2,6 +2,7 @@
 
 mod abilities;
 pub mod allocation;
+pub mod arms;
 mod attacks;
 pub mod band;
 mod break_test;
@@ -11,6 +12,7 @@ mod combat_result;
 mod compulsion;
 pub mod contact;
 pub mod damage;
+mod distances;
 mod fight;
 mod flight;
 pub mod formation;
@@ -22,6 +24,7 @@ pub mod movement;
 mod nearby;
 mod panic;
 pub mod pools;
+pub mod presence;
 pub mod pursuit;
 mod reactions;
 mod reform;

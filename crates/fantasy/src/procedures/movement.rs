@@ -1,7 +1,7 @@
 //! Moves, marches and reforms.
 
 use provost_engine::geometry::Answer;
-use provost_engine::{Cx, Flow, Inches, RuleId, UnitId, say};
+use provost_engine::{Cx, Flow, Inches, Party, RuleId, UnitId, say};
 
 use super::leadership::Test;
 use super::turn::Phase;
@@ -72,7 +72,7 @@ impl Fantasy {
 
     /// The M of the unit's slowest model. A unit that can fly chooses which to use.
     pub(crate) fn pace(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow<i32> {
-        let (scene, kinds) = (self.scene(provost_engine::Party::unit(unit)), self.kinds(cx, unit));
+        let (scene, kinds) = (self.scene(Party::unit(unit)), self.kinds(cx, unit));
         let herd =
             (kinds.len() > 1 && scene.has(cx, Value::Herded)).then(|| self.trooper(cx, unit));
         let (mut ground, mut air) = (i32::MAX, i32::MAX);
@@ -103,7 +103,8 @@ impl Fantasy {
         if how == Moved::Charged {
             return Ok(());
         }
-        if let Some(by) = self.unit_when(unit, Moment::Moving).denied(cx, Value::Move) {
+        let moments = Moment::Moving.alone().and_if(how == Moved::Absent, Moment::Arriving);
+        if let Some(by) = self.scene(Party::unit(unit).during(moments)).denied(cx, Value::Move) {
             cx.faults().breach(by.id, say!("{}: {} can't move by choice", by.printed, unit))?;
         } else if cx.is(self[unit].turn.squabbling) {
             cx.faults().breach(rule, say!("{} may do nothing but charge this turn", unit))?;
@@ -140,7 +141,14 @@ impl Fantasy {
             self.unless_held_up(cx, unit, how)?;
         }
         cx.set(self[unit].turn.moved, how as i32);
-        Ok(())
+        if how == Moved::Absent { Ok(()) } else { self.take_the_field(cx, unit) }
+    }
+
+    pub(crate) fn take_the_field(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        match cx.awaits(Moment::Fielded, unit) {
+            true => self.scene(Party::unit(unit)).happen(cx, Moment::Fielded),
+            false => Ok(()),
+        }
     }
 
     /// The quarters of its Movement that a manoeuvre costs a unit.
@@ -313,6 +321,6 @@ impl Fantasy {
     }
 }
 
-fn is_crabwise(cx: &Cx) -> bool {
+pub(super) fn is_crabwise(cx: &Cx) -> bool {
     cx.facts().number(DIRECTION.by(MOVEMENT)).is_some_and(|it| it > 0)
 }

@@ -1,5 +1,7 @@
 //! Panic tests, and what calls for them.
 
+use super::contact::Units;
+use crate::bookkeeping::SEVERAL;
 use provost_engine::geometry::Answer;
 use provost_engine::{Cx, Flow, Party, UnitId, say};
 
@@ -34,9 +36,7 @@ impl Fantasy {
         cx.reset(turn.may_panic, false);
         cx.declared()?;
         let mut test = Test::new(unit, Moment::Panic, ask);
-        // Only the enemy's army is known, and not which of its units was the cause.
-        test.enemy =
-            cx.muster.units().find(|&other| !are_friends(cx, unit, other)).map(Party::unit);
+        test.enemy = self.cause_of_panic(cx, unit).map(Party::unit);
         if self.testing(&test).most(cx, Value::NoPanic).is_some() {
             cx.rolls().allow(ask);
             return Ok(());
@@ -58,6 +58,23 @@ impl Fantasy {
         self.bolt(cx, unit)
     }
 
+    /// The one enemy that has hurt a unit this turn, or else any: one of each race is tried.
+    fn cause_of_panic(&self, cx: &mut Cx, unit: UnitId) -> Option<UnitId> {
+        let known = UnitId::from_stored(cx.peek(self[unit].turn.hurt_by));
+        let is_sure = cx.is_complete() && cx.is_certain(self[unit].turn.hurt_by);
+        if known.is_some() && is_sure {
+            return known;
+        }
+        let mut enemies = Units::from_iter(known);
+        for other in cx.muster.units().filter(|&other| !are_friends(cx, unit, other)) {
+            if enemies.iter().all(|&listed| self[listed].model(0).race != self[other].model(0).race)
+            {
+                enemies.push(other);
+            }
+        }
+        enemies.get(cx.forks().option(enemies.len())).copied()
+    }
+
     /// Costs a war machine its next Shooting phase.
     pub(crate) fn silence(&self, cx: &mut Cx, unit: UnitId) {
         let has_fired = cx.turns().active() == Some(cx.muster[unit].player)
@@ -74,6 +91,7 @@ impl Fantasy {
             .unit_when(friend, Moment::Alarming)
             .against(Party::unit(unit).when(Moment::Alarmed));
         if !scene.has(cx, Value::Unmissed) && scene.turned().most(cx, Value::Calm).is_none() {
+            cx.reset(self[unit].turn.hurt_by, SEVERAL);
             self.alarm(cx, unit, certain);
         }
     }

@@ -1,4 +1,4 @@
-//! Pools whose size the log shows, scores that take two rolls, and rolls that keep their best dice.
+//! Pools whose size the log shows, and scores that take two rolls.
 
 use provost_engine::{Ask, Cuts, Cx, Flow, Rolled, Trigger};
 use smallvec::SmallVec;
@@ -35,9 +35,11 @@ pub type Batches = SmallVec<[Batch; 2]>;
 pub fn add(batches: &mut Batches, new: Batch) {
     match batches.iter_mut().find(|old| old.fired == new.fired) {
         Some(old) => old.count += new.count,
-        None => batches.extend((new.count > 0).then_some(new)),
+        None if new.count > 0 => {
+            batches.insert(batches.partition_point(|old| old.fired < new.fired), new)
+        }
+        None => {}
     }
-    batches.sort_by_key(|batch| batch.fired);
 }
 
 pub fn count(batches: &[Batch]) -> i32 {
@@ -60,6 +62,10 @@ pub fn roll(cx: &mut Cx, ask: Ask, dice: i32, score: Score, triggers: &[Trigger]
         .iter()
         .for_each(|trigger| cx.rules().triggered(trigger, trigger.count(&tally, need), need));
     let mut batches = Batches::new();
+    if triggers.is_empty() && second.is_none() {
+        add(&mut batches, Batch { count: tally.at_least(need), ..Batch::default() });
+        return Ok(batches);
+    }
     for face in need..=6 {
         let mut batch = Batch { count: tally.showing(face), ..Batch::default() };
         if let Some(second) = second {
@@ -89,14 +95,4 @@ pub fn roll_each(cx: &mut Cx, ask: Ask, each: Rolled, times: i32, cap: i32) -> F
     let points = |face: &u8| i32::from(if each.halved { face.div_ceil(2) } else { *face });
     let sum = |dice: &[u8]| (dice.iter().map(points).sum::<i32>() + each.plus).min(cap);
     Ok(faces.chunks(each.dice as usize).map(sum).fold(0, i32::saturating_add))
-}
-
-/// The sum of the best two of some dice, which the log may give as one number.
-pub fn best_two(cx: &mut Cx, ask: Ask, dice: i32) -> Flow<i32> {
-    if dice <= 2 || cx.facts().is_one_number(ask) {
-        return cx.rolls().total(ask, dice.min(2));
-    }
-    let mut faces = cx.rolls().faces(ask, dice, Cuts::EVERY_FACE)?;
-    faces.sort_unstable();
-    Ok(faces.iter().rev().take(2).map(|&face| i32::from(face)).sum())
 }

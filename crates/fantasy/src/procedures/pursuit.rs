@@ -44,13 +44,22 @@ impl Fantasy {
         }
         cx.set(turn.chase, Chase::Pursued as i32);
         cx.declared()?;
-        let inches = self.dash(cx, unit, Moment::Pursuing, ROLL.by(rule))?;
+        let (inches, first) = self.dash(cx, unit, Moment::Pursuing, ROLL.by(rule))?;
+        if first.is_some() && quarry.is_none() {
+            cx.faults().breach(rule, say!("an overrun can't fail, so it isn't re-rolled"))?;
+        }
         cx.working().step(rule, say!("{} follows up {}\"", unit, inches));
         if let Some(quarry) = quarry.filter(|&it| cx.alive(it) > 0) {
             let flight = match cx.get(self[quarry].turn.flight) {
                 0 => self.run(cx, quarry, FLEE.by(rule), false)?,
                 flight => flight,
             };
+            if first >= Some(flight) {
+                cx.faults().breach(
+                    rule,
+                    say!("the first roll caught {}, so it isn't re-rolled", quarry),
+                )?;
+            }
             if inches >= flight {
                 self.run_down(cx, unit, quarry, rule)?;
             }
@@ -85,6 +94,7 @@ impl Fantasy {
             && !cx.is(self[enemy].turn.decided)
             && !cx.is(self[enemy].turn.step)
             && cx.get(self[enemy].charges_on) == 0;
+        cx.reset(self[unit].turn.quarry, enemy.stored());
         if is_yet_to_fight {
             for beaten in self.opponents(cx, unit) {
                 cx.set(self[beaten].turn.parted.cell(unit.index()), false);

@@ -112,6 +112,7 @@ impl Fantasy {
                 self.take_flight(cx, target);
                 let inches = self.run(cx, target, flight, false)?;
                 charge.widen(inches);
+                charge.fled = inches;
                 if cx.facts().get(RANGE.by(CHARGE).about(target, is_first)).is_none() {
                     // Turning to run changes the gap by an amount that the positions don't give.
                     charge.distance = None;
@@ -182,7 +183,7 @@ impl Fantasy {
             let inches = cx.rolls().total(COUNTER.by(rule).about(target, charge.is_first), 1)?;
             cx.working()
                 .step(rule, say!("{} advances {}\" and counts as charging", target, inches));
-            cx.set(self[target].turn.charged, true);
+            self.note_charge(cx, target, charge.unit);
             charge.widen(-inches);
             self.displace(cx, target, false, inches)?;
         }
@@ -236,7 +237,15 @@ impl Fantasy {
             if cx.turns().has_begun() || !cx.turns().opened_mid_turn() {
                 cx.faults().gap(rule, say!("{} hasn't just charged {}", charger, unit))?;
             }
-        } else if support.is_none() && cx.is(last.sudden) && !scene.has(cx, Value::StandClose) {
+        } else if let Some((by, friend)) = support.zip(charged)
+            && cx.is(self[friend].turn.reacted)
+            && cx.is(self[friend].turn.charged)
+        {
+            cx.faults()
+                .breach(by.id, say!("{} has counter-charged, so nobody shoots for it", friend))?;
+        } else if cx.get(last.sudden) > i32::from(support.is_some())
+            && !scene.has(cx, Value::StandClose)
+        {
             cx.faults().breach(rule, say!("{} starts too close to be shot at", charger))?;
         } else if support.is_none() && cx.get(last.nearest) > range.0 {
             cx.faults().breach(rule, say!("{} never comes within {}", charger, range))?;

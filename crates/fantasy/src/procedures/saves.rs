@@ -1,11 +1,12 @@
 //! From wounds to casualties: armour, wards and Multiple Wounds.
 
+use smallvec::SmallVec;
 use std::hash::Hash;
 
 use provost_engine::{Ask, Cx, Flow, ModelId, Reroll, Rolled, Stream, say};
 
 use super::damage::Hits;
-use super::pools::{Batch, roll_each};
+use super::pools::{Batch, Batches, roll_each};
 use crate::Fantasy;
 use crate::charts::{armour_save, points, ward_save};
 use crate::core_rules::{ALLOCATION, ARMOUR, WARDS};
@@ -98,7 +99,7 @@ impl Fantasy {
         batches: &[Batch],
         locals: impl Hash + Copy,
     ) -> Flow {
-        let (mut groups, mut defences) = (Vec::<Batch>::new(), Vec::new());
+        let (mut groups, mut defences) = (Batches::new(), SmallVec::<[Defence; 2]>::new());
         for batch in batches.iter().filter(|batch| batch.count > 0) {
             let defence = self.defence(cx, hits, models[0], batch.fired)?;
             match defences.iter().position(|own| *own == defence) {

@@ -44,18 +44,31 @@ impl Fantasy {
         let mut scene = self.scene(self.attacker(shooter, attack.weapon, Moment::Shooting));
         scene = scene.against(self.defender(cx, victim, Moment::Shot.alone()));
         let (mut support, mut endangered) = (None, None);
+        let is_a_quick_shot = !attack.is_reaction && self.shoots_on_the_charge(cx, &scene, target);
+        if !attack.is_reaction && !is_a_quick_shot {
+            self.act(cx, unit, Phase::Shooting, rule)?;
+        }
+        if self.is_sniping(cx, &scene, attack)? {
+            scene = scene.during(Moment::Sniping.alone());
+        }
         if attack.is_reaction {
             scene = scene.during(Moment::Standing.alone());
             on_the_table(cx, unit, rule)?;
             let reach = self.range(cx, &scene).map_or(Inches(i32::MAX), |range| range.most);
             support = self.stand(cx, &scene, target, reach)?;
-        } else if self.shoots_on_the_charge(cx, &scene, target) {
+        } else if is_a_quick_shot {
             scene = scene.during(Moment::QuickShot.alone());
+            if let Some(by) = scene.given(cx, Value::CloseIn)
+                && let Some(range) = self.range(cx, &scene)
+                && self.last_charge.is_by(cx, unit)
+                && cx.get(self.last_charge.shortfall) > range.most.0
+            {
+                cx.faults().breach(
+                    by.id,
+                    say!("{} never comes within {} of {}", unit, range.most, target),
+                )?;
+            }
         } else {
-            self.act(cx, unit, Phase::Shooting, rule)?;
-            let is_sniping = self.is_sniping(cx, &scene, attack)?;
-            scene = scene
-                .during(provost_engine::terms::Moments::NONE.and_if(is_sniping, Moment::Sniping));
             endangered = self.may_shoot(cx, &scene, attack)?;
         }
         if let Some(by) = scene.denied(cx, Value::Shoot) {
@@ -107,7 +120,7 @@ impl Fantasy {
     fn carriers(&self, cx: &mut Cx, attack: &Attack) -> Vec<ModelId> {
         let carries = |model: ModelId, weapon: Option<WeaponId>| match weapon {
             Some(weapon) => self[model].weapons.contains(&weapon),
-            None => !self[model].missiles.is_empty(),
+            None => self[model].names_a_missile(),
         };
         let mut all = self.living(cx, attack.model.map_or(attack.unit, |model| model.unit));
         all.retain(|&model| {
@@ -190,7 +203,7 @@ impl Fantasy {
             return cx.faults().gap(SHOOTING, say!("{} is in close combat", target)).map(|()| None);
         }
         let mut friends = self.in_contact(cx, target);
-        friends.retain(|&other| are_friends(cx, unit, other));
+        friends.retain(|other| are_friends(cx, unit, *other));
         Ok(friends.get(cx.forks().option(friends.len())).copied())
     }
 
@@ -215,10 +228,12 @@ impl Fantasy {
             );
         }
         let (skill, muster) = (self[usual].stats.get(Stat::Bs), cx.muster);
-        all.retain(|&model| {
-            self[model].stats.get(Stat::Bs) == skill
-                && muster.attack_alike(usual.unit, muster.kind_of(model), muster.kind_of(usual))
-        });
+        if !self[usual.unit].is_uniform() {
+            all.retain(|&model| {
+                self[model].stats.get(Stat::Bs) == skill
+                    && muster.attack_alike(usual.unit, muster.kind_of(model), muster.kind_of(usual))
+            });
+        }
         let mut fresh = all.clone();
         fresh.retain(|&model| attack.is_reaction || !self.has_done(cx, model, Feat::Shot));
         let mut earlier = all.len() - fresh.len();

@@ -109,6 +109,9 @@ impl Fantasy {
         if !cx.is_complete() || cx.peeks_clear(self[unit].engaged) || cx.alive(unit) == 0 {
             return Ok(());
         }
+        if !cx.is_searching() && cx.is(self[unit].turn.step) {
+            return Ok(());
+        }
         let (combat, enemies) = (self.combat(cx, unit), self.opponents(cx, unit));
         let Some(&enemy) = enemies.first() else { return Ok(()) };
         let is_logged = !cx.turns().opened_mid_turn()
@@ -137,10 +140,15 @@ impl Fantasy {
                 let left = (cx.get(regiment.silenced) - 1).max(0);
                 cx.reset(regiment.silenced, left);
             }
-            regiment.turn.forget(cx);
+            let has_fought =
+                cx.is_searching() || regiment.joined.is_some() || cx.peek(regiment.turn.step) != 0;
+            let quarry =
+                if cx.may_be_set(regiment.charges_on) { cx.get(regiment.turn.quarry) } else { 0 };
+            regiment.turn.forget(cx, has_fought);
             regiment.forget_mounts(cx);
             if cx.may_be_set(regiment.charges_on) {
                 let charges = cx.is(regiment.charges_on);
+                cx.reset(regiment.turn.quarry, if charges { quarry } else { 0 });
                 cx.reset(regiment.turn.charged, charges);
                 cx.reset(regiment.charges_on, false);
             }

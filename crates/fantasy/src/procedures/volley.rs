@@ -1,5 +1,6 @@
 //! A volley's dice: how many shots, what they need, and whom they hit.
 
+use super::presence::measured;
 use provost_engine::{Cuts, Cx, Flow, Lack, UnitId, say};
 
 use super::damage::Hits;
@@ -15,6 +16,7 @@ use crate::vocabulary::{Die, Moment, Value};
 
 const USUAL_RANKS: i32 = 2;
 const LOOK_OUT_SIR: u8 = 4;
+const LOOK_OUT_REACH: i32 = 3;
 
 impl Fantasy {
     pub(super) fn fire(&self, cx: &mut Cx, mut volley: Volley) -> Flow {
@@ -57,7 +59,7 @@ impl Fantasy {
         hits.later[0] = strays;
         if !self.instead_of_allocating(
             cx,
-            &scene,
+            &volley,
             &Hits { count: pools::count(&batches), ..hits },
         )? {
             self.land(cx, &volley, hits, batches)?;
@@ -118,6 +120,8 @@ impl Fantasy {
                 rule.id,
                 say!("{} hasn't five models of the troop type of {}", guard, target),
             )?;
+        } else if measured(cx, [target, guard], LOOK_OUT_REACH) == Some(false) {
+            cx.faults().gap(rule.id, say!("{} isn't within 3\" of {}", guard, target))?;
         }
         Ok(Some(guard))
     }
@@ -237,7 +241,17 @@ impl Fantasy {
             let single = rolled.is_none_or(|rolled| rolled <= most);
             let multiple = rolled
                 .is_none_or(|rolled| rolled > most || rolled % each == 0 && rolled >= least * each);
-            if multiple && (!single || cx.forks().option(2) == 0) {
+            // The rank and file all fire at one rate.
+            let rate = Some(self[volley.shooter.unit].turn.rate)
+                .filter(|_| !self[volley.shooter].is_character);
+            let is_multiple = match rate.map_or(0, |rate| cx.get(rate)) {
+                0 => multiple && (!single || cx.forks().option(2) == 0),
+                kept => kept == 2,
+            };
+            if let Some(rate) = rate {
+                cx.set(rate, 1 + i32::from(is_multiple));
+            }
+            if is_multiple {
                 cx.rules().changed(&changes, 1);
                 volley.scene = scene.during(Moment::MultipleShots.alone());
                 return Ok(Some((open_pool(cx, ask, least * each, most * each), penalty)));

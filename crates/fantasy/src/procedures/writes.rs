@@ -92,7 +92,8 @@ impl Writes<'_, '_> {
                 self.bystanders(attack.unit);
             }
             Action::Fight(ref attack) | Action::Stomp(ref attack) | Action::Impact(ref attack) => {
-                self.attack(attack)
+                self.attack(attack);
+                self.arms([attack.unit, attack.target]);
             }
             Action::Resolve(unit) => {
                 for member in game.possible_combat(self.cx, unit) {
@@ -232,6 +233,7 @@ impl Writes<'_, '_> {
         self.add_if(cx.muster.could_change(Value::Scorches), [turn.scorched]);
         let is_untold = cx.may_be_set(turn.step) && !cx.claims_wounds_of(unit);
         self.add_if(is_untold, [turn.fell.whole()]);
+        self.add_if(is_untold, self.game[unit].slayers.map(|row| row.whole()));
         if !cx.claims_survivors_of(unit) {
             self.parting(unit);
         }
@@ -260,7 +262,16 @@ impl Writes<'_, '_> {
         self.add(self.contact(unit, enemy));
 
         self.add([own.turn.charged, own.bout, theirs.bout]);
+        self.arms([unit, enemy]);
         self.add_if(self.mentions(&keys::SIDE), [own.sides.whole()]);
+    }
+
+    /// The weapons that two units have chosen.
+    fn arms(&mut self, units: [UnitId; 2]) {
+        let game = self.game;
+        for unit in units {
+            self.add(self.band(unit).into_iter().flat_map(|member| game[member].kept_arms()));
+        }
     }
 
     /// The enemies that a move runs into.

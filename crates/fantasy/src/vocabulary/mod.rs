@@ -33,6 +33,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
 terms! {
     pub enum Deed: () {
         Wounds ["suffers # wounds"] "It loses so many Wounds, with no save." = ();
+        FewerWounds ["suffers # wounds with a D3 spared"] "The same, less a D3 that is rolled only if there are any." = ();
         WoundsPastArmour ["suffers # wounds that ignore armour"]
             "It takes so many wounds from a magical attack, which only a ward can stop." = ();
         Hits ["suffers # hits at Strength #", "suffers # hits at S #"]

@@ -70,6 +70,7 @@ terms! {
             "Adding up the result of its combat." = either(B::RESULT);
         Duelling ["challenging"] "Issuing or answering a challenge." = either(B::DUELLING);
         Using ["using an ability"] "A `use` action." = either(B::ACTING.and(B::SHOOTING));
+        Assailing ["shooting without a weapon"] "A `use` action at an enemy that it can see, in its own Shooting phase." = either(B::ACTING.and(B::SHOOTING));
 
         Testing ["taking a test", "taking a Leadership test", "testing"] "Any Leadership test."
             = either(B::CHECKS);
@@ -89,6 +90,7 @@ terms! {
             = either(B::CHECKS.and(B::FLEEING));
         Supporting ["supporting"] "A test to shoot or charge for a friend." = either(B::CHECKS);
         Raging ["testing for Berserk Rage"] "A test to keep from charging." = either(B::CHECKS);
+        Dull ["testing for Stupidity"] "The roll of that check." = either(B::CHECKS);
         Alarming ["alarming friends"]
             "It falls, breaks or flees near a friend, who is the target." = either(B::CHECKS);
         Alarmed ["being alarmed"] "A friend, who is the target, falls, breaks or flees near it."
@@ -106,6 +108,10 @@ terms! {
             = MomentKind::event(Stance::Either, B::RESULT);
         Stupidity ["checking for stupidity"] "A `check UNIT stupidity` action."
             = MomentKind::event(Stance::Either, B::CHECKS);
+        Entered ["after joining"] "It has joined a unit, which is the target." = MomentKind::event(Stance::Either, B::EMBARKING.and(B::DEPLOYING));
+        Reinforced ["after being joined"] "A character, who is the target, has joined it." = MomentKind::event(Stance::Either, B::EMBARKING.and(B::DEPLOYING));
+        Fielded ["after taking the field"] "It has been set up, has arrived, or has moved." = MomentKind::event(Stance::Either, B::DEPLOYING.and(B::MOVING).and(B::CHARGING));
+        Delayed ["after failing to arrive"] "It has failed that roll." = MomentKind::event(Stance::Either, B::DEPLOYING);
     }
 }
 

@@ -61,6 +61,7 @@ terms! {
 
         SwapWeapon ["choose its hand weapon"] "Whether it may, though it has a weapon of another kind."
             = own(Permission, B::FIGHTING.and(B::FOUGHT));
+        Sidearm ["serves as a pistol"] "It can be fired along with another pistol." = attack(Property, B::SHOOTING);
 
         HitRoll ["to hit", "hit roll", "roll to hit"] "A modifier to its rolls to hit."
             = attack(More, ATTACKS).signed();
@@ -115,6 +116,7 @@ terms! {
         RearPenalty ["penalty for rear ranks"] "The penalty to hit from the third rank back."
             = attack(Less, B::SHOOTING);
         Stones ["throws stones"] "It misfires as a stone thrower." = attack(Property, B::SHOOTING);
+        OneARank ["hits one model a rank"] "Its shot covers no more, or one a file from the flank." = attack(Property, B::SHOOTING);
         Shoot ["shoot"] "Whether it may fire." = attack(Permission, B::SHOOTING);
         ShootMarching ["shoot after marching"] "Whether it may fire in a turn that it marched."
             = attack(Permission, B::SHOOTING);
@@ -122,6 +124,7 @@ terms! {
             = attack(Permission, B::SHOOTING);
         ShootCharging ["shoot on the charge"] "Whether it may fire as it charges."
             = attack(Permission, B::SHOOTING);
+        CloseIn ["come within range"] "Whether a shot on the charge needs the charge to bring it that near." = attack(Duty, B::SHOOTING);
         Stand ["stand and shoot"] "Whether it may fire at a charger." = attack(Permission, B::SHOOTING);
         StandClose ["shoot at a close charger"] "Whether it may, however near the charge starts."
             = attack(Permission, B::SHOOTING);
@@ -160,6 +163,7 @@ terms! {
         Herded ["herded"] "Its handlers neither slow it nor take its hits."
             = own(Property, MOVES.and(B::SHOT));
         Move ["move"] "Whether it may move by choice." = own(Permission, B::MOVING);
+        Veer ["pivot before a random move"] "Otherwise it goes straight ahead." = own(Permission, B::MOVING);
         March ["march"] "Whether it may march." = own(Permission, B::MOVING);
         MarchTest ["test to march"] "Whether an enemy nearby calls for that test."
             = own(Duty, B::MOVING);
@@ -171,6 +175,7 @@ terms! {
             = own(Permission, B::MOVING);
         Arrival ["score to arrive"] "What brings it on to the table; 1 needs no roll."
             = own(Scale::Score, B::DEPLOYING).between(1, NO_SAVE);
+        Clearance ["distance from the enemy"] "The least at which it is set up." = own(Less, B::DEPLOYING);
 
         Join ["join", "be joined"] "Whether the two may be one unit. `may` lifts the limits of troop types."
             = own(Permission, B::EMBARKING);
@@ -182,6 +187,7 @@ terms! {
             = own(Property, B::RESULT);
         OwnHeight ["has a height of its own"] "The rule's brackets give its Line of Sight value."
             = own(Property, B::FOUGHT);
+        Towers ["towers over others"] "Its Line of Sight value is at least 4, unless its line gives one." = own(Property, B::FOUGHT.and(B::CHECKS));
 
         Charge ["charge"] "Whether it may declare a charge." = own(Permission, B::CHARGING);
         ChargeDice ["charge dice"] "How many it rolls." = own(More, B::CHARGING).between(1, 6);
@@ -202,7 +208,10 @@ terms! {
             = own(Duty, REACTS);
         StupidityCheck ["check for stupidity"] "Whether it owes that check in each of its turns."
             = own(Duty, B::CHECKS);
+        StupidityDie ["rolls one die for stupidity"] "That check is a D6, which fails below 4." = own(Property, B::CHECKS);
+        AnimosityCheck ["check for animosity"] "Whether it owes that check, which is a native." = own(Duty, B::CHECKS);
         OwesUse ["use this rule"] "Whether its own turn may not end before it has." = own(Duty, B::ACTING);
+        OwesUseNow ["use this rule at once"] "The same, in the other player's turn." = own(Duty, B::ACTING);
         Supported ["be supported"] "Whether a friend may shoot or charge for it." = own(Permission, REACTS);
         Quells ["quells animosity"] "It beats order into a unit that fails that check."
             = own(Property, B::CHECKS);
@@ -256,6 +265,8 @@ terms! {
             = own(More, B::CHECKS);
         Borrow ["borrow Leadership"] "Whether it may use another's." = own(Permission, B::CHECKS);
         Lend ["lend its Leadership"] "Whether others may test on it." = own(Permission, B::CHECKS);
+        Steadying ["steadying reach"] "The inches that all such clauses on its lines add up to, whatever their conditions." = own(More, B::CHECKS);
+        Inspiring ["inspiring reach"] "The same, and 12 more for a general." = own(More, B::CHECKS);
         Character ["acts as a character"] "It can fight challenges, and isn't rank and file."
             = own(Property, B::DUELLING);
         BattleStandard ["carries the battle standard"] "Rules that speak of that mean this model."
