@@ -183,6 +183,12 @@ impl Heresy {
     }
 }
 
+/// The rule that gives a unit a role in a secondary.
+fn mark_of(muster: &Muster, unit: UnitId, role: Value) -> Option<Held> {
+    let kinds = muster[unit].groups.iter().map(|group| &muster[group.kind].rules);
+    kinds.chain([&muster[unit].rules]).find_map(|line| muster.always(line, role))
+}
+
 #[cfg(test)]
 mod tests {
     use crate::bench::check;
@@ -269,10 +275,4 @@ mod tests {
             "meta mission: Take and Hold\nunit one: ada, 1 legionary\nstate one dead\nturn 1 ada\nturn 1 bo\nvictory\n=> bo scores 7",
         );
     }
-}
-
-/// The rule that gives a unit a role in a secondary.
-fn mark_of(muster: &Muster, unit: UnitId, role: Value) -> Option<Held> {
-    let kinds = muster[unit].groups.iter().map(|group| &muster[group.kind].rules);
-    kinds.chain([&muster[unit].rules]).find_map(|line| muster.always(line, role))
 }
