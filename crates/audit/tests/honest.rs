@@ -167,6 +167,8 @@ fn a_place_in_doubt_stays_so_as_its_fighter_leaves_the_table() {
            roll: 6 6
          activate pell
          activate tam
+         bottle blue
+           roll: 1
          recover pell
            injury: out
            => pell out
@@ -174,5 +176,5 @@ fn a_place_in_doubt_stays_so_as_its_fighter_leaves_the_table() {
         )
     };
     assert_eq!(objections(&log(19)), []);
-    assert_ne!(objections(&log(21)), []);
+    assert_eq!(objections(&log(21)), [FindingKind::Query]);
 }
