@@ -2,11 +2,14 @@
 //! so a sealed game keeps those that it was played with.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use provost_engine::{GameDoc, Place, Problem, key};
 use provost_log::{Kind, Log};
 use provost_roster::Card;
 
+use crate::NoFiles;
+use crate::game::Origin;
 use crate::load::Loader;
 use crate::setup::{self, Replacement, SetupLine, unquoted};
 
@@ -18,9 +21,10 @@ const CHARACTERISTICS: [&str; 13] =
 
 impl Loader<'_> {
     /// Spells out each one-line fighter, and defines the weapons that other units only name.
-    pub fn armoury(&mut self, game: &GameDoc) {
+    pub fn armoury(&mut self, game: &GameDoc) -> Vec<Problem> {
+        let mut problems = Vec::new();
         if ![GAME, FANTASY].contains(&game.name) {
-            return;
+            return problems;
         }
         let lines_of = |name: &str| match game.name {
             GAME => provost_roster::weapon_lines(name),
@@ -48,10 +52,10 @@ impl Loader<'_> {
                     .filter_map(lines_of)
                     .try_for_each(|lines| self.embed(line.line, &lines)),
             };
-            if let Err(message) = dressed.and(done) {
-                self.report(Problem::new(Place::line(line.line), message));
-            }
+            let at_the_line = |message: String| Problem::new(Place::line(line.line), message);
+            problems.extend(dressed.and(done).err().map(at_the_line));
         }
+        problems
     }
 
     /// Armour that follows `with` is a rule of its wearers: of the unit if they all have it, and
@@ -122,6 +126,20 @@ impl Loader<'_> {
         let comment = format!("unit {}, written out below", card.name);
         self.edits.replaced.insert(line.line, Replacement { words: Vec::new(), comment });
         Ok(())
+    }
+}
+
+/// The armoury for a log that isn't loaded from a file, as a rule's test isn't.
+pub(crate) fn supply(log: Log, game: &GameDoc) -> Result<Log, Vec<Problem>> {
+    let origin = Origin::Text(Default::default());
+    let mut loader = Loader::new(&log, &origin, Path::new(""), &NoFiles);
+    let (problems, edits) = (loader.armoury(game), loader.edits);
+    match () {
+        () if !problems.is_empty() => Err(problems),
+        () if edits.is_empty() => Ok(log),
+        () => edits
+            .apply(&log)
+            .map_err(|limit| vec![Problem::new(Place::default(), limit.to_string())]),
     }
 }
 

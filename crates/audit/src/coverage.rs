@@ -5,6 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use provost_engine::study::{self, Usage};
 use provost_engine::{Rule, RuleId, RuleStatus, RuleTest, Ruleset};
 
+use provost_rule_tests::Props;
+
+use crate::armoury;
 use crate::{Game, Refusal};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,9 +75,11 @@ impl Coverage {
     fn of_tests(ruleset: &Ruleset, rule: &Rule) -> Coverage {
         let mut all = Coverage::default();
         for test in &rule.tests {
-            let played = provost_rule_tests::log_of(ruleset, &test.text, &test.set_up).and_then(
-                |(log, ruleset)| Ok(Coverage::of(study::usage(&log, &ruleset)?, &ruleset)),
-            );
+            let played =
+                provost_rule_tests::log_of(ruleset, &test.text, Props::of(test, armoury::supply))
+                    .and_then(|(log, ruleset)| {
+                        Ok(Coverage::of(study::usage(&log, &ruleset)?, &ruleset))
+                    });
             all.add(played.unwrap_or_default());
         }
         all
@@ -154,12 +159,14 @@ impl Coverage {
 fn is_needed(ruleset: &Ruleset, rule: &Rule, revision: &str) -> bool {
     let mut without = ruleset.clone();
     let is_under = |test: &&RuleTest| {
-        provost_rule_tests::log_of(ruleset, &test.text, &test.set_up).is_ok_and(|(_, played)| {
-            played.revision_name(rule.id).is_none_or(|name| name == revision)
-        })
+        provost_rule_tests::log_of(ruleset, &test.text, Props::of(test, armoury::supply)).is_ok_and(
+            |(_, played)| played.revision_name(rule.id).is_none_or(|name| name == revision),
+        )
     };
     rule.is_special()
         && rule.names.iter().all(|name| without.ignore(name).is_ok())
-        && (rule.tests.iter().filter(is_under))
-            .any(|test| provost_rule_tests::check(&without, &test.text, &test.set_up).is_err())
+        && (rule.tests.iter().filter(is_under)).any(|test| {
+            provost_rule_tests::check(&without, &test.text, Props::of(test, armoury::supply))
+                .is_err()
+        })
 }

@@ -56,17 +56,7 @@ pub(crate) fn finish(
     path: &Path,
     files: &dyn Files,
 ) -> Result<Game, Refusal> {
-    let mut loader = Loader {
-        log: &log,
-        origin: &origin,
-        path,
-        files,
-        source: OnceCell::new(),
-        edits: Edits::default(),
-        errors: Vec::new(),
-        warnings: Vec::new(),
-        lost: Lost::default(),
-    };
+    let mut loader = Loader::new(&log, &origin, path, files);
     // An error with no span is a limit, which ended the reading: the rest of the log is unseen.
     let unfinished = syntax_errors.last().is_some_and(|it| it.span.is_empty());
     for error in syntax_errors {
@@ -79,7 +69,8 @@ pub(crate) fn finish(
     }
     let ruleset = loader.game_line().map(|base| loader.ruleset_lines(base));
     loader.armies(ruleset.as_ref().map(|it| it.game().name));
-    ruleset.iter().for_each(|ruleset| loader.armoury(ruleset.game()));
+    let problems = ruleset.as_ref().map_or_else(Vec::new, |ruleset| loader.armoury(ruleset.game()));
+    problems.into_iter().for_each(|problem| loader.report(problem));
 
     let Loader { edits, mut errors, warnings, lost, .. } = loader;
     let log = if edits.is_empty() { log } else { edits.apply(&log)? };
@@ -106,7 +97,12 @@ pub(crate) struct Loader<'a> {
     pub lost: Lost,
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
+    pub fn new(log: &'a Log, origin: &'a Origin, path: &'a Path, files: &'a dyn Files) -> Self {
+        let (source, edits, errors, warnings, lost) = Default::default();
+        Loader { log, origin, path, files, source, edits, errors, warnings, lost }
+    }
+
     fn source(&self) -> &Source {
         self.source.get_or_init(|| match self.origin {
             Origin::Text(text) => Source::new(text, self.log),

@@ -118,7 +118,7 @@ fn with_files(game: &GameDoc, files: &[RuleText]) -> &'static GameDoc {
 
 impl Tried {
     fn run(&mut self, ruleset: &Ruleset, rule: &Rule, file: &RuleText) {
-        let report = provost_rule_tests::run(ruleset, rule);
+        let report = provost_rule_tests::run(ruleset, rule, crate::armoury::supply);
         (self.rules, self.passed) = (self.rules + 1, self.passed + report.passed);
         for failure in report.failures {
             let mut lines = failure.message.lines().map(str::trim);

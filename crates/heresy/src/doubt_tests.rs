@@ -324,3 +324,23 @@ fn a_leader_owes_no_check_while_his_unit_stands() {
     assert!(owes(""));
     assert!(!owes("=> tactical left 8") && !owes("=> nothing"));
 }
+
+/// Thirty bolters may have left any number of the ten, so six dice to hit are no fault.
+#[test]
+fn a_pool_that_unknown_losses_explain_is_not_faulted_with_a_later_one() {
+    let text = "weapon gun: R 24, FP 3, RS 4, AP 5, D 1, Breaching (6+)
+         unit many: ada, 10 legionary with gun
+         unit mixed: bo, 10 legionary with gun, 10 terminator
+         turn 1 ada
+         shoot many at mixed with gun
+         turn 1 bo
+         shoot mixed at many with gun
+           hit: 2 of 6
+           wound: 1 of 5";
+    let findings = crate::bench::BENCH.watch(text, &Default::default()).unwrap().findings;
+    let is_breach =
+        |finding: &&provost_engine::Finding| finding.kind == provost_engine::FindingKind::Breach;
+    let lines: Vec<u32> =
+        findings.iter().filter(is_breach).map(|finding| finding.place.line).collect();
+    assert_eq!(lines, [9]);
+}

@@ -22,7 +22,8 @@ fn check(text: &str) {
     });
     let mut ruleset = Ruleset::built_in(BENCH.game, BENCH.ruleset).unwrap();
     ruleset.add_rules("reach.rules", &rules.concat()).unwrap();
-    if let Err(failure) = provost_rule_tests::check(&ruleset, text, "") {
+    if let Err(failure) = provost_rule_tests::check(&ruleset, text, provost_rule_tests::Props::NONE)
+    {
         panic!("line {}: {}\n{text}", failure.line, failure.message);
     }
 }

@@ -31,6 +31,9 @@ impl Witness for Scene<'_> {
             }
             Fact::Active => game.is_active(cx, fighter),
             Fact::Engaged => game.is_engaged(cx, fighter),
+            Fact::Pinned if shot.is_some() => {
+                aiming::was_prone(cx, fighter) && cx.is(fighter.pinned)
+            }
             Fact::Pinned => cx.is(fighter.pinned),
             Fact::Down => cx.is(fighter.down),
             Fact::Prone if shot.is_some() => aiming::was_prone(cx, fighter),

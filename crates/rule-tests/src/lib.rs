@@ -7,7 +7,8 @@
 mod marks;
 
 use provost_engine::{
-    Finding, FindingKind, Place, Problem, Replay, Rule, RuleStatus, RuleTest, Ruleset, Watch,
+    Finding, FindingKind, GameDoc, Place, Problem, Replay, Rule, RuleStatus, RuleTest, Ruleset,
+    Watch,
 };
 
 use provost_log::{Event, Log};
@@ -31,10 +32,32 @@ pub struct Report {
     pub lacks: Vec<&'static str>,
 }
 
+/// Adds to a log the built-in weapons that it only names.
+pub type Armoury = fn(Log, &GameDoc) -> Result<Log, Vec<Problem>>;
+
+pub const NO_ARMOURY: Armoury = |log, _| Ok(log);
+
+/// What a test's log is played with, besides its own lines.
+#[derive(Clone, Copy)]
+pub struct Props<'a> {
+    /// The lines that every test of its file starts from.
+    pub set_up: &'a str,
+    pub armoury: Armoury,
+}
+
+impl Props<'_> {
+    pub const NONE: Props<'static> = Props { set_up: "", armoury: NO_ARMOURY };
+
+    pub fn of(test: &RuleTest, armoury: Armoury) -> Props<'_> {
+        Props { set_up: &test.set_up, armoury }
+    }
+}
+
 /// Runs the tests that stand beside a rule.
-pub fn run(ruleset: &Ruleset, rule: &Rule) -> Report {
+pub fn run(ruleset: &Ruleset, rule: &Rule, armoury: Armoury) -> Report {
     let mut report = Report::default();
-    let try_under = |ruleset: &Ruleset, test: &RuleTest| check(ruleset, &test.text, &test.set_up);
+    let try_under =
+        |ruleset: &Ruleset, test: &RuleTest| check(ruleset, &test.text, Props::of(test, armoury));
     for test in &rule.tests {
         match try_under(ruleset, test) {
             Ok(()) => report.passed += 1,
@@ -53,7 +76,9 @@ pub fn run(ruleset: &Ruleset, rule: &Rule) -> Report {
         let is_ignored = rule.names.iter().all(|name| without.ignore(name).is_ok());
         if rule.tests.len() < 2 {
             report.lacks.push("it needs a test in which it applies, and one in which it mustn't");
-        } else if is_ignored && rule.tests.iter().all(|test| is_the_same(&without, test, status)) {
+        } else if is_ignored
+            && rule.tests.iter().all(|test| is_the_same(&without, test, armoury, status))
+        {
             report.lacks.push("its tests all pass without it");
         }
     } else if rule.is_house && !rule.is_special() && rule.tests.is_empty() {
@@ -64,16 +89,16 @@ pub fn run(ruleset: &Ruleset, rule: &Rule) -> Report {
 
 /// Whether a test passes with its rule ignored. What is unchecked in the rule goes with it, so that
 /// alone is no sign that its clauses were tested.
-fn is_the_same(without: &Ruleset, test: &RuleTest, status: RuleStatus) -> bool {
-    let checked = |text: &str| check(without, text, &test.set_up).is_ok();
+fn is_the_same(without: &Ruleset, test: &RuleTest, armoury: Armoury, status: RuleStatus) -> bool {
+    let checked = |text: &str| check(without, text, Props::of(test, armoury)).is_ok();
     checked(&test.text)
         || status == RuleStatus::Partly && checked(&test.text.replace("# unchecked", ""))
 }
 
 /// Checks that a log's findings are just those marked, and for a legal one that no claimed number
 /// could be one higher.
-pub fn check(ruleset: &Ruleset, text: &str, set_up: &str) -> Result<(), Failure> {
-    let findings_of = |text: &str| match replay(ruleset, text, set_up, &Watch::default()) {
+pub fn check(ruleset: &Ruleset, text: &str, props: Props) -> Result<(), Failure> {
+    let findings_of = |text: &str| match replay(ruleset, text, props, &Watch::default()) {
         Ok(replay) => Ok(replay.findings),
         Err(mut problems) => {
             let Problem { place, message, help } = problems.remove(0);
@@ -145,19 +170,19 @@ fn described(finding: &Finding) -> String {
 pub fn replay(
     ruleset: &Ruleset,
     text: &str,
-    set_up: &str,
+    props: Props,
     watch: &Watch,
 ) -> Result<Replay, Vec<Problem>> {
-    let (log, ruleset) = log_of(ruleset, text, set_up)?;
+    let (log, ruleset) = log_of(ruleset, text, props)?;
     provost_engine::replay(&log, &ruleset, watch)
 }
 
 /// A test's whole log, and the ruleset that it is played by.
-pub fn log_of(ruleset: &Ruleset, text: &str, set_up: &str) -> Result<(Log, Ruleset), Vec<Problem>> {
+pub fn log_of(ruleset: &Ruleset, text: &str, props: Props) -> Result<(Log, Ruleset), Vec<Problem>> {
     let mut whole =
         format!("{text}\n{}\n", if has_line(text, "# partial") { "" } else { "complete" });
     let mut defined: Vec<_> = text.lines().filter_map(marks::defined).collect();
-    for line in set_up.lines().chain(ruleset.game().stock.lines()) {
+    for line in props.set_up.lines().chain(ruleset.game().stock.lines()) {
         if marks::defined(line).is_none_or(|name| !defined.contains(&name)) {
             defined.extend(marks::defined(line));
             whole.extend([line, "\n"]);
@@ -192,5 +217,6 @@ pub fn log_of(ruleset: &Ruleset, text: &str, set_up: &str) -> Result<(Log, Rules
             )]
         })?,
     };
-    provost_engine::ruleset_of(&log, base).map(|ruleset| (log, ruleset))
+    let ruleset = provost_engine::ruleset_of(&log, base)?;
+    Ok(((props.armoury)(log, ruleset.game())?, ruleset))
 }

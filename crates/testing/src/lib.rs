@@ -6,6 +6,7 @@ pub mod transcript;
 use std::sync::LazyLock;
 
 use provost_engine::{Book, GameDoc, Problem, Replay, Ruleset, Watch};
+use provost_rule_tests::{NO_ARMOURY, Props};
 
 /// A game's stock set-up for tests.
 pub struct Bench {
@@ -18,7 +19,7 @@ impl Bench {
     /// Asserts that the findings are just those marked, as for [`provost_rule_tests::check`].
     #[track_caller]
     pub fn check(&self, text: &str) {
-        if let Err(failure) = provost_rule_tests::check(&self.base(), text, "") {
+        if let Err(failure) = provost_rule_tests::check(&self.base(), text, Props::NONE) {
             panic!("line {}: {}\n{}", failure.line, failure.message, numbered(text));
         }
     }
@@ -33,7 +34,7 @@ impl Bench {
         });
         let mut failures: Vec<String> = problems.collect();
         for rule in self.game.book().rules().filter(|rule| !rule.is_keeping()) {
-            let report = provost_rule_tests::run(&self.base(), rule);
+            let report = provost_rule_tests::run(&self.base(), rule, NO_ARMOURY);
             let lacks =
                 report.lacks.iter().map(|lack| (rule.line, format!("{}: {lack}", rule.name)));
             let failed = report.failures.into_iter().map(|failure| (failure.line, failure.message));
@@ -71,7 +72,7 @@ impl Bench {
 
     /// Replays a test's log, with the game's stock profiles.
     pub fn watch(&self, text: &str, watch: &Watch) -> Result<Replay, Vec<Problem>> {
-        provost_rule_tests::replay(&self.base(), text, "", watch)
+        provost_rule_tests::replay(&self.base(), text, Props::NONE, watch)
     }
 }
 

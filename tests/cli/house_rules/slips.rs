@@ -72,3 +72,21 @@ fn to_have_a_quantity_is_to_have_one_or_more() {
     );
     desk.run("rules test house.rules").exits(0).says("2 tests passed");
 }
+
+/// A long las has Strength 4, and wounds Toughness 4 on a 4. The hit that Pins a fighter doesn't find it Pinned.
+#[test]
+fn a_test_has_the_armoury_and_sees_a_target_as_it_was_shot_at() {
+    let desk = Desk::new();
+    let shot = |name: &str, state: &str, rest: &str| {
+        format!(
+            "test \"{name}\"\nunit kade: ada, 1 ganger with long-las, Finisher\n\
+             unit grim: bo, M 5, WS 4+, BS 4+, S 3, T 4, W 2, I 4+, A 1, Ld 7+, Cl 7+, Wil 7+, Int 7+\n\
+             {state}\nshoot kade at grim\nrange: 5\nhit: 6\nfirepower: 1\nwound: 3\n{rest}\n"
+        )
+    };
+    let rule = "game necromunda-2023\nrule \"Finisher\"\nwhen shooting, if the target is Pinned: +1 to wound\n";
+    let tests = shot("prone", "state grim pinned", "=> grim took 1")
+        + &shot("standing", "", "=> grim took 0");
+    desk.write("house.rules", rule.to_owned() + &tests);
+    desk.run("rules test house.rules").exits(0).says("2 tests passed");
+}

@@ -45,7 +45,8 @@ pub(super) fn search_ever_wider<G: Game>(
             let latitude = Latitude { changes, ..start };
             (cx.search.latitude, cx.search.refused) = (latitude, Refused::default());
             match (search(game, entry, cx, budget), &mut *nearest) {
-                (Searched::Refuted(found), Some(old)) if !found.is_nearer_than(old) => {}
+                (Searched::Refuted(found), Some(old))
+                    if !found.is_nearer_than(old, cx.muster.complete) => {}
                 (Searched::Refuted(found), _) => *nearest = Some(found),
                 // The known rules are refuted, and there is no telling what else might do.
                 (Searched::GaveUp(found), Some(old)) if may_ask && found.best.is_none() => {

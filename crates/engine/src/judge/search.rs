@@ -46,6 +46,8 @@ struct Nearness {
     /// A question isn't put if something unknown explains another branch.
     is_unexplained: bool,
     is_unreadable: bool,
+    /// A fault that is played through may be one that another branch avoids.
+    faults: usize,
     assumptions: usize,
     progress: Reverse<u32>,
 }
@@ -61,12 +63,20 @@ impl Refutation {
     }
 
     /// Whether this, which supposes more, is the fairer account of what is wrong.
-    pub fn is_nearer_than(&self, plainer: &Refutation) -> bool {
+    pub fn is_nearer_than(&self, plainer: &Refutation, is_complete: bool) -> bool {
+        // A complete log supposes only what is unknown, which is no less likely than the usual value.
+        let is_further = is_complete
+            && !self.latitude.may_ask
+            && self.latitude.lost.is_none()
+            && self.nearest.nearness.progress < plainer.nearest.nearness.progress
+            && self.nearest.nearness.accuses == plainer.nearest.nearness.accuses;
         let is_past_the_order = self.latitude.turns > plainer.latitude.turns
             && !self.latitude.may_ask
             && plainer.nearest.fault.code == Code::Order
             && self.nearest.fault.code != Code::Order;
-        is_past_the_order || !self.nearest.nearness.accuses && plainer.nearest.nearness.accuses
+        is_further
+            || is_past_the_order
+            || !self.nearest.nearness.accuses && plainer.nearest.nearness.accuses
     }
 
     /// Whether something unknown excuses the fault.
@@ -189,6 +199,7 @@ impl Found {
             accuses: fault.excuse.is_none() && !fault.code.is_question(),
             is_unexplained: fault.excuse.is_none(),
             is_unreadable: fault.code == Code::Input,
+            faults: cx.run.faults.len(),
             assumptions: assumptions(cx),
             progress: Reverse(cx.run.marks.progress),
         };
