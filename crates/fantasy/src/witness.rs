@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use crate::core_rules::{ARMOUR, MOVEMENT, SHOOTING};
 use crate::keys::{self, RANGE, SIDE};
 use crate::positions::footings;
+use crate::procedures::arms::Arm;
 use crate::procedures::contact::{FLANK, FRONT, REAR, side_index};
 use crate::procedures::leadership::Test;
 use crate::procedures::movement::Moved;
@@ -20,6 +21,23 @@ use crate::scene::Scene;
 use crate::vocabulary::{Fact, Moment, Quantity, Value};
 
 impl Witness for Scene<'_> {
+    fn wields(&self, cx: &mut Cx, party: &Party, name: &str) -> bool {
+        let (game, model) = (self.game, self.model(cx, *party));
+        let held = match party.moments.has(Moment::Shooting) {
+            true => game[model]
+                .missiles
+                .iter()
+                .filter(|missile| missile.line.is_none())
+                .map(|missile| missile.rule)
+                .find(|rule| cx.muster.is_called(rule, name)),
+            false => game[model].arms.iter().find_map(|arm| match *arm {
+                Arm::Rule(rule) if cx.muster.is_called(rule, name) => Some(rule),
+                _ => None,
+            }),
+        };
+        held.is_some_and(|rule| game.wields(cx, model, None, rule))
+    }
+
     fn is_so(&self, cx: &mut Cx, fact: Id<FactKind>, number: i32, view: &View) -> bool {
         let (game, unit) = (self.game, self.game.host(cx, view.own.unit));
         let turn = &game[unit].turn;

@@ -90,3 +90,24 @@ fn a_test_has_the_armoury_and_sees_a_target_as_it_was_shot_at() {
     desk.write("house.rules", rule.to_owned() + &tests);
     desk.run("rules test house.rules").exits(0).says("2 tests passed");
 }
+
+/// Strength 3 wounds Toughness 3 on a 4, and Strength 4 on a 3.
+#[test]
+fn a_weapon_is_found_by_name_on_its_models_line_too() {
+    let blow = |name: &str, unit: &str, lost: i32| {
+        format!(
+            "test \"{name}\"\nunit one: ada, {unit}, Keen\nunit foe: bo, 1 hand\nstate one engaged foe\n\
+             fight one at foe\nhit: 6\nwound: 3\n=> foe lost {lost}\n"
+        )
+    };
+    let rule = "game fantasy-2.3\nset-up\nmodel hand: Infantry, M 4, WS 3, BS 3, S 3, T 3, W 1, I 3, A 1, Ld 7\n\
+                rule \"Keen\"\nwhen fighting, if the weapon is \"Spear\": +1 Strength\n";
+    let tests = [
+        blow("with", "1 hand with spear", 1),
+        blow("on", "1 hand, Spear", 1),
+        blow("none", "1 hand", 0),
+    ];
+    let desk = Desk::new();
+    desk.write("house.rules", rule.to_owned() + &tests.concat());
+    desk.run("rules test house.rules").exits(0).says("3 tests passed");
+}

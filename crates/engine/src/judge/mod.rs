@@ -143,7 +143,7 @@ impl<G: Game> Judge<'_, G> {
         found.outcomes.add_the_rest(cx);
         let is_whole = best.as_ref().is_some_and(|best| best.rank.proof == Proof::Whole);
         let is_cut_short =
-            found.has_other_excuse || !found.is_exhausted && !(is_whole && reasons.is_none());
+            found.has_other_excuse || !found.is_exhausted && (!is_whole || reasons.is_some());
         let is_open = best.as_ref().is_some_and(|best| best.rank.proof == Proof::Open);
         cx.search.latitude = found.latitude;
         cx.search.forks = best.map(|best| best.forks).unwrap_or_default();

@@ -216,6 +216,11 @@ impl Muster {
         self.rules.rules.iter().find(|played| played.label == bit).map(|played| played.rule.slug())
     }
 
+    /// Whether a rule in play has a name, as a clause's condition holds it.
+    pub fn is_called(&self, rule: crate::RuleId, name: &str) -> bool {
+        self.rules.place_of(rule).is_some_and(|place| self.rules[place].stem == name)
+    }
+
     /// The key of some rule's own dice.
     pub(crate) fn rule_key(&self, name: &str) -> Option<&'static Key> {
         let dice = |played: &Played| played.body().dice;

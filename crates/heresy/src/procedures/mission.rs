@@ -158,9 +158,8 @@ impl Heresy {
             .markers
             .iter()
             .fold(paid, |sum: i32, worth| sum.saturating_add(bonus.saturating_add(*worth)));
-        // The last turn may count double, and a partial log may have left out a round's `turn` lines.
+        // The last turn may count double.
         let round = cx.turns().round();
-        let round = round + i32::from(round > 0 && !cx.is_complete());
         let turns =
             if (1..briefing.last_turn).contains(&round) { round } else { briefing.last_turn + 1 };
         let secondaries = briefing.secondaries.iter().sum::<i32>();

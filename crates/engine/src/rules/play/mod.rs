@@ -166,6 +166,12 @@ pub trait Witness {
 
     fn is_on_the_table(&self, cx: &mut Cx, unit: UnitId) -> bool;
 
+    /// For a party whose weapon has no line: whether it is the one that has a rule of this name.
+    /// [`Muster::is_called`] compares them.
+    fn wields(&self, _cx: &mut Cx, _party: &Party, _name: &str) -> bool {
+        false
+    }
+
     /// Whether a rule that is in use counts for a party, as a gambit does only for a duellist.
     fn feels(&self, _kind: Id<UseKind>, _party: &Party) -> bool {
         true

@@ -92,13 +92,15 @@ impl Cx<'_> {
                 band.push(seen.own.unit);
                 self.share_has(reading, &seen, &band, share, names)
             }),
-            Who::Weapon(whose) => {
-                seen_as(whose).and_then(|seen| seen.own.weapon).is_some_and(|weapon| {
-                    names.iter().any(|name| {
+            Who::Weapon(whose) => seen_as(whose).is_some_and(|seen| {
+                names.iter().any(|name| match (seen.own.weapon, name) {
+                    (Some(weapon), _) => {
                         self.line_has(reading, &muster[weapon].profile.rules, name, true)
-                    })
+                    }
+                    (None, Name::Other(name)) => situation.witness.wields(self, &seen.own, name),
+                    (None, _) => false,
                 })
-            }
+            }),
             Who::Attack => {
                 let attacking = [seen_as(Whose::Own), seen_as(Whose::Enemy)]
                     .into_iter()
