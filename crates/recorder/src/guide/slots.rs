@@ -262,7 +262,8 @@ impl<'t> Scene<'t> {
     pub fn judged(&mut self, attempt: &Attempt, before: &[Pick]) -> Vec<(Pick, Option<String>)> {
         let picks = self.picks(attempt, before).into_iter();
         let judge = |pick: Pick| {
-            let objection = self.objection(attempt, &mut [before, &[pick.clone()]].concat());
+            let objection =
+                self.objection(attempt, &mut [before, std::slice::from_ref(&pick)].concat());
             (pick, objection.map(|objection| self.reason(&objection)))
         };
         picks.map(judge).collect()
