@@ -12,7 +12,7 @@ const GAMES = [
 ];
 
 for (const { name, title, turns, offers, isSeeded } of GAMES) {
-  test(`a whole game by the prompts breaks no rule: ${name}`, async ({ phone }, { outputDir }) => {
+  test(`a whole game that heeds the prompts breaks no rule: ${name}`, async ({ phone }, { outputDir }) => {
     await phone.tap("Keep a game", title);
     await nameThePlayers(phone);
     await phone.screen.getByLabel("Provost rolls the dice").setChecked(isSeeded);
@@ -25,7 +25,10 @@ for (const { name, title, turns, offers, isSeeded } of GAMES) {
       await player.act(offers);
       if (turn === 3) await phone.photograph(`table-${name}`);
     }
-    await phone.tap("More", "End the game", "Log the result", "Sign as Ada");
+    await phone.tap("More", "End the game", "Log the result");
+    // It may first be told of combats that it left unresolved.
+    await player.act(1);
+    await phone.tap("Sign as Ada");
     const audit = JSON.parse(provost(outputDir, "verify --json", await phone.download()));
     const faults = audit.findings.filter(({ kind }: { kind: string }) => kind !== "unchecked");
     expect(faults).toEqual([]);

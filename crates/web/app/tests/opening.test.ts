@@ -51,9 +51,9 @@ test("a text log gets its verdict, or has its errors marked", async ({ phone }) 
   await phone.shows("markup.game");
   await expect(phone.page.locator("img, body script")).toHaveCount(0);
   await phone.tap("Paste a log");
-  await phone.type("The log", readFileSync(BATTLE, "utf8").replace("\nshoot ", "\nshot "));
+  await phone.type("The log", readFileSync(BATTLE, "utf8").replace("\nshoot ", "\nshoot nobody"));
   await phone.tap("Check it");
-  await expect(phone.screen.locator("mark").first()).toHaveText("shot");
+  await expect(phone.screen.locator("mark").first()).toContainText("nobody");
   await phone.photograph("errors");
 });
 
@@ -69,7 +69,7 @@ test("a file that is altered, cut short, no game or huge gets a clear message", 
     [altered, "altered"],
     [sealed.subarray(0, 3000), "truncated"],
     [Buffer.alloc(5000, 200), "unreadable"],
-    [Buffer.alloc(40 << 20, "a"), "more than"],
+    [Buffer.alloc(40 << 20, "a"), "Past the limit"],
   ];
   for (const [bytes, message] of cases) {
     await phone.pick(made("game.replay", bytes));

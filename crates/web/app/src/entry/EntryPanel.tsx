@@ -19,7 +19,9 @@ function OutcomeView({ outcome }: { outcome: Outcome }) {
             <b>{who}</b> <span>{sentence(what)}</span>
           </p>
         ))}
-        {outcome.changes.length === 0 && <p>{outcome.working.at(-1) ?? "Nothing changes on the table."}</p>}
+        {outcome.changes.length === 0 && (
+          <p>{sentence(outcome.working.at(-1) ?? "nothing changes on the table.")}</p>
+        )}
       </div>
       <Findings findings={pressing.length > 0 ? pressing : outcome.findings.slice(0, 1)} />
       <Working steps={outcome.working} />

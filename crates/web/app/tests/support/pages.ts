@@ -12,7 +12,7 @@ const spoilt = (log: string) =>
   log.replace("(44, 24.5) (46, 24.5)", "(44, 26.5) (46, 26.5)").replace("  save: 5 3\n  => nothing", "");
 
 function written(line: string, path: string): string {
-  provost(FOLDER, `${line} page.html`, path);
+  provost(FOLDER, `${line} page.html --force`, path);
   return join(FOLDER, "page.html");
 }
 

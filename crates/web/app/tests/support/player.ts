@@ -50,8 +50,11 @@ function choose(screen: Element, [luck, mayAct]: [number, boolean]): Element | u
   // It charges and shoots only from close by.
   const share = asked("h2")[0]?.textContent?.startsWith("Range") ? 0.2 : 0.6;
   const counts = asked(".grid button");
+  const done = all("footer .main")[0];
+  // Its measurements are made up, so some are impossible. It heeds the warning.
+  if (done?.textContent === "Log it anyway") return all("[aria-label=Cancel]")[0];
   return (
-    all("footer .main")[0] ??
+    done ??
     asked(".main")[0] ??
     asked(".onward")[0] ??
     any(asked(".faces button")) ??
