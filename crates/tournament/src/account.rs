@@ -106,6 +106,11 @@ pub(crate) fn fingerprint(text: &str) -> String {
     blake3::hash(text.as_bytes()).to_hex()[..32].to_owned()
 }
 
+/// A reason that is nobody's is none.
+fn is_answered_for(by: &str, reason: &str) -> bool {
+    !by.trim().is_empty() && !reason.trim().is_empty()
+}
+
 #[derive(Default)]
 struct Account(Statements);
 
@@ -300,7 +305,7 @@ impl Event {
                     .or_default();
                 let what = What::Adjustment {
                     words: words.clone(),
-                    has_reason: !adjustment.reason.trim().is_empty(),
+                    has_reason: is_answered_for(&adjustment.by, &adjustment.reason),
                     nth,
                 };
                 account.state(adjustment.round, &who, what, Some(words));
@@ -314,7 +319,7 @@ impl Event {
             );
             let what = What::Exception {
                 words: words.clone(),
-                has_reason: !exception.reason.trim().is_empty(),
+                has_reason: is_answered_for(&exception.by, &exception.reason),
             };
             account.state(
                 exception.round,

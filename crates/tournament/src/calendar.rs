@@ -2,6 +2,7 @@
 
 use provost_log::Limit;
 
+use crate::Finding;
 use crate::plan::{MOST_IN_A_CUT, Method};
 use crate::sheet::whole;
 
@@ -97,6 +98,13 @@ impl Calendar {
     pub fn stage(self, round: u32) -> Option<u32> {
         let before = round.checked_sub(self.swiss + 1)?;
         self.places().checked_shr(before).filter(|&places| places > 1)
+    }
+
+    /// Has the findings about a round of the cut call it by its name.
+    pub fn name_stages(self, findings: &mut [Finding]) {
+        for finding in findings {
+            finding.stage = finding.round.and_then(|round| self.stage(round));
+        }
     }
 
     /// The round after which the event is over, if that is known.

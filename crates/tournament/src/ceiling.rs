@@ -10,9 +10,8 @@ use crate::played::Kept;
 use crate::roll::folded;
 use crate::{Finding, Gravity, Outcome, Pairing, Setup};
 
-/// An army's rules add to what a mission offers. One that isn't known is allowed this many times
-/// what the mission offers an army with none.
-const UNKNOWN_ARMY: i64 = 4;
+/// An army's rules add to what a mission offers, so one that isn't known is taken to be this.
+const TOP_SCORERS: &str = include_str!("top-scorers.txt");
 
 /// Whether the replay questions a player's score as more than the mission offers.
 pub(crate) fn is_past_offer(audit: &Audit, player: &str) -> bool {
@@ -38,14 +37,21 @@ impl<'a> Ceilings<'a> {
         let mut found = Vec::from_iter(self.odd_winner(pairing));
         for (at, side) in pairing.sides.iter().enumerate() {
             let Some(score) = side.score else { continue };
+            let mut rulings = pairing.game.iter().flat_map(|game| &game.rulings);
+            let is_penalised = rulings
+                .any(|ruling| ruling.counts && ruling.penalised.as_ref() == Some(&side.player));
             let remark = match self.setup.plan.scoring.max_score {
+                _ if score < 0 && !is_penalised => Some((
+                    Gravity::Conflict,
+                    "below 0; a penalty is an adjustment or a ruling".to_owned(),
+                )),
                 Some(most) if score > i64::from(most) => {
-                    Some((Gravity::Conflict, format!("the event's maximum of {most}")))
+                    Some((Gravity::Conflict, format!("more than the event's maximum of {most}")))
                 }
                 _ => self.past_mission(pairing, at, score, game),
             };
             found.extend(remark.map(|(gravity, limit)| {
-                let message = format!("{pairing}: {}'s {score} is more than {limit}", side.player);
+                let message = format!("{pairing}: {}'s {score} is {limit}", side.player);
                 Finding::new(gravity, "score", message).about(pairing.round, pairing.players())
             }));
         }
@@ -79,7 +85,7 @@ impl<'a> Ceilings<'a> {
         let (setup, player) = (self.setup, &pairing.sides[at].player);
         let logged = game.and_then(|game| game.mission.as_deref());
         let mission = setup.plan.mission(pairing.round).or(logged)?;
-        let refusal = (Gravity::Conflict, format!("{mission} offers their army"));
+        let refusal = (Gravity::Conflict, format!("more than {mission} offers their army"));
         if let Some(game) =
             game.filter(|game| game.states_result && game.has_army[at] && logged.is_some())
         {
@@ -97,15 +103,21 @@ impl<'a> Ceilings<'a> {
             lists.map(|list| self.allows(&(opening.clone() + &list.text), player, score)).max();
         match allowed {
             Some(allowed) => (!allowed).then_some(refusal),
+            None if setup.plan.scoring.max_score.is_some() => None,
             None if self.allows(&opening, "anyone", score) => None,
-            None if self.allows(&opening, "anyone", score / UNKNOWN_ARMY) => {
+            None if self.allows(&(opening.clone() + TOP_SCORERS), "anyone", score) => {
                 let is_logged = game.is_some_and(|game| game.has_army[at]);
                 let why = format!(
-                    "{mission} offers an army with no rule that scores; with their list it could be checked"
+                    "more than {mission} offers an army with no rule that scores; their list or a `max-score` would settle it"
                 );
                 (!is_logged).then_some((Gravity::Warning, why))
             }
-            None => Some((Gravity::Conflict, format!("{mission} could offer"))),
+            None => {
+                let why = format!(
+                    "more than {mission} offers even an army with the best rules for markers; a `max-score` overrides that bound"
+                );
+                Some((Gravity::Conflict, why))
+            }
         }
     }
 

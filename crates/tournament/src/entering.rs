@@ -33,6 +33,13 @@ pub struct Registered {
 }
 
 impl Setup {
+    /// Lets in the names that aren't listed, for the command that lists them. Nothing is ranked
+    /// for show or published from this.
+    pub fn with_unlisted(mut self) -> Setup {
+        self.leniency.takes_any_row = true;
+        self
+    }
+
     /// The id of a player who is known, or a message with the nearest one.
     pub fn player(&self, written: &str) -> Result<String, Box<Diagnostic>> {
         Ok(self.roll.require(written).map_err(Diagnostic::new)?)
@@ -55,7 +62,7 @@ impl Setup {
 
     /// The round of a result, its players' ids, and the whole of `results.csv` with it.
     pub fn with_result(&self, typed: &Typed) -> Result<(u32, [String; 2], String), Refusal> {
-        let is_open = !self.roll.all().any(|entrant| entrant.listed) && typed.round.is_some();
+        let is_open = !self.lists_players() && typed.round.is_some();
         let id = |written: &String| {
             self.player(written).or_else(|why| if is_open { Ok(written.clone()) } else { Err(why) })
         };

@@ -77,10 +77,12 @@ impl Event {
         self.findings.extend(findings);
         self.findings.sort_by_key(|finding| finding.round);
         exception::allow(&self.setup.plan, &self.setup.roll, &mut self.findings);
+        self.setup.calendar.name_stages(&mut self.findings);
     }
 
     fn rank(&mut self) -> Result<(), Vec<Diagnostic>> {
         let mut errors = self.award_soft_scores();
+        errors.extend(self.setup.unknown_judges());
         let Setup { plan, roll, .. } = &self.setup;
         for written in &plan.adjustment {
             match self.adjustment(written.get_ref()) {
@@ -240,6 +242,13 @@ impl Event {
 
     pub fn corrections(&self) -> &[Correction] {
         &self.setup.plan.correction
+    }
+
+    /// What a reader needs beside the table, where it may not be in the order of the cut's seeds.
+    pub fn seeding_note(&self) -> Option<&'static str> {
+        (self.setup.calendar.cut > 0 && !self.setup.plan.soft.is_empty()).then_some(
+            "The cut is seeded without soft scores, so its seeds may differ from these ranks.",
+        )
     }
 
     /// Each kind of result and each soft score, and the event points that it gives.

@@ -26,6 +26,9 @@ pub struct Finding {
     /// A permanent name, such as `rematch`.
     pub kind: &'static str,
     pub round: Option<u32>,
+    /// The places left in the bracket, if the round is in a cut.
+    #[serde(skip)]
+    pub(crate) stage: Option<u32>,
     pub players: Vec<String>,
     /// The file that it is in, and perhaps the line.
     pub place: Option<String>,
@@ -35,7 +38,20 @@ pub struct Finding {
 impl Finding {
     pub fn new(gravity: Gravity, kind: &'static str, message: impl Into<String>) -> Finding {
         let message = message.into();
-        Finding { gravity, kind, round: None, players: Vec::new(), place: None, message }
+        Finding {
+            gravity,
+            kind,
+            round: None,
+            stage: None,
+            players: Vec::new(),
+            place: None,
+            message,
+        }
+    }
+
+    /// Its round, as people call it.
+    pub fn title(&self) -> Option<String> {
+        self.round.map(|round| crate::title(round, self.stage))
     }
 
     pub fn at(self, place: impl Into<String>) -> Finding {
@@ -60,7 +76,7 @@ impl fmt::Display for Finding {
             _ => "error: ",
         })?;
         self.place.iter().try_for_each(|place| write!(f, "{place}: "))?;
-        self.round.iter().try_for_each(|round| write!(f, "round {round}: "))?;
+        self.title().iter().try_for_each(|round| write!(f, "{}: ", round.to_lowercase()))?;
         write!(f, "{} [{}]", self.message, self.kind)
     }
 }

@@ -24,7 +24,7 @@ pub const EVENT_FILE_BYTES: Limit =
 pub(crate) struct Leniency {
     /// The organiser signed standings in which every ruling counts.
     pub vouches_for_all: bool,
-    /// Nothing then refused a misspelt name or an impossible score.
+    /// Nothing then refused a name that isn't listed, or an impossible score.
     pub takes_any_row: bool,
 }
 

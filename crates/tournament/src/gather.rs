@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use provost_audit::Refusal;
+use provost_audit::{Diagnostic, Refusal};
 
 use crate::ceiling::Ceilings;
-use crate::misspelt::misspelt;
+use crate::draw::DRAWS;
 use crate::pairing::meeting;
 use crate::plan::placed;
 use crate::played::{Examined, Kept};
@@ -46,7 +46,7 @@ pub(crate) fn gather(setup: &mut Setup, games: Vec<Played>) -> Result<Gathered, 
     let mut all = Gathered::default();
     let games = all.in_order(games, setup);
     if !setup.leniency.takes_any_row {
-        all.turn_away_misspelt(&games, setup)?;
+        all.turn_away_unlisted(&games, setup)?;
     }
     // Backwards, so that the first of two games for one meeting is the one that a row gets.
     let mut unmatched: BTreeMap<_, usize> = games
@@ -138,18 +138,35 @@ impl Gathered {
     }
 
     /// A table with a misspelt name in it would mislead, so there is none.
-    fn turn_away_misspelt(&self, games: &[Pairing], setup: &Setup) -> Result<(), Refusal> {
-        let slips = misspelt(setup.rows.iter().map(|row| &row.pairing).chain(games), &setup.roll);
-        let slip = |pairing: &Pairing| pairing.players().find_map(|player| slips.get(player));
-        let in_rows = setup.rows.iter().filter_map(|row| Some((row, slip(&row.pairing)?)));
-        let in_rows = in_rows.map(|(row, why)| placed(&setup.sheet, row.span.clone(), why));
-        let in_games = games.iter().filter_map(|game| {
-            let mut error = provost_audit::Diagnostic::new(slip(game)?);
-            error.file = Some(self.kept(game)?.path.clone().into());
-            Some(error)
+    fn turn_away_unlisted(&self, games: &[Pairing], setup: &Setup) -> Result<(), Refusal> {
+        let Some(first) = setup.roll.all().find(|entrant| setup.is_unlisted(&entrant.id)) else {
+            return Ok(());
+        };
+        let rows = setup.rows.iter().map(|row| (&row.pairing, Some(row)));
+        let claims = rows.chain(games.iter().map(|game| (game, None)));
+        let seats =
+            claims.flat_map(|(pairing, row)| pairing.players().map(move |id| (id, pairing, row)));
+        let seated: BTreeSet<(u32, &str)> =
+            seats.clone().map(|(id, pairing, _)| (pairing.round, id)).collect();
+        let in_file = |file: &str, why: String| {
+            let mut error = Diagnostic::new(why);
+            error.file = Some(file.into());
+            error
+        };
+        let errors = seats.filter(|seat| setup.is_unlisted(seat.0)).map(|(id, pairing, row)| {
+            let why =
+                setup.no_such_player(id, pairing.round, |id| seated.contains(&(pairing.round, id)));
+            match row {
+                Some(row) => placed(&setup.sheet, row.span.clone(), why),
+                None => in_file(self.kept(pairing).map_or("", |kept| &kept.path), why),
+            }
         });
-        let errors: Vec<_> = in_rows.chain(in_games).take(MOST_ERRORS).collect();
-        if errors.is_empty() { Ok(()) } else { Err(refuse(&setup.path, SHEET, errors)) }
+        let mut errors: Vec<Diagnostic> = errors.take(MOST_ERRORS).collect();
+        if errors.is_empty() {
+            errors.push(in_file(DRAWS, format!("there is no player `{}`", first.id)));
+        }
+        let help = "correct the name, or list them with `provost event register`";
+        Err(refuse(&setup.path, SHEET, errors.into_iter().map(|error| error.help(help))))
     }
 
     /// Gives a row its game. Where both state a result, the game's counts.

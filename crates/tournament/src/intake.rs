@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::ceiling::Ceilings;
 use crate::gather::disagrees;
 use crate::played::{Examined, Kept};
-use crate::roll::nearest;
+
 use crate::{Event, Finding, Gravity, Pairing, Played, Ruling, exception};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -216,15 +216,14 @@ impl<'a> Intake<'a> {
 
     /// Why a game that is no pairing of the event can't simply join it.
     fn why_unpaired(&self, pairing: &Pairing) -> Option<String> {
-        let (roll, round) = (&self.event.setup.roll, pairing.round);
-        let listed = || roll.all().filter(|entrant| entrant.listed);
-        let is_everyone_listed =
-            listed().next().is_some() && roll.all().all(|entrant| entrant.listed);
-        let is_a_slip = |id: &&str| {
-            roll.get(id).is_none() && (is_everyone_listed || nearest(id, listed()).is_some())
-        };
-        if let Some(stranger) = pairing.players().find(is_a_slip) {
-            return roll.require(stranger).err();
+        let (setup, round) = (&self.event.setup, pairing.round);
+        if let Some(stranger) = pairing.players().find(|id| setup.is_unlisted(id)) {
+            let has_result = |id: &str| {
+                let own = self.seated.get(&(round, id.to_owned()));
+                pairing.side(id).is_some()
+                    || own.is_some_and(|own| own.0.is_bye() || own.0.has_result())
+            };
+            return Some(setup.no_such_player(stranger, round, has_result));
         }
         let other = pairing.players().find_map(|id| self.seated.get(&(round, id.to_owned())));
         match other {

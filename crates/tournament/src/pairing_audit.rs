@@ -40,8 +40,8 @@ impl Event {
         }
         if pairing.stage.is_some() && self.is_level(pairing) {
             let through = self.goes_through(pairing).unwrap_or_default();
-            let message =
-                format!("{pairing} has no winner, so the higher seed, {through}, goes through");
+            let gain = if pairing.stage == Some(2) { "is champion" } else { "goes through" };
+            let message = format!("{pairing} is level, so the higher seed, {through}, {gain}");
             remarks.push((Gravity::Note, "level", message));
         }
         remarks
@@ -70,6 +70,7 @@ impl Event {
                     format!("a result is missing: {id} has no game or bye in this round{later}");
                 found.push(Finding::new(Gravity::Warning, "absent", message).about(round, [id]));
             }
+            // Only a site of release 0.1 gets this far with such a player.
             if mostly_listed && !entrant.listed {
                 let first = self.pairings_of(id).next().map_or(1, |pairing| pairing.round);
                 let message = format!("{id} isn't among the event's listed players");

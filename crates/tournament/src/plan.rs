@@ -13,6 +13,7 @@ use crate::calendar::ROUNDS;
 use crate::roll::folded;
 use crate::scoring::Scoring;
 use crate::sheet::{Column, Heading};
+use crate::unlisted::{no_such_side, spellings};
 use crate::{Criterion, Finding, Fraction, Gravity};
 
 pub const PLAN: &str = "event.toml";
@@ -28,6 +29,9 @@ pub(crate) struct Plan {
     /// One for each round.
     #[serde(default)]
     pub missions: Vec<String>,
+    /// Where there are any, each player's side is one of them.
+    #[serde(default)]
+    pub sides: Vec<String>,
     /// The address of the phone app.
     pub app: Option<Spanned<String>>,
     #[serde(default)]
@@ -250,6 +254,12 @@ impl Plan {
         let is_address = |text: &str| text.starts_with("https://") || text.starts_with("http://");
         if let Some(app) = self.app.as_ref().filter(|app| !is_address(app.get_ref())) {
             refuse(app.span(), "the app's address starts with https://");
+        }
+        let sides = spellings(self.sides.iter());
+        for person in self.player.iter().filter(|_| !sides.is_empty()) {
+            if let Some(why) = person.side.as_ref().and_then(|side| no_such_side(side, &sides)) {
+                refuse(person.id.span(), &why);
+            }
         }
         let is_name = |name: &str| {
             (1..=32).contains(&name.len()) && name.chars().all(|c| c.is_alphanumeric() || c == '-')

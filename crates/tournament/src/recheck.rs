@@ -66,6 +66,7 @@ impl Site {
             wrong.map(|why| Finding::new(Gravity::Conflict, DOES_NOT_FOLLOW, why)).collect();
         found.extend(self.other_bundle());
         found.extend(self.other_verdicts(&said, &due));
+        event.setup.calendar.name_stages(&mut found);
         event.findings.extend(found);
         event.findings.sort_by_key(|finding| finding.round);
         event.imprint = Some(self.imprint());

@@ -88,7 +88,9 @@ impl Setup {
         setup.sheet = optional(folder, SHEET).map_err(|error| refuse(path, SHEET, [*error]))?;
         let mapping = if F::PUBLISHED { &BTreeMap::new() } else { &setup.plan.columns };
         let rows = sheet::read(&setup.sheet, mapping, F::PUBLISHED, &mut setup.roll);
-        setup.rows = rows.map_err(|errors| refuse(path, SHEET, errors))?;
+        let (rows, warnings) = rows.map_err(|errors| refuse(path, SHEET, errors))?;
+        setup.rows = rows;
+        setup.findings.extend(warnings);
         setup.number_rounds()?;
         Ok(setup)
     }

@@ -15,6 +15,7 @@ pub struct Change {
     pub correction: Correction,
     /// Whether it is an amendment, or the event's ordinary progress.
     pub is_accepted: bool,
+    is_soft_score: bool,
 }
 
 enum Judgement {
@@ -32,9 +33,6 @@ struct Comparison<'a> {
     new: Statements,
     /// The last round that the old one had paired.
     last_round: u32,
-    /// Of the old one: the soft scores that anyone had, and how many corrections there were.
-    awarded: BTreeSet<String>,
-    corrections: usize,
 }
 
 impl Comparison<'_> {
@@ -97,15 +95,16 @@ impl Comparison<'_> {
         let result = || self.had(subject, What::Result);
         let is_fresh = || result().is_none_or(|was| [TO_BE_PLAYED, NO_RESULT].contains(&was));
         match &subject.what {
+            // Whatever round it names, its points count at once.
+            What::Adjustment { has_reason: true, .. } => Shown,
+            What::Adjustment { .. } => NeedsReason,
             _ if subject.round > Some(self.last_round) => Expected,
             What::Term(_) | What::Draw | What::Result => NeedsReason,
             What::Label(_) | What::Key { .. } | What::List | What::Remark(_) if is_newcomer() => {
                 Expected
             }
             What::Label(_) => NeedsReason,
-            What::SoftScore(name) if !self.awarded.contains(name) => Expected,
-            What::Adjustment { has_reason: false, .. }
-            | What::Exception { has_reason: false, .. } => NeedsReason,
+            What::Exception { has_reason: false, .. } => NeedsReason,
             What::Table | What::Signature(_) => Expected,
             What::Winner | What::Game | What::Slip | What::VoidRuling(_) if is_fresh() => Expected,
             What::Winner | What::VoidRuling(_) => NeedsReason,
@@ -164,7 +163,8 @@ impl Comparison<'_> {
                 now: now.cloned(),
                 reason: String::new(),
             };
-            Some(Change { correction, is_accepted })
+            let is_soft_score = matches!(subject.what, What::SoftScore(_));
+            Some(Change { correction, is_accepted, is_soft_score })
         });
         changes.collect()
     }
@@ -191,6 +191,9 @@ impl Change {
         let Correction { round, players, reason, .. } = &self.correction;
         let gravity = if self.is_accepted { Gravity::Note } else { Gravity::Conflict };
         let why = match reason.is_empty() {
+            true if self.is_accepted && self.is_soft_score => {
+                "; awarded by the organiser".to_owned()
+            }
             true if self.is_accepted => String::new(),
             true => ", and no reason is given".to_owned(),
             false => format!("; corrected by the organiser: {reason}"),
@@ -208,22 +211,11 @@ impl Event {
         for line in account {
             let Section { round, last_round, statements } = serde_json::from_str(&line).ok()?;
             let (old, new) = (statements.into_iter().collect(), self.statements(round));
-            let mut comparison = Comparison {
-                event: self,
-                old,
-                new,
-                last_round,
-                awarded: BTreeSet::new(),
-                corrections: 0,
-            };
-            for subject in comparison.old.keys() {
-                match &subject.what {
-                    What::SoftScore(name) => _ = comparison.awarded.insert(name.clone()),
-                    What::Correction(_) => comparison.corrections += 1,
-                    _ => {}
-                }
-            }
-            corrections.get_or_insert(comparison.corrections);
+            let comparison = Comparison { event: self, old, new, last_round };
+            let subjects = comparison.old.keys();
+            corrections.get_or_insert(
+                subjects.filter(|own| matches!(own.what, What::Correction(_))).count(),
+            );
             changes.extend(comparison.changes());
         }
         // An old correction has done its work, and can't answer for a later change.
@@ -242,9 +234,11 @@ impl Event {
             }
         }
         let unused = fresh.filter(|correction| !used.contains(&correction.subject()));
-        changes.extend(
-            unused.map(|correction| Change { correction: correction.clone(), is_accepted: true }),
-        );
+        changes.extend(unused.map(|correction| Change {
+            correction: correction.clone(),
+            is_accepted: true,
+            is_soft_score: false,
+        }));
         Some(changes)
     }
 
@@ -270,7 +264,12 @@ impl Event {
             let message = "the earlier site showed a table that its results don't give";
             found.push(Finding::new(Gravity::Conflict, "changed", message));
         }
-        found.extend(self.changes(old.account()).iter().flatten().map(Change::finding));
+        let changes = self.changes(old.account()).unwrap_or_default();
+        found.extend(changes.iter().map(Change::finding));
+        if !changes.is_empty() {
+            found.extend(self.effects_since(old));
+        }
+        self.setup.calendar.name_stages(&mut found);
         found
     }
 }

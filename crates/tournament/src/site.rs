@@ -169,7 +169,10 @@ impl Site {
     pub fn is_of_this_build(&self) -> bool {
         match self.format() {
             FORMAT => self.heading.provost == VERSION || self.version() < Some(FIRST_OF_FORMAT),
-            _ => [BUNDLE, DRAWS].iter().any(|name| self.manifest.lists(name)),
+            _ => {
+                self.version().is_none_or(|version| version >= FIRST_OF_FORMAT)
+                    || [BUNDLE, DRAWS].iter().any(|name| self.manifest.lists(name))
+            }
         }
     }
 
@@ -274,7 +277,7 @@ impl Folder for Site {
     fn leniency(&self) -> Leniency {
         Leniency {
             vouches_for_all: !self.heading.rulings_need_signing,
-            takes_any_row: self.format() == 1,
+            takes_any_row: self.format() == 1 && !self.is_of_this_build(),
         }
     }
 }

@@ -15,11 +15,11 @@ fn published() -> Desk {
 }
 
 impl Desk {
-    fn publish(&self, options: &str) -> Run {
+    pub(super) fn publish(&self, options: &str) -> Run {
         self.run(&format!("event publish cup -o site --key host --force{options}")).exits(0)
     }
 
-    fn since(&self, old: &str) -> Run {
+    pub(super) fn since(&self, old: &str) -> Run {
         self.run(&format!("event verify site --signer host.pub --since {old}"))
     }
 
@@ -96,7 +96,7 @@ fn whatever_a_reader_would_see_otherwise_needs_a_reason() {
         (
             "event.toml",
             "ruleset",
-            "adjustment = [{ player = 'ash', points = 5, reason = '', by = '' }]\nruleset",
+            "adjustment = [{ player = 'ash', points = 5, reason = '', by = 'jo' }]\nruleset",
             "an adjustment was added",
         ),
     ] {

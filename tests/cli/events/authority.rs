@@ -25,7 +25,7 @@ fn judged_cup() -> Desk {
 impl Desk {
     fn allow(&self, kind: &str, more: &str) {
         let exception = format!(
-            "[[exception]]\nkind = '{kind}'\nround = 1\nplayer = 'kit'\nreason = 'seen'\nby = 'host'\n{more}\n"
+            "[[exception]]\nkind = '{kind}'\nround = 1\nplayer = 'kit'\nreason = 'seen'\nby = 'organiser'\n{more}\n"
         );
         self.write("cup/event.toml", self.text("cup/event.toml") + &exception);
     }
@@ -109,7 +109,7 @@ fn the_organiser_vouches_for_one_ruling_at_a_time() {
     desk.allow("unsigned-ruling", "");
     assert_eq!(desk.table("margin")[0], "kit 3");
     desk.run(PUBLISH).exits(0);
-    desk.run(&format!("{VERIFY} --strict")).exits(0).says("allowed by host");
+    desk.run(&format!("{VERIFY} --strict")).exits(0).says("allowed by organiser");
 
     desk.feed("record cup/r1/a.replay", b"ruling penalty kit 9 by jo\n").exits(0);
     assert_eq!(desk.table("margin")[0], "kit 5");

@@ -78,6 +78,7 @@ fn what_is_unsigned_or_in_conflict_is_left_out_unless_forced() {
         (SLIP.to_owned(), &["kit"][..], "noor hasn't signed"),
         (SLIP.replace("noor", "ash"), &["kit"], "they aren't paired in round 1"),
         (SLIP.replace("noor", "nor"), &["kit"], "did you mean `noor`?"),
+        (SLIP.replace("noor", "Nora-B"), &["kit"], "missing from round 1: ash, bay, noor"),
         (SLIP.replace("round: 1", "round: 2"), &["kit", "noor"], "round 2 isn't paired yet"),
         (SLIP.replace("Cup", "Shield"), &["kit", "noor"], "another event"),
         (SLIP.replace("result", "# result"), &["kit", "noor"], "no result"),
@@ -156,7 +157,7 @@ fn a_memo_spares_replays_but_outlives_no_change_and_is_never_published_from() {
     assert_eq!((winner(&desk), desk.table("points")[0].clone()), ("noor".into(), "kit 3".into()));
     desk.run("event publish cup -o site --key host").exits(0);
     desk.run("event verify site --signer host.pub --strict").exits(0);
-    desk.plan("player = [{ id = 'kit', key = '../kit.pub' }]");
+    desk.plan("player = [{ id = 'kit', key = '../kit.pub' }, { id = 'noor' }]");
     assert_eq!(winner(&desk), "kit");
     desk.run("event collect cup").exits(0);
     desk.run("event pair cup").complains("kit hasn't signed");
@@ -177,4 +178,14 @@ fn a_first_key_that_comes_late_asks_nothing_of_earlier_games() {
         .says("having no key");
     desk.enter("b.replay", &SLIP.replace("round: 1", "round: 2"), &[]);
     desk.standings().exits(3).complains("round 2: kit v noor: kit hasn't signed");
+}
+
+#[test]
+fn a_game_in_conflict_is_given_no_verdict() {
+    let desk = paired();
+    desk.send("a", &game(2), &["kit", "noor"]);
+    let run = desk.run("event collect cup inbox").exits(1).says("conflict");
+    assert!(!run.out.contains("legal"), "{}", run.out);
+    desk.send("a", &game(1), &["kit", "noor"]);
+    desk.run("event collect cup inbox").exits(0).says("kit 9 v noor 4: legal");
 }

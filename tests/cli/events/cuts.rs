@@ -106,3 +106,17 @@ fn stages_named_in_a_sheet_need_no_settings() {
     desk.standings().exits(2).complains("may be Swiss or in the cut");
     cup("pairing = { rounds = 1, cut = 2 }", rows).standings().exits(2).complains("no semi-final");
 }
+
+#[test]
+fn a_level_final_has_a_champion_and_the_table_says_how_the_cut_is_seeded() {
+    const NOTE: &str = "The cut is seeded without soft scores";
+    let desk = cup("pairing = { rounds = 1, cut = 2 }", &format!("{ONE_ROUND}Final,a,4,b,4\n"));
+    let run = desk.standings().exits(0);
+    assert!(!run.out.contains(NOTE));
+    run.complains("note: final: a 4 v b 4 is level, so the higher seed, a, is champion");
+    desk.run("event award cup painting d 3 --max 3").exits(0);
+    desk.standings().says(NOTE);
+    desk.publishes_cleanly();
+    let page = desk.text("site/index.html");
+    assert!(page.contains(NOTE) && page.contains("Final: a 4 v b 4 is level"));
+}

@@ -16,6 +16,7 @@ fn registered() -> Desk {
     let desk = cup("ruleset = 'heresy-3'\n", "");
     desk.write("list.txt", LIST);
     desk.run("event register cup kit --list list.txt").exits(0);
+    desk.run("event register cup noor").exits(0);
     desk
 }
 
@@ -59,7 +60,7 @@ fn an_exported_list_is_published_without_its_rules_text_and_fits_an_army_line() 
     let desk = cup("ruleset = 'heresy-3'\n", "");
     desk.copy_roster("ash-patrol.ros", "cup/kit.ros");
     desk.copy_roster("ash-patrol.json", "mine.json");
-    desk.plan("player = [{ id = 'kit', list = 'kit.ros' }]");
+    desk.plan("player = [{ id = 'kit', list = 'kit.ros' }, { id = 'noor' }]");
     let log = "game heresy-3\nmeta event: Cup\nmeta round: 1\nplayer kit\nplayer noor\narmy kit \"mine.json\"\nresult kit 1 noor 0\n";
     desk.enter("a.replay", log, &[]);
     desk.keys(&["host"]);

@@ -4,8 +4,10 @@ mod amendments;
 mod authority;
 mod collecting;
 mod cuts;
+mod effects;
 mod games;
 mod lists;
+mod mistakes;
 mod pairing;
 mod scoring;
 mod sheets;
@@ -89,7 +91,8 @@ fn game(round: u32) -> String {
 /// An event with keys, whose first round is one signed game and one row.
 fn signed_cup() -> Desk {
     let plan = "ruleset = 'heresy-3'
-        player = [{ id = 'kit', key = '../kit.pub' }, { id = 'noor', key = '../noor.pub' }]
+        player = [{ id = 'kit', key = '../kit.pub' }, { id = 'noor', key = '../noor.pub' },
+                  { id = \"ash\" }, { id = 'bay' }]
         judge = [{ id = 'jo', key = '../jo.pub' }]\n";
     let desk = cup(plan, "1,ash,3,bay,3\n");
     desk.keys(&["kit", "noor", "jo", "host"]);

@@ -228,7 +228,14 @@ fn a_score_that_the_mission_rules_out_is_an_error() {
     let scoring = |score: u32| cup(&plan, &format!("1,kit,{score},noor,0\n"));
     scoring(40).run("event standings cup --strict").exits(0);
     scoring(41).standings().exits(0).complains("an army with no rule that scores");
-    scoring(400).standings().exits(1).complains("more than The Heart of Battle could offer");
+    // Line (3), Comptroller (2) and Vanguard (4) add 9 at each of 3 markers, 5 times.
+    scoring(175).standings().exits(0);
+    scoring(176).standings().exits(1).complains("a `max-score` overrides that bound");
+    for (score, code) in [(41, 0), (200, 0), (201, 1)] {
+        let desk = scoring(score);
+        desk.plan("scoring.max-score = 200");
+        desk.run("event standings cup --strict").exits(code);
+    }
     // Line (2) adds 2 at each of 3 markers, 5 times.
     for (score, code) in [(70, 0), (71, 1)] {
         let desk = scoring(score);

@@ -38,7 +38,7 @@ fn players_are_told_apart_by_id() {
     let plan = "player = [{ id = 's1', name = 'Sam' }, { id = 's2', name = 'Sam' }, { id = 'b', name = 'Bo B' }]";
     assert_eq!(cup(plan, "1,s2,3,bo  b,1\n").table("name points")[0], "s2 Sam 3");
     cup(plan, "1,Sam,3,b,1\n").standings().exits(2).complains("could be s1 or s2");
-    cup(plan, "1,visitor,3,b,1\n").standings().exits(0).complains("visitor isn't among");
+    cup(plan, "1,visitor,3,b,1\n").standings().exits(2).complains("no player `visitor`");
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn a_name_like_a_formula_stays_text() {
 }
 
 #[test]
-fn a_misspelt_player_is_an_error_and_a_stranger_is_not() {
+fn a_misspelt_player_is_an_error() {
     let desk = cup(&listing("ada bo cy dee"), "1,aad,9,bo,1\n1,cy,2,dee,1\n");
     desk.keys(&["host"]);
     let run = desk.standings().exits(2).complains("did you mean `ada`?").complains("results.csv:2");
@@ -71,8 +71,6 @@ fn a_misspelt_player_is_an_error_and_a_stranger_is_not() {
     desk.run("event publish cup -o site --key host").exits(2);
     let named = "player = [{ id = 'p1', name = 'Ada Lane' }, { id = 'bo' }]";
     cup(named, "1,Ada Lame,9,bo,1\n").standings().exits(2).complains("did you mean `p1`?");
-    // Only some are listed, and the one with a like name is playing too.
-    cup(&listing("p1"), "1,p1,9,p2,1\n1,p3,2,p4,1\n").run("event standings cup --strict").exits(0);
 
     let desk = cup(&listing("kat noor"), "");
     desk.enter("a.replay", &game(1), &[]);
@@ -86,7 +84,7 @@ fn a_row_with_more_cells_than_headings_is_an_error() {
     assert_eq!(cup("", "1,a,820,b,1020,,\n").table("margin"), ["b 200", "a -200"]);
     let desk = cup("", "");
     desk.write("cup/results.csv", "round,player1,score1,player2,score2,notes\n1,a,820,b,1,020,\n");
-    desk.standings().exits(2).complains("`020` is extra");
+    desk.standings().exits(2).complains("was 1020 meant?");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use provost_tournament::{BUNDLE, Manifest, Site, write_bundle};
 use serde_json::json;
 
 use super::{HEADINGS, cup, game, signed_cup};
-use crate::desk::{Desk, each, has_tools};
+use crate::desk::{Desk, each, has_tools, in_repository};
 use crate::nothing_lost::ATTRIBUTES;
 
 const VERIFY: &str = "event verify site --signer host.pub";
@@ -56,6 +56,7 @@ fn backdate(desk: &Desk) {
         .text("site/index.html")
         .replace("<td class=\"record\" data-record>", "<td class=\"wide\">");
     desk.write("site/index.html", page);
+    desk.replace("site/publication.json", env!("CARGO_PKG_VERSION"), "0.1.0");
     doctor(desk, "publication.json", "\"format\": 2", "\"format\": 1");
 }
 
@@ -326,7 +327,7 @@ fn a_reader_never_finds_the_site_missing_while_it_is_replaced() {
 fn a_site_from_before_rulings_needed_signing_keeps_its_standings() {
     let desk = signed_cup();
     desk.enter("one.replay", &(game(1) + "ruling penalty kit 9 by jo\n"), &["kit", "noor"]);
-    let exception = "exception = [{ kind = 'unsigned-ruling', round = 1, player = 'kit', reason = '', by = '' }]";
+    let exception = "exception = [{ kind = 'unsigned-ruling', round = 1, player = 'kit', reason = '', by = 'jo' }]";
     desk.write("cup/event.toml", desk.text("cup/event.toml") + exception);
     desk.run("event publish cup -o site --key host").exits(0);
     backdate(&desk);
@@ -407,4 +408,41 @@ fn a_breach_and_a_penalty_stand_beside_the_player_who_answers_for_them() {
         round.contains("Ruling by jo: noor loses 2 victory points: slow play")
             && !round.contains("tag illegal")
     );
+}
+
+#[test]
+fn only_the_organisers_key_can_call_a_site_format_1() {
+    let desk = published();
+    let [manifest, signature] =
+        ["site/manifest.b3", "site/manifest.b3.sig"].map(|name| desk.read(name));
+    desk.replace("site/index.html", "<main>", "<main><p>Noor wins on appeal</p>");
+    backdate(&desk);
+    // Without the key, there is only the old signature, of the old manifest.
+    desk.write("site/manifest.b3.sig", signature);
+    desk.run(VERIFY).exits(3).complains("isn't a signature of manifest.b3");
+    desk.write("site/manifest.b3", &manifest);
+    desk.run(VERIFY).exits(3).complains("publication.json has changed");
+
+    // The one file's own manifest and signature, around the edited files.
+    let mut inner = Manifest::read(&manifest);
+    inner.remove(BUNDLE);
+    let key = SigningKey::read(&desk.read("host"), None).unwrap();
+    let open = |name: &str| fs::File::open(desk.path("site").join(name));
+    write_bundle(fs::File::create(desk.path("a.zip")).unwrap(), &inner, &key, open).unwrap();
+    desk.run("event verify a.zip --signer host.pub")
+        .exits(3)
+        .complains("publication.json has changed");
+
+    // Even with the key, a release that writes format 2 can't claim format 1.
+    doctor(&desk, "publication.json", "0.1.0", env!("CARGO_PKG_VERSION"));
+    desk.run(VERIFY).exits(1).says("[page]");
+}
+
+#[test]
+fn the_site_says_how_to_get_provost_as_the_readme_does() {
+    let page = published().text("site/recheck.html");
+    let command = page.split("id=\"install\">").nth(1).unwrap().split('<').next().unwrap();
+    let readme = fs::read_to_string(in_repository("README.md")).unwrap();
+    assert!(command.starts_with("cargo install") && readme.contains(command), "{command}");
+    assert!(page.contains("it opens this site's <code>publication.zip</code>"));
 }

@@ -155,8 +155,7 @@ fn changing_an_earlier_turn_is_not_drift() {
 fn a_ruling_may_follow_the_signatures_of_an_event_game() {
     let desk = Desk::new();
     desk.keys(&["kit", "noor", "jo"]);
-    let people =
-        "player = [{ id = 'kit', key = 'kit.pub' }]\njudge = [{ id = 'jo', key = 'jo.pub' }]";
+    let people = "player = [{ id = 'kit', key = 'kit.pub' }, { id = 'noor' }]\njudge = [{ id = 'jo', key = 'jo.pub' }]";
     desk.write("event.toml", format!("name = 'Cup'\n{people}"));
     desk.record(&format!("{LEGAL}meta round: 1\nresult kit 9 noor 4\n")).exits(0);
     desk.sign("a.replay", &["kit", "noor"]);

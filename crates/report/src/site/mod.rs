@@ -144,13 +144,13 @@ impl<'a> Players<'a> {
 
 /// Those that are about a round. The rest are about the organiser's files.
 fn remarks(findings: &[Finding], most: usize) -> Markup {
-    let findings = findings.iter().filter_map(|finding| Some((finding.round?, &finding.message)));
+    let findings = findings.iter().filter_map(|finding| Some((finding.title()?, &finding.message)));
     let more = findings.clone().count().saturating_sub(most);
     html! {
         @if findings.clone().next().is_some() {
             h3 { "Audit" }
             ul {
-                @for (round, message) in findings.take(most) { li { "Round " (round) ": " (prose(message)) } }
+                @for (round, message) in findings.take(most) { li { (round) ": " (prose(message)) } }
                 @if more > 0 { li { "The rounds' pages have " (more) " more." } }
             }
         }

@@ -25,13 +25,16 @@ pub(super) fn guide(event: &Event, edition: &Edition) -> Markup {
         }
         h3 { "1. Get Provost" }
         p {
+            strong { "On a phone" } ", there is nothing to install: the app is a web page, and it opens this site's "
+            code { (BUNDLE) } ". "
             @match event.app() {
-                Some(address) => { "On a phone, " a href=(address) rel="noreferrer" { "open the app" } ". That address is the organiser's choice, so use another copy if you know of one. " }
-                None => "On a phone, open the app: any web host can serve it, so ask the organiser or your club where theirs is. ",
+                Some(address) => { a href=(address) rel="noreferrer" { "Open the app" } ". That address is the organiser's choice, so use another copy if you know of one." }
+                None => "Ask the organiser or your club for its address.",
             }
-            "On a computer with Rust, run " code { "cargo install --locked --path ." } " in a copy of Provost's source; "
-            code { "cargo xtask app" } " there serves the app."
         }
+        p { strong { "On a computer" } ", install Rust, get a copy of Provost's source, and run this in its folder:" }
+        pre #install { "cargo install --locked --path ." }
+        p { "That gives you the " code { "provost" } " command. In the same folder, " code { "cargo xtask app" } " serves the phone app." }
         h3 { "2. Get the organiser's key" }
         p {
             "Ask the organiser for it, or take it from somewhere that you already trust, and save it as "
@@ -40,7 +43,7 @@ pub(super) fn guide(event: &Event, edition: &Edition) -> Markup {
         pre { (edition.key) "\n" (edition.key.fingerprint()) }
         h3 { "3. Check the publication" }
         p { a.button href=(BUNDLE) download { "Download it as one file" } }
-        p { "Open that file in the app, or run:" }
+        p { "Open that file, " code { (BUNDLE) } ", in the phone app, or run:" }
         pre { "provost event verify publication.zip --signer organiser.pub" }
         p {
             "That checks every hash and signature, replays every game, pairs every round again and works out the table. "

@@ -22,6 +22,7 @@ pub(super) fn page<'a>(event: &'a Event, players: &Players<'a>) -> Markup {
         }
         (cut(event, players))
         (table(event, players))
+        @if let Some(note) = event.seeding_note() { p { (note) } }
         p.faint {
             "Players who are level on everything share a rank. A name leads to the working behind its row. "
             a href="standings.csv" download { "Download as CSV" } "."

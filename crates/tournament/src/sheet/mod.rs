@@ -1,6 +1,7 @@
 //! `results.csv`, as spreadsheets save it.
 
 mod row;
+mod spill;
 mod writing;
 
 use std::collections::BTreeMap;
@@ -10,11 +11,12 @@ use provost_audit::Diagnostic;
 use provost_log::Limit;
 use serde::Deserialize;
 
-use crate::Pairing;
 use crate::calendar::When;
 use crate::plan::placed;
 use crate::roll::{Roll, folded};
+use crate::{Finding, Gravity, Pairing};
 use row::{pairing, score};
+use spill::Spills;
 
 pub(crate) use row::{DRAWS, whole};
 pub(crate) use writing::with_row;
@@ -132,18 +134,19 @@ struct Shape {
     first: u32,
 }
 
-/// `guarded` says that Provost wrote the file, with a `'` before text that looks like a formula.
+/// The rows, and any warnings. `guarded` says that Provost wrote the file, with a `'` before text that looks like a formula.
 pub(crate) fn read(
     text: &str,
     mapping: &BTreeMap<Column, Heading>,
     guarded: bool,
     roll: &mut Roll,
-) -> Result<Vec<Row>, Vec<Diagnostic>> {
+) -> Result<(Vec<Row>, Vec<Finding>), Vec<Diagnostic>> {
     if text.trim().is_empty() {
-        return Ok(Vec::new());
+        return Ok(Default::default());
     }
     let Shape { delimiter, layout, headings, first } =
         shape(text, mapping).map_err(|error| vec![*error])?;
+    let mut spills = Spills::new(&layout, headings.as_ref());
     let mut width = headings.map(|headings| headings.cells.len());
     let (mut rows, mut errors) = (Vec::new(), Vec::new());
     for record in records(text, delimiter).filter(|record| record.line >= first) {
@@ -165,11 +168,12 @@ pub(crate) fn read(
             continue;
         } else {
             let counted = ROWS.check(rows.len() + 1).map_err(|limit| limit.to_string());
-            let fits = width.map_or(Ok(()), |width| check_width(&record, &layout, width));
+            let fits = width.map_or(Ok(()), |width| check_width(&record, width));
             counted.and(fits).and_then(|()| Ok((When::read(cells[0])?, pairing(cells, roll)?)))
         };
         match read {
             Ok((when, pairing)) => {
+                spills.add(&record, width);
                 rows.push(Row { line: record.line, span: record.span, when, pairing })
             }
             Err(why) => errors.push(placed(text, record.span, why)),
@@ -178,18 +182,21 @@ pub(crate) fn read(
             break;
         }
     }
-    if errors.is_empty() { Ok(rows) } else { Err(errors) }
+    let (shown, doubtful): (Vec<_>, Vec<_>) = spills.found().partition(|spill| spill.is_shown);
+    errors.extend(
+        shown.into_iter().take(MOST_ERRORS).map(|spill| placed(text, spill.span, spill.message)),
+    );
+    // They name no round, so that no page has them: the column isn't published.
+    let warnings = doubtful.into_iter().take(MOST_ERRORS).map(|spill| {
+        Finding::new(Gravity::Warning, "stray-number", spill.message)
+            .at(format!("{SHEET}:{}", spill.line))
+    });
+    if errors.is_empty() { Ok((rows, warnings.collect())) } else { Err(errors) }
 }
 
 /// A score such as `1,020` is two cells unless it is quoted. Empty cells at the end do no harm.
-fn check_width(record: &Record, layout: &Layout, headings: usize) -> Result<(), String> {
-    let Some(extra @ [_, ..]) = record.cells.get(headings..) else { return Ok(()) };
-    let is_thousands =
-        |cell: &&String| cell.len() == 3 && cell.bytes().all(|byte| byte.is_ascii_digit());
-    let after_scores = [layout.0[2], layout.0[4]].into_iter().flatten().map(|at| at + 1);
-    let after_scores = after_scores.filter(|at| !layout.0.contains(&Some(*at)));
-    let split = after_scores.filter_map(|at| record.cells.get(at)).find(is_thousands);
-    match split.or(extra.iter().find(|cell| !cell.is_empty())) {
+fn check_width(record: &Record, headings: usize) -> Result<(), String> {
+    match record.cells.iter().skip(headings).find(|cell| !cell.is_empty()) {
         Some(cell) => Err(format!(
             "this row has {} cells under {headings} headings, and `{cell}` is extra: \
              write a score with no thousands separator, or give the column a heading",

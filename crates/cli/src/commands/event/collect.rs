@@ -172,10 +172,12 @@ fn show(page: &mut Page, event: &Event, receipts: &[(&Path, &Receipt)], missing:
         if receipt.status == Status::Known {
             continue;
         }
-        let what = receipt
-            .pairing
-            .as_ref()
-            .map(|pairing| format!("{}  {pairing}: {}  ", place(pairing), output::basis(pairing)));
+        // A verdict on the play would read as a second opinion of a file that is turned away.
+        let is_refused = receipt.status == Status::Conflict || receipt.destination.is_none();
+        let what = receipt.pairing.as_ref().map(|pairing| match is_refused {
+            true => format!("{}  {pairing}  ", place(pairing)),
+            false => format!("{}  {pairing}: {}  ", place(pairing), output::basis(pairing)),
+        });
         page.line(format!(
             "{:<10}  {}({})",
             word(receipt.status),

@@ -35,7 +35,9 @@ impl DropOut {
         let mut edit = Edit::open(&self.folder)?;
         let event = edit.event(self.jobs)?;
         let id = event.setup().player(&self.player).map_err(|error| *error)?;
-        let (player, mut page) = (edit.person("player", &id)?, Page::default());
+        let mut page = Page::default();
+        edit.list_everyone(&event, &mut page)?;
+        let player = edit.person("player", &id)?;
         let after = self.after.unwrap_or(event.last_played_by(&id));
         if self.only.is_none() {
             ["dropped", "dropped-after", "drop"].into_iter().for_each(|key| _ = player.remove(key));

@@ -1,6 +1,6 @@
 //! Changing an event's files, but only into something that still reads.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io;
 use std::num::NonZeroUsize;
@@ -14,7 +14,8 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
 use super::folder;
 use crate::disk::{self, Disk};
 use crate::lock::lock;
-use crate::terminal::{Failure, InFile};
+use crate::summary::count;
+use crate::terminal::{Failure, InFile, Page};
 
 /// An event's folder as it would be with some changes. No other Provost edits it meanwhile.
 pub struct Edit {
@@ -73,9 +74,33 @@ impl Edit {
     }
 
     pub fn event(&self, jobs: Option<NonZeroUsize>) -> Result<Event, Failure> {
-        let (event, _) = folder::event_in(&self.folder, self, jobs, folder::Replays::NewAndNote)
+        self.event_with(|setup| setup, jobs)
+    }
+
+    /// The event, from its set-up as `prepare` leaves that.
+    pub fn event_with(
+        &self,
+        prepare: fn(Setup) -> Setup,
+        jobs: Option<NonZeroUsize>,
+    ) -> Result<Event, Failure> {
+        let setup = || Setup::read(&self.folder, self).map(prepare);
+        let (event, _) = folder::event_in(&self.folder, setup, jobs, folder::Replays::NewAndNote)
             .map_err(|failure| self.unsaved(failure))?;
         Ok(event)
+    }
+
+    /// Once one player is listed all must be, so the first brings in those who have played.
+    pub fn list_everyone(&mut self, event: &Event, page: &mut Page) -> Result<(), Failure> {
+        if event.setup().lists_players() || event.standings().is_empty() {
+            return Ok(());
+        }
+        let ids: BTreeSet<&str> = event.standings().iter().map(|row| &*row.player).collect();
+        page.remark(format!(
+            "note: event.toml now lists all who have played: {}",
+            count(ids.len(), "player")
+        ));
+        ids.into_iter()
+            .try_for_each(|id| append(self.plan.as_table_mut(), "player", [("id", id.into())]))
     }
 
     /// An error may quote a line that is in no file yet.

@@ -88,16 +88,17 @@ pub fn audited(
     files: &dyn Files,
     jobs: Option<NonZeroUsize>,
 ) -> Result<(Event, Vec<Finding>), Failure> {
-    let (mut event, mut findings) = event_in(folder, files, jobs, Replays::All)?;
+    let (mut event, mut findings) =
+        event_in(folder, || Setup::read(folder, files), jobs, Replays::All)?;
     event.recompute_pairings();
     findings.extend_from_slice(event.findings());
     Ok((event, findings))
 }
 
-/// An event's folder, and what is odd about the files in it. All but the games are read from `files`.
+/// An event's folder, and what is odd about the files in it. `setup` reads all but the games.
 pub fn event_in(
     folder: &Path,
-    files: &dyn Files,
+    setup: impl FnOnce() -> Result<Setup, Refusal>,
     jobs: Option<NonZeroUsize>,
     replays: Replays,
 ) -> Result<(Event, Vec<Finding>), Failure> {
@@ -105,7 +106,7 @@ pub fn event_in(
     let ends_in = |name: &str, kind| stem_as(Path::new(name), kind).is_some();
     let is_sealed = |name: &&String| ends_in(name, "replay") || starts_sealed(&folder.join(name));
     let (sealed, rest): (Vec<&String>, Vec<_>) = names.iter().partition(is_sealed);
-    let setup = Setup::read(folder, files).in_file(folder)?;
+    let setup = setup().in_file(folder)?;
     let memo =
         (replays != Replays::All).then(|| Disk.read(&folder.join(MEMO), SITE_FILE_BYTES).ok());
     let memo = memo.flatten().map(|bytes| Memo::read(&bytes, &setup)).unwrap_or_default();

@@ -68,6 +68,7 @@ pub fn tables(page: &mut Page, event: &Event) {
         who.into_iter().chain(row.values.iter().map(|value| value.decimal(PLACES))).collect()
     });
     columns(page, "><", headings, rows);
+    event.seeding_note().into_iter().for_each(|note| page.line(note));
 
     let placings = event.placings();
     if !placings.is_empty() {

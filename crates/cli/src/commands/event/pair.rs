@@ -2,7 +2,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use provost_audit::Diagnostic;
-use provost_tournament::{DRAWS, Event, Gravity, Paired, Request};
+use provost_tournament::{DRAWS, Event, Gravity, Paired, Request, Setup};
 use serde_json::json;
 
 use super::edit::{self, Edit};
@@ -71,7 +71,8 @@ impl Pair {
         let mut edit =
             (self.save || self.cut.is_some()).then(|| Edit::open(&self.folder)).transpose()?;
         let replays = if self.save { Replays::NewAndNote } else { Replays::New };
-        let (mut event, strays) = folder::event_in(&self.folder, &Disk, self.jobs, replays)?;
+        let setup = || Setup::read(&self.folder, &Disk);
+        let (mut event, strays) = folder::event_in(&self.folder, setup, self.jobs, replays)?;
         if let Some((cut, edit)) = self.cut.zip(edit.as_mut()) {
             self.plan_cut(cut, &event, edit)?;
             event = edit.event(self.jobs)?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use provost_audit::{ARMY_BYTES, Diagnostic};
 use provost_engine::Ruleset;
 use provost_log::PublicKey;
-use provost_tournament::{EVENT_FILE_BYTES, Registered, key_in, list_as_text, slug};
+use provost_tournament::{EVENT_FILE_BYTES, Registered, Setup, key_in, list_as_text, slug};
 use toml_edit::Item;
 
 use super::edit::{self, Edit};
@@ -56,7 +56,7 @@ pub struct Register {
 impl Register {
     pub fn run(&self, terminal: &mut Terminal) -> Result<(), Failure> {
         let mut edit = Edit::open(&self.folder)?;
-        let event = edit.event(self.jobs)?;
+        let event = edit.event_with(Setup::with_unlisted, self.jobs)?;
         let old = event.setup().registered(&self.id, self.judge);
         let id = old.as_ref().map_or(&self.id, |old| &old.id).clone();
         let is_a_word = |id: &str| {
@@ -74,6 +74,9 @@ impl Register {
             .help(help)
             .into());
         }
+        if let Some(side) = self.side.as_deref().filter(|side| !side.is_empty()) {
+            event.setup().check_side(&id, side).map_err(|error| *error)?;
+        }
         let key = self.key.as_deref().map(read_key).transpose()?;
         let list =
             self.list.as_deref().map(|path| read_list(path, &id, event.ruleset())).transpose()?;
@@ -90,6 +93,9 @@ impl Register {
         });
 
         let mut page = Page::default();
+        if !self.judge {
+            edit.list_everyone(&event, &mut page)?;
+        }
         let person = edit.person(if self.judge { "judge" } else { "player" }, &id)?;
         let is_first_key = key.is_some() && old.is_some() && old_key.is_none() && !self.judge;
         if let Some(until) = is_first_key.then(|| event.last_sealed_by(&id)).flatten() {
