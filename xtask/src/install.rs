@@ -41,7 +41,8 @@ impl Install {
 /// Unpacks every package, with the binary's pointed at the others in place of a registry.
 fn unpack(target: &Path, scratch: &Path) -> Result<PathBuf, String> {
     // Installing builds them all, so cargo needn't build each as well.
-    run(cargo("package --locked --workspace --no-verify --target-dir").arg(target))?;
+    let package = "package --locked --workspace --exclude xtask --exclude provost-web --no-verify";
+    run(cargo(package).arg("--target-dir").arg(target))?;
     let mut patch = "\n[patch.crates-io]\n".to_owned();
     let used = output(&mut cargo("tree --package provost --edges normal --prefix none"))?;
     let names = used.lines().filter_map(|line| line.split(' ').next());
