@@ -222,6 +222,10 @@ impl Witness for Context<'_> {
             Fact::SameFaction => {
                 view.other.is_some_and(|other| cx.muster.are_of_one_faction(unit, other.unit))
             }
+            Fact::JoinedByAnAlly => {
+                let band = game.band(cx, unit);
+                band.iter().any(|&member| !cx.muster.are_of_one_faction(band[0], member))
+            }
             Fact::LostAWarlord => game.has_just_lost_a_prize(cx, unit, Value::IsWarlord),
             Fact::LostAGiant => game.has_just_lost_a_prize(cx, unit, Value::IsGiant),
             Fact::OwesCasualtyCheck => {

@@ -23,6 +23,7 @@ terms! {
         PickedOut ["picked out the enemy", "picked out the target"] "A rule has had it do so this turn." = Seen;
         NearestEnemy ["the nearest enemy"] "The positions show no enemy of the other unit's that is nearer to that, flyers aside." = Seen;
         SameFaction ["of the same faction"] "As the other unit, as far as their traits show." = Seen;
+        JoinedByAnAlly ["joined by an ally"] "It and a leader who is with it have different factions' traits." = Seen;
         LostAWarlord ["just lost a warlord"] "This action has destroyed it, or its leader, and that may pay Slay the Warlord." = Seen;
         LostAGiant ["just lost a giant"] "Likewise Giant Killer." = Seen;
         FoughtOut ["fought out its combat"] "Both sides have struck blows this turn, or one has and the other can't." = Seen;
