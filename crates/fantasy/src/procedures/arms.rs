@@ -82,6 +82,10 @@ impl Fantasy {
         if !own.weapons.contains(&weapon) || self[weapon].is_missile {
             cx.faults().breach(COMBAT, say!("{} has no {} to fight with", model, weapon))?;
         }
+        if self[weapon].is_ordinary && self.has_to_use_another(cx, model) {
+            cx.faults()
+                .gap(COMBAT, say!("{} has to use its other weapon, and not {}", model, weapon))?;
+        }
         let index = own.arms.iter().position(|&arm| arm == Arm::Line(weapon));
         let choice = regiment.kept_arm(own.group).zip(index);
         if let Some((cell, index)) = choice.filter(|_| self[weapon].one_use.is_none()) {
@@ -105,6 +109,21 @@ impl Fantasy {
             cx.set(cell, named);
         }
         Ok(attack.weapon)
+    }
+
+    /// Whether a model on foot has a weapon that replaces its hand weapon.
+    fn has_to_use_another(&self, cx: &mut Cx, model: ModelId) -> bool {
+        let replaces = |arm: &Arm| match *arm {
+            Arm::Line(weapon) => {
+                self[weapon].one_use.is_none()
+                    && cx.muster[weapon].profile.rules.could_change(Value::SpecialWeapon)
+            }
+            Arm::Rule(_) => true,
+            Arm::HandWeapon => false,
+        };
+        !self[model].is_mounted()
+            && self[model].arms.iter().any(replaces)
+            && !self.scene(self.party(model)).has(cx, Value::SwapWeapon)
     }
 
     /// Spends a weapon that has one use, with the first blows of a round.
