@@ -9,7 +9,7 @@ use std::rc::Rc;
 use super::outcomes::widen;
 use crate::claim::Claim;
 use crate::play::{Cx, Lack, Note, NoteKind, Touch};
-use crate::table::{Basis, Belief, Caveat, Field, Grade, Holds, Role, standing};
+use crate::table::{Basis, Belief, Caveat, Field, Grade, Holds, Owner, Role, standing};
 
 /// How sure it is that the true branch was among those that a search followed to their ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +72,10 @@ impl Inferences {
             let is_narrowed = touch.is_read && cx.table.doubt(touch.field).is_some();
             let is_stated = own.holds == Holds::Stances
                 || own.role != Role::Wounds && cx.is_claimed_field(touch.field);
-            let is_tidied = cx.header.is_boundary && own.role == Role::Control;
+            // A turn's end clears bookkeeping whatever it held, but may carry a unit's over.
+            let is_carried_over =
+                matches!(own.owner, Owner::Unit(_)) && standing(&cx.table.values[own.span()]) > 0;
+            let is_tidied = cx.header.is_boundary && own.role == Role::Control && !is_carried_over;
             (is_changed || is_narrowed && !cx.differs(touch)) && !is_stated && !is_tidied
         };
         let before = |touch: &Touch| {

@@ -74,13 +74,14 @@ pub(super) fn search_ever_wider<G: Game>(
         Ok(refused)
     };
     let after = |turns: u32| Latitude { turns, ..Latitude::default() };
-    let mut next = Some(after(0));
+    let (mut next, mut suggests_a_turn) = (Some(after(0)), false);
     while let Some(start) = next {
         let refused = match widen(cx, &mut nearest, start) {
             Ok(refused) => refused,
             Err(searched) => return searched,
         };
         to_ask.extend(refused.question.then_some(start));
+        suggests_a_turn |= nearest.as_ref().is_some_and(Refutation::suggests_a_turn);
         next = match refused.lost {
             Some(unit) if start.lost.is_none() => Some(Latitude { lost: Some(unit), ..start }),
             _ => (start.turns < likely).then(|| after(start.turns + 1)),
@@ -90,7 +91,6 @@ pub(super) fn search_ever_wider<G: Game>(
     if let Some(unchecked) = nearest.take_if(|nearest| nearest.is_unchecked()) {
         return Searched::Refuted(unchecked);
     }
-    let suggests_a_turn = nearest.as_ref().is_some_and(Refutation::suggests_a_turn);
     to_ask.extend((G::PLAYER_TURNS && likely == 1 && suggests_a_turn).then(|| after(2)));
     cx.search.plain_fault = nearest.as_ref().map(Refutation::fault);
     for start in to_ask {
