@@ -90,9 +90,11 @@ impl Battle<'_, '_> {
                 Extra::FallBack => drop(self.flee(unit)),
                 Extra::Move | Extra::NormalMove => {
                     let to = self.shifted(unit, self.forwards(unit), 1000);
-                    // A rule may want the whole move, whose length is then taken on trust.
+                    // A rule may want the whole move, whose length is then taken on trust, and the range.
+                    let range = self.range_line(unit, other);
                     let _ = self.act(&format!("move {name} 1{to}"))
-                        || self.act(&format!("move {name}"));
+                        || self.act(&format!("move {name}"))
+                        || self.act(&format!("move {name}{range}"));
                 }
                 Extra::Fight => {
                     let weapon = self.melee_weapon(unit, self.sim.muster[unit].size() - 1, false);
