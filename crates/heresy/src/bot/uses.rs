@@ -9,20 +9,28 @@ use crate::procedures::extras::Extra;
 use crate::procedures::uses::OWN_PHASES;
 use crate::vocabulary::{Moment, Use};
 
+fn says(written: &str, words: &str) -> bool {
+    let name = key(written.split('(').next().unwrap_or_default());
+    GAME.book().named(&name).flat_map(Rule::lines).any(|line| line.contains(words))
+}
+
 /// Whether a rule is for this phase or for any. Using one of a later phase would skip to that.
 fn is_for(written: &str, now: Moment) -> bool {
-    let name = key(written.split('(').next().unwrap_or_default());
-    let says = |moment: Moment| {
-        let words = Moment::TERMS[moment as usize].name();
-        GAME.book().named(&name).flat_map(Rule::lines).any(|line| line.contains(words))
-    };
-    says(now) || !says(Moment::Scoring) && !OWN_PHASES.into_iter().any(|phase| says(phase.0))
+    let names = |moment: Moment| says(written, Moment::TERMS[moment as usize].name());
+    names(now) || !names(Moment::Scoring) && !OWN_PHASES.into_iter().any(|phase| names(phase.0))
+}
+
+/// Whether a reaction leaves a duty, and no move or attack to do it by. The bot can't bring about
+/// what else would, such as its unit's fall.
+fn is_beyond_the_bot(written: &str) -> bool {
+    says(written, "something left to do") && !says(written, "gets a")
 }
 
 impl Battle<'_, '_> {
     /// Now and then, one of a unit's rules of some kind, as a log names it.
     fn pick_rule(&mut self, unit: UnitId, kind: Use) -> Option<String> {
         let mut all = self.sim.muster.usable(unit, kind);
+        all.retain(|rule| kind != Use::Reaction || !is_beyond_the_bot(rule));
         (!all.is_empty() && self.sim.dice.chance(40))
             .then(|| all.swap_remove(self.sim.dice.below(all.len())))
     }
