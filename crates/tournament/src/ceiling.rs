@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use provost_audit::{Audit, FindingKind, NoFiles, ruleset_as_log};
-use provost_engine::{Cause, Watch};
+use provost_audit::{Audit, FindingKind, NoFiles, games, ruleset_as_log};
+use provost_engine::{Cause, GameDoc, RuleKind, Watch, key};
 
 use crate::played::Kept;
 use crate::roll::folded;
@@ -20,6 +20,18 @@ pub(crate) fn is_past_offer(audit: &Audit, player: &str) -> bool {
             == (FindingKind::Query, &Cause::Unfounded, "log.result")
             && finding.player.as_ref().is_some_and(|name| folded(name) == folded(player))
     })
+}
+
+/// The built-in ruleset that has a mission of this name.
+fn ruleset_with(mission: &str) -> Option<&'static str> {
+    let names = [key(mission), key(&format!("the {mission}"))];
+    let has_it = |game: &&GameDoc| {
+        names
+            .iter()
+            .flat_map(|name| game.book().named(name))
+            .any(|rule| rule.kind == RuleKind::Mission)
+    };
+    Some(games().iter().find(has_it)?.rulesets[0].name)
 }
 
 pub(crate) struct Ceilings<'a> {
@@ -93,7 +105,10 @@ impl<'a> Ceilings<'a> {
         }
         let rules = match &setup.open_ruleset {
             Some(ruleset) => ruleset_as_log(ruleset).join("\n"),
-            None => format!("game {}", game?.base),
+            None => match game {
+                Some(game) => format!("game {}", game.base),
+                None => format!("game {}", ruleset_with(mission)?),
+            },
         };
         let opening =
             format!("{rules}\nmeta mission: {}\n", mission.replace(char::is_control, " "));

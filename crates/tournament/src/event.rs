@@ -113,6 +113,9 @@ impl Event {
             for (player, written) in &soft.scores {
                 let score = written.get_ref();
                 let awarded = roll.require(player).and_then(|id| match &soft.max {
+                    _ if *score < crate::Fraction::default() => {
+                        Err(format!("{name} can't be below 0; a penalty is an adjustment"))
+                    }
                     Some(most) if score > most => {
                         Err(format!("{name} is out of {}", most.decimal(4)))
                     }

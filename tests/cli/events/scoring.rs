@@ -177,6 +177,7 @@ fn soft_scores_add_to_points_and_to_nothing_else() {
     desk.run("event award cup painting e 8 c 1.5 --max 10 --weight 0.5").exits(0);
     desk.run("event award cup paintng d 1").exits(2).complains("did you mean `painting`");
     desk.run("event award cup painting d 11").exits(2).complains("out of 10");
+    desk.run("event award cup painting d -1").exits(2).complains("below 0");
     desk.run("event award cup painting zed 1").exits(2).complains("no player `zed`");
     desk.run("event award cup sporting d 9 --max 10 --weight 0").exits(0);
     // e has 3 + 8/2 and c 5 + 1.5/2. The opponents' points are as they were without.
@@ -230,6 +231,11 @@ fn a_score_that_the_mission_rules_out_is_an_error() {
     scoring(41).standings().exits(0).complains("an army with no rule that scores");
     // Line (3), Comptroller (2) and Vanguard (4) add 9 at each of 3 markers, 5 times.
     scoring(175).standings().exits(0);
+    let by_name = format!("missions = ['The Heart of Battle']\n{}", listing("kit noor"));
+    cup(&by_name, "1,kit,176,noor,0\n")
+        .standings()
+        .exits(1)
+        .complains("more than The Heart of Battle");
     scoring(176).standings().exits(1).complains("a `max-score` overrides that bound");
     for (score, code) in [(41, 0), (200, 0), (201, 1)] {
         let desk = scoring(score);
