@@ -39,7 +39,9 @@ function parse(text: string): Backup {
       backup.events.every((event) => hasTexts(event, "name", "organiser", "file")) &&
       (!backup.key || hasTexts(backup.key, "private", "public", "fingerprint"));
     if (isSound) return backup;
-  } catch {}
+  } catch {
+    // A file of any other shape gets the same message.
+  }
   throw new Error("This isn't a backup that Provost made.");
 }
 

@@ -67,7 +67,8 @@ export async function withStore<T>(use: (database: IDBPDatabase<Schema>) => Prom
     } catch (error) {
       if (error instanceof Overtaken) throw error;
       connection = undefined;
-      if (tries === 2) throw new Error(`This device refused to use its storage (${error}).`);
+      if (tries === 2)
+        throw new Error(`This device refused to use its storage (${error}).`, { cause: error });
     }
   }
 }

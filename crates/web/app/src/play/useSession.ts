@@ -113,6 +113,7 @@ export function useSession(id: string): { session?: Session; task: Task } {
         show(await load(id));
         throw new Error(
           "That isn't logged, since another tab had gone on with the game. This is how it stands now.",
+          { cause: error },
         );
       }
     });
