@@ -99,7 +99,7 @@ pub(crate) struct Detail {
 }
 
 /// The details of every action of a log.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Evidence {
     pub details: Vec<Detail>,
     pub faces: Vec<Face>,

@@ -81,6 +81,19 @@ impl Say {
         })
     }
 
+    /// The words of a rule that it quotes, if any.
+    pub(crate) fn quotation(&self, muster: &Muster) -> Option<String> {
+        let mut text = String::new();
+        self.args.iter().find(|arg| matches!(arg, Arg::Wording(..)))?.write(muster, &mut text);
+        Some(text)
+    }
+
+    /// The same sentence without any words of a rule.
+    pub(crate) fn unquoted(self) -> Say {
+        let blank = |arg: Arg| if let Arg::Wording(..) = arg { Arg::Text("") } else { arg };
+        Say { args: self.args.map(blank), ..self }
+    }
+
     pub(crate) fn names_a_weapon(&self) -> bool {
         self.args.iter().any(|arg| matches!(arg, Arg::Weapon(_)))
     }

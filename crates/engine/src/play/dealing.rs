@@ -92,6 +92,9 @@ impl Cx<'_> {
     /// Notes a fact that the log doesn't state, for players who may want to.
     #[inline]
     pub(super) fn miss(&self, ask: Ask) {
+        if self.is_heeding() {
+            self.heed_missed(ask);
+        }
         if let Mode::Asking(asking) = &self.search.mode
             && self.run.marks.invented.is_none()
         {

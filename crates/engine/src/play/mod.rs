@@ -47,7 +47,7 @@ pub(crate) use scales::{Afresh, Scales};
 pub use streams::Stream;
 pub use trace::Working;
 pub use watching::Laid;
-pub(crate) use watching::Tested;
+pub(crate) use watching::{Heed, Heeded, Tested};
 
 /// The result of a procedure: `?` passes a [`Stop`] up to the engine.
 pub type Flow<T = ()> = Result<T, Stop>;

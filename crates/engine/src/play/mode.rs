@@ -63,6 +63,8 @@ pub(crate) enum Keep {
     Tests,
     /// Which clauses had their say.
     Clauses,
+    /// What the rules held it to, gave it and asked of it.
+    Limits,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

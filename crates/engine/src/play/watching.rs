@@ -7,6 +7,7 @@ use provost_geometry::{Footprint, Point};
 use super::{Ask, Cx, Keep};
 use crate::evidence::Subject;
 use crate::rule::RuleId;
+use crate::schema::Key;
 
 /// Dice from the log that had a score to beat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +33,25 @@ pub struct Laid {
     pub is_exact: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Heed {
+    /// A number that the action was held to, whether or not it came near.
+    Limit,
+    /// An effect that applied, whether or not it changed anything.
+    Gift,
+    /// What a condition asked.
+    Question,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Heeded {
+    pub kind: Heed,
+    pub rule: RuleId,
+    pub text: String,
+    /// Whether it comes after dice that nobody wrote down.
+    pub is_invented: bool,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Watched {
     /// Some are asked for from code that only reads the table.
@@ -40,6 +60,11 @@ pub(crate) struct Watched {
     /// The pools whose lone number, if they have one, is neither a count nor a total.
     pub read_as_faces: Vec<usize>,
     pub laid: RefCell<Vec<Laid>>,
+    pub heeded: RefCell<Vec<Heeded>>,
+    /// The facts that were looked for, and that the log doesn't give.
+    pub missed: RefCell<Vec<(&'static Key, Subject)>>,
+    /// The questions that a study wants answered the other way. They outlast a run.
+    pub turned: Vec<(RuleId, String)>,
 }
 
 impl Watched {
@@ -48,10 +73,29 @@ impl Watched {
         self.tests.clear();
         self.read_as_faces.clear();
         self.laid.get_mut().clear();
+        self.heeded.get_mut().clear();
+        self.missed.get_mut().clear();
     }
 }
 
 impl Cx<'_> {
+    #[inline]
+    pub(crate) fn is_heeding(&self) -> bool {
+        self.search.keep == Keep::Limits
+    }
+
+    pub(crate) fn heed(&self, kind: Heed, rule: RuleId, text: String) {
+        let mut all = self.run.watched.heeded.borrow_mut();
+        if !all.iter().any(|old| old.kind == kind && old.text == text && old.rule == rule) {
+            all.push(Heeded { kind, rule, text, is_invented: self.run.marks.invented.is_some() });
+        }
+    }
+
+    #[cold]
+    pub(super) fn heed_missed(&self, ask: Ask) {
+        self.run.watched.missed.borrow_mut().push((ask.key, ask.subject));
+    }
+
     /// Says, for coverage, that a clause or a native part of a rule has had its say.
     #[inline]
     pub(crate) fn covered<'t>(&self, rule: RuleId, part: impl FnOnce() -> &'t str) {

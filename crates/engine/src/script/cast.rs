@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use crate::muster::{ModelId, Muster, UnitId};
 
 /// For each model that is named, the place in the order of play of the first action to name it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Cast(BTreeMap<ModelId, u32>);
 
 impl Cast {

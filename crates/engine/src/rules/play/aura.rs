@@ -139,6 +139,9 @@ impl Cx<'_> {
         if extent == Extent::Army || source == unit {
             return true;
         }
+        if self.is_heeding() {
+            self.heed_reach(reading.held, extent);
+        }
         let shown = self.in_layer(
             |layer| layer.is_witnessing = true,
             |cx| match extent {

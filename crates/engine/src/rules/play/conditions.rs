@@ -51,14 +51,15 @@ impl Cx<'_> {
     /// Whether a condition with no dice holds; `None` if it can't be read here.
     pub(super) fn meets(&mut self, reading: &Reading, condition: &Condition) -> Option<bool> {
         for test in &condition.any_of {
-            if self.test(reading, &test.kind)? != test.is_denied {
+            let answer = self.test(reading, &test.kind)?;
+            if self.heeded(reading, &test.kind, answer) != test.is_denied {
                 return Some(!condition.is_denied);
             }
         }
         Some(condition.is_denied)
     }
 
-    fn test(&mut self, reading: &Reading, test: &TestKind) -> Option<bool> {
+    pub(super) fn test(&mut self, reading: &Reading, test: &TestKind) -> Option<bool> {
         let (held, witness) = (reading.held, reading.situation.witness);
         Some(match test {
             TestKind::Moment(whose, moments) => {
@@ -143,7 +144,10 @@ impl Cx<'_> {
     /// As [`Cx::meets`], for a condition that rolls.
     pub(super) fn rolls_to_meet(&mut self, reading: &Reading, condition: &Condition) -> Flow<bool> {
         for test in &condition.any_of {
-            if self.rolled_test(reading, test)? == Some(!test.is_denied) {
+            let answer = self.rolled_test(reading, test)?;
+            if answer
+                .is_some_and(|answer| self.heeded(reading, &test.kind, answer) != test.is_denied)
+            {
                 return Ok(!condition.is_denied);
             }
         }

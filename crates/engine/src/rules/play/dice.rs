@@ -128,6 +128,9 @@ impl<'a> Cx<'a> {
             let faces = (1..7)
                 .filter(|&face| test.comparison.holds(face, against))
                 .fold(0, |all, face| all | 1 << face);
+            if self.is_heeding() {
+                self.heed_trigger(held, test.die, faces);
+            }
             let new = Trigger {
                 held,
                 bit: applied.die,

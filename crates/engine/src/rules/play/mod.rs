@@ -7,6 +7,7 @@ mod dice;
 mod events;
 mod found;
 mod gather;
+mod heeding;
 mod names;
 mod uses;
 mod values;

@@ -364,6 +364,9 @@ impl<'a> Cx<'a> {
             let reading = Reading { situation, held: applied.held, origin: applied.origin };
             let Some(amount) = self.amount(&reading, amount) else { continue };
             self.clause_applied(applied);
+            if self.is_heeding() {
+                self.heed_change(applied.held, term, *operation, amount);
+            }
             let is_hostile = muster[applied.origin].player != muster[asked.own.unit].player;
             let new = Change {
                 operation: *operation,
@@ -438,6 +441,9 @@ impl<'a> Cx<'a> {
     /// Says, for coverage, that a clause has had its say.
     #[inline]
     pub(super) fn clause_applied(&self, applied: &Applied) {
+        if self.is_heeding() {
+            self.heed_clause(applied);
+        }
         self.covered(applied.held.id, || {
             &self.muster.rules[applied.held.rule].body().wordings
                 [usize::from(applied.clause.wording)]
