@@ -70,7 +70,7 @@ fn shards_join_end_to_end_and_damage_is_refused() {
     desk.run("diff games --baseline both.txt").exits(0).says("2 same");
     for (damaged, why) in [
         (text.replace("\nend\n", ""), "cut short"),
-        (text.replace("baseline 1", "baseline 2"), "needs a newer Provost"),
+        (text.replace("baseline 2", "baseline 3"), "needs a newer Provost"),
         (text.replacen("  10 turn", "<<<<<<< HEAD\n  10 turn", 1), "bad.txt:4"),
         (LEGAL.to_owned(), "isn't a baseline"),
     ] {

@@ -86,9 +86,9 @@ fn main() -> ExitCode {
         Task::Fuzz(fuzz) => fuzz.run().map_err(|it| it.to_string()),
         Task::Install(install) => install.run(),
         Task::Reference => reference::write(),
-        Task::Accept => {
-            run(&mut cargo("run --quiet -- baseline replays -o replays/baseline.txt --force"))
-        }
+        Task::Accept => run(&mut cargo(
+            "run --quiet -- baseline replays --all-rules -o replays/baseline.txt --force",
+        )),
         Task::RulesDiff(diff) => return diff.run().unwrap_or_else(|why| fail(&why, 2)),
         Task::Mutants(mutants) => mutants.run(),
     };

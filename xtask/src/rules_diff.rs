@@ -41,7 +41,10 @@ impl RulesDiff {
         let baseline = work.join(format!("{}.txt", &commit[..12]));
         let _ = fs::remove_file(&baseline);
         // A game that the old build can't read is no reason to stop: the baseline says so.
-        let _ = output(Command::new(old).arg("baseline").args(paths).arg("-o").arg(&baseline));
+        let help = output(Command::new(&old).args(["baseline", "--help"]))?;
+        let mut write = Command::new(old);
+        write.arg("baseline").args(Some("--all-rules").filter(|option| help.contains(option)));
+        let _ = output(write.args(paths).arg("-o").arg(&baseline));
         if !baseline.exists() {
             return Err(format!("{} wrote no baseline", self.revision));
         }

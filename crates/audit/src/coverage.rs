@@ -71,10 +71,20 @@ impl Coverage {
         }
     }
 
-    /// What fires in the tests beside a rule.
+    /// What fires in the tests beside a rule, as far as the first by which all of it has.
     fn of_tests(ruleset: &Ruleset, rule: &Rule) -> Coverage {
         let mut all = Coverage::default();
+        let has_all = |all: &Coverage| {
+            rule.revisions.iter().enumerate().all(|(index, revision)| {
+                let has = |part: String| all.clauses.contains_key(&(rule.id, revision.name, part));
+                all.revisions.get(&(rule.id, revision.name)).is_some_and(|counts| counts.0 > 0)
+                    && rule.parts(ruleset.game(), index).into_iter().all(has)
+            })
+        };
         for test in &rule.tests {
+            if has_all(&all) {
+                break;
+            }
             let played =
                 provost_rule_tests::log_of(ruleset, &test.text, Props::of(test, armoury::supply))
                     .and_then(|(log, ruleset)| {

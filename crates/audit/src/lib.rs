@@ -31,6 +31,7 @@ mod import;
 mod load;
 mod luck;
 mod minimise;
+mod mutation;
 mod newer;
 mod odds;
 mod pasted;
@@ -53,7 +54,9 @@ mod wrapped;
 pub use authority::{Addition, UnsignedRuling, Vouched};
 pub use compare::{Comparison, Line, Play, compare};
 pub use coverage::{Coverage, Covered, Exercise};
-pub use diff::{Baseline, Blame, Difference, Differing, Listing, Parting, Recorded, Side};
+pub use diff::{
+    Baseline, Blame, Difference, Differing, Listing, Parting, Recorded, Side, TestedRule,
+};
 pub use expand::expand;
 pub use files::{Files, NoFiles, RULES_BYTES};
 pub use game::{Game, Head};
@@ -63,9 +66,11 @@ pub use import::{Import, import};
 pub use load::{load, syntax};
 pub use luck::{Fortune, Luck, PlayerLuck};
 pub use minimise::Incident;
+pub use mutation::{Lookout, Mutant};
 pub use odds::{Distribution, Figure, Forecast};
 pub use pasted::plain_toml;
 pub use provost_roster::ARMY_BYTES;
+pub use provost_rule_tests::{Edit, EditKind};
 
 pub use refusal::{Diagnostic, Refusal};
 pub use rule_file::RuleText;

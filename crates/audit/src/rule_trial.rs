@@ -2,7 +2,7 @@
 
 use provost_engine::{Book, GameDoc, Rule, RuleFile, RuleProblem, Ruleset, has_key, key};
 
-use crate::{Diagnostic, RuleText, games};
+use crate::{Diagnostic, RuleText, TestedRule, games};
 
 /// What to test, and how.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,6 +18,7 @@ pub struct Trial<'a> {
 pub struct Tried {
     pub rules: usize,
     pub passed: usize,
+    pub tested: Vec<TestedRule>,
     /// What can't be read.
     pub errors: Vec<Diagnostic>,
     /// One for each test that failed.
@@ -120,6 +121,7 @@ impl Tried {
     fn run(&mut self, ruleset: &Ruleset, rule: &Rule, file: &RuleText) {
         let report = provost_rule_tests::run(ruleset, rule, crate::armoury::supply);
         (self.rules, self.passed) = (self.rules + 1, self.passed + report.passed);
+        self.tested.push(TestedRule { ruleset: ruleset.clone(), id: rule.id });
         for failure in report.failures {
             let mut lines = failure.message.lines().map(str::trim);
             let error =

@@ -1,9 +1,10 @@
-//! The regression corpus in `replays/`. `cargo xtask mutants` runs the first test alone.
+//! The regression corpus in `replays/`, and the tests beside the rules, against the baseline.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use provost_audit::{Baseline, Coverage, Game, NoFiles, Recorded, games, load};
+use provost_audit::{Baseline, Coverage, Game, NoFiles, Recorded, TestedRule, games, load};
 use provost_engine::study::{Class, Focus, Outcome};
 use walkdir::WalkDir;
 
@@ -40,8 +41,10 @@ fn every_game_is_as_the_baseline_has_it() {
     for (name, game) in logs() {
         let listing =
             baseline.find(&game, &name).unwrap_or_else(|why| panic!("{name}: {why}. {ACCEPT}"));
-        let recorded =
-            Recorded::read(&text[listing.bytes.start as usize..listing.bytes.end as usize]);
+        let recorded = Recorded::read(
+            listing,
+            &text[listing.bytes.start as usize..listing.bytes.end as usize],
+        );
         let difference = game.diff_from(recorded, None).unwrap();
         let (class, blame) = (difference.class, difference.blame.first().map_or("", |it| &it.name));
         assert!(class == Class::Same, "{name} differs ({class}) through {blame}\n{ACCEPT}");
@@ -52,6 +55,28 @@ fn every_game_is_as_the_baseline_has_it() {
         games,
         "the baseline has games that are gone. {ACCEPT}"
     );
+}
+
+#[test]
+fn every_rule_allows_what_the_baseline_has_it_allow() {
+    let text = fs::read_to_string(folder().join("baseline.txt")).unwrap();
+    let baseline = Baseline::read(text.as_bytes()).unwrap();
+    for listing in baseline.rules() {
+        let name = &listing.name;
+        let rule =
+            TestedRule::listed(listing).unwrap_or_else(|why| panic!("{name}: {why}. {ACCEPT}"));
+        let part = &text[listing.bytes.start as usize..listing.bytes.end as usize];
+        let difference = rule.diff_from(&Recorded::read(listing, part));
+        let blame = difference.blame.first().map_or("", |blame| &blame.name);
+        assert!(
+            difference.class == Class::Same,
+            "the tests of {name} differ through {blame}\n{ACCEPT}"
+        );
+    }
+    let listed: BTreeSet<&str> = baseline.rules().map(|listing| &*listing.name).collect();
+    for rule in TestedRule::built_in().filter(|rule| !listed.contains(rule.id)) {
+        assert!(rule.baseline().is_empty(), "the baseline lacks {}. {ACCEPT}", rule.id);
+    }
 }
 
 #[test]

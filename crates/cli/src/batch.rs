@@ -62,6 +62,15 @@ impl Corpus {
         self.shard.is_some_and(|it| it.of > 1)
     }
 
+    /// Whether work that belongs to no log falls to this run.
+    pub fn is_first_shard(&self) -> bool {
+        self.shard.is_none_or(|shard| shard.index == 1)
+    }
+
+    pub fn pool(&self) -> Result<rayon::ThreadPool, Failure> {
+        thread_pool(threads(self.jobs))
+    }
+
     /// Hands what `work` makes of each game to `tally`, and gives the number that could be read.
     pub fn gather<T: Send>(
         &self,

@@ -163,6 +163,16 @@ impl GameDoc {
         GameDoc { files, book: OnceLock::new(), shelf: Shelf::default(), verbs, marks, ..*self }
     }
 
+    /// The same game with other text for one built-in rule; `None` if that can't be read.
+    pub(crate) fn reworded(&self, id: &str, text: &str) -> Option<GameDoc> {
+        // A rule that was first read against the new text would keep that for the old game too.
+        for rule in self.book().rules() {
+            (0..rule.revisions.len()).for_each(|revision| _ = rule.body(self, revision));
+        }
+        let book = self.book().reworded(self, id, text)?.into();
+        Some(GameDoc { book, ..self.with_files(self.files) })
+    }
+
     /// Its built-in rules, and those of keeping a log.
     #[inline]
     pub fn book(&self) -> &Book {

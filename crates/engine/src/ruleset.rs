@@ -226,6 +226,29 @@ impl Ruleset {
         Ok(())
     }
 
+    /// This ruleset with other text for one rule, as if its file had been edited; `None` if that
+    /// can't be read. For a built-in rule, the edited game stays in memory for good.
+    pub fn reworded(&self, id: &str, text: &str) -> Option<Ruleset> {
+        Some(match self.house.get(id) {
+            Some(_) => {
+                Ruleset { house: self.house.reworded(self.game, id, text)?.into(), ..self.clone() }
+            }
+            None => {
+                Ruleset { game: Box::leak(self.game.reworded(id, text)?.into()), ..self.clone() }
+            }
+        })
+    }
+
+    /// This ruleset, with an edit that [`Ruleset::reworded`] has made to a rule in another.
+    pub fn edited_as(&self, other: &Ruleset, id: &str) -> Ruleset {
+        match other.house.get(id) {
+            Some(_) => {
+                Ruleset { house: self.house.with_rule_of(&other.house, id).into(), ..self.clone() }
+            }
+            None => Ruleset { game: other.game, ..self.clone() },
+        }
+    }
+
     /// A sealed game has its house rules as one text, in which a later file's may spoil an earlier's.
     fn mistake_once_sealed(&self) -> Option<String> {
         let lines: Vec<&str> = self.house.rules().flat_map(Rule::lines).collect();

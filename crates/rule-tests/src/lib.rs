@@ -4,6 +4,7 @@
 //! on with `: RULE` for a rule that is broken or involved. The log is `complete` unless a line says
 //! `# partial`. A line `# loose` says that a claim could be higher by another legal choice.
 
+mod edits;
 mod marks;
 
 use provost_engine::{
@@ -14,6 +15,8 @@ use provost_engine::{
 use provost_log::{Event, Log};
 
 use marks::{has_line, marks, one_higher};
+
+pub use edits::{Edit, EditKind, edits};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Failure {

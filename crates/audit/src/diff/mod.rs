@@ -1,13 +1,16 @@
 //! Where a game comes out otherwise under other rules, and which rule is to blame.
 
+mod allowances;
 mod baseline;
 mod parting;
+mod supplier;
 
 use provost_engine::study::{self, Class, Ending, Focus, Outcome, Shift, Switch, Trace};
 use provost_engine::{Ruleset, rules_met};
 
 use crate::{Distribution, Game, Refusal};
 
+pub use allowances::TestedRule;
 pub use baseline::{Baseline, Listing, Recorded};
 pub use parting::{Parting, Side};
 

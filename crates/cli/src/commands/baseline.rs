@@ -1,6 +1,8 @@
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use provost_audit::Baseline as Format;
+use provost_audit::{Baseline as Format, TestedRule};
+use rayon::prelude::*;
 
 use crate::batch::Corpus;
 use crate::differences::listed_name;
@@ -21,6 +23,9 @@ pub struct Baseline {
     /// The file to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Record what every built-in rule allows, and not only those that these games meet
+    #[arg(long)]
+    all_rules: bool,
     /// Replace the file if it exists
     #[arg(long)]
     force: bool,
@@ -31,18 +36,31 @@ impl Baseline {
         let (mut spool, styles) = (Spool::new(&self.output, self.force)?, terminal.styles);
         let work = |entry: &Entry, _| {
             let (mut page, listed) = (Page::default(), listed_name(&entry.path, &self.output));
-            let text = entry.load().and_then(|game| game.baseline(&listed)).map_err(|refusal| {
-                let text = Format::lacks(&listed, &refusal);
-                page.refuse(&entry.path, refusal, false, styles);
-                text
-            });
+            let text = entry
+                .load()
+                .and_then(|game| Ok((game.baseline(&listed)?, game.rules_in_play())))
+                .map_err(|refusal| {
+                    let text = Format::lacks(&listed, &refusal);
+                    page.refuse(&entry.path, refusal, false, styles);
+                    text
+                });
             (page, text)
         };
-        let (mut held, mut lacking) = (0, 0);
+        let (mut held, mut lacking, mut met) = (0, 0, BTreeSet::new());
         self.corpus.run(terminal, work, |text| {
             *if text.is_ok() { &mut held } else { &mut lacking } += 1;
-            spool.add(&text.unwrap_or_else(|lacks| lacks));
+            let (text, rules) = text.unwrap_or_else(|lacks| (lacks, Vec::new()));
+            met.extend(rules);
+            spool.add(&text);
         })?;
+        let rules: Vec<TestedRule> = match self.all_rules {
+            true => TestedRule::built_in().collect(),
+            false => met.into_iter().filter_map(TestedRule::find).collect(),
+        };
+        let mut parts: Vec<String> =
+            self.corpus.pool()?.install(|| rules.par_iter().map(TestedRule::baseline).collect());
+        parts.retain(|part| !part.is_empty());
+        parts.iter().for_each(|part| spool.add(part));
         let mut page = Page::default();
         if held == 0 && lacking > 0 {
             page.remark(format!("{} isn't written, as no game could be read", name(&self.output)));
@@ -53,7 +71,8 @@ impl Baseline {
             } else {
                 String::new()
             };
-            page.line(format!("{}: {}{lacks}", name(&self.output), count(held, "game")));
+            let (games, rules) = (count(held, "game"), count(parts.len(), "rule"));
+            page.line(format!("{}: {games} and {rules}{lacks}", name(&self.output)));
         }
         terminal.print(&page);
         Ok(())

@@ -8,7 +8,7 @@ use crate::batch::Corpus;
 use crate::differences::{Against, Compared, Html, Junit, Summary, detail};
 use crate::json;
 use crate::spool::Spool;
-use crate::terminal::{Exit, Failure, InFile, Page, Terminal};
+use crate::terminal::{Exit, Failure, InFile, Page, Styles, Terminal};
 use crate::walk::Entry;
 
 /// Show which games other rules or another build would change, where, and through which rule
@@ -73,30 +73,23 @@ impl Diff {
         let mut html = spool(&self.html)?.map(Html::new);
         let (mut summary, styles) = (Summary::new(&against), terminal.styles);
         let work = |entry: &Entry, many: bool| {
-            let mut page = Page::default();
             let compared = against.compare(entry, self.line, many, !many || self.json);
-            match &compared.result {
-                Err(refusal) => page.refuse(&entry.path, refusal.clone(), self.json, styles),
-                Ok(_) if self.json => json::print(&mut page, &compared.json()),
-                Ok(_) if many => {}
-                Ok(_) => {
-                    detail::write(&mut page, &compared, styles.out);
-                    self.line.inspect(|line| {
-                        page.line(format!("  only the action at line {line} was compared"))
-                    });
-                }
-            }
-            page.exit =
-                page.exit.max(if self.fails(&compared) { Exit::Found } else { Exit::Clean });
-            (page, compared)
+            (self.page(&compared, many, styles), compared)
         };
-        let many = self.corpus.run(terminal, work, |compared| {
+        let mut add = |compared: Compared| {
             junit.iter_mut().for_each(|it| it.add(&compared, self.fails(&compared)));
             summary.add(&compared);
             if let Some(html) = &mut html {
                 html.add(compared);
             }
-        })?;
+        };
+        let many = self.corpus.run(terminal, work, &mut add)?;
+        if self.line.is_none() && self.corpus.is_first_shard() {
+            for compared in against.rules_that_differ(&self.corpus, many)? {
+                terminal.print(&self.page(&compared, many, styles));
+                add(compared);
+            }
+        }
         summary.close(&against, many && !self.corpus.is_sharded());
 
         let mut page = Page::default();
@@ -113,6 +106,23 @@ impl Diff {
         junit.map(|it| it.finish(&summary.title)).transpose()?;
         html.map(|it| it.finish(&against, &summary)).transpose()?;
         Ok(())
+    }
+
+    fn page(&self, compared: &Compared, many: bool, styles: Styles) -> Page {
+        let mut page = Page::default();
+        match &compared.result {
+            Err(refusal) => page.refuse(&compared.path, refusal.clone(), self.json, styles),
+            Ok(_) if self.json => json::print(&mut page, &compared.json()),
+            Ok(_) if many => {}
+            Ok(_) => {
+                detail::write(&mut page, compared, styles.out);
+                self.line.inspect(|line| {
+                    page.line(format!("  only the action at line {line} was compared"))
+                });
+            }
+        }
+        page.exit = page.exit.max(if self.fails(compared) { Exit::Found } else { Exit::Clean });
+        page
     }
 
     fn fails(&self, compared: &Compared) -> bool {

@@ -1,5 +1,6 @@
 //! What `diff` holds games against, and its reports on them.
 
+mod allowances;
 mod chances;
 pub mod detail;
 mod html;
@@ -12,7 +13,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use provost_audit::{Baseline, Diagnostic, Difference, Game, Recorded, Refusal};
+use provost_audit::{Baseline, Diagnostic, Difference, Game, Listing, Recorded, Refusal};
 use provost_engine::Ruleset;
 use provost_engine::study::{Ending, Entry as Step, Focus, Mark, Trace};
 use serde_json::{Value, json};
@@ -98,16 +99,7 @@ impl Against {
 
     /// Among `many` logs, one of another game is passed over.
     pub fn compare(&self, entry: &Entry, line: Option<u32>, many: bool, odds: bool) -> Compared {
-        let (path, sides) = (entry.path.clone(), self.sides(""));
-        let mut compared = Compared {
-            path,
-            result: Ok(Standing::Skipped),
-            sides,
-            has_one_ruleset: false,
-            excerpt: Vec::new(),
-            game: None,
-            listed_at: None,
-        };
+        let mut compared = Compared::of(entry.path.clone(), self.sides(""));
         compared.result = entry.load().and_then(|game| {
             let (source, ruleset) = (std::cell::LazyCell::new(|| game.source()), game.ruleset());
             let changed =
@@ -150,19 +142,21 @@ impl Against {
             }
             Against::Rules { from: None, to } => game.diff(&to.1, focus)?,
             Against::Baseline { path, index } => {
-                let bytes = match index.find(game, &listed_name(&compared.path, path)) {
-                    Ok(listing) => listing.bytes.clone(),
+                let listing = match index.find(game, &listed_name(&compared.path, path)) {
+                    Ok(listing) => listing,
                     Err(why) => return Ok(Standing::New(why)),
                 };
-                compared.listed_at = Some(bytes.start);
-                let cant = |error| {
-                    Diagnostic::new(format!("its part of the baseline can't be read: {error}"))
-                };
-                game.diff_from(Recorded::read(&read_part(path, bytes).map_err(cant)?), focus.line)?
+                compared.listed_at = Some(listing.bytes.start);
+                game.diff_from(recorded(path, listing)?, focus.line)?
             }
         };
         Ok(Standing::Compared(Box::new(difference)))
     }
+}
+
+fn recorded(baseline: &Path, listing: &Listing) -> Result<Recorded, Refusal> {
+    let cant = |error| Diagnostic::new(format!("its part of the baseline can't be read: {error}"));
+    Ok(Recorded::read(listing, &read_part(baseline, listing.bytes.clone()).map_err(cant)?))
 }
 
 fn read_part(path: &Path, bytes: Range<u64>) -> io::Result<String> {
@@ -173,6 +167,19 @@ fn read_part(path: &Path, bytes: Range<u64>) -> io::Result<String> {
 }
 
 impl Compared {
+    fn of(path: PathBuf, sides: [String; 2]) -> Compared {
+        let (has_one_ruleset, excerpt, game, listed_at) = Default::default();
+        Compared {
+            path,
+            result: Ok(Standing::Skipped),
+            sides,
+            has_one_ruleset,
+            excerpt,
+            game,
+            listed_at,
+        }
+    }
+
     pub fn difference(&self) -> Option<&Difference> {
         if let Ok(Standing::Compared(difference)) = &self.result { Some(difference) } else { None }
     }

@@ -105,6 +105,20 @@ impl Book {
         if problems.is_empty() { Ok(book) } else { Err(read::in_order(problems)) }
     }
 
+    /// These rules, with other text for one; `None` if that can't be read. The rest are shared, so
+    /// they keep what they have read of its marks and counters.
+    pub(crate) fn reworded(&self, game: &GameDoc, id: &str, text: &str) -> Option<Book> {
+        let (index, mut book) = (*self.by_id.get(id)?, self.clone());
+        let rule = Arc::new(self.rules[index].reworded(game, text)?);
+        book.by_counter.retain(|name, own| {
+            *own != index || rule.counters.iter().any(|counter| counter.name == *name)
+        });
+        book.rules[index] = rule.clone();
+        let context = Context { game, house: rule.is_house.then_some(&book) };
+        let is_read = rule.check(context).is_empty();
+        is_read.then_some(book)
+    }
+
     /// These rules, with one id as another book has it.
     pub(crate) fn with_rule_of(&self, other: &Book, id: &str) -> Book {
         let mut book = Book::default();

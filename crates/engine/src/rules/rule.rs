@@ -95,6 +95,24 @@ impl Rule {
         self.id.split_once('.').map_or(self.id, |(_, slug)| slug)
     }
 
+    /// From its heading up to its tests.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The same rule with other clauses, which are yet to be read.
+    pub(super) fn reworded(&self, game: &GameDoc, text: &str) -> Option<Rule> {
+        let (file, built_in) = (self.file.clone(), self.is_house.then_some(game));
+        let origin = read::Origin { file, prefix: game.name, built_in };
+        let (mut read, problems) = read::file(&origin, text, |text| text.to_owned().into());
+        let mut new = read.pop().filter(|_| problems.is_empty() && read.is_empty())?;
+        (new.revisions.len() == self.revisions.len()).then_some(())?;
+        new.revisions.iter_mut().zip(&self.revisions).for_each(|(new, old)| new.name = old.name);
+        let (faction, source, tests) =
+            (self.faction.clone(), self.source.clone(), self.tests.clone());
+        Some(Rule { id: self.id, line: self.line, faction, source, tests, ..new })
+    }
+
     /// Its lines as written, without comments, blank lines or tests.
     pub fn lines(&self) -> impl Iterator<Item = &str> {
         self.text.lines().map(read::uncommented).filter(|line| !line.is_empty())

@@ -1,18 +1,15 @@
 //! Deriving one action apart from the replay, on a table of its own.
 
-use provost_log::Log;
-
-use super::Studied;
 use super::changes::changes;
 use super::trace::{Entry, Mark, Trace};
 use crate::evidence::{Body, Detail, slice};
 use crate::game::Game;
 use crate::judge;
 use crate::play::{Code, Cx, Excuse, Fault, Keep, Mode, Part, Run, Search, Spot, Stop, Why};
-use crate::replay::{Observer, Stage};
-use crate::report::{FindingKind, StepKind, Watch};
+use crate::replay::Stage;
+use crate::report::StepKind;
 use crate::rule::{RuleId, log_rules};
-use crate::ruleset::Ruleset;
+
 use crate::script::Act;
 use crate::table::Table;
 
@@ -21,6 +18,8 @@ pub(super) struct Desk<'a, G: Game> {
     pub table: Table,
     pub run: Run,
     pub search: Search,
+    /// How much of a derivation is kept.
+    pub keep: Keep,
 }
 
 pub(super) struct Derived {
@@ -34,7 +33,8 @@ pub(super) struct Derived {
 impl<'a, G: Game> Desk<'a, G> {
     pub fn new(stage: &'a Stage<'a, G>) -> Self {
         let (table, run) = (Table::new(&stage.layout), Run::new(&stage.layout));
-        Desk { stage, table, run, search: Search { keep: Keep::Tests, ..Search::default() } }
+        let keep = Keep::Tests;
+        Desk { stage, table, run, search: Search { keep, ..Search::default() }, keep }
     }
 
     pub fn cx<'c>(&'c mut self, index: usize) -> Cx<'c> {
@@ -49,7 +49,7 @@ impl<'a, G: Game> Desk<'a, G> {
     /// the table as derived.
     pub fn derive(&mut self, index: usize, replayed: &Cx) -> Derived {
         let Search { pass, latitude, ref forks, .. } = *replayed.search;
-        let (forks, stage, mode, keep) = (forks.clone(), self.stage, Mode::Deriving, Keep::Tests);
+        let (forks, stage, mode, keep) = (forks.clone(), self.stage, Mode::Deriving, self.keep);
         self.search = Search { pass, latitude, forks, mode, keep, ..Search::default() };
         let cx = &mut self.cx(index);
         let stopped = play(stage, index, cx);
@@ -190,41 +190,4 @@ fn first_lack(cx: &Cx, stopped: Option<Why>) -> Option<Lack> {
     let last_read = || (0..cx.details.len()).rfind(|&it| run.taken[it].dice > 0).filter(|_| pruned);
     let missing = missing.map(|entry| Lack { steps, faults, pool: last_read(), entry });
     misfits.filter(|it| it.faults < faults).chain(missing).min_by_key(|it| it.steps)
-}
-
-struct Tracer<'a, G: Game> {
-    desk: Desk<'a, G>,
-    traces: Vec<Trace>,
-}
-
-impl<G: Game> Observer for Tracer<'_, G> {
-    fn start(&mut self) {
-        self.traces.clear();
-    }
-
-    fn played(&mut self, index: usize, cx: &mut Cx, moment: usize) {
-        self.desk.table = cx.table.at(moment);
-        self.traces.push(self.desk.derive(index, cx).trace);
-    }
-}
-
-pub(super) fn traces<G: Game>(log: &Log, ruleset: &Ruleset) -> Studied<Vec<Trace>> {
-    let stage = Stage::<G>::set(log, ruleset)?;
-    let mut tracer = Tracer { desk: Desk::new(&stage), traces: Vec::new() };
-    let findings = stage.play(&Watch::default(), Some(&mut tracer))?.findings;
-    let mut traces = tracer.traces;
-    traces.sort_by_key(|it| it.line);
-    for finding in findings {
-        let mark = match finding.kind {
-            FindingKind::Breach => Mark::Breach,
-            FindingKind::Query => Mark::Query,
-            FindingKind::Unchecked => Mark::Unchecked,
-            FindingKind::Waived => Mark::Waived,
-        };
-        if let Ok(at) = traces.binary_search_by_key(&finding.action, |it| it.line) {
-            traces[at].entries.push(entry(mark, finding.rule, finding.message));
-        }
-    }
-    traces.retain(|it| !it.entries.is_empty());
-    Ok(traces)
 }

@@ -1,6 +1,7 @@
 //! Questions about a log that go beyond its verdict: what other rules would make of it, the odds
 //! of an action, which rules it exercises, and how to open it in the middle.
 
+mod allowed;
 mod bridge;
 mod changes;
 mod chronicle;
@@ -22,6 +23,7 @@ use crate::problem::{Problem, in_order};
 use crate::ruleset::Ruleset;
 
 pub use crate::play::Laid;
+pub use allowed::Conduct;
 pub use changes::Outcome;
 pub use chronicle::{Chronicle, Condition, Force, Scene, SceneKind};
 pub use contrast::{Contrast, Shift};
@@ -57,6 +59,7 @@ impl Focus {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Studies {
     traces: fn(&Log, &Ruleset) -> Studied<Vec<Trace>>,
+    conduct: fn(&Log, &Ruleset, &mut Conduct) -> Studied<()>,
     contrast: fn(&Log, [&Ruleset; 2], Focus) -> Studied<Contrast>,
     prospect: fn(&Log, [&Ruleset; 2], Focus) -> Studied<Option<Prospect>>,
     chronicle: fn(&Log, &Ruleset) -> Studied<Chronicle>,
@@ -67,7 +70,8 @@ pub(crate) struct Studies {
 impl Studies {
     pub fn of<G: Game>() -> Studies {
         Studies {
-            traces: desk::traces::<G>,
+            traces: allowed::traces::<G>,
+            conduct: allowed::conduct::<G>,
             contrast: contrast::contrast::<G>,
             prospect: prospect::prospect::<G>,
             chronicle: chronicle::chronicle::<G>,
@@ -77,7 +81,7 @@ impl Studies {
     }
 }
 
-/// What the rules make of each action, and its findings.
+/// What the rules make of each action, what they would have allowed, and its findings.
 pub fn traces(log: &Log, ruleset: &Ruleset) -> Studied<Vec<Trace>> {
     (ruleset.game.studies.traces)(log, ruleset).map_err(in_order)
 }

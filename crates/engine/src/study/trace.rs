@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use crate::report::FindingKind;
+
 /// How an action, or a game, differs under other rules. Those past `Route` change play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
@@ -12,7 +14,7 @@ pub enum Class {
     Route,
     /// The same dice leave another table.
     Outcome,
-    /// The action is allowed under only one.
+    /// The action is allowed under only one, or is held to another limit.
     Legality,
     /// It needs dice that nobody rolled, or faces that nobody wrote down.
     Undetermined,
@@ -47,6 +49,18 @@ pub enum Mark {
     Unused,
     /// A change to the table.
     Leaves,
+    /// A number that the action was held to, or a row of a table.
+    Limit,
+    /// An effect that a rule had in its tests.
+    Gives,
+    /// A question whose other answer would change what a rule does in its tests.
+    Hinges,
+    /// A type or a rule that a rule adds to a set-up line.
+    Makes,
+    /// A digest of one rule's steps, in the cases next to an action or in a rule's tests.
+    Digest,
+    /// A digest of what those cases forbid, and of the tables that they leave.
+    Results,
     Breach,
     Query,
     Unchecked,
@@ -54,7 +68,7 @@ pub enum Mark {
 }
 
 impl Mark {
-    const WORDS: [(Mark, &str); 14] = [
+    const WORDS: [(Mark, &str); 20] = [
         (Mark::Step, "step"),
         (Mark::Fired, "fired"),
         (Mark::Idle, "idle"),
@@ -65,6 +79,12 @@ impl Mark {
         (Mark::Assumes, "assumes"),
         (Mark::Unused, "unused"),
         (Mark::Leaves, "leaves"),
+        (Mark::Limit, "limit"),
+        (Mark::Gives, "gives"),
+        (Mark::Hinges, "hinges"),
+        (Mark::Makes, "makes"),
+        (Mark::Digest, "digest"),
+        (Mark::Results, "results"),
         (Mark::Breach, "breach"),
         (Mark::Query, "query"),
         (Mark::Unchecked, "unchecked"),
@@ -79,6 +99,20 @@ impl Mark {
         Mark::WORDS.iter().find(|it| it.1 == word).map(|it| it.0)
     }
 
+    pub(super) fn of(kind: FindingKind) -> Mark {
+        match kind {
+            FindingKind::Breach => Mark::Breach,
+            FindingKind::Query => Mark::Query,
+            FindingKind::Unchecked => Mark::Unchecked,
+            FindingKind::Waived => Mark::Waived,
+        }
+    }
+
+    /// Whether it is of what the rules allow, and not of how the action was played.
+    pub fn is_allowance(self) -> bool {
+        (Mark::Limit..=Mark::Results).contains(&self)
+    }
+
     pub fn is_finding(self) -> bool {
         self >= Mark::Breach
     }
@@ -90,6 +124,14 @@ pub struct Entry {
     /// Empty for a change to the table.
     pub rule: Cow<'static, str>,
     pub text: String,
+}
+
+impl Entry {
+    /// Its text ends in the digits.
+    pub fn digest(rule: &str, digits: &str) -> Entry {
+        let text = format!("the steps of {rule} in the cases come to {digits}");
+        Entry { mark: Mark::Digest, rule: rule.to_owned().into(), text }
+    }
 }
 
 /// One action as the rules derive it from its dice, whatever the players said came of it.
@@ -120,15 +162,26 @@ impl Trace {
         self.entries.push(Entry { mark: Mark::Lacks, rule: self.entries[at].rule.clone(), text });
     }
 
+    /// Whether two traces differ in no more than what the rules allow.
+    fn is_played_as(&self, other: &Trace) -> bool {
+        let is_played = |entry: &&Entry| !entry.mark.is_allowance();
+        self.entries.iter().filter(is_played).eq(other.entries.iter().filter(is_played))
+    }
+
     /// How this trace differs from an older one of the same action.
     pub fn class(&self, old: &Trace) -> Class {
         let differ = |mark: Mark| !self.marked(mark).eq(old.marked(mark));
         let either = |mark: Mark| self.has(mark) || old.has(mark);
         let only_one = |mark: Mark| self.has(mark) != old.has(mark);
+        let allowances = [Mark::Limit, Mark::Gives, Mark::Hinges, Mark::Results];
         if self.entries == old.entries {
             Class::Same
         } else if only_one(Mark::Barred) {
             Class::Legality
+        } else if self.is_played_as(old) && allowances.into_iter().any(differ) {
+            Class::Legality
+        } else if self.is_played_as(old) {
+            Class::Route
         } else if either(Mark::Lacks) || differ(Mark::Leaves) && either(Mark::Open) {
             Class::Undetermined
         } else if differ(Mark::Leaves) {
@@ -137,6 +190,8 @@ impl Trace {
             Class::Legality
         } else if only_one(Mark::Unchecked) {
             Class::Undetermined
+        } else if allowances.into_iter().any(differ) {
+            Class::Legality
         } else {
             Class::Route
         }

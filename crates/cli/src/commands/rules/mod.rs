@@ -1,4 +1,5 @@
 mod describe;
+mod mutate;
 mod test;
 mod words;
 
@@ -28,7 +29,8 @@ Examples:
   provost rules heresy.breaching
   provost rules necromunda --json
   provost rules words heresy
-  provost rules test house.rules"
+  provost rules test house.rules
+  provost rules mutate house.rules"
 )]
 pub struct Rules {
     #[command(subcommand)]
@@ -46,6 +48,7 @@ pub struct Rules {
 #[derive(clap::Subcommand)]
 enum Command {
     Test(test::Test),
+    Mutate(mutate::Mutate),
     Words(words::Words),
 }
 
@@ -85,6 +88,7 @@ impl Rules {
     pub fn run(&self, terminal: &mut Terminal) -> Result<(), Failure> {
         match &self.command {
             Some(Command::Test(test)) => return test.run(terminal),
+            Some(Command::Mutate(mutate)) => return mutate.run(terminal),
             Some(Command::Words(words)) => return words.run(terminal),
             None => {}
         }

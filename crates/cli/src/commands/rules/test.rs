@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use provost_audit::{Diagnostic, RULES_BYTES, Refusal, RuleText, Trial};
+use provost_audit::{Diagnostic, RULES_BYTES, Refusal, RuleText, Trial, Tried};
 
 use crate::disk;
 use crate::summary::count;
-use crate::terminal::{Exit, Failure, InFile, Page, Terminal};
+use crate::terminal::{Exit, Failure, InFile, Page, Styles, Terminal};
 
 /// Check files of rules, and run the tests that stand beside each rule
 #[derive(clap::Args)]
@@ -14,6 +14,13 @@ Examples:
   provost rules test skills.rules --game necromunda-2023 --only Dodge
   provost rules test --as-built-in crates/heresy/rules/*.rules")]
 pub struct Test {
+    #[command(flatten)]
+    pack: Pack,
+}
+
+/// Some files of rules, and how to read them.
+#[derive(clap::Args)]
+pub struct Pack {
     /// Files of rules. Each may use the rules of those before it
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -28,10 +35,10 @@ pub struct Test {
     as_built_in: bool,
 }
 
-impl Test {
-    pub fn run(&self, terminal: &mut Terminal) -> Result<(), Failure> {
-        let (game, styles) = (disk::ruleset(self.game.as_deref())?, terminal.styles);
-        let (mut page, mut files) = (Page::default(), Vec::new());
+impl Pack {
+    /// Runs the tests. `None` if no file can be read, as the page then says.
+    pub fn tried(&self, page: &mut Page, styles: Styles) -> Result<Option<Tried>, Failure> {
+        let (game, mut files) = (disk::ruleset(self.game.as_deref())?, Vec::new());
         for path in &self.files {
             let read =
                 disk::read(path, RULES_BYTES).and_then(|bytes| Ok(RuleText::decode(path, &bytes)?));
@@ -41,8 +48,7 @@ impl Test {
             }
         }
         if files.is_empty() {
-            terminal.print(&page);
-            return Ok(());
+            return Ok(None);
         }
         let trial = Trial { game: game.as_ref(), only: self.only.as_deref() };
         let mut tried =
@@ -51,7 +57,18 @@ impl Test {
             let name = self.only.as_ref().map(|name| format!(" `{name}`")).unwrap_or_default();
             tried.errors.push(Diagnostic::new(format!("there is no rule{name} to test")));
         }
-        if self.as_built_in {
+        Ok(Some(tried))
+    }
+}
+
+impl Test {
+    pub fn run(&self, terminal: &mut Terminal) -> Result<(), Failure> {
+        let (mut page, styles) = (Page::default(), terminal.styles);
+        let Some(mut tried) = self.pack.tried(&mut page, styles)? else {
+            terminal.print(&page);
+            return Ok(());
+        };
+        if self.pack.as_built_in {
             tried.failures.append(&mut tried.lacks);
         }
         tried.lacks.iter().for_each(|lack| page.rendered(&(styles.out.warning(lack) + "\n")));
