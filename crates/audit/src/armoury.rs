@@ -226,7 +226,8 @@ fn card<'a>(line: &SetupLine<'a>) -> Option<Card<'a>> {
 
 /// The weapons that were brought into a log with the armoury's profiles, in order of name.
 pub(crate) fn supplied(log: &Log, game: &GameDoc) -> Vec<&'static str> {
-    let embedded = log.set_up().filter(|event| game.name == GAME && event.kind == Kind::Embedded);
+    let weapons = (game.name == GAME).then(|| log.set_up_lines("weapon")).into_iter().flatten();
+    let embedded = weapons.filter(|event| event.kind == Kind::Embedded);
     let names =
         embedded.filter_map(|event| match setup::words(log, event).collect::<Vec<_>>()[..] {
             ["weapon", _, printed, ":", ref items @ ..] => {

@@ -69,7 +69,9 @@ pub(crate) fn finish(
     }
     let ruleset = loader.game_line().map(|base| loader.ruleset_lines(base));
     loader.armies(ruleset.as_ref().map(|it| it.game().name));
-    let problems = ruleset.as_ref().map_or_else(Vec::new, |ruleset| loader.armoury(ruleset.game()));
+    // A sealed game holds every weapon that it was played with.
+    let unsealed = ruleset.as_ref().filter(|_| matches!(origin, Origin::Text(_)));
+    let problems = unsealed.map_or_else(Vec::new, |ruleset| loader.armoury(ruleset.game()));
     problems.into_iter().for_each(|problem| loader.report(problem));
 
     let Loader { edits, mut errors, warnings, lost, .. } = loader;

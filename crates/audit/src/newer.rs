@@ -1,14 +1,16 @@
 //! Sealed files whose lines only a later Provost knows.
 
-use provost_log::{Kind, Log};
+use provost_log::{Log, Word};
 
-use crate::{Diagnostic, Refusal, setup};
+use crate::{Diagnostic, Refusal};
 
 /// Fails on a set-up line that a replay would pass over, and so judge another game.
 pub(crate) fn check_setup(log: &Log) -> Result<(), Refusal> {
-    let lines = log.events().filter(|it| matches!(it.kind, Kind::Setup | Kind::Embedded));
-    let mut firsts = lines.filter_map(|it| Some((it.line, setup::words(log, it).next()?)));
-    let Some((line, word)) = firsts.find(|it| !provost_notation::is_setup_word(it.1)) else {
+    let mut firsts: Vec<(u32, Word)> =
+        log.set_up().filter_map(|event| Some((event.line, *event.words.first()?))).collect();
+    firsts.dedup_by_key(|first| first.1);
+    let mut firsts = firsts.into_iter().map(|(line, word)| (line, log.text(word)));
+    let Some((line, word)) = firsts.find(|first| !provost_notation::is_setup_word(first.1)) else {
         return Ok(());
     };
     let message = format!("needs a newer Provost: it uses the set-up line `{word}`");

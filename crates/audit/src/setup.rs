@@ -32,8 +32,7 @@ pub fn starts_with(log: &Log, event: Event<'_>, keyword: &str) -> bool {
 }
 
 pub fn lines<'a>(log: &'a Log, keyword: &'a str) -> impl Iterator<Item = SetupLine<'a>> {
-    log.set_up()
-        .filter(move |&event| starts_with(log, event, keyword))
+    log.set_up_lines(keyword)
         .map(|event| SetupLine { line: event.line, words: words(log, event).collect() })
 }
 

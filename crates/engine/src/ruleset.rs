@@ -109,7 +109,7 @@ pub struct Ruleset {
     pub(crate) game: &'static GameDoc,
     base: &'static BuiltIn,
     /// The revisions that were picked; `None` for a rule that is unknown to it.
-    pub(crate) picks: BTreeMap<RuleId, Option<&'static str>>,
+    pub(crate) picks: Arc<BTreeMap<RuleId, Option<&'static str>>>,
     /// Whether a special rule that it doesn't pick is unknown to it, as in a sealed game.
     is_closed: bool,
     pub(crate) house: Arc<Book>,
@@ -124,7 +124,7 @@ impl Ruleset {
         Some(Ruleset {
             game,
             base,
-            picks: base.picks.iter().map(|&(id, name)| (id, Some(name))).collect(),
+            picks: Arc::new(base.picks.iter().map(|&(id, name)| (id, Some(name))).collect()),
             is_closed: false,
             house: Arc::default(),
             settings: game.settings.iter().map(|it| (it.name, it.default.to_owned())).collect(),
@@ -259,12 +259,15 @@ impl Ruleset {
 
     /// The rules whose revision isn't the one in the base, by id, each with its own and that one.
     fn revised(&self) -> Vec<(RuleId, &'static str, &'static str)> {
-        let usual = |id: RuleId| {
-            let picked = self.base.picks.iter().find(|pick| pick.0 == id).map(|pick| pick.1);
-            picked.or(Some(self.game.book().get(id)?.revisions[0].name))
-        };
-        let picks = self.picks.iter().filter_map(|(&id, &own)| Some((id, own?, usual(id)?)));
-        picks.filter(|(_, own, usual)| own != usual).collect()
+        let revised = self.game.book().revisable().filter_map(|rule| {
+            let picked = self.base.picks.iter().find(|pick| pick.0 == rule.id).map(|pick| pick.1);
+            let (own, usual) =
+                ((*self.picks.get(rule.id)?)?, picked.unwrap_or(rule.revisions[0].name));
+            (own != usual).then_some((rule.id, own, usual))
+        });
+        let mut revised: Vec<_> = revised.collect();
+        revised.sort_unstable();
+        revised
     }
 
     /// A setting's value. A whole number is `.rounded_up()`.
@@ -285,8 +288,12 @@ impl Ruleset {
             let help = format!("it has {}; another needs a newer Provost", known.join(", "));
             return Err(Problem::new(Place::default(), message).help(help));
         };
-        self.picks.insert(rule.id, Some(rule.revisions[place].name));
+        self.pick(rule.id, Some(rule.revisions[place].name));
         Ok(())
+    }
+
+    pub(crate) fn pick(&mut self, id: RuleId, revision: Option<&'static str>) {
+        Arc::make_mut(&mut self.picks).insert(id, revision);
     }
 
     /// Changes a setting. The error has no place.
@@ -375,7 +382,7 @@ impl Ruleset {
     /// Forgets every rule, before a log lists those that it was sealed with.
     pub(crate) fn close(&mut self) {
         self.is_closed = true;
-        self.picks.clear();
+        self.picks = Arc::default();
     }
 
     /// Whether only the special rules that it lists are known to it.
@@ -396,21 +403,26 @@ impl Ruleset {
             .filter(|rule| rule.is_always_in_play(self.game))
             .chain(special)
             .filter(|rule| self.house.get(rule.id).is_none());
-        let mut picks = self.picks.clone();
+        let mut picks = BTreeMap::clone(&self.picks);
         picks.extend(all.map(|rule| (rule.id, self.revision_name(rule.id))));
-        Ruleset { picks, is_closed: true, ..self.clone() }
+        Ruleset { picks: Arc::new(picks), is_closed: true, ..self.clone() }
     }
 
     /// This ruleset with every built-in rule known to it, and the revisions that it picks.
     pub fn opened(&self) -> Ruleset {
         let usual = self.base.picks.iter().map(|&(id, name)| (id, Some(name)));
-        let picks = usual.chain(self.picks.clone()).filter(|pick| pick.1.is_some()).collect();
-        Ruleset { picks, is_closed: false, ..self.clone() }
+        let picks = usual.chain(BTreeMap::clone(&self.picks)).filter(|pick| pick.1.is_some());
+        Ruleset { picks: Arc::new(picks.collect()), is_closed: false, ..self.clone() }
     }
 
-    /// Those of some built-in rules that have clauses, and that are unknown to this ruleset.
+    /// Those of some built-in rules, in order of id, that have clauses and are unknown to this ruleset.
     pub fn lacking(&self, met: &[RuleId]) -> Vec<RuleId> {
-        let rules = met.iter().filter_map(|id| self.rule(id));
+        let mut known = self.picks.iter().filter(|pick| pick.1.is_some()).peekable();
+        let unpicked = met.iter().filter(|&id| {
+            while known.next_if(|pick| pick.0 < id).is_some() {}
+            known.next_if(|pick| pick.0 == id).is_none()
+        });
+        let rules = unpicked.filter_map(|id| self.rule(id));
         rules
             .filter(|rule| self.revision_of(rule).is_none() && rule.body(self.game, 0).is_live())
             .map(|rule| rule.id)

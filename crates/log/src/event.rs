@@ -179,6 +179,19 @@ impl Log {
         self.events().take(self.set_up).filter(|event| event.kind.is_set_up())
     }
 
+    /// Those that start with a keyword, in any case.
+    #[inline]
+    pub fn set_up_lines<'a>(&'a self, keyword: &'a str) -> impl Iterator<Item = Event<'a>> {
+        // Lines of one kind stand together, so most start as the last did.
+        let mut last: Option<(Word, bool)> = None;
+        self.set_up().filter(move |event| {
+            let Some(&first) = event.words.first() else { return false };
+            let known = last.filter(|last| last.0 == first);
+            let spelt = || (first, self.text(first).eq_ignore_ascii_case(keyword));
+            last.insert(known.unwrap_or_else(spelt)).1
+        })
+    }
+
     #[inline]
     fn unpack(&self, stored: &Stored) -> Event<'_> {
         let words = &self.words[stored.words.start as usize..stored.words.end as usize];

@@ -6,14 +6,17 @@ use provost_log::{Log, Word};
 use crate::lexicon::fold;
 use crate::phrase::unquoted;
 use crate::problem::{MOST_PROBLEMS, Place, Problem};
+use crate::replay::Content;
 use crate::ruleset::{Changed, Ruleset};
 
 /// The log's own ruleset: `base`, as changed by its `ruleset` lines.
-pub fn ruleset_of(log: &Log, mut base: Ruleset) -> Result<Ruleset, Vec<Problem>> {
-    let lines = || {
-        let is_ours = |first: &Word| log.text(*first).eq_ignore_ascii_case("ruleset");
-        log.set_up().filter(move |event| event.words.first().is_some_and(is_ours))
-    };
+pub fn ruleset_of(log: &Log, base: Ruleset) -> Result<Ruleset, Vec<Problem>> {
+    let (shelf, lines) = (&base.game.shelf, Content::of(log, log.set_up_lines("ruleset")));
+    shelf.ruleset(lines, base, |base| resolve(log, base))
+}
+
+fn resolve(log: &Log, mut base: Ruleset) -> Result<Ruleset, Vec<Problem>> {
+    let lines = || log.set_up_lines("ruleset");
     let text = |word: &Word| unquoted(log.text(*word));
     if lines().any(|it| matches!(it.words, [_, last] if text(last).eq_ignore_ascii_case("closed")))
     {

@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use provost_log::{Kind, Log};
 
+use super::Content;
 use super::Stage;
-use super::shelf::Content;
 use crate::digest::{digest, mix};
 use crate::game::Game;
 use crate::judge::Budget;

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod bookmark;
+mod content;
 mod ledger;
 mod shelf;
 mod stage;
@@ -26,6 +27,7 @@ use bookmark::{Page, Passes, Progress};
 use ledger::Ledger;
 
 pub use bookmark::Bookmark;
+pub(crate) use content::Content;
 pub use ledger::AUTHORITY;
 pub(crate) use shelf::Shelf;
 pub(crate) use stage::{Observer, Stage, muster};

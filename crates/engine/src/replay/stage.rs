@@ -2,7 +2,7 @@
 
 use provost_log::Log;
 
-use super::shelf::Content;
+use super::{Content, shelf};
 use crate::game::Game;
 use crate::lexicon::Lexicon;
 use crate::muster::{Muster, UnitId};
@@ -45,7 +45,7 @@ impl<'a, G: Game> Stage<'a, G> {
     }
 
     pub fn read(lexicon: Lexicon<'a>, ruleset: &Ruleset) -> Result<Self, Vec<Problem>> {
-        let (mut problems, content) = (Vec::new(), Content::of(&lexicon));
+        let (mut problems, content) = (Vec::new(), shelf::set_up_of(&lexicon));
         let mut kept = ruleset.game.shelf.take::<G>(&content, ruleset);
         kept.iter_mut().for_each(|(_, muster, _)| muster.read_meta_again(&lexicon));
         let Some((game, muster, layout)) =

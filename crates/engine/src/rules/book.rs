@@ -52,6 +52,8 @@ pub struct Book {
     by_counter: BTreeMap<String, usize>,
     /// The core rules and the missions.
     general: Vec<usize>,
+    /// The rules that have several revisions.
+    revisable: Vec<usize>,
     /// What was wrong with the headings of built-in files.
     problems: Vec<RuleProblem>,
 }
@@ -156,6 +158,7 @@ impl Book {
         keys.into_iter().for_each(|key| self.by_key.entry(key).or_default().push(index));
         self.by_counter.extend(rule.counters.iter().map(|counter| (counter.name.clone(), index)));
         self.general.extend((!rule.is_special() && !rule.is_keeping()).then_some(index));
+        self.revisable.extend((rule.revisions.len() > 1).then_some(index));
         self.rules.push(rule);
         Ok(())
     }
@@ -192,6 +195,10 @@ impl Book {
 
     pub(crate) fn general(&self, kind: RuleKind) -> impl Iterator<Item = &Rule> {
         self.general.iter().map(|&index| &*self.rules[index]).filter(move |rule| rule.kind == kind)
+    }
+
+    pub(crate) fn revisable(&self) -> impl Iterator<Item = &Rule> {
+        self.revisable.iter().map(|&index| &*self.rules[index])
     }
 
     pub(crate) fn counter(&self, name: &str) -> Option<&Counter> {

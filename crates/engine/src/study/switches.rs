@@ -53,7 +53,7 @@ impl Switch {
             Part::Revision(id) => {
                 ruleset.house = base.house.with_rule_of(&other.house, id).into();
                 if other.house.get(id).is_none() && base.game.book().get(id).is_some() {
-                    ruleset.picks.insert(id, other.revision_name(id));
+                    ruleset.pick(id, other.revision_name(id));
                 }
             }
             Part::Setting(name) => {
