@@ -6,10 +6,12 @@ use std::collections::BTreeMap;
 
 use provost_log::{Log, Word};
 
+use crate::game::Game;
 use crate::muster::{ModelId, Muster, UnitId};
 use crate::number;
 use crate::phrase::short_names::Fit;
 use crate::problem::Place;
+use crate::schema::{Key, Signature, Verb};
 
 pub(crate) struct Lexicon<'a> {
     pub log: &'a Log,
@@ -33,6 +35,9 @@ struct Term<'a> {
     is_comma: bool,
     piece: OnceCell<Option<Piece>>,
     weapon: OnceCell<Option<usize>>,
+    verb: OnceCell<Option<u16>>,
+    /// The detail that it last named in full, and the verb under which it did.
+    key: Cell<Option<(&'static Signature, &'static Key)>>,
 }
 
 /// A unit, or one of its models.
@@ -64,6 +69,8 @@ impl<'a> Lexicon<'a> {
             is_comma: text == ",",
             piece: OnceCell::new(),
             weapon: OnceCell::new(),
+            verb: OnceCell::new(),
+            key: Cell::new(None),
         };
         let (terms, short_names, models) =
             (log.words().map(term).collect(), RefCell::default(), RefCell::default());
@@ -116,6 +123,23 @@ impl<'a> Lexicon<'a> {
     #[inline]
     pub fn weapon(&self, word: Word, find: impl FnOnce() -> Option<usize>) -> Option<usize> {
         *self.terms[word.index()].weapon.get_or_init(find)
+    }
+
+    /// The verb whose own name this is.
+    #[inline]
+    pub fn verb<G: Game>(&self, word: Word) -> Option<&'static Verb<G>> {
+        let Term { folded, verb, .. } = &self.terms[word.index()];
+        let find = || G::VERBS.iter().position(|verb| verb.signature.name == folded);
+        G::VERBS.get(usize::from((*verb.get_or_init(|| find().map(|at| at as u16)))?))
+    }
+
+    /// The detail of a verb's whose own name this is.
+    #[inline]
+    pub fn key(&self, word: Word, verb: &'static Signature) -> Option<&'static Key> {
+        let Term { folded, key, .. } = &self.terms[word.index()];
+        let find = || Some((verb, verb.details().find(|key| is_same(key.name, folded))?));
+        key.set(key.get().filter(|known| std::ptr::eq(known.0, verb)).or_else(find));
+        Some(key.get()?.1)
     }
 
     /// The unit or model that a word names. The model may be past the unit's size.

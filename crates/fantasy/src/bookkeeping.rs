@@ -40,17 +40,9 @@ macro_rules! turn {
                 }
             }
 
-            /// With `has_fought` false, the rows that only blows fill are known to be clear.
-            pub fn forget(&self, cx: &mut Cx, has_fought: bool) {
-                let cells = [$(self.$cell,)*];
-                cx.forget_all(cells[0], cells[cells.len() - 1]);
-                if has_fought {
-                    $(cx.clear(self.$model);)*
-                    $(cx.clear(self.$enemy);)*
-                } else {
-                    cx.clear(self.feats);
-                    cx.clear(self.parted);
-                }
+            pub fn forget(&self, cx: &mut Cx) {
+                let [first, .., last] = [$(self.$cell,)* $(self.$enemy.whole(),)*];
+                cx.forget_all(first, last);
             }
         }
     };

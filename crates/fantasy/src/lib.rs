@@ -40,8 +40,7 @@ pub struct Fantasy {
     regiments: Vec<Regiment>,
     /// The units that can join others.
     joiners: Vec<UnitId>,
-    /// The same, each with the cell that holds the unit that it has joined.
-    joined: Vec<(UnitId, Cell)>,
+
     last_charge: LastCharge,
     /// Whether the set-up gives formations. Only then must Terror, flight and pursuit be logged.
     in_full: bool,
@@ -116,13 +115,11 @@ impl Game for Fantasy {
         layout.units_can_grow = true;
         let in_full = regiments.iter().any(|regiment| regiment.deployed_in_ranks.is_some());
         let turns_played = layout.cell(Field::control("turns played"));
-        let joined: Vec<_> = muster
-            .units()
-            .filter_map(|unit| Some((unit, regiments[unit.index()].joined?)))
-            .collect();
         Ok(Fantasy {
-            joiners: joined.iter().map(|joiner| joiner.0).collect(),
-            joined,
+            joiners: muster
+                .units()
+                .filter(|unit| regiments[unit.index()].joined.is_some())
+                .collect(),
             weapons,
             regiments,
             last_charge: LastCharge::new(layout),

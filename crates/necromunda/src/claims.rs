@@ -45,7 +45,7 @@ fn ammunition(
     words: &mut Phrase,
 ) -> Result<Vec<Claim>, Problem> {
     let copy = usize::from(!words.at_weapon() && words.eat("second"));
-    let mut name = words.weapon(fighter.id)?;
+    let mut name = words.weapon_word(fighter.id)?;
     words.eat("is");
     let yes = !words.eat("not");
     let state = words.choice(&["empty", "jammed", "spent"])?;

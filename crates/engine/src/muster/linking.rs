@@ -258,8 +258,11 @@ impl Muster {
             carried.push(of_weapons);
         }
         for_player.iter_mut().for_each(|mask| *mask |= afar);
+        let of_army = self.units().map(|unit| for_player[self[unit].player.index()]).collect();
+        let of_mark = |&(rule, mark): &(u16, usize)| self.rules[rule].for_the_marked(mark);
+        self.rules.of_mark = self.rules.marking.iter().map(of_mark).collect();
         let rules = &mut self.rules;
-        (rules.for_player, rules.of_unit, rules.carried) = (for_player, of_unit, carried);
+        (rules.of_army, rules.of_unit, rules.carried) = (of_army, of_unit, carried);
         (rules.auras, rules.afar) = (auras, afar);
     }
 

@@ -84,6 +84,7 @@ impl Muster {
     }
 
     /// Whether any could for a unit, or for its attacks with a weapon.
+    #[inline]
     pub fn could_change_for(
         &self,
         unit: UnitId,

@@ -8,10 +8,12 @@ use std::collections::BTreeMap;
 
 use provost_log::{Event, Word, limits};
 
-use crate::lexicon::Lexicon;
+use crate::game::Game;
+use crate::lexicon::{Lexicon, is_same};
 use crate::muster::{Muster, Names, PlayerId};
 use crate::number::{self, Inches};
 use crate::problem::{Place, Problem};
+use crate::schema::{Key, Signature, Verb};
 
 pub(crate) use pieces::{Lean, not_a_model};
 pub use weapons::WeaponName;
@@ -132,6 +134,10 @@ impl<'a> Phrase<'a> {
         }
     }
 
+    pub(crate) fn line_start(&self) -> Phrase<'a> {
+        Phrase { at: 0, ..*self }
+    }
+
     pub(crate) fn whole_place(&self) -> Place {
         Place::line(self.line)
     }
@@ -151,15 +157,19 @@ impl<'a> Phrase<'a> {
 
     /// The remaining words, split at commas.
     pub(crate) fn items(&self) -> impl Iterator<Item = Phrase<'a>> + use<'a> {
-        let mut rest = self.clone();
+        let (whole, mut next) = (self.clone(), self.at);
         std::iter::from_fn(move || {
-            let is_comma = |word: &Word| rest.lexicon.is_comma(*word);
-            rest.at += rest.words.iter().skip(rest.at).take_while(|it| is_comma(it)).count();
-            let mut item = rest.clone();
-            rest.at += rest.words.iter().skip(rest.at).take_while(|it| !is_comma(it)).count();
-            item.words = &item.words[..rest.at];
-            item.has_full_stop &= rest.is_done();
-            (!item.is_done()).then_some(item)
+            let is_comma =
+                |at: usize| whole.words.get(at).map(|&word| whole.lexicon.is_comma(word));
+            while is_comma(next)? {
+                next += 1;
+            }
+            let at = next;
+            while is_comma(next) == Some(false) {
+                next += 1;
+            }
+            let has_full_stop = whole.has_full_stop && next == whole.words.len();
+            Some(Phrase { words: &whole.words[..next], at, has_full_stop, ..whole })
         })
     }
 
@@ -283,14 +293,15 @@ impl<'a> Phrase<'a> {
     /// Takes a word of one of these lists, and gives that list's index. Each starts with its own word.
     pub(crate) fn one_of(&mut self, lists: &[&[&str]]) -> Result<usize, Problem> {
         let next = self.peek().unwrap_or_default();
-        let Some(index) = lists.iter().position(|list| list.contains(&next)) else {
+        let Some(index) = lists.iter().position(|list| list.iter().any(|word| is_same(word, next)))
+        else {
             let own: Vec<&str> = lists.iter().map(|list| list[0]).collect();
             return Err(self.expected(&match own[..] {
                 [only] => format!("`{only}`"),
                 _ => format!("one of {}", own.join(", ")),
             }));
         };
-        if next != lists[index][0] {
+        if !is_same(next, lists[index][0]) {
             self.lexicon.spell_out(self.place(), lists[index][0].to_owned());
         }
         self.at += 1;
@@ -298,8 +309,25 @@ impl<'a> Phrase<'a> {
     }
 
     /// Takes the next word if it is one of these.
+    #[inline(always)]
     pub fn eat_any(&mut self, words: &[&str]) -> bool {
-        words.iter().any(|word| self.eat(word))
+        let found = self.peek().is_some_and(|next| words.iter().any(|word| is_same(word, next)));
+        self.at += usize::from(found);
+        found
+    }
+
+    /// The verb that is named next, in full.
+    #[inline]
+    pub(crate) fn verb<G: Game>(&self) -> Option<&'static Verb<G>> {
+        self.lexicon.verb(*self.words.get(self.at)?)
+    }
+
+    /// Takes one of a verb's details, if it is named next in full.
+    #[inline]
+    pub(crate) fn key(&mut self, verb: &'static Signature) -> Option<&'static Key> {
+        let key = self.lexicon.key(*self.words.get(self.at)?, verb)?;
+        self.at += 1;
+        Some(key)
     }
 
     /// The remaining words in lower case.

@@ -78,6 +78,10 @@ impl<'a> Phrase<'a> {
             word.starts_with(char::is_alphabetic) && !matches!(*word, "at" | "and" | "against")
         };
         let first = ahead.word().into_iter();
+        if let Some(found) = self.next_weapon().filter(|_| ahead.peek().filter(is_part).is_none()) {
+            self.at += 1;
+            return Ok(found);
+        }
         let more = std::iter::from_fn(|| ahead.word().filter(is_part));
         let words: SmallVec<[&str; MOST_WORDS]> = first.chain(more).take(MOST_WORDS).collect();
         for count in (1..=words.len()).rev() {
@@ -117,7 +121,8 @@ impl<'a> Phrase<'a> {
         let carries = |id: WeaponId| muster[unit].carried().any(|own| own == muster[id].family);
         for wants_own in [true, false] {
             let fitting = all.iter().filter(|&&(id, is_own)| is_own == wants_own && carries(id));
-            let profiles: SmallVec<[WeaponId; 2]> = fitting.map(|&(id, _)| id).collect();
+            let mut profiles = SmallVec::new();
+            fitting.for_each(|&(id, _)| profiles.push(id));
             if !profiles.is_empty() {
                 return Ok(WeaponName { profiles, carried: true, place });
             }
@@ -126,9 +131,21 @@ impl<'a> Phrase<'a> {
         Ok(WeaponName { profiles, carried: false, place })
     }
 
+    /// As [`Phrase::weapon`], for a name of one word.
+    pub fn weapon_word(&mut self, unit: UnitId) -> Result<WeaponName, Problem> {
+        let end = self.words.len().min(self.at + 1);
+        let has_full_stop = self.has_full_stop && end == self.words.len();
+        let name = Phrase { words: &self.words[..end], has_full_stop, ..*self }.weapon(unit)?;
+        self.at = end;
+        Ok(name)
+    }
+
     /// As [`Phrase::weapon`], where the name has to pick one profile of a weapon that has several.
     pub fn weapon_profile(&mut self, unit: UnitId) -> Result<WeaponName, Problem> {
         let (mut name, muster) = (self.weapon(unit)?, self.muster()?);
+        if name.profiles.len() == 1 {
+            return Ok(name);
+        }
         // Beside `stub-gun/dumdum`, the plain `stub-gun` has no other name.
         let is_plain = |id: &WeaponId| !muster[*id].short.contains('/');
         let plain: SmallVec<[_; 2]> =

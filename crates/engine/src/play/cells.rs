@@ -3,7 +3,7 @@
 use super::{Cx, Keep};
 use crate::digest::{digest, mix};
 use crate::muster::UnitId;
-use crate::table::{Basis, Belief, Cell, Row};
+use crate::table::{Basis, Belief, Cell, Field, Owner, Role, Row};
 
 /// A field that this run has read or written.
 #[derive(Clone, Copy, Debug)]
@@ -46,11 +46,12 @@ impl Cx<'_> {
     }
 
     /// Whether the cell could be other than 0. Like [`Cx::peek`], it opens no doubt.
+    #[inline]
     pub fn may_be_set(&self, cell: Cell) -> bool {
-        let index = (cell.at - self.layout.fields[cell.field as usize].start) as usize;
+        let index = || (cell.at - self.layout.fields[cell.field as usize].start) as usize;
         self.peek(cell) != 0
             || self.table.belief(cell.field).is_some_and(|belief| match belief {
-                Belief::OneOf(all) => all.keys().any(|values| values[index] != 0),
+                Belief::OneOf(all) => all.keys().any(|values| values[index()] != 0),
                 Belief::Anything { .. } => true,
             })
     }
@@ -89,11 +90,11 @@ impl Cx<'_> {
 
     /// Visits the units that a [`Layout::unit_row`](crate::Layout::unit_row) says yes to.
     #[inline]
-    pub fn each_unit_in(&mut self, row: Row, visit: impl FnMut(UnitId)) {
-        self.look_at(row.first.field);
-        if !self.peeks_clear(row) {
-            let held = self.row(row).iter().zip(0..).filter(|it| *it.0 != 0);
-            held.map(|(_, index)| UnitId(index)).for_each(visit);
+    pub fn each_unit_in(&mut self, row: Row, mut visit: impl FnMut(UnitId)) {
+        for (&value, index) in self.row(row).iter().zip(0..) {
+            if value != 0 {
+                visit(UnitId(index));
+            }
         }
     }
 
@@ -124,6 +125,16 @@ impl Cx<'_> {
         self.touch_of(cell.field).is_some_and(|touch| self.differs(&touch))
     }
 
+    /// The owners of the fields on the table that this action has changed, once for each field.
+    pub fn units_changed(&self) -> impl Iterator<Item = UnitId> {
+        self.run.touches.iter().filter_map(|touch| match self.layout.fields[touch.field as usize] {
+            Field { owner: Owner::Unit(unit), role, .. } if role != Role::Control => {
+                self.differs(touch).then_some(unit)
+            }
+            _ => None,
+        })
+    }
+
     #[inline]
     pub fn set(&mut self, cell: Cell, value: impl Into<i32>) {
         self.write(cell, value.into());
@@ -132,14 +143,24 @@ impl Cx<'_> {
     fn write(&mut self, cell: Cell, value: i32) {
         if self.run.touched[cell.field as usize] == 0 {
             let is_whole = self.layout.fields[cell.field as usize].len == 1;
-            if is_whole {
-                self.overwrite(cell.field)
+            if is_whole && !self.search.is_careful() {
+                // With nothing in doubt, there is only the old value to keep.
+                self.run.touch(cell.field, &[self.table.values[cell.at as usize]]).fixed = true;
             } else {
-                self.look_at(cell.field)
+                self.begin_writing(cell.field, is_whole);
             }
-            self.begin_touch(cell.field, None, false).fixed = is_whole;
         }
         self.table.put(cell.at, value);
+    }
+
+    #[inline(never)]
+    fn begin_writing(&mut self, field: u32, is_whole: bool) {
+        if is_whole {
+            self.overwrite(field)
+        } else {
+            self.look_at(field)
+        }
+        self.begin_touch(field, None, false).fixed = is_whole;
     }
 
     /// Before all of a field is written. [`Cx::before`] must give each value that it could have had.
@@ -186,17 +207,21 @@ impl Cx<'_> {
         }
     }
 
-    /// As [`Cx::forget`], for single cells that were laid out one after another.
+    /// Sets to 0 the fields of bookkeeping that were laid out from one cell to another. Nothing may
+    /// then ask what they held before the action.
     pub fn forget_all(&mut self, first: Cell, last: Cell) {
-        debug_assert_eq!(last.at - first.at, last.field - first.field);
-        let (mut next, end) = (first.at as usize, last.at as usize + 1);
-        let careful = self.search.is_careful();
-        while let Some(found) =
-            self.table.values[next..end].iter().position(|&it| careful || it != 0)
-        {
-            let at = (next + found) as u32;
-            self.forget(Cell { field: first.field + (at - first.at), at });
-            next = at as usize + 1;
+        let fields = &self.layout.fields[first.field as usize..=last.field as usize];
+        if self.search.keep == Keep::Nothing && !self.search.is_careful() {
+            let end = fields.last().map_or(0, |last| last.span().end);
+            return self.table.put_zeros(first.at as usize..end);
+        }
+        for (field, laid) in (first.field..).zip(fields) {
+            let first = Cell { field, at: laid.start };
+            if laid.len == 1 {
+                self.forget(first)
+            } else {
+                self.clear(Row { first, len: laid.len })
+            }
         }
     }
 
@@ -302,25 +327,13 @@ impl Cx<'_> {
         is_supposed: bool,
     ) -> &mut Touch {
         if self.run.touched[field as usize] == 0 {
-            let before = self.run.befores.len();
             let values = &self.table.values[self.layout.fields[field as usize].span()];
             if is_supposed || self.table.doubt(field).is_some() {
                 self.run.marks.befores =
                     self.run.marks.befores.wrapping_add(digest((field, values)));
             }
-            match *values {
-                [value] => self.run.befores.push(value),
-                _ => self.run.befores.extend_from_slice(values),
-            }
-            self.run.touches.push(Touch {
-                field,
-                before,
-                unknown,
-                fixed: false,
-                is_supposed,
-                is_read: false,
-            });
-            self.run.touched[field as usize] = self.run.touches.len() as u32;
+            let touch = self.run.touch(field, values);
+            (touch.unknown, touch.is_supposed) = (unknown, is_supposed);
         }
         &mut self.run.touches[self.run.touched[field as usize] as usize - 1]
     }

@@ -108,50 +108,60 @@ impl Faults<'_, '_> {
 
     /// Faults the action. If no branch avoids the fault this returns `Ok`, and the procedure goes
     /// on with the game as it was played.
+    #[cold]
     pub fn breach(&mut self, rule: RuleId, say: Say) -> Flow {
         self.breach_at(self.cx.here(), rule, say)
     }
 
+    #[cold]
     pub fn breach_at(&mut self, place: Place, rule: RuleId, say: Say) -> Flow {
         self.cx.fault(self.cx.stage(), place, rule, say)
     }
 
     /// As [`Faults::breach`], for something that may be done only so often in a turn.
+    #[cold]
     pub fn repeated(&mut self, rule: RuleId, say: Say) -> Flow {
         self.cx.fault(Code::Repeat, self.cx.here(), rule, say)
     }
 
     /// As [`Faults::breach`], for too many dice of a kind.
+    #[cold]
     pub fn too_many(&mut self, key: &Key, rule: RuleId, say: Say) -> Flow {
         self.cx.fault(Code::Size(key.roll), self.cx.here(), rule, say)
     }
 
     /// As [`Faults::gap`], for too few dice of a kind.
+    #[cold]
     pub fn too_few(&mut self, key: &Key, rule: RuleId, say: Say) -> Flow {
         self.cx.gap_at(Code::Size(key.roll), self.cx.here(), rule, say)
     }
 
     /// As [`Faults::breach`], for the order of play, which no unknown rule excuses.
+    #[cold]
     pub fn out_of_order(&mut self, rule: RuleId, say: Say) -> Flow {
         self.cx.fault(Code::Order, self.cx.here(), rule, say)
     }
 
     /// As [`Faults::breach`], for what no rule could allow, such as attacking a friend.
+    #[cold]
     pub fn foul(&mut self, rule: RuleId, say: Say) -> Flow {
         self.cx.fault(Code::Foul, self.cx.here(), rule, say)
     }
 
     /// A fault that an unlogged action could explain: a breach only in a complete log.
+    #[cold]
     pub fn gap(&mut self, rule: RuleId, say: Say) -> Flow {
         self.cx.gap_at(self.cx.stage(), self.cx.here(), rule, say)
     }
 
     /// As [`Faults::gap`], for what players often pass over by agreement. It is at worst a query.
+    #[cold]
     pub fn omitted(&mut self, rule: RuleId, say: Say) -> Flow {
         self.cx.gap_at(Code::Omitted, self.cx.here(), rule, say)
     }
 
     /// Stops at input that only play shows to be unreadable.
+    #[cold]
     pub fn reject(&mut self, place: Place, rule: RuleId, say: Say) -> Stop {
         self.cx.fault(Code::Input, place, rule, say).err().unwrap_or(Stop(Why::Halt))
     }

@@ -12,7 +12,21 @@ use crate::table::{Belief, Cell, Owner};
 /// Units, each with the part that it plays.
 pub(crate) type Parties = SmallVec<[(UnitId, Bearing); 8]>;
 
-impl Cx<'_> {
+impl<'a> Cx<'a> {
+    /// The units that can join another, each with the cell that says which it has.
+    #[inline]
+    pub fn joiners(&self) -> &'a [(UnitId, Cell)] {
+        &self.layout.joiners
+    }
+
+    /// Whether a leader could have joined a unit. It opens no doubt.
+    #[inline]
+    pub fn may_be_led(&self, host: UnitId) -> bool {
+        let values = &self.table.values[..];
+        self.search.is_careful()
+            || self.joiners().iter().any(|(_, cell)| values[cell.at as usize] == host.stored())
+    }
+
     /// The units that the action names, those that its details name, and those that it has changed.
     pub(crate) fn parties(&self) -> Parties {
         let (header, muster) = (self.header, self.muster);
@@ -80,7 +94,14 @@ impl Cx<'_> {
         }
         let is_host = |host: UnitId| host == unit || joined.contains(&(unit, host));
         let pairs = joined.iter().filter(|pair| is_host(pair.1));
-        pairs.flat_map(|&(leader, host)| [leader, host]).filter(|&other| other != unit).collect()
+        let mut all = SmallVec::new();
+        for &(leader, host) in pairs {
+            [leader, host]
+                .into_iter()
+                .filter(|&other| other != unit)
+                .for_each(|other| all.push(other));
+        }
+        all
     }
 
     /// Whether a unit may be using a weapon. If the action names none of its own, any may be in use.

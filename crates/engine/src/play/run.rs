@@ -73,6 +73,7 @@ pub(crate) struct Marks {
     pub section: usize,
     /// How many fields and facts it has taken to be other than the log has them.
     pub changes: u32,
+
     pub trusted: usize,
     /// How much of the evidence has fitted so far.
     pub progress: u32,
@@ -151,6 +152,20 @@ impl Run {
 
     pub fn is_excused(&self) -> bool {
         self.faults.iter().any(|fault| fault.excuse.is_some())
+    }
+
+    /// Notes the values that a field had, which this run hasn't touched before.
+    #[inline(always)]
+    pub fn touch(&mut self, field: u32, values: &[i32]) -> &mut Touch {
+        let (before, at) = (self.befores.len(), self.touches.len());
+        match *values {
+            [value] => self.befores.push(value),
+            _ => self.befores.extend_from_slice(values),
+        }
+        self.touched[field as usize] = at as u32 + 1;
+        let (unknown, fixed, is_supposed, is_read) = Default::default();
+        self.touches.push(Touch { field, before, unknown, fixed, is_supposed, is_read });
+        &mut self.touches[at]
     }
 
     pub fn forget_touches(&mut self, keep: usize) {

@@ -128,6 +128,17 @@ impl Played {
         self.rule.body(self.game, self.revision)
     }
 
+    /// What its clauses for the units with one of its marks can change.
+    pub fn for_the_marked(&self, mark: usize) -> Mask {
+        let mut mask = Mask::default();
+        for clause in
+            self.body().clauses.iter().filter(|clause| clause.scope == Scope::Marked(mark))
+        {
+            mask |= if clause.mask.has(Slot::Grant) { self.masks.any } else { clause.mask };
+        }
+        mask
+    }
+
     /// Takes on the reach of a rule that it grants, and that this log can't apply.
     pub fn lack(&mut self, reach: &[schema::Clause], id: Option<RuleId>) {
         let granting = self
@@ -190,9 +201,10 @@ pub(crate) struct InPlay {
     pub counters: Vec<Counted>,
     /// Each cell of each table, and the house rule that gave it.
     pub tables: Vec<Vec<(i32, Option<Held>)>>,
-    /// What any rule can change, and what any can for each player's units.
+    /// What any rule can change.
     pub any: Mask,
-    pub for_player: Vec<Mask>,
+    /// For each unit, what any can for someone in its army.
+    pub of_army: Vec<Mask>,
     /// What any can for others than its bearer.
     pub wide: Mask,
     /// What any can for the rest of its bearer's unit.
@@ -212,6 +224,8 @@ pub(crate) struct InPlay {
     pub auras: Vec<UnitId>,
     /// The rules that have a clause for marked units, each with that mark.
     pub marking: Vec<(u16, usize)>,
+    /// For each of those, what its clauses for that mark can change.
+    pub of_mark: Vec<Mask>,
     /// The rules whose use can be shown by dice alone, each with the key of those.
     pub shown: Vec<(u16, &'static Key)>,
     /// The clauses that can change the table.

@@ -195,7 +195,8 @@ impl Moments {
     }
 
     pub fn each(self) -> impl Iterator<Item = Id<MomentKind>> {
-        (0..128).filter(move |bit| self.0 >> bit & 1 == 1).map(Id::new)
+        let rest = std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)));
+        rest.take_while(|&bits| bits != 0).map(|bits| Id::new(bits.trailing_zeros() as _))
     }
 }
 

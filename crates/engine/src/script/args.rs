@@ -184,7 +184,8 @@ impl Args<'_> {
 
     /// Says who takes part, and with what.
     pub(super) fn fill(&self, signature: &Signature, header: &mut Header) {
-        header.parties = self.named.iter().map(|named| (named.unit, named.bears)).collect();
+        header.parties.clear();
+        self.named.iter().for_each(|named| header.parties.push((named.unit, named.bears)));
         header.side = signature.params.iter().find_map(|param| match *param {
             Param::Player(bears) => Some((self.player, bears)),
             _ => None,
@@ -200,11 +201,11 @@ impl Args<'_> {
             let bearer = self.unit(group.of);
             match &group.weapon {
                 Some(name) => {
-                    header.weapons.extend(name.profiles.iter().map(|&id| (bearer, Some(id))))
+                    name.profiles.iter().for_each(|&id| header.weapons.push((bearer, Some(id))))
                 }
                 None => header.weapons.push((bearer, None)),
             }
-            header.parties.extend(group.target.map(|unit| (unit, signature.others)));
+            group.target.into_iter().for_each(|unit| header.parties.push((unit, signature.others)));
         }
     }
 }

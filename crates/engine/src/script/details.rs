@@ -1,27 +1,31 @@
 //! Reading an action's details: their keys, their labels, and what they bring in.
 
 use provost_log::{Kind, Limit, limits};
+use smallvec::SmallVec;
 
 use super::named::NamedKind;
 use super::slots::Slot;
 use super::{Header, Question, Reader, values};
 use crate::evidence::{Body, Detail, Subject, Value, slice};
 use crate::game::Game;
-use crate::lexicon::is_same;
+
 use crate::phrase::{Lean, Phrase};
 use crate::problem::{Place, Problem, nearest};
 use crate::schema::{Clause, Key, Shape, Unstated};
+
+type Groups<'a> = SmallVec<[Phrase<'a>; 1]>;
 
 const DETAILS: Limit = Limit { most: 2_000, what: "details in an action" };
 
 impl<'a, G: Game> Reader<'a, G> {
     /// Reads the details of an action and of its `resume` lines. Gives those that start a group.
-    pub(super) fn read_details(&mut self, slot: &Slot, header: &mut Header) -> Vec<Phrase<'a>> {
-        let (start, mut groups, slots) = (self.evidence.details.len(), Vec::new(), self.slots);
+    pub(super) fn read_details(&mut self, slot: &Slot, header: &mut Header) -> Groups<'a> {
+        let (start, mut groups, slots) = (self.evidence.details.len(), Groups::new(), self.slots);
+        let lean = header.lean();
         for part in [slot].into_iter().chain(slot.resumed_by.iter().map(|&at| &slots.slots[at])) {
             for &event in self.lines(part).iter().filter(|event| event.kind == Kind::Detail) {
                 let mut words = self.phrase(event);
-                words.lean = header.lean();
+                words.lean = lean;
                 let read = self.read_detail(words, &mut groups, header);
                 self.problems.extend(read.err());
             }
@@ -44,51 +48,74 @@ impl<'a, G: Game> Reader<'a, G> {
     fn read_detail(
         &mut self,
         mut words: Phrase<'a>,
-        groups: &mut Vec<Phrase<'a>>,
+        groups: &mut Groups<'a>,
         header: &mut Header,
     ) -> Result<(), Problem> {
-        let head = words.clone();
-        let (place, name) = (words.place(), words.word().unwrap_or_default());
-        if name == "note" {
-            return Ok(());
-        }
-        if name == "using"
-            && let Some((subject, 0)) = self.read_labels(&mut words)?
-        {
-            return words.items().try_for_each(|item| self.name_rule(&item, subject, header));
-        }
-        let own = header.signature.and_then(|signature| Key::find(name, signature.details()));
-        let any = || {
-            Key::find(name, G::KEYS.iter().copied().chain([&crate::TO, &crate::WITHIN]))
-                .or_else(|| self.muster.rule_key(name))
+        let own = header.signature.and_then(|signature| words.key(signature));
+        let (key, is_in_full) = match own {
+            Some(key) => (key, true),
+            None => match self.other_key(&mut words, header)? {
+                Some(found) => found,
+                None => return Ok(()),
+            },
         };
-        let is_read = |key: &&Key| is_same(key.name, name) || self.muster.reads_shorthand();
-        let Some(key) = own.filter(is_read).or_else(any).filter(is_read) else {
-            self.unread(head, nearest(name, G::KEYS.iter().map(|key| key.name)), header);
-            return Ok(());
-        };
-        if !is_same(key.name, name) {
-            words.spell_out(place, || key.name.to_owned());
-        }
         let Some(labels) = self.read_labels(&mut words)? else {
             let units = self.muster.names.units.keys().map(String::as_str);
-            self.unread(head, nearest(words.peek().unwrap_or_default(), units), header);
+            self.unread(
+                words.line_start(),
+                nearest(words.peek().unwrap_or_default(), units),
+                header,
+            );
             return Ok(());
         };
         match key.shape {
             Shape::Section => groups.push(words),
             Shape::Rule if values::chosen(&["none"], &words).is_some() => {}
             Shape::Rule => self.name_rule(&words, labels.0, header)?,
-            _ => match self.evidence.read(key, labels, groups.len(), words) {
+            _ if is_in_full => self.evidence.read(key, labels, groups.len(), words)?,
+            _ => {
+                let text = head_of(words.line_start()).0;
                 // A word such as `dice` may start a line about anything, so this is no error.
-                Err(problem) if key.name != name => {
-                    let text = head_of(head).0;
+                if let Err(problem) = self.evidence.read(key, labels, groups.len(), words) {
                     self.pass_over(&text, problem, header);
                 }
-                read => read?,
-            },
+            }
         }
         Ok(())
+    }
+
+    /// Takes a word that isn't the name of one of the verb's own details, and says whether it is a
+    /// key in full. `None` if that has dealt with the line.
+    fn other_key(
+        &mut self,
+        words: &mut Phrase<'a>,
+        header: &mut Header,
+    ) -> Result<Option<(&'static Key, bool)>, Problem> {
+        let (place, name) = (words.place(), words.word().unwrap_or_default());
+        if name == "note" {
+            return Ok(None);
+        }
+        if name == "using"
+            && let Some((subject, 0)) = self.read_labels(words)?
+        {
+            words.items().try_for_each(|item| self.name_rule(&item, subject, header))?;
+            return Ok(None);
+        }
+        let own = header.signature.and_then(|signature| Key::find(name, signature.details()));
+        let any = || {
+            Key::find(name, G::KEYS.iter().copied().chain([&crate::TO, &crate::WITHIN]))
+                .or_else(|| self.muster.rule_key(name))
+        };
+        let is_read = |key: &&Key| key.name == name || self.muster.reads_shorthand();
+        let Some(key) = own.filter(is_read).or_else(any).filter(is_read) else {
+            let near = nearest(name, G::KEYS.iter().map(|key| key.name));
+            self.unread(words.line_start(), near, header);
+            return Ok(None);
+        };
+        if key.name != name {
+            words.spell_out(place, || key.name.to_owned());
+        }
+        Ok(Some((key, key.name == name)))
     }
 
     fn name_rule(
@@ -104,7 +131,12 @@ impl<'a, G: Game> Reader<'a, G> {
     }
 
     /// Reads the labels up to the colon. `None` if one of them is neither a name nor the game's.
+    #[inline]
     fn read_labels(&self, words: &mut Phrase) -> Result<Option<(Subject, u32)>, Problem> {
+        if words.eat(":") { Ok(Some((Subject::Nobody, 0))) } else { self.read_each_label(words) }
+    }
+
+    fn read_each_label(&self, words: &mut Phrase) -> Result<Option<(Subject, u32)>, Problem> {
         let (mut subject, mut labels, names) = (Subject::Nobody, 0, &self.muster.names);
         while !words.eat(":") {
             let Some(word) = words.peek() else { return Err(words.expected("`:`")) };

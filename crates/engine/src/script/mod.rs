@@ -127,9 +127,21 @@ pub(crate) fn read<G: Game>(
         if reader.problems.len() >= MOST_PROBLEMS {
             break;
         }
-        match reader.entry(index) {
-            Ok(entry) => entries.push(entry),
-            Err(problem) => reader.problems.push(problem),
+        // An entry is large, so it is read where it will stay.
+        let Slot { event, stands_at, resumes, .. } = slots.slots[index];
+        entries.push(Entry {
+            act: Act::Claims,
+            header: Header::default(),
+            event,
+            stands_at,
+            is_boundary: false,
+            resumes,
+        });
+        if let Some(entry) = entries.last_mut()
+            && let Err(problem) = reader.entry(index, entry)
+        {
+            entries.pop();
+            reader.problems.push(problem);
         }
     }
     let evidence = reader.evidence;
@@ -151,62 +163,55 @@ fn timing<G: Game>(name: &str) -> Timing {
 }
 
 impl<'a, G: Game> Reader<'a, G> {
-    fn entry(&mut self, index: usize) -> Result<Entry<G::Action>, Problem> {
+    fn entry(&mut self, index: usize, entry: &mut Entry<G::Action>) -> Result<(), Problem> {
         let slots = &self.slots.slots;
         let slot = &slots[index];
         let whole = slot.resumes.map_or(slot, |target| &slots[target]);
-        let verb = verb_named::<G>(whole.verb);
+        let verb = match whole.is_shorthand {
+            true => verb_named::<G>(whole.verb),
+            false => whole.words.line_start().verb::<G>(),
+        };
         let timing = verb.map_or_else(|| timing::<G>(whole.verb), |verb| verb.signature.timing);
         let is_split = !whole.resumed_by.is_empty() && timing == Timing::Split;
-        let mut header = Header {
-            line: slot.line,
-            last_line: self.lines(slot).last().map_or(slot.line, |event| event.line),
-            order: index as u32,
-            is_boundary: slot.resumes.is_none() && timing == Timing::Boundary,
-            part: match (is_split, slot.resumes) {
-                (true, None) => Part::Opening,
-                (true, Some(_)) => Part::Rest,
-                (false, _) => Part::Whole,
-            },
-            ..Header::default()
+        let header = &mut entry.header;
+        (header.line, header.order) = (slot.line, index as u32);
+        header.last_line = self.lines(slot).last().map_or(slot.line, |event| event.line);
+        header.is_boundary = slot.resumes.is_none() && timing == Timing::Boundary;
+        header.part = match (is_split, slot.resumes) {
+            (true, None) => Part::Opening,
+            (true, Some(_)) => Part::Rest,
+            (false, _) => Part::Whole,
         };
         let is_rest = is_split && whole.resumed_by.last() == Some(&index);
-        let act = if slot.verb == "resume" && !is_rest {
+        entry.act = if slot.verb == "resume" && !is_rest {
             // The action itself reports any problem with its words.
             if let Some(Verb { signature, .. }) = verb
                 && let Ok(args) =
                     args::read(signature, self.muster, &self.scene, &mut whole.words.clone())
             {
-                args.fill(signature, &mut header);
+                args.fill(signature, header);
             }
-            self.read_outcomes(slot, &mut header);
+            self.read_outcomes(slot, header);
             header.claims.retain(|(_, claim)| !claim.is_change());
             Act::Claims
         } else {
-            let act = self.act(verb, whole, &mut header);
+            let act = self.act(verb, whole, header);
             if act.is_ok() || !header.parties.is_empty() {
-                self.read_outcomes(slot, &mut header);
+                self.read_outcomes(slot, header);
             }
             for &resume in whole.resumed_by.iter().filter(|_| !is_split) {
-                self.take_changes(&slots[resume], &mut header);
+                self.take_changes(&slots[resume], header);
             }
             act?
         };
         let within = CLAIMS.check(header.claims.len());
         within.map_err(|limit| Problem::past(Place::line(slot.line), limit))?;
         header.guesses_side = self.lexicon.guessed_side.take() && !self.muster.complete;
-        self.scene.note(&header, self.layout);
-        self.note_who_is_named(&mut header);
-        self.lasting.pass(self.muster, &mut header);
-        let (Slot { event, stands_at, resumes, .. }, is_boundary) = (slot, header.is_boundary);
-        Ok(Entry {
-            act,
-            header,
-            event: *event,
-            stands_at: *stands_at,
-            is_boundary,
-            resumes: *resumes,
-        })
+        self.scene.note(header, self.layout);
+        self.note_who_is_named(header);
+        self.lasting.pass(self.muster, header);
+        entry.is_boundary = header.is_boundary;
+        Ok(())
     }
 
     fn lines(&self, slot: &Slot) -> &'a [Event<'a>] {
@@ -385,7 +390,7 @@ impl<'a, G: Game> Reader<'a, G> {
             let is_read = !is_shorthand || self.muster.reads_shorthand();
             match if is_read { reader.read(header, item.clone()) } else { Ok(None) } {
                 Ok(Some(claims)) => {
-                    header.claims.extend(claims.iter().map(|&claim| (place, claim)))
+                    claims.iter().for_each(|&claim| header.claims.push((place, claim)))
                 }
                 Ok(None) => {
                     let text = item.written().collect::<Vec<_>>().join(" ");

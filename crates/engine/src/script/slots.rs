@@ -80,10 +80,10 @@ impl<'a> Slots<'a> {
                 )),
                 (Kind::Action, _) => {
                     let mut words = Phrase::new(lexicon, Some(muster), event);
-                    let (first, verb) = (words.peek(), take_verb::<G>(&mut words, reads_shorthand));
+                    let (verb, is_shorthand) = take_verb::<G>(&mut words, reads_shorthand);
                     if verb != "correct" {
                         let slot = all.add(index, event.line, verb, words, correcting.take());
-                        all.slots[slot].is_shorthand = first != Some(verb) || verb == "end";
+                        all.slots[slot].is_shorthand = is_shorthand || verb == "end";
                         open = Some(slot);
                         continue;
                     }
@@ -247,16 +247,15 @@ fn nothing_follows((line, _): (u32, usize)) -> Problem {
     Problem::new(Place::line(line), "the action that replaces it must follow `correct`")
 }
 
-/// Takes a line's verb. One of the game's is given by its own name.
-fn take_verb<'a, G: Game>(words: &mut Phrase<'a>, reads_shorthand: bool) -> &'a str {
-    let found = find_verb::<G>(words.folded()).filter(|_| reads_shorthand);
+/// Takes a line's verb, and says whether it was a synonym. One of the game's is given by its own name.
+fn take_verb<'a, G: Game>(words: &mut Phrase<'a>, reads_shorthand: bool) -> (&'a str, bool) {
+    let may_be_a_synonym = reads_shorthand && words.verb::<G>().is_none();
+    let found = may_be_a_synonym.then(|| find_verb::<G>(words.folded())).flatten();
     let first = words.word().unwrap_or_default();
-    let Some((verb, count)) = found else { return first };
+    let Some((verb, count)) = found else { return (first, false) };
     for _ in 1..count {
         words.word();
     }
-    if first != verb.signature.name {
-        words.spell_out(Place { from: 0, ..words.last_place() }, || verb.signature.name.to_owned());
-    }
-    verb.signature.name
+    words.spell_out(Place { from: 0, ..words.last_place() }, || verb.signature.name.to_owned());
+    (verb.signature.name, true)
 }

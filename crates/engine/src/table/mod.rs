@@ -3,6 +3,7 @@
 mod belief;
 mod layout;
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use crate::digest::mix;
@@ -62,6 +63,22 @@ impl Table {
         if old != value {
             self.journal.push(Undo::Value(at, old, value));
         }
+    }
+
+    /// Sets a run of cells to 0. Most are already, and eight are seen to be at once.
+    pub fn put_zeros(&mut self, cells: Range<usize>) {
+        let mut clear = |values: &mut [i32], start: usize| {
+            for (value, at) in values.iter_mut().zip(start as u32..).filter(|cell| *cell.0 != 0) {
+                self.journal.push(Undo::Value(at, std::mem::take(value), 0));
+            }
+        };
+        let (eights, rest) = self.values[cells.clone()].as_chunks_mut::<8>();
+        for (index, eight) in eights.iter_mut().enumerate() {
+            if *eight != [0; 8] {
+                clear(eight, cells.start + 8 * index);
+            }
+        }
+        clear(rest, cells.start + 8 * eights.len());
     }
 
     /// Equal values give equal digests, however they came about since the past was last forgotten.

@@ -32,15 +32,20 @@ impl Fantasy {
     pub(crate) fn band(&self, cx: &mut Cx, unit: UnitId) -> Band {
         let host = self.host(cx, unit);
         let mut band = Band::from_buf_and_len([host; 3], 1);
-        for &(other, cell) in &self.joined {
-            // Only a search looks past the likeliest value.
-            let may_be_in = cx.peek(cell) == host.stored()
-                || cx.is_searching() && cx.may_hold(cell, host.stored());
-            if may_be_in && other != host && self.host(cx, other) == host {
+        if cx.may_be_led(host) {
+            self.add_leaders(cx, &mut band);
+        }
+        band
+    }
+
+    #[inline(never)]
+    fn add_leaders(&self, cx: &mut Cx, band: &mut Band) {
+        let host = band[0];
+        for &(other, cell) in cx.joiners() {
+            if cx.may_hold(cell, host.stored()) && other != host && self.host(cx, other) == host {
                 band.push(other);
             }
         }
-        band
     }
 
     /// The living characters that have joined a unit.
@@ -77,11 +82,15 @@ impl Fantasy {
     }
 
     /// Whether any rule could give a value to the unit or to anyone who may be with it.
+    #[inline]
     pub(crate) fn could_have(&self, cx: &Cx, unit: UnitId, value: Value) -> bool {
+        cx.muster.could_change(value) && self.band_could_have(cx, unit, value)
+    }
+
+    fn band_could_have(&self, cx: &Cx, unit: UnitId, value: Value) -> bool {
         let could = |member: UnitId| cx.muster.could_change_for(member, None, value);
-        cx.muster.could_change(value)
-            && (could(unit)
-                || (self[unit].joined.is_some() || self.joiners.iter().copied().any(could))
-                    && cx.companions(unit).into_iter().any(could))
+        could(unit)
+            || (self[unit].joined.is_some() || cx.may_be_led(unit))
+                && cx.companions(unit).into_iter().any(could)
     }
 }

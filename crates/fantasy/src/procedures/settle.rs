@@ -72,7 +72,9 @@ impl Fantasy {
         let is_changed = |&unit: &UnitId| {
             cx.has_changed(cx.wounds(unit).whole()) || cx.has_changed(self[unit].fleeing)
         };
-        let mut all: Units = cx.muster.units().filter(is_changed).collect();
+        let mut all = Units::new();
+        cx.units_changed().filter(is_changed).for_each(|unit| all.push(unit));
+        all.sort_unstable();
         all.iter_mut().for_each(|unit| *unit = self.host(cx, *unit));
         all.sort_unstable();
         all.dedup();

@@ -140,11 +140,10 @@ impl Fantasy {
                 let left = (cx.get(regiment.silenced) - 1).max(0);
                 cx.reset(regiment.silenced, left);
             }
-            let has_fought =
-                cx.is_searching() || regiment.joined.is_some() || cx.peek(regiment.turn.step) != 0;
+
             let quarry =
                 if cx.may_be_set(regiment.charges_on) { cx.get(regiment.turn.quarry) } else { 0 };
-            regiment.turn.forget(cx, has_fought);
+            regiment.turn.forget(cx);
             regiment.forget_mounts(cx);
             if cx.may_be_set(regiment.charges_on) {
                 let charges = cx.is(regiment.charges_on);

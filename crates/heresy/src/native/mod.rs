@@ -17,7 +17,17 @@ use crate::vocabulary::Native;
 
 impl Scene<'_, '_> {
     /// The attack's rules that are played in Rust, in the order of [`Native`].
+    #[inline]
     fn natives(&mut self) -> SmallVec<[(Native, Held); 2]> {
+        let attacker = self.attacker();
+        if self.cx.rules().could_have_natives(&attacker) {
+            self.natives_held()
+        } else {
+            SmallVec::new()
+        }
+    }
+
+    fn natives_held(&mut self) -> SmallVec<[(Native, Held); 2]> {
         let context = self.context();
         let aim = self.aim(&context);
         let mut all: SmallVec<[(Native, Held); 2]> = self

@@ -96,7 +96,8 @@ impl Scene<'_, '_> {
                         away.is_some_and(|index| self.cx.wounds_of(ModelId { unit, index }) > 0),
                     );
             let mut shielded = 0;
-            for (group, _, _) in self.game.living(self.cx, unit).into_iter().filter(|_| is_aimed) {
+            let groups = is_aimed.then(|| self.game.living(self.cx, unit));
+            for &(group, _, _) in groups.iter().flatten() {
                 shielded |= i32::from(self.shield(batch, Party::group(unit, group)).is_some())
                     << group.min(30);
             }

@@ -99,7 +99,7 @@ impl Scene<'_, '_> {
     pub(super) fn is_gone(&mut self, unit: UnitId) -> bool {
         match self.shot.duellist.filter(|_| unit == self.shot.target) {
             Some(index) => self.cx.wounds_of(provost_engine::ModelId { unit, index }) == 0,
-            None => self.game.band_size(self.cx, unit) == 0,
+            None => self.game.is_wiped_out(self.cx, unit),
         }
     }
 

@@ -334,7 +334,7 @@ impl Heresy {
 
     /// The units that a rule's deeds have hurt in this action, as may any that it names.
     pub(super) fn hurt_by_rules<'h>(&'h self, cx: &'h Cx) -> impl Iterator<Item = UnitId> + 'h {
-        let units = cx.muster.units().filter(move |_| self.rules_can_hurt);
+        let units = cx.units_changed().take_while(move |_| self.rules_can_hurt);
         units.filter(|&unit| cx.has_changed(cx.wounds(unit).whole()))
     }
 }

@@ -37,10 +37,9 @@ impl Heresy {
     }
 
     pub(crate) fn band_of_host(&self, cx: &mut Cx, host: UnitId) -> Band {
-        let mut band = Band::new();
-        band.push(host);
-        for &leader in &self.joiners {
-            if self.joined_to(cx, leader) == Some(host) && cx.alive_before(leader) > 0 {
+        let mut band = Band::from_buf_and_len([host; 3], 1);
+        for &(leader, cell) in cx.joiners() {
+            if cx.get(cell) == host.stored() && leader != host && cx.alive_before(leader) > 0 {
                 band.push(leader);
             }
         }
@@ -72,6 +71,13 @@ impl Heresy {
     /// The number of living models in a unit and its leaders.
     pub(crate) fn band_size(&self, cx: &mut Cx, unit: UnitId) -> i32 {
         self.band(cx, unit).iter().map(|&member| cx.alive(member)).sum()
+    }
+
+    /// Whether a unit and its leaders are all dead.
+    #[inline]
+    pub(crate) fn is_wiped_out(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        // A search has to meet the band's doubts here.
+        (cx.is_searching() || cx.alive(unit) == 0) && self.band_size(cx, unit) == 0
     }
 
     /// The part of a unit's band that is still alive to take a check.

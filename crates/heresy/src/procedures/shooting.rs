@@ -81,7 +81,7 @@ impl Heresy {
         self.check_pooled_skills(cx, &shots)?;
         for shot in shots {
             cx.enter(shot.section);
-            if self.band_size(cx, shot.target) == 0 {
+            if self.is_wiped_out(cx, shot.target) {
                 cx.working().step(
                     SHOOTING,
                     say!("{} is wiped out before {} is fired", shot.target, shot.weapon),

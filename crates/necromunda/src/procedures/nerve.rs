@@ -1,6 +1,7 @@
 //! Nerve tests, and rallying from them.
 
 use provost_engine::geometry::{Answer, Footprint};
+use smallvec::SmallVec;
 
 use super::checks::{self, Test};
 use super::round::{self, Step};
@@ -16,8 +17,10 @@ pub const RALLY: RuleId = "necromunda.rally";
 /// them, so that one who has left the table fell `slack` from where it stood.
 pub fn note_casualties(game: &Necromunda, cx: &mut Cx, slack: Inches) {
     let felled = |cx: &mut Cx, cell| cx.has_changed(cell) && cx.is(cell);
-    let fallen: Vec<&Fighter> =
-        game.fighters.iter().filter(|it| felled(cx, it.out) || felled(cx, it.down)).collect();
+    let mut fallen: SmallVec<[&Fighter; 4]> = cx.units_changed().map(|unit| &game[unit]).collect();
+    fallen.sort_unstable_by_key(|fighter| fighter.id);
+    fallen.dedup_by_key(|fighter| fighter.id);
+    fallen.retain(|fighter| felled(cx, fighter.out) || felled(cx, fighter.down));
     for casualty in &fallen {
         let ask = keys::NEAR.by(RULE).about(casualty.id, fallen.len() == 1).anywhere();
         let near = facts::listed(cx, ask);

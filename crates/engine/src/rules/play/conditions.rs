@@ -6,7 +6,7 @@ use crate::muster::UnitId;
 use crate::play::{Ask, Cuts, Cx, Flow, Lack, Stream};
 use crate::rules::in_play::Held;
 use crate::rules::takes::{Rolled, Takes};
-use crate::rules::terms::FactKind;
+use crate::rules::terms::{FactKind, Moments};
 use crate::rules::tree::{Amount, Comparison, Condition, Operand, Test, TestKind, Whose};
 use crate::say;
 
@@ -20,7 +20,19 @@ pub(super) struct Reading<'r> {
 }
 
 impl Reading<'_> {
+    /// Whose [`Reading::view`] it is, and that party's moments.
+    #[inline]
+    fn party(&self, whose: Whose) -> Option<(UnitId, Moments)> {
+        let Situation { own, other, .. } = self.situation;
+        match whose {
+            Whose::Enemy => other.as_ref().map(|other| (other.unit, other.moments)),
+            Whose::Bearer if self.origin != own.unit => Some((self.origin, Moments::NONE)),
+            _ => Some((own.unit, own.moments)),
+        }
+    }
+
     /// `None` where there is no enemy.
+    #[inline]
     pub fn view(&self, whose: Whose) -> Option<View> {
         let Situation { own, other, .. } = *self.situation;
         let (own, other) = match whose {
@@ -63,7 +75,7 @@ impl Cx<'_> {
         let (held, witness) = (reading.held, reading.situation.witness);
         Some(match test {
             TestKind::Moment(whose, moments) => {
-                reading.view(*whose).is_some_and(|view| view.own.moments.overlaps(*moments))
+                reading.party(*whose).is_some_and(|party| party.1.overlaps(*moments))
             }
             TestKind::Fact(..) if self.run.asked.layer.is_witnessing => return None,
             TestKind::Fact(whose, fact, number) => {
@@ -78,7 +90,7 @@ impl Cx<'_> {
             TestKind::Named(who, names) => self.is_named(reading, *who, names),
             TestKind::Marked(whose, mark) => {
                 let counter = self.muster.rules[held.rule].counters[*mark];
-                reading.view(*whose).is_some_and(|view| self.counted_on(counter, view.own.unit) > 0)
+                reading.party(*whose).is_some_and(|party| self.counted_on(counter, party.0) > 0)
             }
             TestKind::Compare(left, comparison, right) => {
                 comparison.holds(self.amount(reading, left)?, self.amount(reading, right)?)
@@ -118,7 +130,7 @@ impl Cx<'_> {
             Operand::Dice { .. } => None,
             Operand::Counter(whose, counter) => Some(self.counted_on(
                 self.muster.rules[held.rule].counters[counter],
-                reading.view(whose)?.own.unit,
+                reading.party(whose)?.0,
             )),
             Operand::Quantity(whose, quantity) => {
                 let (view, witness) = (reading.view(whose)?, reading.situation.witness);

@@ -82,7 +82,9 @@ impl Dispatcher<'_, '_> {
             return Ok(value.map_or(base, |value| self.value(value, base, situation)));
         };
         let mut effects = SmallVec::new();
-        self.cx.add_effects_on(value, situation, &mut effects);
+        if let Some(question) = self.cx.question(value, situation) {
+            self.cx.add_effects_on(question, situation, &mut effects);
+        }
         for applied in self.cx.answer(moment, None, situation, perform)? {
             let own =
                 applied.clause.effects.iter().filter(|effect| effect.kind.value() == Some(value));

@@ -10,7 +10,7 @@ use crate::report::StepKind;
 use crate::rules::in_play::{Held, Masks, Played};
 use crate::rules::limits::GRANT_DEPTH;
 use crate::rules::mask::{Bit, Mask, Slot};
-use crate::rules::tree::{Clause, EffectKind, Scope};
+use crate::rules::tree::{EffectKind, Scope};
 use crate::say;
 use crate::say::Arg;
 
@@ -51,28 +51,33 @@ impl<'a> Cx<'a> {
     /// Whether any rule could answer a question for a unit's army. For most questions none can.
     #[inline]
     pub(super) fn army_could_answer(&self, unit: UnitId, slot: impl Into<Bit>) -> bool {
-        self.muster.rules.for_player[self.muster[unit].player.index()].has(slot)
+        self.muster.rules.of_army[unit.index()].has(slot)
     }
 
     /// Whether any could for the party itself.
-    #[inline]
+    #[inline(always)]
     pub(super) fn could_answer(&self, party: &Party, wanted: Wanted) -> bool {
-        self.army_could_answer(party.unit, wanted.bit) && self.could_reach(party, wanted)
+        self.army_could_answer(party.unit, wanted.bit)
+            && self.could_reach(party, wanted.bit, wanted.is_carried)
     }
 
-    fn could_reach(&self, party: &Party, Wanted { bit, is_carried, .. }: Wanted) -> bool {
+    #[inline]
+    fn could_reach(&self, party: &Party, bit: Bit, is_carried: bool) -> bool {
         let (rules, unit) = (&self.muster.rules, party.unit.index());
-        let by_weapon = match party.weapon {
-            Some(weapon) => self.muster[weapon].profile.rules.masks.any.has(bit),
-            None => is_carried && rules.carried[unit].has(bit),
-        };
-        by_weapon
-            || rules.of_unit[unit].any.has(bit)
+        rules.of_unit[unit].any.has(bit)
+            || match party.weapon {
+                Some(weapon) => self.muster[weapon].profile.rules.masks.any.has(bit),
+                None => is_carried && rules.carried[unit].has(bit),
+            }
             || rules.afar.has(bit)
             || party.brought.is_some()
             || (party.group.is_none() || rules.shared.has(bit))
-                && self
-                    .may_have_fellows(party.unit, |other| rules.of_unit[other.index()].any.has(bit))
+                && self.could_be_shared(party.unit, bit)
+    }
+
+    #[inline(never)]
+    fn could_be_shared(&self, unit: UnitId, bit: Bit) -> bool {
+        self.may_have_fellows(unit, |other| self.muster.rules.of_unit[other.index()].any.has(bit))
     }
 
     #[inline]
@@ -138,6 +143,7 @@ impl<'g, 'a> Gathering<'g, 'a> {
     }
 
     /// The lines of a unit's living models, but for one kind.
+    #[inline(never)]
     fn model_lines(&mut self, unit: UnitId, relation: Relation, but: Option<crate::KindId>) {
         let muster = self.cx.muster;
         for group in muster[unit].groups.iter().filter(|group| Some(group.kind) != but) {
@@ -165,6 +171,7 @@ impl<'g, 'a> Gathering<'g, 'a> {
         }
     }
 
+    #[inline(never)]
     fn auras(&mut self) {
         let muster = self.cx.muster;
         for &source in &muster.rules.auras {
@@ -183,13 +190,9 @@ impl<'g, 'a> Gathering<'g, 'a> {
 
     fn marks(&mut self) {
         let (rules, unit) = (&self.cx.muster.rules, self.situation.own.unit);
-        for &(rule, mark) in &rules.marking {
-            let played = &rules[rule];
-            let bears = |clause: &Clause| {
-                clause.scope == Scope::Marked(mark)
-                    && (clause.mask.has(self.wanted.bit) || clause.mask.has(Slot::Grant))
-            };
-            if played.masks.any.has(self.wanted.bit) && played.body().clauses.iter().any(bears) {
+        for (&(rule, mark), mask) in rules.marking.iter().zip(&rules.of_mark) {
+            if mask.has(self.wanted.bit) {
+                let played = &rules[rule];
                 let variant =
                     (self.cx.counted_on(played.counters[mark], unit) as usize).checked_sub(1);
                 if let Some(&held) =
@@ -209,8 +212,13 @@ impl<'g, 'a> Gathering<'g, 'a> {
     }
 
     fn follow_each(&mut self, all: &[Held], origin: UnitId, relation: Relation) {
+        let (rules, bit) = (&self.cx.muster.rules.rules[..], self.wanted.bit);
+        let sought = if let Goal::Holding(rule) = self.wanted.goal { rule } else { None };
         for held in all {
-            if self.may_lead(held, relation) {
+            // Most rules of a line are passed over by this alone.
+            let could =
+                rules[usize::from(held.rule)].masks.any.has(bit) || sought == Some(held.rule);
+            if could && self.may_lead(held, relation) {
                 self.follow(*held, origin, relation, 0);
             }
         }

@@ -42,14 +42,19 @@ impl Dispatcher<'_, '_> {
         all
     }
 
+    /// Whether a party could have a rule for which the game has code of its own.
+    #[inline]
+    pub fn could_have_natives(&self, party: &Party) -> bool {
+        self.cx.could_answer(party, Wanted::new(Slot::Native, Goal::Holding(None)))
+    }
+
     /// The rules of a party for which the game has code of its own, each with what that is.
     #[inline]
     pub fn natives(&mut self, situation: &Situation) -> SmallVec<[(Id<()>, Held); 2]> {
-        let wanted = Wanted::new(Slot::Native, Goal::Holding(None));
-        if !self.cx.could_answer(&situation.own, wanted) {
+        if !self.could_have_natives(&situation.own) {
             return SmallVec::new();
         }
-        let found = self.cx.gather(situation, wanted);
+        let found = self.cx.gather(situation, Wanted::new(Slot::Native, Goal::Holding(None)));
         let mut all = SmallVec::new();
         for &held in &found.holdings {
             self.cx.muster.rules[held.rule]
@@ -177,21 +182,21 @@ impl Cx<'_> {
         names: &[Name],
     ) -> bool {
         let muster = self.muster;
-        let mut having: SmallVec<[SmallVec<[bool; 8]>; 3]> = SmallVec::new();
+        // For each group of each unit in turn.
+        let mut having: SmallVec<[bool; 16]> = SmallVec::new();
         for &unit in units {
-            let of_group = |group: usize| {
+            for group in 0..muster[unit].groups.len() {
                 let own = Party::group(unit, group).during(seen.own.moments);
-                self.party_has(reading, &Situation { own, ..*seen }, names)
-            };
-            having.push((0..muster[unit].groups.len()).map(of_group).collect());
+                having.push(self.party_has(reading, &Situation { own, ..*seen }, names));
+            }
         }
-        let (some, all) =
-            (having.iter().flatten().any(|&has| has), having.iter().flatten().all(|&has| has));
-        if !some || all {
+        let (some, mut rest) = (having.contains(&true), &having[..]);
+        if !some || !having.contains(&false) {
             return some;
         }
         let (mut living, mut listed) = ((0, 0), (0, 0));
-        for (&unit, having) in units.iter().zip(&having) {
+        for &unit in units {
+            let having = rest.split_off(..muster[unit].groups.len()).unwrap_or_default();
             for (&left, &group) in
                 self.row_before(self.wounds(unit)).iter().zip(&muster[unit].models)
             {

@@ -72,6 +72,14 @@ pub(super) struct Bearing<'a> {
     pub is_theirs: bool,
 }
 
+/// A value, and the sides whose rules could have a say on it.
+#[derive(Clone, Copy)]
+pub(super) struct Question {
+    value: Id<ValueKind>,
+    is_for_own: bool,
+    is_for_other: bool,
+}
+
 pub(super) type Bearings<'a> = SmallVec<[Bearing<'a>; 4]>;
 
 impl Dispatcher<'_, '_> {
@@ -84,23 +92,21 @@ impl Dispatcher<'_, '_> {
         situation: &Situation,
     ) -> i32 {
         let value = value.into();
-        if !self.cx.has_a_say(value, situation) {
-            return base;
-        }
-        self.cx.value_by_rules(value, base, situation)
+        let Some(question) = self.cx.question(value, situation) else { return base };
+        self.cx.value_by_rules(question, base, situation)
     }
 
     /// What the rules would do to a number, for a procedure that has to know by which rule.
     #[inline]
     pub fn changes(&mut self, value: impl Into<Id<ValueKind>>, situation: &Situation) -> Changes {
         let value = value.into();
-        if !self.cx.has_a_say(value, situation) {
-            let term = &self.cx.muster.vocabulary().values[value.index()];
-            return Changes { term, all: SmallVec::new() };
+        match self.cx.question(value, situation) {
+            Some(question) => self.cx.changes_by_rules(question, situation),
+            None => Changes {
+                term: &self.cx.muster.vocabulary().values[value.index()],
+                all: SmallVec::new(),
+            },
         }
-        let mut effects = Bearings::new();
-        self.cx.add_effects_on(value, situation, &mut effects);
-        self.cx.combine(value, situation, &effects)
     }
 
     /// Applies changes to a number, and traces each under its rule.
@@ -144,11 +150,8 @@ impl Dispatcher<'_, '_> {
         value: impl Into<Id<ValueKind>>,
         situation: &Situation,
     ) -> Option<(bool, Held)> {
-        let value = value.into();
-        self.cx
-            .has_a_say(value, situation)
-            .then(|| self.cx.switch(value, situation, &[true, false]))
-            .flatten()
+        let question = self.cx.question(value.into(), situation)?;
+        self.cx.switch(question, situation, &[true, false])
     }
 
     /// The rule that allows, compels or gives something, unless another prevails.
@@ -168,13 +171,8 @@ impl Dispatcher<'_, '_> {
         value: impl Into<Id<ValueKind>>,
         situation: &Situation,
     ) -> Option<Held> {
-        let value = value.into();
-        let said = self
-            .cx
-            .has_a_say(value, situation)
-            .then(|| self.cx.switch(value, situation, &[false]))
-            .flatten();
-        said.filter(|said| !said.0).map(|said| said.1)
+        let question = self.cx.question(value.into(), situation)?;
+        self.cx.switch(question, situation, &[false]).filter(|said| !said.0).map(|said| said.1)
     }
 
     /// A switch as the rules leave it, where the core rules say `usual`. With it comes the rule
@@ -226,22 +224,29 @@ impl Dispatcher<'_, '_> {
         value: impl Into<Id<ValueKind>>,
         situation: &Situation,
     ) -> Option<Reroll> {
-        let value = value.into();
-        self.cx
-            .has_a_say(value, situation)
-            .then(|| self.reroll_besides(value, situation, None))
-            .flatten()
+        self.reroll_besides(value, situation, None)
     }
 
     /// As [`Dispatcher::reroll`], for one of other dice than those that are `taken`.
+    #[inline]
     pub fn reroll_besides(
         &mut self,
         value: impl Into<Id<ValueKind>>,
         situation: &Situation,
         taken: Option<Reroll>,
     ) -> Option<Reroll> {
+        let question = self.cx.question(value.into(), situation)?;
+        self.reroll_by_rules(question, situation, taken)
+    }
+
+    fn reroll_by_rules(
+        &mut self,
+        question: Question,
+        situation: &Situation,
+        taken: Option<Reroll>,
+    ) -> Option<Reroll> {
         let mut effects = Bearings::new();
-        self.cx.add_effects_on(value.into(), situation, &mut effects);
+        self.cx.add_effects_on(question, situation, &mut effects);
         let rerolls = effects.iter().filter_map(|bearing| match bearing.effect.kind {
             EffectKind::Reroll(_, reroll)
                 if taken.is_none_or(|taken| taken.which != reroll.which) =>
@@ -279,34 +284,41 @@ impl Dispatcher<'_, '_> {
 }
 
 impl<'a> Cx<'a> {
+    /// `None` if no rule could have a say, as is so of most values.
     #[inline(always)]
-    fn has_a_say(&self, value: Id<ValueKind>, situation: &Situation) -> bool {
-        self.muster.could_change(value) && self.has_a_say_here(value, situation)
+    pub(super) fn question(&self, value: Id<ValueKind>, situation: &Situation) -> Option<Question> {
+        if !self.muster.could_change(value) {
+            return None;
+        }
+        let question = self.question_here(value, situation);
+        (question.is_for_own || question.is_for_other).then_some(question)
     }
 
-    fn has_a_say_here(&self, value: Id<ValueKind>, situation: &Situation) -> bool {
+    fn question_here(&self, value: Id<ValueKind>, situation: &Situation) -> Question {
         let could =
             |party: &Party, slot: Slot| self.could_answer(party, Wanted::new(slot, Goal::Clauses));
-        could(&situation.own, Slot::Value(value))
-            || situation.other.as_ref().is_some_and(|other| could(other, Slot::Theirs(value)))
+        let other =
+            situation.other.as_ref().filter(|_| self.muster.rules.any.has(Slot::Theirs(value)));
+        Question {
+            value,
+            is_for_own: could(&situation.own, Slot::Value(value)),
+            is_for_other: other.is_some_and(|other| could(other, Slot::Theirs(value))),
+        }
     }
 
     /// The effects on a value of the party's own rules, and then of its enemy's.
+    #[inline]
     pub(super) fn add_effects_on(
         &mut self,
-        value: Id<ValueKind>,
+        Question { value, is_for_own, is_for_other }: Question,
         situation: &Situation,
         all: &mut Bearings<'a>,
     ) {
-        let [own, theirs] =
-            [Slot::Value(value), Slot::Theirs(value)].map(|slot| Wanted::new(slot, Goal::Clauses));
-        if self.could_answer(&situation.own, own) {
-            self.add_effects_of_side(value, situation, own, false, all);
+        if is_for_own {
+            self.add_effects_of_side(value, situation, false, all);
         }
-        if situation.other.as_ref().is_some_and(|other| self.could_answer(other, theirs))
-            && let Some(turned) = situation.turned()
-        {
-            self.add_effects_of_side(value, &turned, theirs, true, all);
+        if is_for_other && let Some(turned) = situation.turned() {
+            self.add_effects_of_side(value, &turned, true, all);
         }
     }
 
@@ -314,12 +326,12 @@ impl<'a> Cx<'a> {
         &mut self,
         value: Id<ValueKind>,
         situation: &Situation,
-        wanted: Wanted,
         is_theirs: bool,
         all: &mut Bearings<'a>,
     ) {
+        let slot = if is_theirs { Slot::Theirs(value) } else { Slot::Value(value) };
         let mut found = Found::default();
-        self.gather_into(situation, wanted, &mut found);
+        self.gather_into(situation, Wanted::new(slot, Goal::Clauses), &mut found);
         self.trace_missed(&found);
         // An event's own effects come when it happens.
         for applied in found.applied.iter().filter(|applied| !applied.clause.is_event) {
@@ -332,14 +344,21 @@ impl<'a> Cx<'a> {
     }
 
     #[inline(never)]
-    fn value_by_rules(&mut self, value: Id<ValueKind>, base: i32, situation: &Situation) -> i32 {
+    fn value_by_rules(&mut self, question: Question, base: i32, situation: &Situation) -> i32 {
         let mut effects = Bearings::new();
-        self.add_effects_on(value, situation, &mut effects);
+        self.add_effects_on(question, situation, &mut effects);
         if effects.is_empty() {
             return base;
         }
-        let changes = self.combine(value, situation, &effects);
+        let changes = self.combine(question.value, situation, &effects);
         self.rules().changed(&changes, base)
+    }
+
+    #[inline(never)]
+    fn changes_by_rules(&mut self, question: Question, situation: &Situation) -> Changes {
+        let mut effects = Bearings::new();
+        self.add_effects_on(question, situation, &mut effects);
+        self.combine(question.value, situation, &effects)
     }
 
     pub(super) fn combine(
@@ -403,13 +422,14 @@ impl<'a> Cx<'a> {
     /// What the rules say of a permission, a duty or a property, and which rule prevails.
     fn switch(
         &mut self,
-        value: Id<ValueKind>,
+        question: Question,
         situation: &Situation,
         traced: &[bool],
     ) -> Option<(bool, Held)> {
-        let prevails = self.muster.vocabulary().values[value.index()].kind.scale == Scale::Duty;
         let mut effects = Bearings::new();
-        self.add_effects_on(value, situation, &mut effects);
+        self.add_effects_on(question, situation, &mut effects);
+        let prevails =
+            self.muster.vocabulary().values[question.value.index()].kind.scale == Scale::Duty;
         let said = effects.iter().filter_map(|bearing| match bearing.effect.kind {
             EffectKind::Switch(_, is_on) => Some((is_on, bearing)),
             _ => None,
@@ -424,7 +444,11 @@ impl<'a> Cx<'a> {
 
     /// Whether the core rules, at their revisions in force, turn on a switch that holds for everyone.
     pub fn reading(&self, value: impl Into<Id<ValueKind>>) -> bool {
-        let found = self.muster.standing_switch(&self.muster.rules.everyone, value.into());
+        let (value, everyone) = (value.into(), &self.muster.rules.everyone);
+        let found = everyone
+            .could_change(value)
+            .then(|| self.muster.standing_switch(everyone, value))
+            .flatten();
         found
             .inspect(|&(_, held, clause)| {
                 self.clause_applied(&Applied {

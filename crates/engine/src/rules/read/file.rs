@@ -45,15 +45,15 @@ fn block_at(line: &str) -> Option<Block<'_>> {
     let rule = |keyword: &str, kind: RuleKind| {
         Some(Block::Rule(kind, unquoted(uncommented(after(line, keyword)?))))
     };
-    match line.as_bytes().first()?.to_ascii_lowercase() {
-        b'r' => rule("rule", RuleKind::Special),
-        b'c' => rule("core rule", RuleKind::Core),
-        b'm' => rule("mission", RuleKind::Mission),
+    match line.as_bytes().first_chunk()?.map(|letter| letter.to_ascii_lowercase()) {
+        [b'r', b'u', b'l'] => rule("rule", RuleKind::Special),
+        [b'c', b'o', b'r'] => rule("core rule", RuleKind::Core),
+        [b'm', b'i', b's'] => rule("mission", RuleKind::Mission),
         // In a log, `test` and `set-up:` may start a line too.
-        b't' => after(line, "test")
+        [b't', b'e', b's'] => after(line, "test")
             .filter(|name| name.is_empty() || name.starts_with(QUOTES))
             .map(|name| Block::Test(unquoted(uncommented(name)))),
-        b's' => {
+        [b's', b'e', b't'] => {
             after(line, "set-up").filter(|rest| uncommented(rest).is_empty()).map(|_| Block::SetUp)
         }
         _ => None,

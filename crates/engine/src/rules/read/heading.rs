@@ -121,18 +121,19 @@ pub(super) fn read(
         text: Cow::Borrowed(""),
     };
     let mut says_x = has_x;
-    let mut goes_on = false;
+    let mut clause_above: Option<&str> = None;
     for (whole, number) in text.lines().zip(line..).skip(1) {
+        let keyword = keyword_of(whole.trim_start()).map(|found| found.0);
         // A clause's next line may start with `X is` too.
-        let own = super::uncommented(whole);
-        let is_in_a_clause = goes_on && after(own, "X is").is_some();
-        let is_heading = keyword_of(own).is_some();
-        goes_on = (!is_heading || is_in_a_clause)
-            && [",", ":", " and", " or"].iter().any(|end| own.ends_with(end));
-        if is_in_a_clause || !is_heading && own.len() <= LINE_BYTES.most {
+        let goes_on = |above: &str| {
+            [",", ":", " and", " or"].iter().any(|end| uncommented(above).ends_with(end))
+        };
+        let is_in_a_clause = keyword == Some("X is") && clause_above.is_some_and(goes_on);
+        clause_above = (keyword.is_none() || is_in_a_clause).then_some(whole);
+        if is_in_a_clause || keyword.is_none() && whole.len() <= LINE_BYTES.most {
             continue;
         }
-        says_x |= after(whole.trim_start(), "X is").is_some();
+        says_x |= keyword == Some("X is");
         problems.extend(read_line(origin, &mut rule, whole, number).err());
     }
     if rule.name.contains('(') && !says_x {
