@@ -67,9 +67,9 @@ pub use report::{
 };
 pub use rule::{RuleId, has_key, key};
 pub use rules::{
-    Book, Changes, Dispatcher, Done, HOUSE_BYTES, Held, Party, Placement, Revision, Rolled, Rule,
-    RuleFile, RuleKind, RuleProblem, RuleStatus, RuleTest, Situation, Trigger, View, WITHIN,
-    Witness, terms,
+    Book, Changes, Dispatcher, Done, HOUSE_BYTES, Held, Outline, Party, Placement, Revision,
+    Rolled, Rule, RuleFile, RuleKind, RuleProblem, RuleStatus, RuleTest, Situation, Trigger, View,
+    WITHIN, Witness, terms,
 };
 pub use ruleset::{BuiltIn, Changed, Ruleset, Setting};
 pub use say::{Arg, Say};

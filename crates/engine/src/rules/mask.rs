@@ -18,7 +18,7 @@ pub(crate) enum Slot {
     Native,
 }
 
-const MOST_VALUES: usize = 184;
+const MOST_VALUES: usize = 188;
 
 impl Slot {
     #[inline]

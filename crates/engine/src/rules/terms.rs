@@ -93,13 +93,13 @@ macro_rules! terms {
 pub struct Vocabulary {
     /// At most 127.
     pub moments: &'static [Term<MomentKind>],
-    /// At most 184.
+    /// At most 188.
     pub values: &'static [Term<ValueKind>],
     pub facts: &'static [Term<FactKind>],
     /// Numbers that a clause can read, as printed or as they stand on the table.
     pub quantities: &'static [Term<()>],
     pub deeds: &'static [Term<()>],
-    /// The dice whose natural faces a clause can ask about. At most 8.
+    /// The dice whose natural faces a clause can ask about. At most 4.
     pub dice: &'static [Term<()>],
     pub uses: &'static [Term<UseKind>],
     pub tables: &'static [Term<TableKind>],

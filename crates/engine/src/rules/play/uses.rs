@@ -6,6 +6,7 @@ use super::found::{Applied, Goal, Miss, Missed, Wanted};
 use crate::Dispatcher;
 use crate::muster::UnitId;
 use crate::play::{Code, Cx, Flow, Part};
+use crate::rules::Outline;
 use crate::rules::mask::{Mask, Slot};
 use crate::rules::terms::{Id, Moments, USED, UseKind};
 use crate::rules::tree::{Clause, EffectKind, Role, Scope, Using};
@@ -298,11 +299,7 @@ impl<'a> Cx<'a> {
 
     /// The moments that the line of a rule's use asks for. With none, any will do.
     pub fn moments_of_use(&self, rule: crate::Held) -> Moments {
-        let clauses = &self.muster.rules[rule.rule].body().clauses;
-        clauses
-            .iter()
-            .find(|clause| clause.role == Role::Use)
-            .map_or(Moments::NONE, |line| line.moments)
+        Outline(self.muster.rules[rule.rule].body()).moments_of_use()
     }
 }
 
