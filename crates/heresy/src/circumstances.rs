@@ -1,6 +1,6 @@
 //! The conditions that hang on where units stand, and on how far play has got.
 
-use provost_engine::{Cell, Cx, Inches, Party, UnitId, View, Witness, say};
+use provost_engine::{Cell, Cx, Inches, Party, UnitId, View, WITHIN, Witness, say};
 
 use crate::action::Occasion;
 use crate::core_rules::SHOOTING;
@@ -79,7 +79,7 @@ impl Context<'_> {
     }
 
     /// The enemy units that are on the table and can be charged, or were before they fought.
-    fn enemies(&self, cx: &mut Cx, unit: UnitId) -> Vec<UnitId> {
+    pub(crate) fn enemies(&self, cx: &mut Cx, unit: UnitId) -> Vec<UnitId> {
         let (muster, game) = (cx.muster, self.game);
         let is_about = |&other: &UnitId| {
             muster[other].player != muster[unit].player
@@ -89,9 +89,18 @@ impl Context<'_> {
         muster.units().filter(is_about).collect()
     }
 
-    pub(crate) fn is_near_an_enemy(&self, cx: &mut Cx, inches: i32, view: &View) -> bool {
+    pub(crate) fn is_near_an_enemy(
+        &self,
+        cx: &mut Cx,
+        inches: i32,
+        view: &View,
+        counts: impl Fn(&mut Cx, UnitId) -> bool,
+    ) -> bool {
         let (unit, mut unknown) = (view.own.unit, Vec::new());
         for enemy in self.enemies(cx, unit) {
+            if !counts(cx, enemy) {
+                continue;
+            }
             // One that has fought is no longer where it was when charges were declared.
             let has_fought =
                 cx.is(self.game[enemy].turn.step) || cx.is(self.game[enemy].turn.outcome);
@@ -102,6 +111,31 @@ impl Context<'_> {
             }
         }
         unknown.into_iter().any(|enemy| cx.rules().is_nearby(enemy, unit, view.rule))
+    }
+
+    /// The unit that the other has shot at this turn, on its own line or on a leader's.
+    fn victim(&self, cx: &mut Cx, view: &View) -> Option<UnitId> {
+        let band = self.game.band(cx, view.other?.unit);
+        band.into_iter().find_map(|member| UnitId::from_stored(cx.get(self.game[member].turn.shot)))
+    }
+
+    pub(crate) fn answers_for_an_ally(&self, cx: &mut Cx, view: &View) -> bool {
+        self.victim(cx, view).is_some_and(|victim| {
+            let band = self.game.band_when_struck(cx, victim);
+            band.into_iter().any(|member| !cx.muster.are_of_one_faction(view.own.unit, member))
+        })
+    }
+
+    pub(crate) fn is_near_the_victim(&self, cx: &mut Cx, inches: i32, view: &View) -> bool {
+        let (unit, Some(victim)) = (view.own.unit, self.victim(cx, view)) else { return false };
+        match self.game.measured(cx, unit, victim).filter(|_| cx.survives(victim)) {
+            Some(gap) => !gap.is_over(cx, inches),
+            None if cx.facts().mentions(&WITHIN) => cx.rules().is_nearby(victim, unit, view.rule),
+            None => {
+                cx.forks().trust();
+                true
+            }
+        }
     }
 
     pub(crate) fn is_the_nearest_enemy(&self, cx: &mut Cx, view: &View) -> bool {

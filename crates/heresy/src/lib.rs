@@ -4,6 +4,7 @@ mod action;
 mod bot;
 mod circumstances;
 mod core_rules;
+mod duties;
 mod guide;
 mod keys;
 mod labels;
@@ -35,6 +36,10 @@ pub struct Heresy {
     squads: Vec<Squad>,
     /// Whether any rule in play can hurt a unit that isn't being attacked.
     rules_can_hurt: bool,
+    /// Whether any can demand dangerous terrain tests of a move.
+    rules_make_ground_dangerous: bool,
+    /// Whether any leader is of another faction than a unit of its side.
+    has_allies: bool,
     /// The game's points limit, which sets the reaction points.
     points: Option<i32>,
     /// The reaction points that each player has spent this turn.
@@ -130,14 +135,20 @@ impl Game for Heresy {
         let squads: Vec<Squad> =
             muster.units().map(|id| Squad::new(muster, layout, id, &models, needs)).collect();
         let spent = |player| layout.cell(Field::control("reaction points").of_player(player));
+        let joiners: Vec<UnitId> =
+            muster.units().filter(|unit| squads[unit.index()].joined.is_some()).collect();
         Ok(Heresy {
+            has_allies: joiners
+                .iter()
+                .any(|&leader| procedures::joining::is_an_ally(muster, leader)),
             reactions: muster.players().map(spent).collect(),
             provoker: layout.cell(Field::control("last attacker")),
             cursed: layout.cell(Field::control("last curse")),
-            joiners: muster.units().filter(|unit| squads[unit.index()].joined.is_some()).collect(),
+            joiners,
             mission: Mission::new(muster, layout),
             points: procedures::reactions::points_limit(muster),
             rules_can_hurt: procedures::deeds::can_hurt(muster),
+            rules_make_ground_dangerous: squads.iter().any(|squad| squad.makes_ground_dangerous),
             weapons,
             squads,
         })

@@ -32,6 +32,7 @@ pub struct Squad {
     pub threats: [i32; 4],
     /// The rule by which any of its models can explode.
     pub explodes: Option<Held>,
+    pub makes_ground_dangerous: bool,
     pub extras: Extras,
     /// What its rules could do to the score.
     pub scoring: Vec<(Held, Possible)>,
@@ -294,7 +295,8 @@ impl Squad {
                 .map(|name| layout.cell(Field::owed(name).of(id))),
             standing: layout.row(Field::control("models that may react").of(id), unit.size()),
             threats: Status::ALL.map(|status| threats(&possible, status)),
-            explodes: changing(Value::Explosion),
+            makes_ground_dangerous: possible.iter().any(|own| matches!(own.1, Possible::Change(value, Some(1)) if value == Value::DangerousTests.id())),
+explodes: changing(Value::Explosion),
             scoring: possible
                 .iter()
                 .copied()

@@ -170,6 +170,10 @@ impl Witness for Context<'_> {
             Fact::MadeACharge => cx.is(game[unit].turn.impetus),
             Fact::WasCharged => game.was_charged(cx, unit),
             Fact::DeclaredCharge => of_host(cx, |turn| turn.charging) != 0,
+            Fact::CouldCharge => self.could_charge(cx, None, view),
+            Fact::CouldChargeNear => self.could_charge(cx, Some(number), view),
+            Fact::CouldChallenge => self.could_challenge(cx, view),
+            Fact::CouldMove => self.could_move(cx, unit),
             Fact::ChargesTheOther => view.other.is_some_and(|other| {
                 of_host(cx, |turn| turn.charging) == game.host_before(cx, other.unit).stored()
             }),
@@ -185,12 +189,7 @@ impl Witness for Context<'_> {
                 }
                 !cx.is_complete() || sides.iter().all(|&(has_struck, could)| has_struck || !could)
             }
-            Fact::HadChallenge => {
-                let combat = Witness::combat(self, cx, unit);
-                combat.into_iter().any(|other| {
-                    cx.is(game[other].turn.duellist) || cx.is(game[other].turn.disgraced)
-                })
-            }
+            Fact::HadChallenge => game.has_had_a_challenge(cx, unit),
             Fact::Unfinished => game
                 .duel(cx, unit)
                 .is_some_and(|duel| duel.into_iter().all(|model| cx.wounds_of(model) > 0)),
@@ -222,10 +221,9 @@ impl Witness for Context<'_> {
             Fact::SameFaction => {
                 view.other.is_some_and(|other| cx.muster.are_of_one_faction(unit, other.unit))
             }
-            Fact::JoinedByAnAlly => {
-                let band = game.band(cx, unit);
-                band.iter().any(|&member| !cx.muster.are_of_one_faction(band[0], member))
-            }
+            Fact::JoinedByAnAlly => game.is_joined_by_an_ally(cx, unit),
+            Fact::AvengesAnAlly => self.answers_for_an_ally(cx, view),
+            Fact::NearTheVictim => self.is_near_the_victim(cx, number, view),
             Fact::LostAWarlord => game.has_just_lost_a_prize(cx, unit, Value::IsWarlord),
             Fact::LostAGiant => game.has_just_lost_a_prize(cx, unit, Value::IsGiant),
             Fact::OwesCasualtyCheck => {
@@ -278,7 +276,7 @@ impl Witness for Context<'_> {
             Fact::Within => self.is_near_the_other(cx, number, view),
             Fact::NearerThan => self.is_nearer_than(cx, number, view),
             Fact::MostlyInCover => self.is_mostly_in_cover(cx, view),
-            Fact::NearAnEnemy => self.is_near_an_enemy(cx, number, view),
+            Fact::NearAnEnemy => self.is_near_an_enemy(cx, number, view, |_, _| true),
             Fact::InCover => cx
                 .facts()
                 .number(COVER.by(view.rule.id).about(unit, true))
@@ -346,6 +344,7 @@ impl Witness for Context<'_> {
                 (Phase::Charge as usize..=Phase::Resolution as usize).contains(&cx.turns().phase())
             }
             Fact::PassesLeadership
+            | Fact::PassesOnAVeteran
             | Fact::PassesCool
             | Fact::PassesWillpower
             | Fact::PassesIntelligence
@@ -354,9 +353,10 @@ impl Witness for Context<'_> {
         }
     }
 
-    fn rolls_for(&self, cx: &mut Cx, fact: Id<FactKind>, _: i32, view: &View) -> Flow<bool> {
+    fn rolls_for(&self, cx: &mut Cx, fact: Id<FactKind>, number: i32, view: &View) -> Flow<bool> {
         let nerve = match Fact::from(fact) {
             Fact::PassesResistance => return self.game.resists(cx, view),
+            Fact::PassesOnAVeteran => return self.game.checks_on_a_veteran(cx, view, number),
             Fact::PassesLeadership => Nerve::Leadership,
             Fact::PassesCool => Nerve::Cool,
             Fact::PassesIntelligence => Nerve::Intelligence,

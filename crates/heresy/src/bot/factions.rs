@@ -27,46 +27,36 @@ const DRAWN_ON: usize = 4;
 
 /// The checked rules that any unit can be given.
 static PLAYABLE: LazyLock<Vec<&Rule>> = LazyLock::new(|| {
-    let says = |rule: &Rule, words: &str| rule.lines().any(|line| line.contains(words));
-    let duty = Value::TERMS[Value::Pending as usize].name();
     // The bot sees to a duty that comes of using a rule, and not to one to charge or to challenge.
-    let is_a_burden =
-        |rule: &&Rule| says(rule, duty) && !Use::ALL.into_iter().any(|kind| is_a(rule, kind));
-    let burdens = GAME.book().rules().filter(is_a_burden);
-    let marks = burdens
-        .clone()
-        .flat_map(Rule::lines)
-        .filter_map(|line| line.strip_prefix("mark ")?.split(',').next());
-    let signs: Vec<&str> = burdens
-        .map(|burden| &*burden.names[0])
-        .chain(marks)
-        .chain(["counts as", "strides", "arrive by the table edge"])
-        .collect();
+    let is_a_burden = |rule: &Rule| {
+        let outline = rule.outline(&GAME);
+        outline.changes(Value::Pending) && outline.used_as().is_none()
+    };
+    let burdens = GAME.book().rules().filter(|rule| is_a_burden(rule));
+    let marks: Vec<&str> = burdens.flat_map(|rule| rule.outline(&GAME).marks()).collect();
     let is_open =
-        |rule: &&Rule| matches!(rule.status(&GAME), RuleStatus::Partly | RuleStatus::Unchecked);
-    let open: Vec<String> = GAME
-        .book()
-        .rules()
-        .filter(is_open)
-        .map(|rule| format!("gains {}", rule.names[0]))
-        .collect();
-    let is_checked = |rule: &&Rule| {
+        |rule: &Rule| matches!(rule.status(&GAME), RuleStatus::Partly | RuleStatus::Unchecked);
+    let is_playable = |rule: &&Rule| {
+        let outline = rule.outline(&GAME);
+        let mut granted = outline.grants().flat_map(|name| GAME.book().named(&key(name)));
         rule.is_special()
             && rule.status(&GAME) == RuleStatus::Checked
-            && open.iter().all(|grant| !says(rule, grant))
+            && !is_a_burden(rule)
+            && !granted.any(|other| is_open(other) || is_a_burden(other))
+            && !outline.marks().any(|mark| marks.contains(&mark))
+            && !outline.gives_a_type()
+            && !outline.changes(Value::Strides)
+            && !outline.changes(Value::ArriveByEdge)
     };
-    let is_free = |rule: &&Rule| !is_a_burden(rule) && signs.iter().all(|sign| !says(rule, sign));
-    GAME.book().rules().filter(is_checked).filter(is_free).collect()
+    GAME.book().rules().filter(is_playable).collect()
 });
 
 fn file(rule: &Rule) -> &str {
     rule.file.trim_end_matches(".rules")
 }
 
-/// Whether a rule has a line of this kind of use.
 fn is_a(rule: &Rule, kind: Use) -> bool {
-    let word = Use::TERMS[kind as usize].name();
-    rule.lines().any(|line| line.split([' ', ',', ':']).next() == Some(word))
+    rule.outline(&GAME).used_as() == Some(kind.id())
 }
 
 /// The factions, by the names of their files.

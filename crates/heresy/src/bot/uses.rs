@@ -1,29 +1,30 @@
 //! Using the rules that an army has, and doing what they then allow or demand.
 
-use provost_engine::{Rule, UnitId, key};
+use provost_engine::{Outline, UnitId, key};
 
 use super::Battle;
 use super::factions::GAME;
 use crate::action::Occasion;
 use crate::procedures::extras::Extra;
 use crate::procedures::uses::OWN_PHASES;
-use crate::vocabulary::{Moment, Use};
+use crate::vocabulary::{Moment, Use, Value};
 
-fn says(written: &str, words: &str) -> bool {
+/// The rules that a log's name for one, with any choice in brackets, can mean.
+fn outlines(written: &str) -> impl Iterator<Item = Outline<'static>> {
     let name = key(written.split('(').next().unwrap_or_default());
-    GAME.book().named(&name).flat_map(Rule::lines).any(|line| line.contains(words))
+    GAME.book().named(&name).map(|rule| rule.outline(&GAME))
 }
 
 /// Whether a rule is for this phase or for any. Using one of a later phase would skip to that.
 fn is_for(written: &str, now: Moment) -> bool {
-    let names = |moment: Moment| says(written, Moment::TERMS[moment as usize].name());
+    let names = |moment: Moment| outlines(written).any(|rule| rule.moments_of_use().has(moment));
     names(now) || !names(Moment::Scoring) && !OWN_PHASES.into_iter().any(|phase| names(phase.0))
 }
 
-/// Whether a reaction leaves a duty, and no move or attack to do it by. The bot can't bring about
-/// what else would, such as its unit's fall.
+/// Whether a reaction leaves a duty that hangs on no mark, so that no action of the unit's ends it.
+/// The bot can't bring about what else would, such as its unit's fall.
 fn is_beyond_the_bot(written: &str) -> bool {
-    says(written, "something left to do") && !says(written, "gets a")
+    outlines(written).any(|rule| rule.changes(Value::Pending) && rule.marks().next().is_none())
 }
 
 impl Battle<'_, '_> {

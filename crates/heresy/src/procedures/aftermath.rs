@@ -160,7 +160,11 @@ impl Heresy {
         if catches {
             self.engage(cx, unit, target, true);
         }
-        self.relocate(cx, unit).map(drop)
+        self.relocate(cx, unit)?;
+        match cx.rules().given(Value::DangerousTests, &self.context().of(own).against(quarry)) {
+            Some(_) => self.brave_dangerous_ground(cx, unit),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn begin_gun_down(&self, cx: &mut Cx, attack: &Attack) -> Flow {

@@ -87,12 +87,7 @@ impl Heresy {
         if !combat.contains(&other) {
             cx.faults().gap(CHALLENGES, say!("{} and {} aren't in one combat", model, foe))?;
         }
-        let members: Vec<UnitId> =
-            combat.into_iter().flat_map(|unit| self.band(cx, unit)).collect();
-        if members
-            .into_iter()
-            .any(|it| cx.is(self[it].turn.duellist) || cx.is(self[it].turn.disgraced))
-        {
+        if self.has_had_a_challenge(cx, model.unit) {
             cx.faults().gap(CHALLENGES, say!("this combat has already had its challenge"))?;
         }
         if cx.facts().number(REFUSED.by(CHALLENGES)) == Some(1) {
@@ -119,6 +114,14 @@ impl Heresy {
         cx.reset(self[model.unit].turn.advantage, true);
         cx.working().step(CHALLENGES, say!("{} and {} leave the fight to duel", model, foe));
         Ok(())
+    }
+
+    /// Whether a unit's combat has had one this turn, even one that was refused.
+    pub(crate) fn has_had_a_challenge(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        self.combat(cx, unit).into_iter().any(|host| {
+            let mut turns = self.band(cx, host).into_iter().map(|member| &self[member].turn);
+            turns.any(|turn| cx.is(turn.duellist) || cx.is(turn.disgraced))
+        })
     }
 
     fn set_aside(&self, cx: &mut Cx, model: ModelId, foe: ModelId) {

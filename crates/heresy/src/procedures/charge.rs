@@ -1,6 +1,6 @@
 //! Declaring a charge, and what comes of it.
 
-use provost_engine::{Cx, Flow, Held, Inches, Part, Party, UnitId, say};
+use provost_engine::{Cx, Flow, Held, Inches, Part, Party, Situation, UnitId, say};
 
 use super::charge_steps::{BARRED, FELL_SHORT, MET_AT_ONCE, ROLLED, ROLLED_ON_RESUMING};
 use super::extras::Extra;
@@ -21,7 +21,7 @@ const FARTHEST: i32 = 12;
 /// In `measured`, that the charge has ended with no roll.
 pub const ENDED: i32 = -1;
 
-pub(super) fn parties(unit: UnitId, target: UnitId) -> (Party, Party) {
+pub fn parties(unit: UnitId, target: UnitId) -> (Party, Party) {
     (Party::unit(unit).when(Moment::Charging), Party::unit(target).when(Moment::Charged))
 }
 
@@ -165,17 +165,7 @@ impl Heresy {
             () if self.any(cx, target, Is::FLYER) => Some("has picked a flyer"),
             () if is_extra => None,
             () if cx.is(turn.charging) => Some("has already charged"),
-            () if self.has_rushed(cx, unit)
-                && cx.rules().given(Value::ChargeAfterRushing, &charging).is_none() =>
-            {
-                Some("rushed")
-            }
-            () if cx.get(turn.arrived) >= OUTFLANKED
-                && cx.rules().given(Value::ChargeAfterArriving, &charging).is_none() =>
-            {
-                Some("came on behind the lines this turn")
-            }
-            () => None,
+            () => self.bar_to_a_charge(cx, &charging),
         };
         if let Some(why) = bar {
             cx.faults().breach(CHARGES, say!("{} {} and can't charge", unit, why))?;
@@ -230,6 +220,23 @@ impl Heresy {
             cx.reset(self[member].turn.volleyed, if is_locked { BARRED } else { 0 });
         }
         Ok(())
+    }
+
+    /// How the way that a unit has moved this turn keeps it from charging.
+    pub(crate) fn bar_to_a_charge(
+        &self,
+        cx: &mut Cx,
+        charging: &Situation,
+    ) -> Option<&'static str> {
+        let unit = charging.own.unit;
+        if self.has_rushed(cx, unit)
+            && cx.rules().given(Value::ChargeAfterRushing, charging).is_none()
+        {
+            return Some("rushed");
+        }
+        let is_behind = cx.get(self[unit].turn.arrived) >= OUTFLANKED
+            && cx.rules().given(Value::ChargeAfterArriving, charging).is_none();
+        is_behind.then_some("came on behind the lines this turn")
     }
 
     /// A status that it gains in the volleys comes too late for that.

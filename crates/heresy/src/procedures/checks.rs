@@ -4,6 +4,7 @@ use provost_engine::{Arg, Ask, Cuts, Cx, Flow, Held, Party, RuleId, UnitId, View
 use smallvec::SmallVec;
 
 use crate::Heresy;
+use crate::core_rules::JOINING;
 use crate::keys::ROLL;
 use crate::model::{Is, Model};
 use crate::status::Status;
@@ -187,6 +188,7 @@ impl Heresy {
         }
         let changes =
             cx.rules().changes(check.nerve.value(), &context.of(models.during(check.unit.moments)));
+        let base = base - i32::from(self.is_unsettled_by_allies(cx, check.nerve, models.unit));
         let penalty = if check.penalty > 0 {
             cx.rules().value(Value::CheckPenalty, check.penalty, &unit)
         } else {
@@ -228,6 +230,23 @@ impl Heresy {
         cx.working()
             .step(check.rule, say!("{} {} against {} {}", total + modifier, outcome, name, value));
         Ok(Rolled { passed, double })
+    }
+
+    /// Models of two factions in one unit all lose a point of Leadership and of Cool.
+    fn is_unsettled_by_allies(&self, cx: &mut Cx, nerve: Nerve, unit: UnitId) -> bool {
+        let is_unsettled = matches!(nerve, Nerve::Leadership | Nerve::Cool)
+            && self.is_joined_by_an_ally(cx, unit)
+            && cx
+                .rules()
+                .given(Value::MixesFactions, &self.context().unit(unit, Moment::Checking))
+                .is_none();
+        if is_unsettled {
+            cx.working().step(
+                JOINING,
+                say!("{} has models of two factions, so 1 less {}", unit, nerve.name()),
+            );
+        }
+        is_unsettled
     }
 
     /// The best of a party's models to make a check on.
@@ -282,6 +301,30 @@ impl Heresy {
         let Rolled { passed, double } = self.roll_check(cx, check, basis, has_perils)?;
         self.perils(cx, view.own, double.filter(|_| has_perils), view.rule)?;
         Ok(passed)
+    }
+
+    /// A Leadership check on any model of the other unit's faction that has so much Weapon Skill.
+    pub(crate) fn checks_on_a_veteran(&self, cx: &mut Cx, view: &View, skill: i32) -> Flow<bool> {
+        let (unit, rule) = (view.own.unit, view.rule);
+        let check = Check {
+            ask: cx.dice_of(rule, unit),
+            ..Check::of(view.own, Nerve::Leadership, rule.id)
+        };
+        let mut veterans = SmallVec::<[Party; 4]>::new();
+        for member in self.band(cx, unit) {
+            if view.other.is_none_or(|other| cx.muster.are_of_one_faction(other.unit, member)) {
+                let groups = self.living(cx, member).into_iter();
+                let skilled = groups.filter(|group| group.1.weapon_skill >= Some(skill));
+                veterans.extend(skilled.map(|group| Party::group(member, group.0)));
+            }
+        }
+        if veterans.is_empty() {
+            cx.faults()
+                .breach(rule.id, say!("{} has no model that can lend its Leadership", unit))?;
+            return Err(cx.halt());
+        }
+        let basis = self.best_of(cx, &check, &veterans)?;
+        Ok(self.roll_check(cx, check, basis, false)?.passed)
     }
 
     /// `The model` checks on the value of one that has the rule, and a unit as it usually does.

@@ -436,7 +436,8 @@ impl Scene<'_, '_> {
             self.shot.snap = Some("it is an Intercept");
         }
         if self.overruled(Value::SnapShots, self.shot.snap.is_some()).is_some() {
-            self.shot.snap = self.shot.snap.xor(Some("a rule says so"));
+            let aims = self.overruled(Value::AlwaysAims, false).is_some();
+            self.shot.snap = self.shot.snap.xor(Some("a rule says so")).filter(|_| !aims);
         }
         if self.target_is(Is::FLYER) && self.cx.get(game[self.victim].turn.assignment) == STRAFING {
             self.step(

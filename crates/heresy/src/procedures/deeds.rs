@@ -10,7 +10,7 @@ use crate::Heresy;
 use crate::action::Occasion;
 use crate::model::{NONE, withered};
 use crate::status::Status;
-use crate::vocabulary::{Deed, Moment, Value};
+use crate::vocabulary::{Deed, Moment, Use, Value};
 use crate::weapon::Stats;
 use crate::witness::Context;
 
@@ -103,7 +103,13 @@ impl Heresy {
                 );
                 self.wither(cx, unit, stat);
             }
-            Doing::Allow(extra) => self.allow(cx, unit, extra, amount, by),
+            Doing::Allow(extra) => {
+                if extra.is_a_move() && cx.is_using(Use::Reaction, unit) {
+                    let mover = Party::unit(unit).when(Moment::Sidestepping);
+                    self.forbid(cx, Value::Move, mover, None, "make a reaction that moves it")?;
+                }
+                self.allow(cx, unit, extra, amount, by)
+            }
             Doing::Other(deed) => self.perform_other(cx, deed, done)?,
         }
         Ok(())

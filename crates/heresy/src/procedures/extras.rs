@@ -1,12 +1,13 @@
 //! Actions that a rule gives a unit, outside the usual order of play.
 
-use provost_engine::{Cell, Cx, Field, Flow, Held, Layout, Muster, UnitId, Unlogged, say};
+use provost_engine::{Cell, Cx, Field, Flow, Held, Layout, Muster, Party, UnitId, Unlogged, say};
 
 use crate::Heresy;
-use crate::action::Occasion;
-use crate::core_rules::STATUSES;
+use crate::action::{Attack, Occasion};
+use crate::core_rules::{SHOOTING, STATUSES};
+use crate::keys::RANGE;
 use crate::status::Status;
-use crate::vocabulary::Deed;
+use crate::vocabulary::{Deed, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extra {
@@ -31,6 +32,10 @@ impl Extra {
             Deed::ExtraFallBack,
             Deed::ExtraNormalMove,
         ][self as usize]
+    }
+
+    pub fn is_a_move(self) -> bool {
+        matches!(self, Extra::Move | Extra::NormalMove | Extra::FallBack)
     }
 
     fn name(self) -> &'static str {
@@ -117,6 +122,34 @@ impl Heresy {
             true => cx.faults().breach(STATUSES, say!("{} is pinned and can't move", unit)),
             false => Ok(()),
         }
+    }
+
+    /// The attack's own `range:` is that between the two units, so it shows whether its trigger was met.
+    /// A leader's is only his own, and positions were measured when the rule was used.
+    pub(super) fn check_trigger_range(&self, cx: &mut Cx, attack: &Attack) -> Flow {
+        let Attack { unit, target, occasion, .. } = *attack;
+        let Some((stated, place)) = cx.facts().length(RANGE.by(SHOOTING)) else { return Ok(()) };
+        let ([own, theirs], context) = (occasion.moments(), self.context());
+        let (own, theirs) = (Party::unit(unit).during(own), Party::unit(target).during(theirs));
+        let changes = cx.rules().changes(Value::TriggerRange, &context.of(own).against(theirs));
+        let (Some(by), most) = (changes.by(), changes.on(0)) else { return Ok(()) };
+        let inches = self.apparent(cx, stated, theirs, own);
+        if inches.rounded_up() <= most
+            || self.host(cx, unit) != unit
+            || self.measured(cx, unit, target).is_some()
+        {
+            return Ok(());
+        }
+        cx.faults()
+            .hint("the range of a fire group that stands further back goes under its `fire:`");
+        let say = say!(
+            "{} answers an enemy within {}\", and {} is {} away",
+            by.printed,
+            most,
+            target,
+            inches
+        );
+        cx.faults().breach_at(place, by.id, say)
     }
 
     pub(crate) fn has_extra(&self, cx: &mut Cx, unit: UnitId, extra: Extra) -> bool {

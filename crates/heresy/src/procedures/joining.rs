@@ -13,6 +13,12 @@ use crate::vocabulary::{Moment, Value};
 /// A unit, and then the leaders that have joined it.
 pub type Band = SmallVec<[UnitId; 3]>;
 
+/// Whether a unit's side has one of another faction.
+pub fn is_an_ally(muster: &provost_engine::Muster, unit: UnitId) -> bool {
+    let mut friends = muster.units().filter(|&other| muster[other].player == muster[unit].player);
+    friends.any(|friend| !muster.are_of_one_faction(unit, friend))
+}
+
 impl Heresy {
     /// The unit that this one has joined, while that has models; otherwise this one.
     #[inline]
@@ -66,6 +72,15 @@ impl Heresy {
             self.joined_to(cx, leader) == Some(host) && cx.alive_before(leader) == 0
         };
         self.joiners.iter().copied().filter(has_fallen).collect()
+    }
+
+    pub(crate) fn is_joined_by_an_ally(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        self.has_allies && {
+            let band = self.band(cx, unit);
+            let differs =
+                |one: UnitId| band.iter().any(|&other| !cx.muster.are_of_one_faction(one, other));
+            band.iter().copied().any(differs)
+        }
     }
 
     /// The number of living models in a unit and its leaders.

@@ -5,7 +5,7 @@ mod allocation;
 mod batches;
 mod blows;
 mod challenge;
-mod charge;
+pub mod charge;
 mod charge_move;
 mod charge_steps;
 pub mod checks;
@@ -25,7 +25,7 @@ mod group_end;
 mod harm;
 mod hazards;
 pub mod hits;
-mod joining;
+pub mod joining;
 pub mod markers;
 pub mod measure;
 mod misfire;
@@ -137,6 +137,11 @@ impl Heresy {
             {
                 vec![unit]
             }
+            Action::Move(_, unit, _) | Action::Pursue(unit, _)
+                if self.rules_make_ground_dangerous =>
+            {
+                vec![unit]
+            }
             Action::Misfire(unit, _) | Action::Drive(_, unit) => vec![unit],
             Action::DeathOrGlory(ref hero, vehicle) => vec![hero.model.unit, vehicle],
             Action::Explode(_) => hazards::caught(cx).collect(),
@@ -218,6 +223,7 @@ impl Heresy {
             Action::Charge(unit, target) | Action::Pursue(unit, target) => {
                 let (own, stun) = (&self[unit], Status::Stunned as usize);
                 let mut cells = vec![own.turn.impetus, own.checks[stun]];
+                cells.extend(hits(self.hurt_by(cx, action)));
                 // Either may be named by a leader who has joined it.
                 let host = |unit: UnitId| {
                     self[unit].joined.and_then(|cell| UnitId::from_stored(cx.peek(cell)))

@@ -48,7 +48,8 @@ impl Heresy {
             (inches == Some(Inches(0)) && !rush, if rush { Gait::Rush } else { Gait::Move });
         let moving = Party::unit(unit).during(gait.moments());
         if !stays {
-            self.forbid(cx, Value::Move, moving, None, "move")?;
+            let mover = moving.during(gait.moments().and_if(is_extra, Moment::Sidestepping));
+            self.forbid(cx, Value::Move, mover, None, "move")?;
         }
         if rush {
             self.forbid(cx, Value::Rush, moving, None, "Rush")?;

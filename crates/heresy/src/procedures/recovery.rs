@@ -36,10 +36,13 @@ impl Scene<'_, '_> {
 impl Heresy {
     pub(super) fn roll_recoveries(&self, cx: &mut Cx, patients: &[Patient]) -> Flow {
         let Some(first) = patients.first() else { return Ok(()) };
+        let ask = cx.dice_of(first.rule, first.model.unit);
+        if cx.facts().is_declined(ask) {
+            return Ok(());
+        }
         // These joins can't see what else the attack has left to do.
         cx.forks().keep_apart();
-        let mut dice =
-            Stream::new(cx.dice_of(first.rule, first.model.unit), patients.len() as i32, false);
+        let mut dice = Stream::new(ask, patients.len() as i32, false);
         let mut left = patients.to_vec();
         while !left.is_empty() {
             // The order is its owner's, and matters only between models that differ.

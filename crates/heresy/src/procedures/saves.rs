@@ -239,6 +239,9 @@ impl Scene<'_, '_> {
         let mitigation = mitigation
             .and_then(|changes| Some((changes.by()?, changes.on(NEVER_GIVEN))))
             .filter(|test| test.1 < NONE)
+            .filter(|_| {
+                !self.cx.facts().is_declined(self.ask(&MITIGATE, SAVES).labelled(batch.labels))
+            })
             .map(|(held, need)| (held, need as u8));
         if told.replace((save, mitigation.map(|it| it.1)))
             != Some((save, mitigation.map(|it| it.1)))

@@ -138,6 +138,7 @@ impl Heresy {
     }
 
     fn begin_extra_attack(&self, cx: &mut Cx, attack: &Attack) -> Flow {
+        self.check_trigger_range(cx, attack)?;
         // A flyer may be called from reserve for it.
         if self.firing_models(cx, attack) != cx.wounds(attack.unit)
             || self.any(cx, attack.unit, Is::FLYER)

@@ -7,6 +7,7 @@ use super::turn::Phase;
 use crate::Heresy;
 use crate::action::{Attack, Occasion};
 use crate::core_rules::CHALLENGES;
+use crate::keys::HIT;
 
 use crate::vocabulary::{Moment, Value};
 use crate::weapon::Amount;
@@ -150,7 +151,11 @@ impl Scene<'_, '_> {
         let groups = if rest.is_some() { 2 } else { 1 };
         self.progress.plan.extend(std::iter::repeat_n(self.shot.planned(), groups));
         self.strike_blows(against)?;
-        if rest.is_none() || !self.progress.has_wounded || self.is_gone(self.shot.target) {
+        if rest.is_none()
+            || !self.progress.has_wounded
+            || self.is_gone(self.shot.target)
+            || self.cx.facts().is_declined(self.ask(&HIT, CHALLENGES))
+        {
             return Ok(());
         }
         self.shot.stats.firepower = rest;

@@ -15,6 +15,10 @@ terms! {
         MadeACharge ["charged this turn", "charged", "made a charge"] "It has made a successful charge in good order this turn." = Seen;
         WasCharged ["been charged this turn", "been charged"] "An enemy that it is locked with has charged it this turn." = Seen;
         DeclaredCharge ["declared a charge"] "This turn, whatever came of it." = Seen;
+        CouldCharge ["able to charge"] "There is an enemy that nothing bars it from charging, or barred it earlier in the Assault phase." = Seen;
+        CouldChargeNear ["able to charge an enemy within #"] "Likewise, one that is near as for `within # of an enemy`." = Seen;
+        CouldChallenge ["able to issue a challenge"] "Its combat has had none, and a model with this rule and an enemy model may both take part." = Seen;
+        CouldMove ["able to move"] "It is on the table, isn't Pinned or Routed, and no rule forbids it a move." = Seen;
         ChargesTheOther ["charging the enemy"] "The other unit is the target of its charge." = Seen;
         Disordered ["charging Disordered"] "Its charge at the other unit is, or would be." = Seen;
         RollLogged ["a logged charge roll"] "The action has a `roll:`." = Seen;
@@ -24,6 +28,8 @@ terms! {
         NearestEnemy ["the nearest enemy"] "The positions show no enemy of the other unit's that is nearer to that, flyers aside." = Seen;
         SameFaction ["of the same faction"] "As the other unit, as far as their traits show." = Seen;
         JoinedByAnAlly ["joined by an ally"] "It and a leader who is with it have different factions' traits." = Seen;
+        AvengesAnAlly ["answering for an ally"] "The unit that `the enemy` has shot at has a model of another faction than its own." = Seen;
+        NearTheVictim ["within # of the unit that was shot at"] "By `the enemy`. The positions or `within:` show it, or it is taken on trust." = Seen;
         LostAWarlord ["just lost a warlord"] "This action has destroyed it, or its leader, and that may pay Slay the Warlord." = Seen;
         LostAGiant ["just lost a giant"] "Likewise Giant Killer." = Seen;
         FoughtOut ["fought out its combat"] "Both sides have struck blows this turn, or one has and the other can't." = Seen;
@@ -102,6 +108,7 @@ terms! {
         LastRound ["in the last Battle Turn"] "The mission's, or else the fourth, or a later one." = Seen;
 
         PassesLeadership ["passes a Leadership check", "pass a Leadership check"] "Two dice, logged under the rule's name. `The model` checks on a bearer's value, and a unit as it would against a status." = Rolled;
+        PassesOnAVeteran ["passes a Leadership check on a model of WS #"] "On the Leadership of one with that printed Weapon Skill or more, which is of the other unit's faction." = Rolled;
         PassesCool ["passes a Cool check", "pass a Cool check"] "Likewise." = Rolled;
         PassesWillpower ["passes a Willpower check", "pass a Willpower check"] "Likewise." = Rolled;
         PassesIntelligence ["passes an Intelligence check", "pass an Intelligence check"] "Likewise." = Rolled;

@@ -76,6 +76,8 @@ terms! {
         StrikesRear ["strikes the rear armour"] "Likewise its rear." = attack(Property);
         Stationary ["counts as Stationary"] "It has the benefits of standing still, however it moved." = shot(Property);
         SnapShots ["fire Snap Shots"] "`needn't` lifts every cause but the target's being a flyer." = shot(Duty);
+        AlwaysAims ["always aims"] "It needn't fire Snap Shots even where another rule says that it must." = shot(Property);
+        TriggerRange ["trigger range"] "Above 0, how near the target of `gets a shooting attack` has to be, by the attack's own `range:`." = shot(More);
         AimAtFlyers ["aim at flyers"] "Fire at a flyer without Snap Shots." = shot(Permission);
         FireOutOfSight ["fire out of sight"] "Fire at a unit that it can't see." = shot(Permission);
         FireInVolley ["fire the weapon in a volley"] "As a weapon with the Assault trait may." = shot(Permission);
@@ -145,6 +147,7 @@ terms! {
         ArriveByEdge ["arrive by the table edge"] "Come on in the ordinary way." = own(Permission, B::DEPLOYING);
         Embark ["embark"] "Board the transport. `may` lets any type of model do so." = own(Permission, B::EMBARKING);
         Join ["join"] "Join the unit." = own(Permission, B::EMBARKING);
+        MixesFactions ["mixes factions freely"] "It loses no Leadership or Cool for being `joined by an ally`." = own(Property, ANY_CHECK);
         React ["react"] "Make a reaction. `may` lets Automata do so." = own(Permission, B::REACTING);
         Volley ["make volley attacks", "volley"] "Fire a volley in a charge." = own(Permission, B::SHOOTING);
         Pursue ["pursue"] "After a combat." = own(Permission, B::FLEEING);
