@@ -82,7 +82,7 @@ impl Dispatcher<'_, '_> {
             return Ok(value.map_or(base, |value| self.value(value, base, situation)));
         };
         let mut effects = SmallVec::new();
-        if let Some(question) = self.cx.question(value, situation) {
+        if let Some(question) = self.cx.question_on(value, situation) {
             self.cx.add_effects_on(question, situation, &mut effects);
         }
         for applied in self.cx.answer(moment, None, situation, perform)? {

@@ -92,7 +92,7 @@ impl Dispatcher<'_, '_> {
         situation: &Situation,
     ) -> i32 {
         let value = value.into();
-        let Some(question) = self.cx.question(value, situation) else { return base };
+        let Some(question) = self.cx.question_on(value, situation) else { return base };
         self.cx.value_by_rules(question, base, situation)
     }
 
@@ -100,7 +100,7 @@ impl Dispatcher<'_, '_> {
     #[inline]
     pub fn changes(&mut self, value: impl Into<Id<ValueKind>>, situation: &Situation) -> Changes {
         let value = value.into();
-        match self.cx.question(value, situation) {
+        match self.cx.question_on(value, situation) {
             Some(question) => self.cx.changes_by_rules(question, situation),
             None => Changes {
                 term: &self.cx.muster.vocabulary().values[value.index()],
@@ -150,7 +150,7 @@ impl Dispatcher<'_, '_> {
         value: impl Into<Id<ValueKind>>,
         situation: &Situation,
     ) -> Option<(bool, Held)> {
-        let question = self.cx.question(value.into(), situation)?;
+        let question = self.cx.question_on(value.into(), situation)?;
         self.cx.switch(question, situation, &[true, false])
     }
 
@@ -171,7 +171,7 @@ impl Dispatcher<'_, '_> {
         value: impl Into<Id<ValueKind>>,
         situation: &Situation,
     ) -> Option<Held> {
-        let question = self.cx.question(value.into(), situation)?;
+        let question = self.cx.question_on(value.into(), situation)?;
         self.cx.switch(question, situation, &[false]).filter(|said| !said.0).map(|said| said.1)
     }
 
@@ -235,7 +235,7 @@ impl Dispatcher<'_, '_> {
         situation: &Situation,
         taken: Option<Reroll>,
     ) -> Option<Reroll> {
-        let question = self.cx.question(value.into(), situation)?;
+        let question = self.cx.question_on(value.into(), situation)?;
         self.reroll_by_rules(question, situation, taken)
     }
 
@@ -286,7 +286,11 @@ impl Dispatcher<'_, '_> {
 impl<'a> Cx<'a> {
     /// `None` if no rule could have a say, as is so of most values.
     #[inline(always)]
-    pub(super) fn question(&self, value: Id<ValueKind>, situation: &Situation) -> Option<Question> {
+    pub(super) fn question_on(
+        &self,
+        value: Id<ValueKind>,
+        situation: &Situation,
+    ) -> Option<Question> {
         if !self.muster.could_change(value) {
             return None;
         }
