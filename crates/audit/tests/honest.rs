@@ -178,3 +178,31 @@ fn a_place_in_doubt_stays_so_as_its_fighter_leaves_the_table() {
     assert_eq!(objections(&log(19)), []);
     assert_eq!(objections(&log(21)), [FindingKind::Query]);
 }
+
+/// A shot after a rush is wrong only if both were in one turn. No turn allows a move of 30".
+#[test]
+fn after_a_gap_only_what_is_wrong_on_any_table_is_a_breach() {
+    let log = |first: &str, last: &str| {
+        format!(
+            "game heresy-3
+         player ada
+         player bo
+         weapon bolter: R 24, FP 1, RS 4, AP 5, D 1
+         model legionary: Infantry, M 7, BS 4, T 4, W 1, I 4, LD 7, CL 7, SAV 3+
+         unit pair: ada, 2 legionary with bolter
+         unit lone: ada, 1 legionary
+         unit line: bo, 10 legionary
+         turn 1 bo
+         {first}
+         turn 2 ada
+         rush pair 9
+         {last}"
+        )
+    };
+    let (gap, shot) = ("move lone 3", "shoot pair at line with bolter\nhit: 1 1");
+    assert_eq!(objections(&log("", shot)), [FindingKind::Breach]);
+    assert_eq!(objections(&log(gap, shot)), [FindingKind::Query]);
+    assert_eq!(objections(&log(gap, "move lone 30")), [FindingKind::Breach]);
+    let extra_die = "shoot pair at line with bolter\nhit: 1 1 1";
+    assert_eq!(objections(&log(gap, extra_die).replace("rush pair 9", "")), [FindingKind::Breach]);
+}

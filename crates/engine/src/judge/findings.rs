@@ -25,9 +25,8 @@ pub(crate) fn findings(cx: &Cx, is_play: bool) -> Result<Vec<Finding>, Problem> 
         }
     }
     // A claim that nothing could make true is a breach, whatever else is missing.
-    let is_impossible = run.faults.iter().any(|fault| {
-        fault.excuse.is_none() && !fault.code.is_question() && fault.place.line != cx.header.line
-    });
+    let is_impossible =
+        run.faults.iter().any(|fault| fault.accuses() && fault.place.line != cx.header.line);
     // A question says all that there is to say, and what is missing says more than which of its
     // values a branch happened to take.
     let weight = |note: &Note| (note.kind.is_question(), !note.kind.is_open());
@@ -127,6 +126,11 @@ fn of_fault(cx: &Cx, fault: &Fault) -> Result<Finding, Problem> {
                     Cause::NoFact,
                     "which weapons were used",
                     "no one weapon fits; add `with WEAPON`, or a line for each",
+                ),
+                Guess::Gaps => (
+                    Cause::FarFetched,
+                    "does something left out of the log explain it",
+                    "it rests on how the table stood, which was worked out across the log's gaps",
                 ),
                 Guess::NothingLeftOut => (
                     Cause::TooMany,

@@ -112,14 +112,16 @@ fn within_the_claims(cx: &Cx, touch: &Touch, before: Belief) -> Option<Belief> {
         return Some(before);
     };
     let claims = || cx.header.claims.iter().map(|claim| claim.1);
-    let is_frail = cx.layout.initial[own.span()].iter().all(|&full| full <= 1);
+    // A count says neither who is hurt nor which kind of model fell.
+    let is_countable = cx.layout.initial[own.span()].iter().all(|&full| full <= 1)
+        && cx.muster[unit].groups.len() == 1;
     let is_counted = claims().any(|claim| matches!(claim, Claim::Took(of, _) if of == unit));
     let (left, now) = (cx.claimed_left(touch.field), standing(&cx.table.values[own.span()]));
     let is_told =
         claims().any(|claim| matches!(claim, Claim::Wounds(model, _) if model.unit == unit));
     let is_settled = left == Some(0)
-        || left.is_some() && (is_frail || own.len == 1 && is_told)
-        || before.is_known() && !touch.is_supposed && (is_frail || is_counted);
+        || left.is_some() && (is_countable || own.len == 1 && is_told)
+        || before.is_known() && !touch.is_supposed && (is_countable || is_counted);
     let lost = claims().find_map(|claim| match claim {
         Claim::Lost(of, lost) if of == unit => Some(lost),
         _ => None,

@@ -5,6 +5,7 @@ mod audit;
 mod budget;
 mod caveats;
 mod findings;
+mod gaps;
 mod inferences;
 mod latitude;
 mod outcomes;
@@ -69,7 +70,7 @@ impl<G: Game> Judge<'_, G> {
     fn establish_faults(&mut self, cx: &mut Cx, extent: Extent) -> Result<Box<Found>, Box<Found>> {
         cx.search.extent = extent;
         loop {
-            let refutation = match search_ever_wider(self.game, self.entry, cx, self.budget) {
+            let mut refutation = match search_ever_wider(self.game, self.entry, cx, self.budget) {
                 Searched::Fits(found) => return Ok(found),
                 Searched::GaveUp(found) => return Err(found),
                 Searched::Refuted(_) if cx.search.established.len() >= MOST_FAULTS => {
@@ -77,6 +78,13 @@ impl<G: Game> Judge<'_, G> {
                 }
                 Searched::Refuted(refutation) => refutation,
             };
+            gaps::question_what_rests_on_them(
+                self.game,
+                self.entry,
+                cx,
+                self.budget,
+                &mut refutation,
+            );
             cx.search.established.push(refutation.established());
             if extent == Extent::Whole {
                 self.proven = Some(refutation);

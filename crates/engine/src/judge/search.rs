@@ -58,6 +58,10 @@ impl Refutation {
         Established { key: fault.key, excuse: fault.excuse, varies }
     }
 
+    pub fn accuses(&self) -> bool {
+        self.nearest.fault.accuses()
+    }
+
     pub fn suggests_a_turn(&self) -> bool {
         self.nearest.fault.code.suggests_a_turn()
     }
@@ -196,7 +200,7 @@ impl Found {
         self.note_open(cx, false);
         let Some(&fault) = cx.run.faults.last().filter(|_| self.best.is_none()) else { return };
         let nearness = Nearness {
-            accuses: fault.excuse.is_none() && !fault.code.is_question(),
+            accuses: fault.accuses(),
             is_unexplained: fault.excuse.is_none(),
             is_unreadable: fault.code == Code::Input,
             faults: cx.run.faults.len(),

@@ -292,6 +292,7 @@ impl Cx<'_> {
     /// Takes a cell to have held a value since before the action, on a branch that supposes so.
     pub fn suppose_was(&mut self, cell: Cell, value: i32) {
         self.set(cell, value);
+        self.table.put(self.layout.common.omits.at, 1);
         let start = self.layout.fields[cell.field as usize].start;
         if let Some(touch) = self.touch_of(cell.field) {
             self.run.befores[touch.before + (cell.at - start) as usize] = value;

@@ -77,6 +77,13 @@ pub(crate) struct Fault {
     pub is_invented: bool,
 }
 
+impl Fault {
+    /// Whether it is a breach, if no branch avoids it.
+    pub fn accuses(&self) -> bool {
+        self.excuse.is_none() && !self.code.is_question()
+    }
+}
+
 /// A fault that no branch avoids.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Established {

@@ -39,6 +39,8 @@ pub(crate) enum Guess {
     Weapon,
     /// That nothing left out of the log explains it, as there is too much to try.
     NothingLeftOut,
+    /// How the table stood after actions that the log leaves out.
+    Gaps,
 }
 
 /// A clause that reaches someone in the action, and the part that they play.

@@ -1,0 +1,46 @@
+//! Once a log is known to leave actions out, the table is only the plainest history that fits it.
+//! So a fault accuses only if the action has it as a lone incident too, with nothing known of the game.
+
+use super::Budget;
+use super::latitude::search_ever_wider;
+use super::search::{Refutation, Searched};
+use crate::game::Game;
+use crate::play::{Cx, Excuse, Guess};
+use crate::script::Entry;
+use crate::table::{Field, Role, standing};
+
+/// Makes a fault a query if it rests on the table, and the log has gaps.
+pub(super) fn question_what_rests_on_them<G: Game>(
+    game: &G,
+    entry: &Entry<G::Action>,
+    cx: &mut Cx,
+    budget: &mut Budget,
+    refutation: &mut Refutation,
+) {
+    if cx.muster.complete || cx.peek(cx.layout.common.omits) == 0 || !refutation.accuses() {
+        return;
+    }
+    let (moment, plain_fault) = (cx.table.moment(), cx.search.plain_fault);
+    for (field, index) in cx.layout.fields.iter().zip(0..) {
+        if !is_beyond_the_gaps(cx, field, index) {
+            cx.table.put_all(field, &cx.layout.initial[field.span()]);
+            cx.table.set_doubt(index, None);
+            cx.table.set_caveat(index, None);
+        }
+    }
+    let stands = matches!(search_ever_wider(game, entry, cx, budget), Searched::Refuted(alone)
+        if alone.accuses() && alone.fault().key == refutation.fault().key);
+    cx.table.undo_to(moment);
+    cx.search.plain_fault = plain_fault;
+    if !stands {
+        refutation.excuse_by(Excuse::Guess(Guess::Gaps));
+    }
+}
+
+/// A status or a wipe-out that wasn't inferred. A search allows for what unlogged actions do to those.
+fn is_beyond_the_gaps(cx: &Cx, field: &Field, index: u32) -> bool {
+    let is_wiped_out = field.role == Role::Wounds && standing(&cx.table.values[field.span()]) == 0;
+    (field.role == Role::Status || is_wiped_out)
+        && cx.table.doubt(index).is_none()
+        && cx.table.caveat(index).is_none()
+}
