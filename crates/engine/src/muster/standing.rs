@@ -71,6 +71,17 @@ impl Muster {
         self.weapons[weapon.index()].profile.rules = rules;
     }
 
+    /// Gives some groups, each a unit and a place among its groups, a copy of a model's line, so
+    /// that a rule can be added for them alone.
+    pub fn set_apart(&mut self, kind: KindId, groups: &[(UnitId, usize)]) -> KindId {
+        let copy = KindId(self.kinds.len() as u32);
+        self.kinds.push(self[kind].clone());
+        for &(unit, group) in groups {
+            self.units[unit.index()].groups[group].kind = copy;
+        }
+        copy
+    }
+
     /// Gives a model the type that it has when its line names none.
     pub fn add_type(&mut self, kind: KindId, name: &str) {
         self.kinds[kind.index()].marks.push((key(name), Vec::new()));

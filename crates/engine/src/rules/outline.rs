@@ -1,8 +1,8 @@
 //! What a rule's clauses speak of, whoever has it: for bots, which pick rules before any log exists.
 
 use super::Rule;
-use super::terms::{Id, Moments, UseKind, ValueKind};
-use super::tree::{Body, EffectKind, Role};
+use super::terms::{FactKind, Id, Moments, UseKind, ValueKind};
+use super::tree::{Body, Clause, EffectKind, Role, TestKind};
 use crate::game::GameDoc;
 
 /// A view of the clauses of a rule's first revision.
@@ -34,6 +34,12 @@ impl<'r> Outline<'r> {
     pub fn changes(self, value: impl Into<Id<ValueKind>>) -> bool {
         let value = value.into();
         self.effects().any(|effect| effect.value() == Some(value))
+    }
+
+    /// Whether any of its conditions asks about a fact.
+    pub fn asks(self, fact: impl Into<Id<FactKind>>) -> bool {
+        let (fact, mut tests) = (fact.into(), self.0.clauses.iter().flat_map(Clause::tests));
+        tests.any(|test| matches!(test.kind, TestKind::Fact(_, asked, _) if asked == fact))
     }
 
     /// Whether it has a model count as another type or trait.

@@ -85,7 +85,7 @@ impl Rolled {
     }
 
     /// Twice its mean, by which one roll is better than another.
-    pub(crate) fn weight(self) -> i32 {
+    pub fn weight(self) -> i32 {
         self.dice * if self.halved { 4 } else { 7 } + 2 * self.plus
     }
 
