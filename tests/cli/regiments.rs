@@ -28,3 +28,10 @@ fn it_protects_only_the_models_that_have_it() {
     let desk = Desk::with(game("9 man, 1 man with shield", 5));
     desk.run("verify a.game").says("a.game: illegal");
 }
+
+#[test]
+fn a_hand_weapon_may_follow_with_though_it_has_no_clauses() {
+    let models = "10 man with hand-weapon and shield";
+    Desk::with(game(models, 5)).run("verify a.game").exits(0).says("a.game: legal");
+    Desk::with(game(models, 4)).run("verify a.game").says("a.game: illegal");
+}

@@ -4,7 +4,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use provost_engine::{GameDoc, Place, Problem, key};
+use provost_engine::{GameDoc, Place, Problem};
+use provost_fantasy::equipment::{is_armour, weapon_named};
 use provost_log::{Kind, Log};
 use provost_roster::Card;
 
@@ -28,7 +29,7 @@ impl Loader<'_> {
         }
         let lines_of = |name: &str| match game.name {
             GAME => provost_roster::weapon_lines(name),
-            _ => by_its_rule(game, name),
+            _ => weapon_named(game, name).map(|rule| vec![format!("weapon {name}: {}", rule.name)]),
         };
         let mut defined: BTreeSet<String> = ["weapon", "alias"]
             .into_iter()
@@ -47,7 +48,6 @@ impl Loader<'_> {
                 Some(card) => self.spell_out(&line, &card),
                 None => carried(&line)
                     .filter(|name| !name.contains(['/', '.', '"']))
-                    .filter(|name| game.name == GAME || !is_armour(game, name))
                     .filter(|name| defined.insert(name.to_lowercase()))
                     .filter_map(lines_of)
                     .try_for_each(|lines| self.embed(line.line, &lines)),
@@ -141,19 +141,6 @@ pub(crate) fn supply(log: Log, game: &GameDoc) -> Result<Log, Vec<Problem>> {
             .apply(&log)
             .map_err(|limit| vec![Problem::new(Place::default(), limit.to_string())]),
     }
-}
-
-/// A Fantasy weapon is a rule that holds while it is wielded.
-fn by_its_rule(game: &GameDoc, name: &str) -> Option<Vec<String>> {
-    let mut rules = game.book().named(&key(name));
-    let rule = rules.find(|rule| rule.lines().any(|line| line.contains("wielding this weapon")))?;
-    Some(vec![format!("weapon {name}: {}", rule.name)])
-}
-
-fn is_armour(game: &GameDoc, name: &str) -> bool {
-    let wears = |line: &str| line.contains("armour +1") || line.contains("body armour");
-    game.book().named(&key(name)).any(|rule| rule.lines().any(wears))
-        && by_its_rule(game, name).is_none()
 }
 
 fn is_with(word: &str) -> bool {

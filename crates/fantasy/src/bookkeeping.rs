@@ -164,8 +164,6 @@ pub enum Chore {
     /// It has joined a unit, or a character has joined it.
     Joined = 64,
     ChargedOutOf = 128,
-    /// It has passed a check that comes after the charges.
-    Settled = 256,
 }
 
 impl Fantasy {

@@ -25,6 +25,7 @@ pub const VERSION_2: &[(RuleId, &str)] = &[
     ("fantasy.javelins", "2.32"),
     ("fantasy.longbow", "2.32"),
     ("fantasy.magical-attacks", "2.32"),
+    ("fantasy.move-or-fire", "2.32"),
     ("fantasy.multiple-shots", "2.32"),
     ("fantasy.organ-gun", "2.32"),
     ("fantasy.parry", "2.32"),

@@ -8,6 +8,7 @@ mod claims;
 mod core_rules;
 
 mod editions;
+pub mod equipment;
 mod guide;
 mod keys;
 mod native;
@@ -102,7 +103,11 @@ impl Game for Fantasy {
 
     fn set_up(muster: &mut Muster, layout: &mut Layout) -> Result<Fantasy, Vec<Problem>> {
         let weapons: Vec<Weapon> = muster.weapons().map(|id| Weapon::read(muster, id)).collect();
-        let (mut regiments, mut problems) = (Vec::new(), Vec::new());
+        let mut problems: Vec<Problem> = muster
+            .weapons()
+            .filter_map(|id| weapons[id.index()].mistake(&muster[id].profile))
+            .collect();
+        let mut regiments = Vec::new();
         for unit in muster.units() {
             match Regiment::new(muster, layout, unit, &weapons) {
                 Ok(regiment) => regiments.push(regiment),
@@ -122,7 +127,7 @@ impl Game for Fantasy {
                 .collect(),
             weapons,
             regiments,
-            last_charge: LastCharge::new(layout),
+            last_charge: LastCharge::new(muster, layout),
             in_full,
             turns_played,
         })

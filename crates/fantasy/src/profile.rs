@@ -3,8 +3,8 @@
 use std::ops::Index;
 
 use provost_engine::{
-    Cx, Flow, Held, Inches, Lack, ModelId, Muster, Possible, Profile, RuleId, Rules, UnitId,
-    WeaponId, number, say,
+    Cx, Flow, Held, Inches, Lack, ModelId, Muster, Possible, Problem, Profile, RuleId, Rules,
+    UnitId, WeaponId, number, say,
 };
 
 use crate::Fantasy;
@@ -166,8 +166,11 @@ impl Model {
             lines.iter().flat_map(|line| setting(line, Value::SpecialWeapon)).map(|found| found.0);
         let may_swap = muster.could_change_for(unit, None, Value::SwapWeapon);
         let arms = arms_of(&weapons, armoury, named, may_swap);
+        // A mount's presence is on its rider's line by now.
+        let is_own = |line: Option<WeaponId>| line.is_none_or(|id| !armoury[id.index()].is_mount);
         let mut presence = [Value::Steadying, Value::Inspiring].map(|value| {
             all_lines()
+                .filter(|line| is_own(line.0))
                 .flat_map(|line| setting(line.1, value))
                 .map(|found| found.1.clamp(0, HIGHEST))
                 .sum()
@@ -354,6 +357,14 @@ impl Weapon {
         }
     }
 
+    /// One line's Strength and rules can't be those of both a mount's blows and its breath.
+    pub fn mistake(&self, line: &Profile) -> Option<Problem> {
+        (self.is_mount && self.is_breath()).then(|| {
+            Problem::new(line.place, format!("{} is both a mount and a breath", line.name))
+                .help("give the breath a line of its own, as in `with dragon and fiery-breath`")
+        })
+    }
+
     pub fn is_breath(&self) -> bool {
         self.breath.is_some()
     }
@@ -386,8 +397,8 @@ impl Fantasy {
         cx.faults().require(self[model].stats.get(stat), rule, why)
     }
 
-    /// A characteristic as the weapon in use leaves it. What the weapon's line gives prevails over
-    /// the `bonus` of a rule.
+    /// A characteristic as the weapon in use leaves it. A fixed figure on its line prevails over its
+    /// rules' bonus, unless that is a mount's own; of two bonuses the better counts.
     pub(crate) fn wielded(
         &self,
         cx: &mut Cx,
@@ -403,9 +414,14 @@ impl Fantasy {
             _ => (weapon.map(|weapon| weapon.skill), None),
         };
         let own = self[model].stats.get(stat);
+        let mut by_its_name = || {
+            let line = &cx.muster[scene.own.weapon?].profile.rules;
+            bonus.filter(|&bonus| line.could_change(bonus)).map(|bonus| scene.value(cx, bonus, 0))
+        };
         match given.unwrap_or(Given::Unstated) {
+            Given::Fixed(fixed) if weapon?.is_mount => Some(fixed + by_its_name().unwrap_or(0)),
             Given::Fixed(fixed) => Some(fixed),
-            Given::Bonus(bonus) => Some(own? + bonus),
+            Given::Bonus(bonus) => Some(own? + bonus.max(by_its_name().unwrap_or(bonus))),
             Given::Unreadable => None,
             Given::Unstated => {
                 let fixed =

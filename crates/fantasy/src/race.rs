@@ -19,7 +19,19 @@ const RACES: &[&[&str]] = &[
 ];
 
 /// Words that tell the kinds of one race apart.
-const KINDS: &[&str] = &["high", "dark", "wood", "chaos", "night", "forest", "savage", "black"];
+const KINDS: &[&[&str]] = &[
+    &["high"],
+    &["dark"],
+    &["wood"],
+    &["chaos"],
+    &["night"],
+    &["forest"],
+    &["savage"],
+    &["black"],
+    &["snotling", "snotlings"],
+    &["empire"],
+    &["bretonnia", "bretonnian", "bretonnians"],
+];
 
 /// A race, or one kind of it, a bit each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,7 +46,8 @@ impl Race {
         for word in text.split(|letter: char| !letter.is_alphabetic()) {
             let named = |starts: &&[&str]| starts.iter().any(|start| word.starts_with(start));
             race.races |= RACES.iter().position(named).map_or(0, |at| 1 << at);
-            race.kinds |= KINDS.iter().position(|&kind| kind == word).map_or(0, |at| 1 << at);
+            race.kinds |=
+                KINDS.iter().position(|kind| kind.contains(&word)).map_or(0, |at| 1 << at);
         }
         race
     }
@@ -66,6 +79,9 @@ fn a_race_is_told_only_where_the_words_show_it() {
     assert_eq!(is("High Elf", "Elves"), Some(true));
     assert_eq!(is("High Elf", "Dark Elves"), Some(false));
     assert_eq!(is("orc", "Dwarfs"), Some(false));
+    assert_eq!(is("Bretonnian", "The Empire"), Some(false));
+    assert_eq!(is("Bretonnian", "Bretonnia"), Some(true));
+    assert_eq!(is("Empire", "Humans"), Some(true));
     assert_eq!(is("elf", "Dark Elves"), None);
     assert_eq!(is("longbeard", "Dwarfs"), None);
 }

@@ -177,6 +177,15 @@ impl Regiment {
         self.groups.len() == 1
     }
 
+    /// If it is herded, the groups of its troops but for the largest creatures, or else the most.
+    pub fn handlers(&self) -> impl Iterator<Item = usize> {
+        let troops = self.groups.iter().filter(|model| !model.is_character);
+        let number = |group: usize| self.group_of.iter().filter(|&&own| own == group).count();
+        let herd = troops.clone().max_by_key(|model| (model.unit_strength, number(model.group)));
+        let herd = herd.map(|model| model.group);
+        troops.map(|model| model.group).filter(move |&group| Some(group) != herd)
+    }
+
     pub fn kept_arm(&self, group: usize) -> Option<Cell> {
         self.kept_arms.iter().find(|kept| kept.0 == group).map(|kept| kept.1)
     }
@@ -325,14 +334,9 @@ impl Fantasy {
 
     /// Whether a herd has a handler left. One that lists none is taken to.
     pub(crate) fn has_handlers(&self, cx: &mut Cx, unit: UnitId) -> bool {
-        let (regiment, counts) = (&self[unit], self.head_count(cx, unit));
-        let troops = || regiment.groups.iter().filter(|model| !model.is_character);
-        let number = |group: usize| regiment.group_of.iter().filter(|&&own| own == group).count();
-        let herd = troops()
-            .max_by_key(|model| (model.unit_strength, number(model.group)))
-            .map(|model| model.group);
-        troops().count() == 1
-            || troops().any(|model| Some(model.group) != herd && counts[model.group] > 0)
+        let counts = self.head_count(cx, unit);
+        let mut handlers = self[unit].handlers().peekable();
+        handlers.peek().is_none() || handlers.any(|group| counts[group] > 0)
     }
 
     /// The living models of each group.

@@ -51,6 +51,10 @@ impl<'g> Scene<'g> {
         Scene { own: self.own.during(moments), ..self }
     }
 
+    pub fn with(self, weapon: Option<WeaponId>) -> Scene<'g> {
+        Scene { own: self.own.with(weapon), ..self }
+    }
+
     pub fn firing(self, fired: u64) -> Scene<'g> {
         Scene { fired, ..self }
     }

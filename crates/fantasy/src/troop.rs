@@ -1,6 +1,8 @@
 //! Troop types. Their figures are a table of the core rules.
 
-use provost_engine::{Held, KindId, Muster, Profile, RuleId, key};
+use std::collections::BTreeMap;
+
+use provost_engine::{Held, KindId, Muster, Profile, RuleId, UnitId, key};
 
 use crate::core_rules::TROOP_TYPES;
 use crate::vocabulary::Table;
@@ -116,16 +118,23 @@ const SHARED_WITH_THE_RIDER: &[RuleId] = &[
     "fantasy.always-strikes-last",
     "fantasy.ambushers",
     "fantasy.barding",
+    "fantasy.dodge",
     "fantasy.ethereal",
     "fantasy.fast-cavalry",
     "fantasy.fear",
     "fantasy.fly",
+    "fantasy.hold-your-ground",
+    "fantasy.hover",
+    "fantasy.ice-attacks",
     "fantasy.immunity",
     "fantasy.impact-hits",
+    "fantasy.inspiring-presence",
     "fantasy.invulnerable-save",
     "fantasy.ithilmar-barding",
     "fantasy.magical-ward",
     "fantasy.natural-armour",
+    "fantasy.parry",
+    "fantasy.random-movement",
     "fantasy.regeneration",
     "fantasy.scouts",
     "fantasy.spectral-steeds",
@@ -151,35 +160,48 @@ fn add_if_known(muster: &mut Muster, kind: KindId, printed: &str) {
     }
 }
 
-/// Gives a model the rules that it shares with its mount, if it has that mount in every unit.
-fn share_with_rider(muster: &mut Muster, kind: KindId) {
-    let mut of_each_group = muster.units().flat_map(|unit| {
-        let (muster, whole) = (&*muster, &muster[unit]);
-        whole.groups.iter().filter(move |group| group.kind == kind).map(move |group| {
-            let carried = group.carries.iter().chain(&whole.shared);
-            let weapons = carried.flat_map(|carried| &muster[carried.0].profiles);
-            let lines = weapons.map(|&weapon| &muster[weapon].profile);
-            let mounts = lines.filter(|line| line.mark("Mount").is_some());
-            mounts.flat_map(|mount| mount.rules.held()).copied().collect::<Vec<Held>>()
-        })
-    });
-    let mut shared = of_each_group.next().unwrap_or_default();
-    of_each_group.for_each(|other| shared.retain(|held| other.contains(held)));
-    for held in shared {
-        let printed = match held.id {
-            "fantasy.frenzy" => "Berserk Rage".to_owned(),
-            id if SHARED_WITH_THE_RIDER.contains(&id) => muster.name(held.printed).to_owned(),
-            _ => continue,
-        };
-        add_if_known(muster, kind, &printed);
+/// What the mounts of a group's models give their riders, as printed.
+fn from_the_mounts(muster: &Muster, (unit, group): (UnitId, usize)) -> Vec<String> {
+    let carried = muster[unit].groups[group].carries.iter().chain(&muster[unit].shared);
+    let weapons = carried.flat_map(|carried| &muster[carried.0].profiles);
+    let lines = weapons.map(|&weapon| &muster[weapon].profile);
+    let mounts = lines.filter(|line| line.mark("Mount").is_some());
+    let shared = |held: &Held| match held.id {
+        "fantasy.frenzy" => Some("Berserk Rage".to_owned()),
+        id => SHARED_WITH_THE_RIDER.contains(&id).then(|| muster.name(held.printed).to_owned()),
+    };
+    let mut all: Vec<String> =
+        mounts.flat_map(|mount| mount.rules.held()).filter_map(shared).collect();
+    all.sort_unstable();
+    all.dedup();
+    all
+}
+
+/// Gives riders the rules that they share with their mounts. Those of one line that gain different
+/// rules each get a copy of it.
+fn share_with_riders(muster: &mut Muster) {
+    let mut riders = BTreeMap::<(KindId, Vec<String>), Vec<(UnitId, usize)>>::new();
+    for unit in muster.units() {
+        for (index, group) in muster[unit].groups.iter().enumerate() {
+            let shared = from_the_mounts(muster, (unit, index));
+            riders.entry((group.kind, shared)).or_default().push((unit, index));
+        }
+    }
+    let mut riders = riders.into_iter().peekable();
+    while let Some(((mut kind, shared), groups)) = riders.next() {
+        if riders.peek().is_some_and(|((next, _), _)| *next == kind) {
+            kind = muster.set_apart(kind, &groups);
+        }
+        shared.iter().for_each(|printed| add_if_known(muster, kind, printed));
     }
 }
 
-/// Gives each model its type and the rules that come with it. A rule on its own line stands.
+/// Gives each model its type and the rules that come with it. A rule on its own line stands, but
+/// in version 2 the higher of two sets of Impact Hits counts.
 pub fn prepare(muster: &mut Muster) {
     let is_version_2 = muster.ruleset.revision_name(TROOP_TYPES) == Some("2.32");
+    share_with_riders(muster);
     for kind in muster.kinds() {
-        share_with_rider(muster, kind);
         let named = Troop::of(&muster[kind]);
         let is_character = muster[kind].mark("General").is_some()
             || named.is_some_and(|(_, words)| words.iter().any(|word| word.ends_with("character")));
@@ -195,9 +217,10 @@ pub fn prepare(muster: &mut Muster) {
         }
         let built_in = troop.unwrap_or(Infantry).built_in(is_version_2).iter().copied();
         for printed in built_in.chain(is_character.then_some("Character")) {
-            if !rules_named(muster, printed)
-                .any(|id| muster[kind].rules.held().iter().any(|held| held.id == id))
-            {
+            let stands = |id: RuleId| {
+                muster[kind].rules.times(id) > 0 && !(is_version_2 && id == "fantasy.impact-hits")
+            };
+            if !rules_named(muster, printed).any(stands) {
                 add_if_known(muster, kind, printed);
             }
         }

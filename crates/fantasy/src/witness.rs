@@ -3,7 +3,9 @@
 use crate::bookkeeping::Feat;
 use crate::procedures::presence::{Presence, measured};
 use provost_engine::terms::{FactKind, Id};
-use provost_engine::{Cx, Flow, Held, Inches, ModelId, Party, UnitId, View, Witness, key, say};
+use provost_engine::{
+    Cx, Flow, Held, Inches, ModelId, Party, Rules, UnitId, View, Witness, key, say,
+};
 use smallvec::SmallVec;
 
 use crate::core_rules::{ARMOUR, MOVEMENT, SHOOTING};
@@ -97,6 +99,7 @@ impl Witness for Scene<'_> {
                     .chain([&muster[muster.kind_of(model)].rules, &muster[model.unit].rules])
                     .any(|line| line.could_change(Value::Sidearm))
             }
+            Fact::Paired => self.times_carried(cx, view) > 1,
             Fact::HandWeapon => {
                 self.has_swapped(cx, view.own) || self.has_hand_weapon(cx, view.own)
             }
@@ -121,13 +124,16 @@ impl Witness for Scene<'_> {
                 .is_none_or(|[own, other]| own.race.is_kin(other.race) != Some(false)),
             Fact::Alike => self.pair(cx, view).is_none_or(|[own, other]| own.troop == other.troop),
             Fact::Schism => view.other.is_some_and(|other| {
-                let differs = |held: &Held| held.id == view.rule.id && held.text != view.rule.text;
+                let muster = cx.muster;
+                let differs = |held: &Held| {
+                    held.id == view.rule.id
+                        && held.text != view.rule.text
+                        && [held, &view.rule].iter().all(|one| !muster.name(one.text).is_empty())
+                };
                 let kinds = game.kinds(cx, other.unit);
                 kinds.into_iter().any(|(model, _)| printed_on(cx, model).any(differs))
             }),
-            Fact::Borne => game[self.model(cx, view.own)].mount.is_some_and(|mount| {
-                cx.muster[mount].profile.rules.held().iter().any(|held| held.id == view.rule.id)
-            }),
+            Fact::Borne => self.is_borne(cx, view),
             Fact::Armed => view.own.weapon.is_some_and(|weapon| {
                 cx.muster[weapon]
                     .profile
@@ -143,6 +149,13 @@ impl Witness for Scene<'_> {
             }),
             Fact::Handled => {
                 game.scene(Party::unit(unit)).has(cx, Value::Herded) && game.has_handlers(cx, unit)
+            }
+            Fact::Driven => {
+                game.scene(Party::unit(unit)).has(cx, Value::Herded)
+                    && game
+                        .pacesetters(cx, unit)
+                        .into_iter()
+                        .all(|(model, _)| printed_on(cx, model).any(|held| held.id == view.rule.id))
             }
             Fact::Heeds => {
                 let scene = game.scene(view.own);
@@ -233,9 +246,12 @@ impl Witness for Scene<'_> {
             Quantity::I => Stat::I,
             Quantity::A => Stat::A,
             Quantity::Ld if view.own.group.is_none() && view.own.unit == unit => {
-                return game.own_leadership(cx, unit);
+                return cx.rules().with_facts(|cx| game.own_leadership(cx, unit));
             }
-            Quantity::Ld => Stat::Ld,
+            Quantity::Ld => {
+                let model = self.model(cx, view.own);
+                return cx.rules().with_facts(|cx| game.leadership_of(cx, model));
+            }
             Quantity::TestLeadership => {
                 let test = Test::new(unit, Moment::Testing, keys::ROLL.by(view.rule.id));
                 return cx.rules().with_facts(|cx| game.leadership(cx, &test)).ok();
@@ -243,9 +259,13 @@ impl Witness for Scene<'_> {
             Quantity::Pace => {
                 return cx.rules().with_facts(|cx| game.pace(cx, unit, MOVEMENT)).ok();
             }
+            Quantity::FlightDice => {
+                return Some(game.last_charge.flight_dice.map_or(0, |cell| cx.get(cell)));
+            }
             Quantity::CheckDie => return self.die.map(i32::from),
             Quantity::Bearers => {
                 let mut kinds = game.kinds(cx, unit);
+                kinds.retain(|kind| kind.0.unit == view.own.unit);
                 let all: i32 = kinds.iter().map(|kind| kind.1).sum();
                 kinds.retain(|kind| printed_on(cx, kind.0).any(|held| held.id == view.rule.id));
                 // A rule on no model's line may be on a mount's.
@@ -287,7 +307,7 @@ impl Witness for Scene<'_> {
     }
 
     fn is_on_the_table(&self, cx: &mut Cx, unit: UnitId) -> bool {
-        cx.alive_before(unit) > 0
+        cx.alive_before(unit) > 0 && self.game.away(cx, unit).is_none()
     }
 
     fn is_within(&self, cx: &mut Cx, one: UnitId, other: UnitId, inches: i32) -> Option<bool> {
@@ -348,6 +368,28 @@ impl Scene<'_> {
             let model = self.model(cx, party);
             self.game.has_swapped(cx, model)
         }
+    }
+
+    fn is_borne(&self, cx: &mut Cx, view: &View) -> bool {
+        let (model, muster) = (self.model(cx, view.own), cx.muster);
+        let times = |line: &Rules| line.times(view.rule.id);
+        // A rule that it shares is on its rider's line once already.
+        self.game[model].mount.is_some_and(|mount| times(&muster[mount].profile.rules) > 0)
+            && times(&muster[muster.kind_of(model)].rules) + times(&muster[model.unit].rules) < 2
+    }
+
+    /// How often a weapon's rule is on a model's lines, or among what it carries.
+    fn times_carried(&self, cx: &mut Cx, view: &View) -> usize {
+        let (model, muster) = (self.model(cx, view.own), cx.muster);
+        let times = |line: &Rules| line.times(view.rule.id);
+        let carried =
+            muster[model.unit].group(model.index).carries.iter().map(|&(family, count)| {
+                let lines =
+                    muster[family].profiles.iter().map(|&weapon| &muster[weapon].profile.rules);
+                count as usize * lines.map(times).max().unwrap_or(0)
+            });
+        let own = [&muster[muster.kind_of(model)].rules, &muster[model.unit].rules];
+        own.map(times).into_iter().chain([carried.sum()]).max().unwrap_or(0)
     }
 
     fn is_shown_to_be(&self, cx: &mut Cx, view: &View, race: &str) -> bool {

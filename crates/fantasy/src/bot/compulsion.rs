@@ -1,7 +1,7 @@
 //! The checks that unruly units owe in each of their turns.
 
 use crate::procedures::movement::Moved;
-use provost_engine::PlayerId;
+use provost_engine::{PlayerId, UnitId};
 
 use super::field::{Battle, INCH};
 use crate::vocabulary::{Moment, Value};
@@ -17,8 +17,20 @@ impl Battle<'_, '_> {
             {
                 self.act(&format!("check {} animosity", self.name(unit)));
                 self.panic_tests();
+                if self.sim.look(|game, cx| cx.is(game[unit].turn.surging)) {
+                    self.surge(unit);
+                }
             }
         }
+    }
+
+    fn surge(&mut self, unit: UnitId) {
+        let (block, pace) = (self.field[unit].block, self.field[unit].pace);
+        let end =
+            block.shifted(block.bearing, self.field.clear_run(unit, block, block.bearing, pace));
+        self.insist(unit, &format!("move {}", self.name(unit)), |field, _| {
+            Some(field.put(unit, end, ""))
+        });
     }
 
     pub fn stupidity(&mut self, player: PlayerId) {

@@ -1,12 +1,14 @@
 //! Animosity.
 
 use crate::procedures::damage::Hits;
-use provost_engine::{Cuts, Cx, Flow, Held, Party, Rolled, UnitId, say};
+use provost_engine::{Cuts, Cx, Flow, Held, Inches, Party, Rolled, UnitId, say};
 
 use crate::Fantasy;
 use crate::bookkeeping::Chore;
+use crate::core_rules::MOVEMENT;
 use crate::keys::{HITS, ROLL, SQUABBLE};
-use crate::procedures::movement::Moved;
+use crate::procedures::compulsion::stop_short;
+use crate::procedures::movement::{Moved, is_crabwise};
 use crate::procedures::pools::roll_each;
 use crate::procedures::turn::{Phase, dead_end};
 use crate::profile::Stat;
@@ -32,13 +34,44 @@ impl Fantasy {
         Some((rule, Chore::CheckedAnimosity))
     }
 
-    /// Requires that a unit hasn't passed a check that follows the charges.
+    /// The checks follow the charges, but for those that a check brings on.
     pub(crate) fn before_charging(&self, cx: &mut Cx, unit: UnitId) -> Flow {
-        if self.has_had(cx, unit, Chore::Settled) {
-            cx.faults().repeated(
-                ID,
-                say!("{} has passed its check for Animosity, which comes after the charges", unit),
-            )?;
+        if !cx.muster.could_change(Value::AnimosityCheck) {
+            return Ok(());
+        }
+        let turn = &self[unit].turn;
+        let mut friends =
+            cx.muster.units().filter(|&other| self[other].player == self[unit].player);
+        if let Some(checked) =
+            friends.find(|&other| self.has_had(cx, other, Chore::CheckedAnimosity))
+            && ![turn.squabbling, turn.surging, turn.goaded].into_iter().any(|flag| cx.is(flag))
+        {
+            let why =
+                say!("{} has made its check for Animosity, which comes after the charges", checked);
+            cx.faults().repeated(ID, why)?;
+        }
+        Ok(())
+    }
+
+    /// The move for nothing, which is a whole one forwards. A charge may still follow.
+    pub(crate) fn make_free_move(&self, cx: &mut Cx, unit: UnitId, inches: Option<Inches>) -> Flow {
+        cx.turns().own_turn(unit)?;
+        if is_crabwise(cx) {
+            cx.faults().breach(ID, say!("{} has to surge forwards", unit))?;
+        }
+        self.relocate(cx, unit, true)?;
+        cx.declared()?;
+        if let Some(inches) = inches
+            && inches < Inches::whole(self.pace(cx, unit, ID)?)
+        {
+            stop_short(cx, unit, ID);
+        }
+        self.within_reach(cx, unit, inches, 4, MOVEMENT)
+    }
+
+    pub(crate) fn fault_owed_free_move(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        if cx.is(self[unit].turn.surging) && !self.has_had(cx, unit, Chore::Surged) {
+            cx.faults().omitted(ID, say!("{} had to surge forwards, and made no move", unit))?;
         }
         Ok(())
     }
@@ -69,17 +102,14 @@ impl Fantasy {
         }
         self.begin_check(cx, unit, rule, Chore::CheckedAnimosity)?;
         if cx.rolls().passes(ROLL.by(rule.id), 2)? {
-            self.note(cx, unit, Chore::Settled);
             return Ok(());
         }
         let mut is_quelled = false;
         for model in self.everyone(cx, unit) {
-            if let Some(by) =
-                self.scene(self.party(model).when(Moment::Testing)).given(cx, Value::Quells)
-            {
+            if let Some(by) = self.scene(self.party(model)).given(cx, Value::Quells) {
                 let (count, strength) =
                     (cx.rolls().total(HITS.by(by.id), 1)?, self.stat(cx, model, Stat::S, by.id)?);
-                let spared = Some(model).filter(|&model| self[model].is_character);
+                let spared = Some(Value::Quells);
                 self.suffer_hits(
                     cx,
                     by,

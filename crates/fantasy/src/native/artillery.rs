@@ -3,11 +3,13 @@
 //! Where a shot scatters and bounces to is taken on trust, as the models under a breath are.
 
 use crate::procedures::formation::narrowest;
-use provost_engine::{Arg, Cuts, Cx, Flow, Held, ModelId, Rolled, UnitId, say};
+use provost_engine::geometry::Answer;
+use provost_engine::{Arg, Cuts, Cx, Flow, Held, Inches, ModelId, Rolled, UnitId, say};
 
 use crate::Fantasy;
 use crate::core_rules::MISFIRE;
 use crate::keys::{self, ARTILLERY, COVERED, DIRECT, SHOTS, SIDE};
+use crate::positions::footings;
 use crate::procedures::contact::{FRONT, REAR};
 use crate::procedures::damage::Hits;
 use crate::procedures::shooting::Volley;
@@ -71,7 +73,20 @@ impl Fantasy {
         else {
             return Ok(false);
         };
-        self.skewer(cx, rule, hits).map(|()| true)
+        self.with_a_look_out(cx, hits, |cx, kept| self.skewer(cx, rule, kept)).map(|()| true)
+    }
+
+    /// Resolves the hits that their victim keeps, and then any that others take for it.
+    fn with_a_look_out(
+        &self,
+        cx: &mut Cx,
+        hits: &Hits,
+        resolve: impl FnOnce(&mut Cx, &Hits) -> Flow,
+    ) -> Flow {
+        let Some(passed) = self.passed_on(cx, hits)? else { return resolve(cx, hits) };
+        cx.forks().keep_apart();
+        resolve(cx, &Hits { count: hits.count - passed.count, ..*hits })?;
+        self.wound(cx, &passed)
     }
 
     /// Each hit goes on through the ranks, a point of Strength weaker at each.
@@ -169,13 +184,38 @@ impl Fantasy {
         Ok(Some(number.clamp(0, 10) + cx.rules().roll(SHOTS.by(rule.id), dice)?))
     }
 
+    /// Holds a template's target to the weapon's range, as logged or as measured.
+    fn must_reach(&self, cx: &mut Cx, volley: &Volley, rule: Held) -> Flow {
+        let (scene, unit, target) = (&volley.scene, volley.attack.unit, volley.attack.target);
+        let Some(mut range) = self.range(cx, scene).filter(|_| !volley.attack.is_reaction) else {
+            return Ok(());
+        };
+        if scene.has(cx, Value::Flame) {
+            if cx.facts().number(COVERED.by(rule.id).about(target, true)).unwrap_or(0) == 0 {
+                range.most = Inches(i32::MAX);
+                return logged_range(cx, target, range).map(drop);
+            } else if scene.own.weapon.is_some_and(|weapon| self[weapon].range.is_some()) {
+                range.most.0 += Inches::whole(scene.value(cx, Value::Reach, 0)).0;
+            }
+        }
+        if logged_range(cx, target, range)?.is_none()
+            && let Some([ours, theirs]) = footings(cx, [unit, target], rule.id)
+            && cx.at_most(ours.gap(&theirs), range.most) == Answer::No
+        {
+            let why = say!(
+                "{} is {} away, and the weapon reaches {}",
+                target,
+                ours.gap(&theirs),
+                range.most
+            );
+            cx.faults().gap(rule.id, why)?;
+        }
+        Ok(())
+    }
+
     fn bombard(&self, cx: &mut Cx, volley: &Volley, rule: Held) -> Flow {
         let (scene, target) = (volley.scene, volley.attack.target);
-        if let Some(range) = self.range(cx, &scene)
-            && !volley.attack.is_reaction
-        {
-            logged_range(cx, target, range)?;
-        }
+        self.must_reach(cx, volley, rule)?;
         if self.misfires(cx, volley)? {
             return Ok(());
         }
@@ -218,7 +258,7 @@ impl Fantasy {
                     later: [covered, 0],
                     ..Hits::new(scene.own, unit, manner)
                 };
-                self.suffer_hits(cx, rule, &hits)?;
+                self.with_a_look_out(cx, &hits, |cx, kept| self.suffer_hits(cx, rule, kept))?;
             }
         }
         Ok(())

@@ -138,6 +138,7 @@ impl Breath<'_> {
     fn declare_as_shooting(&self, cx: &mut Cx) -> Flow {
         let (game, model, unit) = (self.game, self.model, self.unit);
         game.act(cx, unit, Phase::Shooting, ID)?;
+        game.must_have_arrived(cx, self.target)?;
         let moved = game.moved(cx, model.unit);
         if cx.wounds_of(model) == 0 {
             return dead_end(cx, ID, say!("{} is dead", model));
@@ -283,7 +284,21 @@ impl Breath<'_> {
             cx.working().fired(ID, say!("{} takes {}", target, Count(count, "hit")));
         }
         let hits = self.hits(cx, target, count, Moment::Fought)?;
-        game.wound(cx, &hits)
+        let manner = hits.manner.and_if(self.is_before_their_blows(cx), Moment::Outpaced);
+        game.wound(cx, &Hits { manner, ..hits })
+    }
+
+    /// Only a dodge hangs on that.
+    fn is_before_their_blows(&self, cx: &mut Cx) -> bool {
+        let game = self.game;
+        if !game.could_have(cx, self.target, Value::Dodge) {
+            return false;
+        }
+        let (trooper, own) = (game.trooper(cx, self.target), game.party(self.model));
+        let weapon = game.in_hand(cx, trooper);
+        let enemy = own.during(Moment::Fought.and(Moment::Attacked));
+        let theirs = game.timing(cx, trooper, weapon, Some(enemy));
+        theirs.is_some_and(|theirs| cx.get(game[self.unit].turn.step) < theirs.step())
     }
 
     fn lay_template(&self, cx: &mut Cx) -> Flow {

@@ -3,7 +3,7 @@
 use provost_engine::{Arg, Cx, Done, Flow, Held, Party, Rolled, UnitId, say};
 
 use super::damage::Hits;
-use super::turn::{Phase, in_combat_phase, must_be_enemies};
+use super::turn::{Phase, in_combat_phase};
 use crate::Fantasy;
 use crate::action::{Action, Attack};
 use crate::bookkeeping::Feat;
@@ -28,13 +28,29 @@ impl Fantasy {
         if let Action::Use(unit, target) = *action {
             self.take_aim(cx, unit, target)?;
         }
-        let Some((own, other)) = self.parties_to(action) else { return Ok(()) };
+        let Some((mut own, other)) = self.parties_to(action) else { return Ok(()) };
+        if let Action::Use(unit, _) = *action {
+            own.unit = self.user(cx, unit);
+        }
         let scene = crate::scene::Scene { other, ..self.scene(own) };
         let turned = scene.turned();
         let users = [scene.situation(), turned.situation()];
         cx.rules().declare_uses(&users[..1 + usize::from(other.is_some())], &mut |cx, done| {
             self.perform(cx, done)
         })
+    }
+
+    /// Whose use a `use` action is: the unit's own, or that of a character in it that has the rule.
+    fn user(&self, cx: &mut Cx, unit: UnitId) -> UnitId {
+        let named = cx.uses_named(Use::Ability).next();
+        let Some((rule, _)) = named.filter(|_| !self.leaders(cx, unit).is_empty()) else {
+            return unit;
+        };
+        let bearers = cx.rules().bearers(rule, &self.scene(Party::unit(unit)).situation());
+        if self.has_joined(cx, unit) || bearers.iter().any(|bearer| bearer.unit == unit) {
+            return unit;
+        }
+        bearers.get(cx.forks().option(bearers.len())).map_or(unit, |bearer| bearer.unit)
     }
 
     /// Holds an ability that is used as a shot to its turn, its phase and its target.
@@ -48,7 +64,7 @@ impl Fantasy {
             self.enter(cx, Phase::Shooting)?;
         }
         let Some(target) = target else { return Ok(()) };
-        must_be_enemies(cx, unit, target, rule.id)?;
+        self.must_be_a_target(cx, unit, target, rule.id)?;
         if keys::denied(cx, &SIGHT, rule.id) {
             cx.faults().foul(rule.id, say!("{} can't see {}", unit, target))?;
         } else if cx.alive(target) == 0 {
@@ -135,6 +151,13 @@ impl Fantasy {
             }
             Deed::Hits => {
                 self.suffer_hits(cx, by, &self.hits_of_rule(source, unit, amount, done.amounts[1]))
+            }
+            Deed::Dies => {
+                let mut models = self.living(cx, done.to.unit);
+                models
+                    .retain(|&model| done.to.group.is_none_or(|group| self[model].group == group));
+                cx.working().fired(by.id, say!("{}: {} loses its bearer", by.printed, unit));
+                self.cut_down_among(cx, &models, i32::MAX)
             }
             Deed::Heals => {
                 let mut hurt = self.living(cx, done.to.unit);

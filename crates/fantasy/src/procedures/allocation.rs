@@ -94,10 +94,19 @@ impl Fantasy {
                 return Err(cx.halt());
             }
             Some(victim) => smallvec![vec![victim]],
+            None if hits.attacker.moments.has(Moment::Fighting) => {
+                let aside = self.aside(cx, hits.unit);
+                self.exposed(cx, hits.unit, &aside, true)
+            }
             None => {
-                let is_melee = hits.attacker.moments.has(Moment::Fighting);
-                let spared = if is_melee { self.aside(cx, hits.unit) } else { [hits.spared, None] };
-                self.exposed(cx, hits.unit, &spared, is_melee)
+                let spared = hits.spared.map_or(Vec::new(), |property| {
+                    let mut all = self.everyone(cx, hits.unit);
+                    all.retain(|&model| {
+                        self[model].is_character && self.scene(self.party(model)).has(cx, property)
+                    });
+                    all.into_iter().map(Some).collect()
+                });
+                self.exposed(cx, hits.unit, &spared, false)
             }
         };
         let sizes: Counts = groups.iter().map(|it| it.len() as i32).collect();
@@ -127,7 +136,8 @@ impl Fantasy {
             let next = narrowed.as_deref().unwrap_or(models);
             let may = |index| next.binary_search(&ModelId { unit, index }).is_ok();
             let Some(index) = cx.pick_model(unit, may) else { break };
-            let (model, left) = (ModelId { unit, index }, cx.wounds_of(ModelId { unit, index }));
+            let model = ModelId { unit, index };
+            let left = cx.wounds_of(model);
             // A Wound that is regained at the end of the round doesn't keep it alive until then.
             let is_early = left > 1
                 && cx.may_be_set(self[unit].turn.feats.cell(index))
@@ -137,7 +147,12 @@ impl Fantasy {
                     !cx.is(self[host].turn.decided)
                 };
             let taken = wounds.min(left - i32::from(is_early));
-            cx.hurt(model, if taken == left - i32::from(is_early) { left } else { taken });
+            let falls = taken == left - i32::from(is_early);
+            // With wounds to spare, players may count the regained one among those that it took.
+            if is_early && falls && (wounds == taken || cx.forks().option(2) == 0) {
+                self.unmend(cx, model);
+            }
+            cx.hurt(model, if falls { left } else { taken });
             wounds -= taken;
             cx.forks().join(("remove", unit, wounds, &locals))?;
         }
@@ -146,6 +161,15 @@ impl Fantasy {
             self.disengage(cx, host);
         }
         Ok(())
+    }
+
+    /// Takes back a Wound that was regained too soon, as if the model had never had it.
+    fn unmend(&self, cx: &mut Cx, model: ModelId) {
+        let cell = cx.wounds(model.unit).cell(model.index);
+        let (before, now) = (cx.before(cell), cx.get(cell));
+        cx.suppose_was(cell, (before - 1).max(1));
+        cx.set(cell, now - 1);
+        cx.add(self[model.unit].turn.feats.cell(model.index), -(Feat::Mended as i32));
     }
 
     /// Those that are hurt, or else the commonest kind.

@@ -10,6 +10,7 @@ use crate::Fantasy;
 use crate::vocabulary::Value;
 
 pub type Band = SmallVec<[UnitId; 3]>;
+pub type Kinds = SmallVec<[(ModelId, i32); 4]>;
 
 impl Fantasy {
     /// The unit that a character has joined, or else the unit itself.
@@ -69,7 +70,7 @@ impl Fantasy {
     }
 
     /// A model of each group in the band that has any left, and their number.
-    pub(crate) fn kinds(&self, cx: &mut Cx, unit: UnitId) -> SmallVec<[(ModelId, i32); 4]> {
+    pub(crate) fn kinds(&self, cx: &mut Cx, unit: UnitId) -> Kinds {
         let mut kinds = SmallVec::new();
         for &member in &self.band(cx, unit) {
             for (model, &count) in self[member].one_of_each().zip(&self.head_count(cx, member)) {

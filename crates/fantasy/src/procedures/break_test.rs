@@ -3,7 +3,7 @@
 //! A log without formations leaves standards, flanks and ground untold as well. It is faulted for
 //! taking or skipping a test only where the wounds alone point the same way.
 
-use provost_engine::{Cx, Flow, UnitId, say};
+use provost_engine::{Cx, Flow, Party, UnitId, say};
 
 use super::leadership::Test;
 use super::turn::{Phase, on_the_table};
@@ -32,7 +32,7 @@ impl Fantasy {
             return Ok(());
         }
         let mut test = Test::new(unit, Moment::Break, ask);
-        test.enemy = self.opponents(cx, unit).first().copied().map(provost_engine::Party::unit);
+        test.enemy = self.opponents(cx, unit).first().copied().map(Party::unit);
         if self.testing(&test).most(cx, Value::Holds).is_some() {
             cx.rolls().allow(ask);
             return Ok(());
@@ -47,6 +47,15 @@ impl Fantasy {
         cx.working().step(BREAK, say!("{} breaks", unit));
         if self.is_machine(unit) {
             return self.cut_down(cx, unit, i32::MAX);
+        }
+        if cx.awaits(Moment::Broken, unit) {
+            for (model, _) in self.kinds(cx, unit) {
+                self.scene(Party::group(model.unit, self[model].group))
+                    .happen(cx, Moment::Broken)?;
+            }
+            if self.models_left(cx, unit) == 0 {
+                return Ok(());
+            }
         }
         self.bolt(cx, unit)
     }

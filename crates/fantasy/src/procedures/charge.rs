@@ -1,19 +1,21 @@
 //! Charges and their reactions.
 
 use provost_engine::geometry::Answer;
-use provost_engine::{Cell, Cx, Field, Flow, Inches, Layout, Party, UnitId, say};
+use provost_engine::{
+    Cell, Cx, Field, Flow, Held, Inches, Layout, Muster, Party, RuleId, Say, UnitId, say,
+};
 
 use super::contact::{FLANK, FRONT, LEFT, RIGHT, SIDES, side_index};
 use super::distances::{self, Counting, Distance};
 use super::leadership::Test;
 use super::movement::Moved;
-use super::turn::{must_be_enemies, on_the_table};
+use super::turn::on_the_table;
 use crate::Fantasy;
 use crate::core_rules::{CHARGE, CHARGE_RANGE, FAILED_CHARGE, REACTIONS};
 use crate::keys::{self, ARC, DISORDERED, INTO, RANGE, REDIRECT, ROLL, SIDE, SIGHT, TEST};
 use crate::positions::{Footing, Journey, footing, footings};
 use crate::scene::Scene;
-use crate::vocabulary::{Moment, Value};
+use crate::vocabulary::{Moment, Quantity, Value};
 
 /// The charge that may still be answered by shooting.
 pub struct LastCharge {
@@ -25,15 +27,20 @@ pub struct LastCharge {
     pub nearest: Cell,
     /// How far its range fell short, in the same.
     pub shortfall: Cell,
+    /// The dice that its target fled by, where a rule asks.
+    pub flight_dice: Option<Cell>,
 }
 
 impl LastCharge {
-    pub fn new(layout: &mut Layout) -> LastCharge {
+    pub fn new(muster: &Muster, layout: &mut Layout) -> LastCharge {
         let [charger, target, nearest, shortfall] =
             ["charger", "unit charged", "charge's end", "charge's shortfall"]
                 .map(|name| layout.cell(Field::control(name)));
         let sudden = layout.cell(Field::control("charge's start").up_to(2));
-        LastCharge { charger, target, sudden, nearest, shortfall }
+        let flight_dice = muster
+            .could_read(Quantity::FlightDice)
+            .then(|| layout.cell(Field::control("dice of the flight").up_to(6)));
+        LastCharge { charger, target, sudden, nearest, shortfall, flight_dice }
     }
 
     pub fn is_by(&self, cx: &mut Cx, unit: UnitId) -> bool {
@@ -43,7 +50,10 @@ impl LastCharge {
     pub fn forget(&self, cx: &mut Cx) {
         [self.charger, self.target, self.sudden, self.nearest, self.shortfall]
             .into_iter()
-            .for_each(|it| cx.reset(it, 0));
+            .for_each(|cell| cx.reset(cell, 0));
+        if let Some(cell) = self.flight_dice {
+            cx.reset(cell, 0);
+        }
     }
 }
 
@@ -107,7 +117,10 @@ impl Fantasy {
     }
 
     pub(crate) fn charge(&self, cx: &mut Cx, unit: UnitId, target: UnitId) -> Flow {
-        if let Some(rule) = self.may_support(cx, unit, target) {
+        if let Some((rule, bar)) = self.may_support(cx, unit, target) {
+            if let Some(why) = bar {
+                cx.faults().gap(rule.id, why)?;
+            }
             return self.charge_in_support(cx, unit, target, rule.id);
         }
         self.set_off(cx, unit, Moved::Charged, CHARGE)?;
@@ -164,33 +177,41 @@ impl Fantasy {
         self.react(cx, charge)
     }
 
-    /// The rule by which a unit charges in the enemy's turn, at one that has reached its friend.
+    /// The rule by which a unit charges in the enemy's turn, at one that has reached its friend,
+    /// and anything that keeps it from that.
     fn may_support(
         &self,
         cx: &mut Cx,
         unit: UnitId,
         target: UnitId,
-    ) -> Option<provost_engine::Held> {
+    ) -> Option<(Held, Option<Say>)> {
         let is_possible = self.could_have(cx, unit, Value::Aid)
             && cx.turns().active() == Some(cx.muster[target].player)
             && cx.is(self[target].turn.charged);
         is_possible
             .then(|| self.in_contact(cx, target))?
             .into_iter()
-            .find_map(|friend| self.supports(cx, unit, friend))
+            .filter_map(|friend| {
+                Some((self.supports(cx, unit, friend)?, self.bar_to_support(cx, unit, friend)))
+            })
+            .min_by_key(|support| support.1.is_some())
     }
 
-    fn charge_in_support(
-        &self,
-        cx: &mut Cx,
-        unit: UnitId,
-        target: UnitId,
-        rule: provost_engine::RuleId,
-    ) -> Flow {
+    fn charge_in_support(&self, cx: &mut Cx, unit: UnitId, target: UnitId, rule: RuleId) -> Flow {
         self.enter(cx, super::turn::Phase::Charges)?;
         on_the_table(cx, unit, rule)?;
         if self.is_engaged(cx, unit) || cx.is(self[unit].fleeing) {
             cx.faults().gap(rule, say!("{} isn't free to support a friend", unit))?;
+        }
+        if let Some(side) = cx.facts().number(SIDE.by(CHARGE).about(target, true))
+            && side != FLANK
+            && self
+                .in_contact(cx, target)
+                .into_iter()
+                .any(|friend| self.side(cx, friend, target) == side)
+        {
+            let side = SIDES[side as usize];
+            cx.faults().gap(rule, say!("{} is already fighting to its {}", target, side))?;
         }
         self.spend_reaction(cx, unit)?;
         cx.declared()?;
@@ -207,7 +228,7 @@ impl Fantasy {
     pub(super) fn run_into_enemies(&self, cx: &mut Cx, unit: UnitId, side: i32) -> Flow {
         for named in keys::units(cx, &INTO, CHARGE) {
             let enemy = self.host(cx, named);
-            must_be_enemies(cx, unit, enemy, CHARGE)?;
+            self.must_be_a_target(cx, unit, enemy, CHARGE)?;
             on_the_table(cx, enemy, CHARGE)?;
             if cx.is(self[enemy].fleeing) {
                 self.run_down(cx, unit, enemy, CHARGE)?;
@@ -234,7 +255,7 @@ impl Fantasy {
     }
 
     fn declare(&self, cx: &mut Cx, unit: UnitId, target: UnitId, is_first: bool) -> Flow<Charge> {
-        must_be_enemies(cx, unit, target, CHARGE)?;
+        self.must_be_a_target(cx, unit, target, CHARGE)?;
         on_the_table(cx, target, CHARGE)?;
         let (pace, adds_dice) = self.charge_pace(cx, unit, target)?;
         let distance = cx.facts().length(RANGE.by(CHARGE).about(target, is_first)).map(|it| it.0);

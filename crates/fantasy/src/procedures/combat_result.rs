@@ -1,7 +1,7 @@
 //! Who wins a combat, and by how much.
 
 use super::allocation::Counts;
-use provost_engine::{Cx, Flow, Held, Lack, Party, UnitId, say};
+use provost_engine::{Cx, Flow, Held, Lack, Party, UnitId, WeaponId, say};
 use smallvec::{SmallVec, smallvec};
 
 use super::contact::{FRONT, LEFT, REAR, RIGHT};
@@ -283,9 +283,14 @@ impl Fantasy {
         for &(unit, _) in own {
             for (model, count) in self.kinds(cx, unit) {
                 let party = self.party(model).with(self.in_hand(cx, model)).when(Moment::Scoring);
-                if let Some(rule) =
+                let muster = cx.muster;
+                let is_fearsome =
+                    |&mount: &WeaponId| muster[mount].profile.rules.could_change(Value::Fear);
+                let mount = self[model].mount.filter(is_fearsome).map(|mount| party.with(mount));
+                let mut fear_of = |party: Party| {
                     enemy.iter().find_map(|ranked| self.frightens(cx, party, ranked.0))
-                {
+                };
+                if let Some(rule) = fear_of(party).or_else(|| fear_of(mount?)) {
                     (strength, cause) = (strength + count * self[model].unit_strength, Some(rule));
                 }
             }

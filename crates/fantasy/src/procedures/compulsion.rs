@@ -1,7 +1,7 @@
 //! The checks and the dice that can take a unit's move out of its player's hands.
 
 use crate::positions::{Journey, footing};
-use provost_engine::{Cuts, Cx, Flow, Held, Inches, Lack, Rolled, UnitId, say};
+use provost_engine::{Cuts, Cx, Flow, Held, Inches, Lack, Rolled, RuleId, UnitId, say};
 
 use super::contact::FRONT;
 use super::leadership::Test;
@@ -15,6 +15,15 @@ use crate::vocabulary::{Moment, Value};
 
 /// The least face that passes a check for stupidity that is one die.
 const CLEAR_HEADED: u8 = 4;
+
+/// Notes a compulsory move that is less than was due, unless the log says what stopped it.
+pub fn stop_short(cx: &mut Cx, unit: UnitId, rule: RuleId) {
+    if !cx.facts().mentions(&INTO) && !cx.facts().mentions(&NEAR) {
+        cx.faults().hint("name a friend that was in its way with `near:`");
+        let why = say!("{} stops short, which fits only if something was in its way", unit);
+        cx.faults().unchecked(Lack::Fact, rule, why);
+    }
+}
 
 impl Fantasy {
     /// Starts a check that a free unit takes once in its own turn, before the remaining moves.
@@ -92,6 +101,7 @@ impl Fantasy {
         if let Some(rule) = unused.filter(|_| self.in_full && cx.alive(unit) > 0) {
             cx.faults().omitted(rule.id, say!("{} made no check for {}", unit, rule.printed))?;
         }
+        self.fault_owed_free_move(cx, unit)?;
         let turn = &self[unit].turn;
         let was_free = is_own_turn
             && cx.alive(unit) > 0
@@ -151,19 +161,8 @@ impl Fantasy {
         if let Some(inches) = inches.filter(|&inches| inches > Inches::whole(rolled)) {
             cx.faults()
                 .breach(rule.id, say!("{} rolled {}, and moves {}", unit, rolled, inches))?;
-        } else if inches.is_some_and(|inches| inches < Inches::whole(rolled))
-            && !cx.facts().mentions(&INTO)
-            && !cx.facts().mentions(&NEAR)
-        {
-            cx.faults().hint("name a friend that was in its way with `near:`");
-            cx.faults().unchecked(
-                Lack::Fact,
-                rule.id,
-                say!(
-                    "{} stops short of its roll, which fits only if something was in its way",
-                    unit
-                ),
-            );
+        } else if inches.is_some_and(|inches| inches < Inches::whole(rolled)) {
+            stop_short(cx, unit, rule.id);
         }
         let start = footing(cx, unit);
         self.displace(cx, unit, true, rolled)?;

@@ -21,8 +21,8 @@ pub struct Hits {
     /// False for a unit that details have to name.
     pub is_target: bool,
     pub victim: Option<ModelId>,
-    /// A model that none of them falls on.
-    pub spared: Option<ModelId>,
+    /// None of them falls on a character with this property.
+    pub spared: Option<Value>,
     /// The character whose name their dice have, where its unit takes them for it.
     pub logged_as: Option<UnitId>,
     pub count: i32,
@@ -133,12 +133,15 @@ impl Fantasy {
             cx.forks().join(("wounds", locals, &dealt[index]))?;
             self.save(cx, hits, &share.models, &dealt[index], locals)?;
         }
-        if cx.awaits(Moment::Wounded, hits.attacker.unit)
-            && self.band(cx, hits.unit).into_iter().any(|member| cx.wounds_taken(member) > 0)
-        {
+        if cx.awaits(Moment::Wounded, hits.attacker.unit) && self.is_hurt(cx, hits.unit) {
             attack.happen(cx, Moment::Wounded)?;
         }
         Ok(())
+    }
+
+    /// Whether this action has wounded a unit or its characters.
+    pub(super) fn is_hurt(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        self.band(cx, unit).into_iter().any(|member| cx.wounds_taken(member) > 0)
     }
 
     /// The shares of the hits that can do any harm.

@@ -49,7 +49,7 @@ impl Fantasy {
         ask: Ask,
     ) -> Flow<(i32, Option<i32>)> {
         let scene = self.unit_when(unit, how);
-        if let Some((dice, _)) = scene.dice(cx, Value::RandomMove) {
+        if let Some((dice, _)) = self.random_move(cx, &scene) {
             return Ok((cx.rules().roll(ask, dice)?, None));
         }
         let pace = if scene.has(cx, Value::DiceAlone) { 0 } else { self.pace(cx, unit, FLIGHT)? };

@@ -1,10 +1,10 @@
 //! The automatic hits that open and close a round of combat.
 
-use provost_engine::{Arg, Cx, Flow, ModelId, Rolled, RuleId, WeaponId, say};
+use provost_engine::{Arg, Ask, Cuts, Cx, Flow, ModelId, Rolled, RuleId, UnitId, WeaponId, say};
 
 use super::damage::Hits;
 use super::initiative::{IMPACT_STEP, LAST_STEP, Order, Timing};
-use super::pools::roll_each;
+use super::pools::{roll_each, sum_of};
 use super::turn::dead_end;
 use crate::Fantasy;
 use crate::action::Attack;
@@ -54,15 +54,17 @@ impl Fantasy {
         }
         let count = roll_each(cx, HITS.by(rule.id), each, 1, i32::MAX)?;
         cx.working().fired(rule.id, say!("{}: {}", rule.printed, Arg::Count(count, "hit")));
-        let strength = self.weight(cx, &scene, model, self[model].ridden_monster(), rule.id)?;
-        self.wound(cx, &Hits { count, strength, ..automatic(&scene, attack) })
+        self.trample(cx, &scene, model, target, count, rule.id)
     }
 
     pub(crate) fn impact(&self, cx: &mut Cx, attack: &Attack) -> Flow {
         let (unit, target) = (attack.unit, attack.target);
         let leader = attack.model.unwrap_or_else(|| self.trooper(cx, unit));
         let scene = self.trampling(cx, leader, attack, Moment::Impacting);
-        let Some((each, rule)) = scene.dice(cx, Value::Impact) else {
+        let adds_impact =
+            |&weapon: &WeaponId| cx.muster[weapon].profile.rules.could_change(Value::Impact);
+        let weapon = self[leader].weapons.iter().copied().find(adds_impact);
+        let Some((each, rule)) = scene.with(weapon).dice(cx, Value::Impact) else {
             return dead_end(cx, COMBAT, say!("{} has no Impact Hits", unit));
         };
         self.join_combat(cx, unit, target, |_| Some(IMPACT_STEP), rule.id)?;
@@ -89,32 +91,38 @@ impl Fantasy {
             return Ok(());
         }
         let each = Rolled { plus: each.plus + scene.value(cx, Value::MoreImpact, 0), ..each };
-        let mut count = roll_each(cx, HITS.by(rule.id), each, front, i32::MAX)?;
-        if self[leader].troop == Troop::Chariot
-            && attack.model.is_none()
-            && let Some(files) = self.frontage(cx, unit)
-        {
-            count += roll_each(cx, HITS.by(rule.id), D3, (all - files).clamp(0, front), i32::MAX)?;
-        }
+        let is_a_squadron = self[leader].troop == Troop::Chariot && attack.model.is_none();
+        let files = is_a_squadron.then(|| self.frontage(cx, unit)).flatten();
+        let behind = files.map_or(0, |files| (all - files).clamp(0, front));
+        let count = roll_impact(cx, HITS.by(rule.id), each, [front, behind])?;
         cx.working().fired(rule.id, say!("{}: {}", rule.printed, Arg::Count(count, "hit")));
-        let mount = self[leader]
-            .mount
-            .filter(|_| !matches!(self[leader].troop, Troop::Chariot | Troop::Shrine));
-        let strength = self.weight(cx, &scene, leader, mount, rule.id)?;
-        self.wound(cx, &Hits { count, strength, ..automatic(&scene, attack) })
+
+        self.trample(cx, &scene, leader, target, count, rule.id)
     }
 
-    /// The Strength of a model's automatic hits, which are its mount's if it is given.
-    fn weight(
+    /// Resolves hits that carry none of a model's rules. They are its mount's, unless that is in harness.
+    fn trample(
         &self,
         cx: &mut Cx,
         scene: &Scene,
         model: ModelId,
-        mount: Option<WeaponId>,
+        target: UnitId,
+        count: i32,
         rule: RuleId,
-    ) -> Flow<i32> {
-        let mount = mount.filter(|&mount| self[mount].strength.fixed().is_some());
-        self.strength(cx, &Scene { own: scene.own.with(mount), ..*scene }, model, rule)
+    ) -> Flow {
+        let is_ridden = !matches!(self[model].troop, Troop::Chariot | Troop::Shrine);
+        let mount =
+            self[model].mount.filter(|&mount| is_ridden && self[mount].strength.fixed().is_some());
+        let strength = self.strength(cx, &scene.with(mount), model, rule)?;
+        let apart = Scene { own: scene.own.apart_if(true), ..*scene };
+        let hits = Hits::new(apart.own, target, Moment::Fought.and(Moment::Automatic));
+        self.wound(cx, &Hits { count, strength, ..hits })?;
+        if mount.is_some_and(|mount| cx.muster[mount].profile.rules.awaits(Moment::Wounded))
+            && self.is_hurt(cx, target)
+        {
+            apart.with(mount).happen(cx, Moment::Wounded)?;
+        }
+        Ok(())
     }
 
     /// The models in base contact: as the log says, or else as its dice show.
@@ -156,7 +164,14 @@ impl Fantasy {
     }
 }
 
-/// Hits that carry none of the model's rules.
-fn automatic(scene: &Scene, attack: &Attack) -> Hits {
-    Hits::new(scene.own.apart_if(true), attack.target, Moment::Fought.and(Moment::Automatic))
+/// The hits of a front rank and of the chariots behind it, whose dice may share its line.
+fn roll_impact(cx: &mut Cx, ask: Ask, each: Rolled, [front, behind]: [i32; 2]) -> Flow<i32> {
+    let first = front.saturating_mul(each.dice);
+    if behind == 0 || first <= 0 || cx.facts().pool_size(ask) != first.checked_add(behind) {
+        let count = roll_each(cx, ask, each, front, i32::MAX)?;
+        return Ok(count.saturating_add(roll_each(cx, ask, D3, behind, i32::MAX)?));
+    }
+    let faces = cx.rolls().faces(ask, first + behind, Cuts::EVERY_FACE)?;
+    let (own, added) = faces.split_at(first as usize);
+    Ok(sum_of(own, each, i32::MAX).saturating_add(sum_of(added, D3, i32::MAX)))
 }

@@ -4,7 +4,7 @@ use provost_engine::terms::Moments;
 use provost_engine::{Arg, Cx, Flow, Lack, ModelId, Party, RuleId, UnitId, WeaponId, say};
 
 use super::contact::FRONT;
-use super::turn::{Phase, must_be_enemies};
+use super::turn::Phase;
 use crate::Fantasy;
 use crate::core_rules::{COMBAT, INITIATIVE};
 use crate::profile::Stat;
@@ -124,7 +124,7 @@ impl Fantasy {
         rule: RuleId,
     ) -> Flow {
         self.enter(cx, Phase::Combat)?;
-        must_be_enemies(cx, unit, target, rule)?;
+        self.must_be_a_target(cx, unit, target, rule)?;
         if !self.opponents(cx, unit).contains(&target) {
             cx.faults().gap(rule, say!("{} isn't in base contact with {}", unit, target))?;
             // A unit that is fighting someone else may just have named the wrong enemy.

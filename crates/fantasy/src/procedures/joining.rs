@@ -80,7 +80,10 @@ impl Fantasy {
             && matches!(self.moved(cx, character), Moved::Normally | Moved::Marched);
         match has_moved {
             true => self.act(cx, character, Phase::RemainingMoves, JOINING)?,
-            false => self.set_off(cx, character, Moved::Normally, JOINING)?,
+            false => {
+                self.spend_move(cx, character, Moved::Normally, Phase::RemainingMoves, JOINING)?;
+                self.must_be_free(cx, character, Moment::Changing.alone(), JOINING)?
+            }
         }
         if self.is_engaged(cx, unit) {
             cx.faults().gap(JOINING, say!("{} is in close combat, so nobody can join it", unit))?;
@@ -107,6 +110,7 @@ impl Fantasy {
     pub(crate) fn attach(&self, cx: &mut Cx, character: UnitId, unit: UnitId, how: Moment) -> Flow {
         let unit = self.host(cx, unit);
         on_the_table(cx, unit, JOINING)?;
+        self.must_have_arrived(cx, unit)?;
         let Some(cell) = self[character].joined else {
             cx.faults()
                 .hint("write `Character` on its line if it is one, and give it a unit of its own");
@@ -223,7 +227,7 @@ impl Fantasy {
     }
 
     fn may_move(&self, cx: &mut Cx, unit: UnitId) -> bool {
-        let scene = self.unit_when(unit, Moment::Moving);
+        let scene = self.unit_when(unit, Moment::Moving).during(Moment::Changing.alone());
         scene.allows(cx, Value::Move) && !cx.is(self[unit].turn.squabbling)
     }
 

@@ -1,7 +1,9 @@
 //! Leadership tests.
 
 use provost_engine::terms::Moments;
-use provost_engine::{Ask, Cuts, Cx, Flow, Lack, Party, Reroll, Rerolled, RuleId, UnitId, say};
+use provost_engine::{
+    Ask, Cuts, Cx, Flow, Lack, ModelId, Party, Reroll, Rerolled, RuleId, UnitId, WeaponId, say,
+};
 
 use crate::Fantasy;
 use crate::core_rules::LEADERSHIP;
@@ -20,13 +22,15 @@ pub struct Test {
     pub is_actor: bool,
     /// The enemy that it is about.
     pub enemy: Option<Party>,
+    /// A mount whose rules count too.
+    pub mount: Option<WeaponId>,
 }
 
 impl Test {
     pub fn new(unit: UnitId, kind: Moment, ask: Ask) -> Test {
         let is_psychology = matches!(kind, Moment::Panic | Moment::Terror);
         let kind = kind.and(Moment::Testing).and_if(is_psychology, Moment::Psychology);
-        Test { unit, kind, ask, is_actor: true, enemy: None }
+        Test { unit, kind, ask, is_actor: true, enemy: None, mount: None }
     }
 
     pub fn by_another(self) -> Test {
@@ -85,7 +89,10 @@ fn roll(cx: &mut Cx, ask: Ask, dice: i32, leadership: i32, reroll: Option<Reroll
 
 impl Fantasy {
     pub(crate) fn testing(&self, test: &Test) -> Scene<'_> {
-        Scene { other: test.enemy, ..self.scene(Party::unit(test.unit).during(test.kind)) }
+        Scene {
+            other: test.enemy,
+            ..self.scene(Party::unit(test.unit).with(test.mount).during(test.kind))
+        }
     }
 
     /// Whether the test comes to `leadership` or less. A hopeless one needs no dice.
@@ -112,7 +119,17 @@ impl Fantasy {
         self.passes(cx, test, leadership)
     }
 
-    /// The best printed among its models; `None` if one of them has none.
+    /// What a model brings to a test, its own unit's or a friend's.
+    #[inline]
+    pub(crate) fn leadership_of(&self, cx: &mut Cx, model: ModelId) -> Option<i32> {
+        let printed = self[model].stats.get(Stat::Ld)?;
+        Some(match cx.muster.could_change(Value::OwnLd) {
+            true => self.scene(self.party(model)).value(cx, Value::OwnLd, printed),
+            false => printed,
+        })
+    }
+
+    /// The best among its models; `None` if one of them has none.
     pub(crate) fn own_leadership(&self, cx: &mut Cx, unit: UnitId) -> Option<i32> {
         let (mut kinds, retired) = (self.kinds(cx, unit), self.retired(cx, unit));
         let is_alone = kinds.len() == 1;
@@ -124,7 +141,7 @@ impl Fantasy {
         });
         kinds
             .into_iter()
-            .try_fold(0, |best, (model, _)| Some(self[model].stats.get(Stat::Ld)?.max(best)))
+            .try_fold(0, |best, (model, _)| Some(self.leadership_of(cx, model)?.max(best)))
     }
 
     fn required_leadership(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow<i32> {
@@ -183,12 +200,16 @@ impl Fantasy {
             return Ok(0);
         }
         let host = self.host(cx, general.unit);
-        if cx.is(self[host].fleeing) || self.retired(cx, general.unit) == Some(general) {
+        if cx.is(self[host].fleeing)
+            || self.retired(cx, general.unit) == Some(general)
+            || self.away(cx, host).is_some()
+        {
             cx.working()
                 .step(LEADERSHIP, say!("{} is in no state to lend its Leadership", general));
             return Ok(0);
         }
-        let lent = self.stat(cx, general, Stat::Ld, LEADERSHIP)?;
+        let lent = self.leadership_of(cx, general);
+        let lent = lent.map_or_else(|| self.stat(cx, general, Stat::Ld, LEADERSHIP), Ok)?;
         cx.working().step(LEADERSHIP, say!("{} lends {} Leadership {}", general, unit, lent));
         Ok(lent)
     }

@@ -9,7 +9,7 @@ mod break_test;
 mod challenge;
 pub mod charge;
 mod combat_result;
-mod compulsion;
+pub mod compulsion;
 pub mod contact;
 pub mod damage;
 mod distances;

@@ -1,8 +1,10 @@
 //! Moves, marches and reforms.
 
 use provost_engine::geometry::Answer;
-use provost_engine::{Cx, Flow, Inches, Party, RuleId, UnitId, say};
+use provost_engine::terms::Moments;
+use provost_engine::{Cx, Flow, Held, Inches, ModelId, Party, Rolled, RuleId, UnitId, say};
 
+use super::band::Kinds;
 use super::leadership::Test;
 use super::turn::Phase;
 use crate::Fantasy;
@@ -11,6 +13,7 @@ use crate::core_rules::{MARCH, MOVEMENT};
 use crate::keys::{DIRECTION, FRONTAGE, MANOEUVRE, TEST, WHEEL};
 use crate::positions::Journey;
 use crate::profile::Stat;
+use crate::scene::Scene;
 use crate::vocabulary::{Moment, Value};
 
 /// How a unit has spent its Movement phase.
@@ -70,23 +73,38 @@ impl Fantasy {
                 && cx.forks().once(("moved", host), |cx| cx.forks().suppose(2, MOVEMENT, why)) == 1
     }
 
+    /// The kinds of model that a unit waits for: all but a herd's handlers, while the herd lives.
+    #[inline]
+    pub(crate) fn pacesetters(&self, cx: &mut Cx, unit: UnitId) -> Kinds {
+        let mut kinds = self.kinds(cx, unit);
+        if kinds.len() > 1 && self.scene(Party::unit(unit)).has(cx, Value::Herded) {
+            let is_handler = |model: ModelId| {
+                self[model.unit].handlers().any(|group| group == self[model].group)
+            };
+            if kinds.iter().any(|kind| !is_handler(kind.0) && !self[kind.0].is_character) {
+                kinds.retain(|kind| !is_handler(kind.0));
+            }
+        }
+        kinds
+    }
+
+    /// The dice that a unit moves by, which are the least of any of its models'.
+    pub(crate) fn random_move(&self, cx: &mut Cx, scene: &Scene) -> Option<(Rolled, Held)> {
+        let best = scene.dice(cx, Value::RandomMove)?;
+        let kinds = self.pacesetters(cx, scene.own.unit).into_iter();
+        let each = kinds.filter_map(|kind| scene.of_kind(kind.0).dice(cx, Value::RandomMove));
+        each.min_by_key(|random| random.0.weight()).or(Some(best))
+    }
+
     /// The M of the unit's slowest model. A unit that can fly chooses which to use.
     pub(crate) fn pace(&self, cx: &mut Cx, unit: UnitId, rule: RuleId) -> Flow<i32> {
-        let (scene, kinds) = (self.scene(Party::unit(unit)), self.kinds(cx, unit));
-        let herd =
-            (kinds.len() > 1 && scene.has(cx, Value::Herded)).then(|| self.trooper(cx, unit));
-        let (mut ground, mut air) = (i32::MAX, i32::MAX);
-        for (model, _) in kinds {
-            let is_handler = herd.is_some_and(|herd| {
-                !self[model].is_character && self[model].group != self[herd].group
-            });
-            if !is_handler {
-                let scene = scene.of_kind(model);
-                let (printed, flying) =
-                    (self.stat(cx, model, Stat::M, rule)?, scene.value(cx, Value::Fly, 0));
-                ground = ground.min(scene.value(cx, Value::M, printed));
-                air = air.min(if flying > 0 { scene.value(cx, Value::M, flying) } else { 0 });
-            }
+        let (scene, mut ground, mut air) = (self.scene(Party::unit(unit)), i32::MAX, i32::MAX);
+        for (model, _) in self.pacesetters(cx, unit) {
+            let scene = scene.of_kind(model);
+            let (printed, flying) =
+                (self.stat(cx, model, Stat::M, rule)?, scene.value(cx, Value::Fly, 0));
+            ground = ground.min(scene.value(cx, Value::M, printed));
+            air = air.min(if flying > 0 { scene.value(cx, Value::M, flying) } else { 0 });
         }
         Ok(match (ground, air) {
             (i32::MAX, _) => 0,
@@ -103,7 +121,23 @@ impl Fantasy {
         if how == Moved::Charged {
             return Ok(());
         }
-        let moments = Moment::Moving.alone().and_if(how == Moved::Absent, Moment::Arriving);
+        self.must_be_free(
+            cx,
+            unit,
+            Moments::NONE.and_if(how == Moved::Absent, Moment::Arriving),
+            rule,
+        )
+    }
+
+    /// Requires that a unit may move by choice, in this way.
+    pub(super) fn must_be_free(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+        how: Moments,
+        rule: RuleId,
+    ) -> Flow {
+        let moments = how.and(Moment::Moving);
         if let Some(by) = self.scene(Party::unit(unit).during(moments)).denied(cx, Value::Move) {
             cx.faults().breach(by.id, say!("{}: {} can't move by choice", by.printed, unit))?;
         } else if cx.is(self[unit].turn.squabbling) {
@@ -201,15 +235,11 @@ impl Fantasy {
             self.act(cx, unit, Phase::RemainingMoves, MOVEMENT)?;
             self.step_out(cx, unit, Moved::Normally)?;
         }
-        if let Some(random) = self.unit_when(unit, Moment::Moving).dice(cx, Value::RandomMove) {
+        if let Some(random) = self.random_move(cx, &self.unit_when(unit, Moment::Moving)) {
             return self.move_at_random(cx, unit, inches, random);
         }
         if self.has_free_move(cx, unit) && self.note(cx, unit, Chore::Surged) {
-            // It costs nothing, and a charge may still follow.
-            cx.turns().own_turn(unit)?;
-            self.relocate(cx, unit, true)?;
-            cx.declared()?;
-            return self.within_reach(cx, unit, inches, 4, MOVEMENT);
+            return self.make_free_move(cx, unit, inches);
         }
         self.set_off(cx, unit, Moved::Normally, MOVEMENT)?;
         let quarters = (4 - self.make_manoeuvres(cx, unit, MOVEMENT)?).max(0);
@@ -292,7 +322,7 @@ impl Fantasy {
     }
 
     /// Holds a move to so many quarters of M.
-    pub(super) fn within_reach(
+    pub(crate) fn within_reach(
         &self,
         cx: &mut Cx,
         unit: UnitId,
@@ -321,6 +351,6 @@ impl Fantasy {
     }
 }
 
-pub(super) fn is_crabwise(cx: &Cx) -> bool {
+pub fn is_crabwise(cx: &Cx) -> bool {
     cx.facts().number(DIRECTION.by(MOVEMENT)).is_some_and(|it| it > 0)
 }

@@ -92,7 +92,12 @@ pub fn roll_each(cx: &mut Cx, ask: Ask, each: Rolled, times: i32, cap: i32) -> F
     }
     let cuts = if each.halved { Cuts::NONE.at(3).at(5) } else { Cuts::EVERY_FACE };
     let faces = cx.rolls().faces(ask, times.saturating_mul(each.dice), cuts)?;
+    Ok(sum_of(&faces, each, cap))
+}
+
+/// What some faces come to as such numbers, each at most `cap`.
+pub fn sum_of(faces: &[u8], each: Rolled, cap: i32) -> i32 {
     let points = |face: &u8| i32::from(if each.halved { face.div_ceil(2) } else { *face });
     let sum = |dice: &[u8]| (dice.iter().map(points).sum::<i32>() + each.plus).min(cap);
-    Ok(faces.chunks(each.dice as usize).map(sum).fold(0, i32::saturating_add))
+    faces.chunks(each.dice as usize).map(sum).fold(0, i32::saturating_add)
 }

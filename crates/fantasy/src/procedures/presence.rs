@@ -133,6 +133,6 @@ impl Fantasy {
     /// The living bearer of its army's battle standard.
     pub(crate) fn battle_standard(&self, cx: &mut Cx, unit: UnitId) -> Option<ModelId> {
         self.in_army(unit, |model| model.has_battle_standard)
-            .filter(|&bearer| cx.wounds_of(bearer) > 0)
+            .filter(|&bearer| cx.wounds_of(bearer) > 0 && self.away(cx, bearer.unit).is_none())
     }
 }

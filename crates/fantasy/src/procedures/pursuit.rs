@@ -1,11 +1,11 @@
 //! Pursuit, overruns and holding back.
 
 use super::break_test::ROUT;
-use provost_engine::{Cx, Flow, RuleId, UnitId, say};
+use provost_engine::{Cx, Flow, RuleId, UnitId, WeaponId, say};
 
 use super::contact::FRONT;
 use super::leadership::Test;
-use super::turn::{Phase, must_be_enemies, on_the_table};
+use super::turn::{Phase, on_the_table};
 use crate::Fantasy;
 use crate::core_rules::PURSUIT;
 use crate::keys::{self, FLEE, INTO, ROLL, SIDE};
@@ -73,7 +73,7 @@ impl Fantasy {
         }
         for named in keys::units(cx, &INTO, rule) {
             let enemy = self.host(cx, named);
-            must_be_enemies(cx, unit, enemy, rule)?;
+            self.must_be_a_target(cx, unit, enemy, rule)?;
             on_the_table(cx, enemy, rule)?;
             self.crash_into(cx, unit, enemy)?;
         }
@@ -127,6 +127,7 @@ impl Fantasy {
             quarry.is_none() || !self.may_pursue(cx, unit),
         );
         let test = quarry.map_or(test, |quarry| test.about(quarry));
+        let test = Test { mount: self.headstrong_mount(cx, unit), ..test };
         if let Some(rule) = self.testing(&test).denied(cx, Value::Restrain).filter(|_| !is_sure) {
             cx.faults().breach(rule.id, say!("{}: {} always pursues", rule.printed, unit))?;
         }
@@ -163,6 +164,15 @@ impl Fantasy {
             self.relocate(cx, unit, true)?;
         }
         Ok(())
+    }
+
+    /// A mount in the unit whose own rules could make it harder to hold back.
+    fn headstrong_mount(&self, cx: &mut Cx, unit: UnitId) -> Option<WeaponId> {
+        let mut mounts = self.kinds(cx, unit).into_iter().filter_map(|kind| self[kind.0].mount);
+        mounts.find(|&mount| {
+            let rules = &cx.muster[mount].profile.rules;
+            rules.could_change(Value::Hasty) || rules.could_change(Value::Restrain)
+        })
     }
 
     /// Requires a unit whose enemies are all gone, and that has got no further than `latest`.

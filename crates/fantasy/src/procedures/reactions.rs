@@ -1,10 +1,11 @@
 //! What a charged unit does, and the tests that Terror calls for.
 
-use provost_engine::{Cx, Flow, Held, Inches, Party, UnitId, say};
+use provost_engine::{Cx, Flow, Held, Inches, Party, Say, UnitId, say};
 
 use super::charge::Charge;
 use super::contact::FRONT;
 use super::leadership::Test;
+use super::presence::measured;
 use crate::Fantasy;
 use crate::core_rules::{CHARGE, COUNTER_CHARGE, REACTIONS, STAND_AND_SHOOT};
 use crate::keys::{self, COUNTER, FLEE, RANGE, REACTION, TERROR, TEST};
@@ -14,6 +15,8 @@ use crate::vocabulary::{Moment, Value};
 const HOLDS: i32 = 0;
 const FLEES: i32 = 1;
 const COUNTERS: i32 = 2;
+
+const SUPPORTING_REACH: i32 = 3;
 
 impl Fantasy {
     /// The rule by which one unit terrifies another.
@@ -111,6 +114,11 @@ impl Fantasy {
                 cx.working().step(REACTIONS, say!("{} flees from the charge", target));
                 self.take_flight(cx, target);
                 let inches = self.run(cx, target, flight, false)?;
+                if let Some(cell) = self.last_charge.flight_dice {
+                    let dice =
+                        self.unit_when(target, Moment::Fleeing).value(cx, Value::FlightDice, 1);
+                    cx.reset(cell, dice);
+                }
                 charge.widen(inches);
                 charge.fled = inches;
                 if cx.facts().get(RANGE.by(CHARGE).about(target, is_first)).is_none() {
@@ -211,6 +219,21 @@ impl Fantasy {
         is_supported.then(|| self.scene(Party::unit(unit)).most(cx, Value::Aid)).flatten()
     }
 
+    /// What keeps such a unit from it. The friend has to be near, and to have held or shot by choice.
+    pub(super) fn bar_to_support(&self, cx: &mut Cx, unit: UnitId, friend: UnitId) -> Option<Say> {
+        let turn = &self[friend].turn;
+        if cx.is(turn.reacted) && cx.is(turn.charged) {
+            Some(say!("{} has counter-charged, so nobody supports it", friend))
+        } else if self.was_engaged(cx, friend)
+            || !self.unit_when(friend, Moment::Charged).allows(cx, Value::React)
+        {
+            Some(say!("{} had no choice of reaction, so nobody supports it", friend))
+        } else {
+            (measured(cx, [unit, friend], SUPPORTING_REACH) == Some(false))
+                .then(|| say!("{} isn't within 3\" of {}", unit, friend))
+        }
+    }
+
     /// Requires that a unit may shoot at its charger with a weapon of this range. Gives the rule
     /// by which it shoots for a friend, if it does.
     pub(crate) fn stand(
@@ -238,13 +261,11 @@ impl Fantasy {
                 cx.faults().gap(rule, say!("{} hasn't just charged {}", charger, unit))?;
             }
         } else if let Some((by, friend)) = support.zip(charged)
-            && cx.is(self[friend].turn.reacted)
-            && cx.is(self[friend].turn.charged)
+            && let Some(why) = self.bar_to_support(cx, unit, friend)
         {
-            cx.faults()
-                .breach(by.id, say!("{} has counter-charged, so nobody shoots for it", friend))?;
+            cx.faults().gap(by.id, why)?;
         } else if cx.get(last.sudden) > i32::from(support.is_some())
-            && !scene.has(cx, Value::StandClose)
+            && (support.is_some() || !scene.has(cx, Value::StandClose))
         {
             cx.faults().breach(rule, say!("{} starts too close to be shot at", charger))?;
         } else if support.is_none() && cx.get(last.nearest) > range.0 {

@@ -4,7 +4,7 @@ use provost_engine::{Cx, Flow, Inches, ModelId, UnitId, WeaponId, say};
 
 use super::leadership::Test;
 use super::movement::Moved;
-use super::turn::{Phase, are_friends, dead_end, must_be_enemies, on_the_table};
+use super::turn::{Phase, are_friends, dead_end, on_the_table};
 use crate::Fantasy;
 use crate::action::Attack;
 use crate::core_rules::{ALLOCATION, SHOOTING};
@@ -74,7 +74,7 @@ impl Fantasy {
         if let Some(by) = scene.denied(cx, Value::Shoot) {
             cx.faults().breach(by.id, say!("{}: {} can't shoot now", by.printed, unit))?;
         }
-        must_be_enemies(cx, unit, target, rule)?;
+        self.must_be_a_target(cx, unit, target, rule)?;
         on_the_table(cx, target, rule)?;
         let (armed, earlier) = self.spend_shots(cx, attack, carriers, shooter)?;
         cx.declared()?;

@@ -1,9 +1,10 @@
 //! The order of a turn, and its end.
 
-use provost_engine::{Cx, Flow, RuleId, Say, UnitId, say};
+use provost_engine::{Cx, Flow, Held, Party, RuleId, Say, UnitId, say};
 
 use crate::Fantasy;
 use crate::core_rules::{COMBAT, PANIC, PURSUIT};
+use crate::vocabulary::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -53,14 +54,35 @@ pub fn are_friends(cx: &Cx, one: UnitId, other: UnitId) -> bool {
     cx.muster[one].player == cx.muster[other].player
 }
 
-pub fn must_be_enemies(cx: &mut Cx, unit: UnitId, target: UnitId, rule: RuleId) -> Flow {
-    if are_friends(cx, unit, target) {
-        cx.faults().foul(rule, say!("{} is on the same side as {}", target, unit))?;
-    }
-    Ok(())
-}
-
 impl Fantasy {
+    /// The rule by which a unit has yet to come on to the table.
+    #[inline]
+    pub(crate) fn away(&self, cx: &mut Cx, unit: UnitId) -> Option<Held> {
+        let could_be = cx.muster.could_change(Value::Away);
+        could_be.then(|| self.scene(Party::unit(unit)).given(cx, Value::Away)).flatten()
+    }
+
+    pub(crate) fn must_have_arrived(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        match self.away(cx, unit) {
+            Some(rule) => cx.faults().gap(rule.id, say!("{} hasn't come on to the table", unit)),
+            None => Ok(()),
+        }
+    }
+
+    /// Requires the target of an attack or a charge to be an enemy that has arrived.
+    pub(crate) fn must_be_a_target(
+        &self,
+        cx: &mut Cx,
+        unit: UnitId,
+        target: UnitId,
+        rule: RuleId,
+    ) -> Flow {
+        if are_friends(cx, unit, target) {
+            cx.faults().foul(rule, say!("{} is on the same side as {}", target, unit))?;
+        }
+        self.must_have_arrived(cx, target)
+    }
+
     pub(crate) fn enter(&self, cx: &mut Cx, phase: Phase) -> Flow {
         self.last_charge.forget(cx);
         cx.turns().enter_phase(phase as usize, PHASES)

@@ -73,35 +73,44 @@ impl Fantasy {
 
     /// Resolves the hits, once any have been passed to the models around their victim.
     fn land(&self, cx: &mut Cx, volley: &Volley, hits: Hits, mut batches: Batches) -> Flow {
-        let (scene, ask) = (&volley.scene, LOOK_OUT.by(ALLOCATION));
-        let Some(guard) = self.bodyguard(cx, volley)? else {
+        let (scene, all) = (&volley.scene, Hits { count: pools::count(&batches), ..hits });
+        let Some(rest) = self.passed_on(cx, &all)? else {
             return self.wound_each(cx, &hits, &batches, scene, volley.shooter);
         };
-        let all = pools::count(&batches);
-        let mut left = cx.rolls().test(ask, all, LOOK_OUT_SIR, Cuts::NONE)?.at_least(LOOK_OUT_SIR);
-        let mut passed = batches.clone();
+        let (mut left, mut passed) = (rest.count, batches.clone());
         for (kept, passed) in batches.iter_mut().zip(&mut passed) {
             passed.count = left.min(kept.count);
             (kept.count, left) = (kept.count - passed.count, left - passed.count);
         }
         let later = [hits.later[0] * 1_009 + pools::count(&passed), 0];
         self.wound_each(cx, &Hits { later, ..hits }, &batches, scene, volley.shooter)?;
-        let rest = Hits { unit: guard, is_target: guard == hits.unit, victim: None, ..hits };
+
         self.wound_each(cx, &rest, &passed, scene, volley.shooter)
     }
 
+    /// Rolls to look out for a missile's victim, if anyone may, and gives the hits that they take.
+    pub(crate) fn passed_on(&self, cx: &mut Cx, hits: &Hits) -> Flow<Option<Hits>> {
+        let Some(guard) = self.bodyguard(cx, hits)? else { return Ok(None) };
+        let ask = hits.ask(&LOOK_OUT, ALLOCATION);
+        let count =
+            cx.rolls().test(ask, hits.count, LOOK_OUT_SIR, Cuts::NONE)?.at_least(LOOK_OUT_SIR);
+        Ok(Some(Hits { unit: guard, is_target: guard == hits.unit, victim: None, count, ..*hits }))
+    }
+
     /// The unit that takes a hit on a 4+.
-    fn bodyguard(&self, cx: &mut Cx, volley: &Volley) -> Flow<Option<UnitId>> {
-        let target = volley.attack.target;
-        if volley.scene.own.moments.has(Moment::Sniping) {
+    fn bodyguard(&self, cx: &mut Cx, hits: &Hits) -> Flow<Option<UnitId>> {
+        let target = hits.unit;
+        if hits.attacker.moments.has(Moment::Sniping) {
             return Ok(None);
-        } else if volley.attack.victim.is_some() && self.models_left(cx, target) > 1 {
+        } else if hits.victim.is_some() && self.models_left(cx, target) > 1 {
             return Ok(Some(target));
+        } else if !cx.facts().mentions(&LOOK_OUT)
+            || !hits.is_target && cx.facts().pools_left(hits.ask(&LOOK_OUT, ALLOCATION)) == 0
+        {
+            return Ok(None);
         }
-        let is_rolled = cx.facts().mentions(&LOOK_OUT);
-        let Some(rule) =
-            is_rolled.then(|| volley.scene.turned().given(cx, Value::PassHits)).flatten()
-        else {
+        let victim = hits.victim.unwrap_or_else(|| self.trooper(cx, target));
+        let Some(rule) = self.under(cx, hits, victim).given(cx, Value::PassHits) else {
             return Ok(None);
         };
         let mut near = keys::units(cx, &NEAR, rule.id).into_iter().chain(cx.facts().bystanders());

@@ -107,7 +107,10 @@ impl Writes<'_, '_> {
                 self.flight(unit);
                 let is_machine = game.is_machine(unit);
                 self.add_if(is_machine, [game[unit].silenced]);
-                if is_machine || game.may_crumble(self.cx, unit) {
+                if is_machine
+                    || game.may_crumble(self.cx, unit)
+                    || self.cx.muster.could_do(Deed::Dies)
+                {
                     self.wounds(unit);
                     let has_characters = self.band(unit).iter().any(|&member| {
                         game[member].first_with(|model| model.is_character).is_some()
@@ -311,6 +314,7 @@ impl Writes<'_, '_> {
                 self.flight(target);
                 self.wounds(target);
                 self.add([theirs.turn.may_panic, turn.may_reform]);
+                self.add(last.flight_dice);
                 self.add_if(game.is_machine(target), [theirs.silenced]);
             }
         }

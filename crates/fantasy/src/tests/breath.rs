@@ -200,3 +200,10 @@ fn five_troopers_shield_a_character() {
            => band lost 1, band.6 wounds 3",
     );
 }
+
+#[test]
+fn a_mount_s_breath_needs_a_line_of_its_own() {
+    let log =
+        "weapon wyrm: Mount, WS 5, S 6, I 2, A 4, Fiery Breath\nunit one: ada, 1 orc with wyrm";
+    crate::bench::BENCH.refuses(log, "both a mount and a breath");
+}

@@ -38,6 +38,7 @@ terms! {
             "It takes so many wounds from a magical attack, which only a ward can stop." = ();
         Hits ["suffers # hits at Strength #", "suffers # hits at S #"]
             "It takes so many automatic hits, shared out as shooting is." = ();
+        Dies ["dies"] "Its models are removed, with no save." = ();
         Heals ["regains # wounds", "recovers # wounds"]
             "Its wounded model gets Wounds back, up to those that it began with." = ();
         Panics ["owes a panic test"] "It has to take a panic test, unless it is exempt." = ();

@@ -64,6 +64,7 @@ terms! {
         Marching ["marching"] "A march, and any test for it." = either(B::MOVING.and(B::CHECKS));
         Joining ["joining"] "It joins a unit, which is the target." = either(B::EMBARKING);
         Joined ["being joined"] "A character, who is the target, joins it." = either(B::EMBARKING);
+        Changing ["changing units"] "The move by which a character joins or leaves a unit." = either(B::EMBARKING);
         Fleeing ["fleeing"] "Rolling to flee." = either(B::FLEEING);
         Pursuing ["pursuing"] "Rolling to pursue or overrun." = either(B::FLEEING);
         Scoring ["scoring a combat", "working out the combat result"]
@@ -104,6 +105,8 @@ terms! {
             = MomentKind::event(Stance::Attacker, ATTACKS);
         Beaten ["after losing a combat"] "It has lost a round of combat."
             = MomentKind::event(Stance::Either, B::RESULT);
+        Broken ["after breaking"] "Its unit has failed a break test, and has yet to run."
+            = MomentKind::event(Stance::Either, B::RESULT.and(B::FLEEING));
         Crumbling ["crumbling"] "It is about to take wounds in place of a break test."
             = MomentKind::event(Stance::Either, B::RESULT);
         Stupidity ["checking for stupidity"] "A `check UNIT stupidity` action."

@@ -39,11 +39,13 @@ terms! {
         I ["I", "Initiative"] "The Initiative that it strikes at." = attack(More, B::FIGHTING);
         A ["A", "Attacks"] "Its Attacks." = attack(More, B::FIGHTING);
         Ld ["Ld", "Leadership"] "The Leadership that it tests on." = own(More, B::CHECKS);
+        OwnLd ["personal Leadership"] "That of the one model, which its unit and its friends may test on."
+            = own(More, B::CHECKS);
 
         WeaponStrength ["fixed Strength"]
             "The Strength of a weapon whose line gives none; 0 for the wielder's."
             = attack(More, ATTACKS);
-        StrengthBonus ["Strength bonus"] "What a weapon adds to its wielder's S, unless its line says."
+        StrengthBonus ["Strength bonus"] "What a weapon adds to its wielder's S, unless its line gives more or a fixed S."
             = attack(More, ATTACKS).signed();
         InitiativeBonus ["Initiative bonus"] "The same for I." = attack(More, B::FIGHTING).signed();
         AttacksBonus ["Attacks bonus"] "The same for A." = attack(More, B::FIGHTING).signed();
@@ -116,6 +118,8 @@ terms! {
         RearPenalty ["penalty for rear ranks"] "The penalty to hit from the third rank back."
             = attack(Less, B::SHOOTING);
         Stones ["throws stones"] "It misfires as a stone thrower." = attack(Property, B::SHOOTING);
+        Flame ["throws a flame"] "It may aim at any distance, and covers only as far as its weapon range past any range on its line."
+            = attack(Property, B::SHOOTING);
         OneARank ["hits one model a rank"] "Its shot covers no more, or one a file from the flank." = attack(Property, B::SHOOTING);
         Shoot ["shoot"] "Whether it may fire." = attack(Permission, B::SHOOTING);
         ShootMarching ["shoot after marching"] "Whether it may fire in a turn that it marched."
@@ -175,6 +179,8 @@ terms! {
             = own(Permission, B::MOVING);
         Arrival ["score to arrive"] "What brings it on to the table; 1 needs no roll."
             = own(Scale::Score, B::DEPLOYING).between(1, NO_SAVE);
+        Away ["waits off the table"] "It can't be attacked or joined, and does nothing for its friends."
+            = own(Property, B::DEPLOYING);
         Clearance ["distance from the enemy"] "The least at which it is set up." = own(Less, B::DEPLOYING);
 
         Join ["join", "be joined"] "Whether the two may be one unit. `may` lifts the limits of troop types."
