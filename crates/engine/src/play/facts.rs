@@ -305,6 +305,11 @@ impl<'a> Facts<'_, 'a> {
             .count()
     }
 
+    /// Whether a section is being played, as one is for each weapon that has a line of its own.
+    pub fn is_in_a_section(self) -> bool {
+        self.cx.run.marks.section > 0
+    }
+
     /// Whether the pool that would be read next is written as `none`.
     pub fn is_declined(self, ask: Ask) -> bool {
         self.cx
