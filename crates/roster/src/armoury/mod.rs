@@ -14,13 +14,14 @@ use crate::text;
 
 pub use kit::{equip, without_bearer};
 
-const TABLES: [&str; 6] = [
-    include_str!("basic.txt"),
-    include_str!("pistols.txt"),
-    include_str!("special.txt"),
-    include_str!("heavy.txt"),
-    include_str!("close-combat.txt"),
-    include_str!("grenades.txt"),
+/// Each with the trait that tells its class, where an accessory asks for that.
+const TABLES: [(&str, Option<&str>); 6] = [
+    (include_str!("basic.txt"), None),
+    (include_str!("pistols.txt"), None),
+    (include_str!("special.txt"), Some("Special Weapon")),
+    (include_str!("heavy.txt"), Some("Heavy Weapon")),
+    (include_str!("close-combat.txt"), None),
+    (include_str!("grenades.txt"), None),
 ];
 
 const STATS: [&str; 8] = ["Short", "Long", "AccS", "AccL", "Str", "AP", "D", "Ammo"];
@@ -43,6 +44,7 @@ struct Mode {
 
 pub struct Entry {
     pub name: &'static str,
+    class: Option<&'static str>,
     modes: Vec<Mode>,
 }
 
@@ -53,7 +55,9 @@ struct Armoury {
 
 static ARMOURY: LazyLock<Armoury> = LazyLock::new(|| {
     let (mut entries, mut by_name) = (Vec::<Entry>::new(), BTreeMap::new());
-    for line in TABLES.iter().flat_map(|table| table.lines()) {
+    for (line, class) in
+        TABLES.iter().flat_map(|&(table, class)| table.lines().map(move |line| (line, class)))
+    {
         match (line.strip_prefix("  "), entries.last_mut()) {
             (Some(row), Some(entry)) => {
                 let (mode, row) = row.split_once(": ").unwrap_or(("", row));
@@ -63,7 +67,7 @@ static ARMOURY: LazyLock<Armoury> = LazyLock::new(|| {
             _ => {
                 by_name.extend(line.split(" = ").map(|name| (stems(name).concat(), entries.len())));
                 let name = line.split(" = ").next().unwrap_or(line);
-                entries.push(Entry { name, modes: Vec::new() });
+                entries.push(Entry { name, class, modes: Vec::new() });
             }
         }
     }
@@ -146,7 +150,9 @@ impl Entry {
         let mut cells = mode.row.splitn(STATS.len() + 1, ' ');
         let stats = STATS.iter().zip(&mut cells).map(|(stat, value)| format!("{stat} {value}"));
         let mut items: Vec<String> = stats.collect();
-        items.extend(cells.flat_map(|traits| traits.split(", ")).map(String::from));
+        items.extend(
+            cells.flat_map(|traits| traits.split(", ")).chain(self.class).map(String::from),
+        );
         match mode.name {
             "" => Profile { mode: None, printed: self.name.to_owned(), items },
             name => {
