@@ -22,8 +22,10 @@ pub struct Upshot {
     pub stride: Option<(Inches, RuleId)>,
     /// Whether that counts as moving.
     pub stirs: bool,
-    /// Whether the fighter's activation is over.
-    pub ends: bool,
+    /// How much of the move may be along the table, if not all.
+    pub across: Option<Inches>,
+    /// The fighter whose activation is over.
+    pub ends: Option<UnitId>,
 }
 
 pub fn perform(game: &Necromunda, cx: &mut Cx, done: Done, upshot: &mut Upshot) -> Flow {
@@ -52,6 +54,11 @@ pub fn perform(game: &Necromunda, cx: &mut Cx, done: Done, upshot: &mut Upshot) 
             upshot.stride = Some((Inches::whole(amount.clamp(0, 1_000)), rule));
             upshot.stirs = deed == Deed::Moves;
         }
+        Deed::Descends => {
+            let [down, across] = [amount, done.amounts[1]].map(|inches| inches.clamp(0, 1_000));
+            upshot.stride = Some((Inches::whole(down + across), rule));
+            (upshot.across, upshot.stirs) = (Some(Inches::whole(across)), true);
+        }
         Deed::Spends | Deed::SpendsOnce => {
             let cost = (amount, deed == Deed::SpendsOnce);
             activation::spend_on_rule(cx, &game.scene(fighter), done.by, cost)?;
@@ -59,7 +66,7 @@ pub fn perform(game: &Necromunda, cx: &mut Cx, done: Done, upshot: &mut Upshot) 
                 interrupts::address(game, cx, done.by, done.other.map(|other| other.unit));
             }
         }
-        Deed::Ends => upshot.ends = true,
+        Deed::Ends => upshot.ends = Some(fighter.id),
         Deed::Hides => {
             let is_hidden = darkness::hide(game, cx, fighter);
             cx.reset(fighter.lurking, is_hidden);
@@ -82,7 +89,8 @@ pub fn perform(game: &Necromunda, cx: &mut Cx, done: Done, upshot: &mut Upshot) 
             cx.involve(Bearing::FIGHTING | Bearing::FOUGHT);
             let arm =
                 Arm::plain("the blow", Strength::Fixed(amount), 0, done.amounts[1].clamp(0, 100));
-            hits::resolve(cx, &Strike::hazard(game, fighter, &arm), &[0])?;
+            let delivery = if done.is_own { Delivery::Hazard } else { Delivery::Melee };
+            hits::resolve(cx, &Strike { delivery, ..Strike::hazard(game, fighter, &arm) }, &[0])?;
         }
         Deed::FleshWound => injury::flesh_wound(game, cx, fighter)?,
         Deed::InjuryRoll => injury::roll_alone(game, cx, fighter, rule)?,
@@ -166,7 +174,7 @@ pub fn writes(game: &Necromunda, cx: &Cx, deed: Deed, unit: UnitId) -> Vec<Cell>
             struck.flat_map(|victim| writes::harm(game, cx, victim)).collect()
         }
         Deed::IsStopped => vec![turn.sequel, turn.actions],
-        Deed::Moves | Deed::IsPlaced => cx.placed_cell(unit).into_iter().collect(),
+        Deed::Moves | Deed::IsPlaced | Deed::Descends => cx.placed_cell(unit).into_iter().collect(),
         Deed::Orders => vec![turn.order],
         Deed::Dazzles => dazzling::writes(game, cx, fighter),
         Deed::MarksWeapon => fighter.guns.iter().filter_map(|gun| gun.marked).collect(),

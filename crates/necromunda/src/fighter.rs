@@ -123,6 +123,8 @@ pub enum Combat {
     Withdrew = 128,
     /// It was struck from beyond base contact.
     Reached = 256,
+    /// It has charged and fought in an enemy's activation, and nothing has followed that.
+    Responded = 512,
 }
 
 pub fn mark(cx: &mut Cx, cell: Cell, bits: i32) {
@@ -261,6 +263,16 @@ impl Fighter {
 
     pub fn is_marked(&self, cx: &mut Cx, combat: Combat) -> bool {
         cx.get(self.combat) & combat as i32 != 0
+    }
+
+    /// Whether it has a mark, which is then used up.
+    pub fn take_mark(&self, cx: &mut Cx, combat: Combat) -> bool {
+        let had = cx.may_be_set(self.combat) && self.is_marked(cx, combat);
+        if had {
+            let marks = cx.get(self.combat);
+            cx.set(self.combat, marks & !(combat as i32));
+        }
+        had
     }
 
     pub fn contact(&self, enemy: UnitId) -> Option<Cell> {

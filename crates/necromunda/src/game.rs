@@ -62,7 +62,7 @@ pub(crate) struct Turn {
     pub made: Cell,
     /// Those of them that were Basic.
     pub basics: Cell,
-    /// The rule of the last action that can't be repeated.
+    /// The rules whose own actions have been made and can't be repeated, a bit each.
     pub special: Cell,
     /// Whether an order has been given, which may hang on dice.
     pub order: Cell,
@@ -91,7 +91,7 @@ impl Necromunda {
         &self.arms[id.index()]
     }
 
-    fn perform(&self, cx: &mut Cx, action: &Action) -> Flow {
+    pub(crate) fn perform(&self, cx: &mut Cx, action: &Action) -> Flow {
         match *action {
             Action::Round(number) => round::begin(self, cx, number),
             Action::Group(leader, ref led) => group::declare(self, cx, &self[leader], led),
@@ -139,7 +139,7 @@ impl Turn {
         let mut bounded = |name, most| layout.cell(Field::control(name).up_to(most));
         let order = bounded("order", 1);
         let actions = bounded("actions made", activation::ENDED);
-        let sequel = bounded("free action", activation::Sequel::Committed as i32);
+        let sequel = bounded("free action", activation::Sequel::Couped as i32);
         let mut cell = |name| layout.cell(Field::control(name));
         Turn {
             priority,
@@ -296,7 +296,9 @@ impl Game for Necromunda {
     }
 
     fn play(&self, cx: &mut Cx, action: &Action) -> Flow {
-        if !(cx.names_a_use() && uses::declare(self, cx, action)?) {
+        if cx.names_a_use() {
+            uses::play(self, cx, action)?;
+        } else {
             self.perform(cx, action)?;
         }
         checks::allow_idle_tests(self, cx);
@@ -310,7 +312,9 @@ impl Game for Necromunda {
             _ => {}
         }
         let spared = match action {
-            Action::Coup(..) => coup::was_free(self, cx) && !cx.reading(Value::NerveAfterFreeCoup),
+            &Action::Coup(who, _) => {
+                coup::was_free(self, cx, &self[who]) && !cx.reading(Value::NerveAfterFreeCoup)
+            }
             Action::Flee(_) | Action::Round(_) => true,
             _ => false,
         };

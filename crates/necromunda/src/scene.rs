@@ -60,6 +60,11 @@ impl<'a> Scene<'a> {
         Scene { other: other.map(party), ..self }
     }
 
+    /// With another fighter, to whom it does something that is no attack.
+    pub fn picking(self, other: Option<UnitId>) -> Self {
+        Scene { other: self.against(other).other.map(|other| other.when(Moment::Picked)), ..self }
+    }
+
     /// As the other fighter sees it, if there is one.
     pub fn turned(self) -> Option<Self> {
         Some(Scene { own: self.other?, other: Some(self.own), ..self })

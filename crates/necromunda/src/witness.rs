@@ -15,6 +15,12 @@ use crate::procedures::{aiming, interrupts};
 use crate::profile::Range;
 use crate::vocabulary::{Fact, Quantity};
 
+/// What a fighter does or undergoes that is no part of an activation of its own.
+const OUT_OF_TURN: [Moment; 9] = {
+    use Moment::*;
+    [Attacked, BeingCharged, Picked, Reacting, Falling, Nerve, Staying, Recovering, Rallying]
+};
+
 impl Witness for Scene<'_> {
     fn is_so(&self, cx: &mut Cx, fact: Id<FactKind>, number: i32, view: &View) -> bool {
         let (game, fighter, rule) = (self.game, &self.game[view.own.unit], view.rule.id);
@@ -51,6 +57,11 @@ impl Witness for Scene<'_> {
             Fact::Hidden => cx.is(fighter.hidden),
             Fact::Acting => game.is_acting(cx, fighter),
             Fact::Ordered => interrupts::order_for(game, cx, fighter).is_some(),
+            Fact::FirstAction
+                if OUT_OF_TURN.into_iter().any(|moment| view.own.moments.has(moment)) =>
+            {
+                false
+            }
             Fact::FirstAction if activation::would_begin(game, cx, fighter) => {
                 !cx.is(fighter.activated) || interrupts::order_for(game, cx, fighter).is_some()
             }
@@ -65,7 +76,23 @@ impl Witness for Scene<'_> {
                 !activation::would_begin(game, cx, fighter)
                     && cx.get(game.turn.made) == Kind::Shoot.bit() | Kind::DoubleShot.bit()
             }
-            Fact::MadeACharge => game.may_have_made(cx, fighter, &[Kind::Charge]),
+            Fact::MadeACharge => {
+                fighter.is_marked(cx, Combat::Responded)
+                    || game.may_have_made(cx, fighter, &[Kind::Charge])
+            }
+            Fact::EndedACharge => game.has_ended_a_charge(cx, fighter),
+            Fact::HasStrength => strike.is_none_or(|strike| strike.arm.strength.is_some()),
+            Fact::InTheDark => game.visibility.is_some(),
+            Fact::InTheWastes => game.visibility.is_some_and(|dark| dark.is_outdoors),
+            Fact::OtherSense => {
+                let why =
+                    say!("this hangs on which rule {}'s {} is", fighter.id, view.rule.printed);
+                cx.forks().once(("sense", rule, fighter.id), |cx| cx.forks().unstated(2, rule, why))
+                    == 1
+            }
+            Fact::Followed => {
+                cx.forks().once(("followed", rule, fighter.id), |cx| cx.forks().option(2)) == 0
+            }
             Fact::Unanswered => !enemies().any(|enemy| enemy.is_marked(cx, Combat::Reacted)),
             Fact::ClearOfEnemies => {
                 enemies().all(|enemy| !self.is_crowded_by(cx, fighter, enemy, number))
@@ -246,7 +273,7 @@ fn is_in_contact(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, other: &Figh
 
 fn is_frontal(cx: &mut Cx, strike: &Strike, rule: RuleId) -> bool {
     // A Prone fighter has no vision arc.
-    if strike.attacker.is_none() || aiming::was_prone(cx, strike.victim) {
+    if strike.delivery == Delivery::Hazard || aiming::was_prone(cx, strike.victim) {
         return false;
     }
     let side = |cx: &mut Cx| match facts::from_the_front(cx, strike, rule) {
@@ -272,7 +299,7 @@ fn is_from_behind(cx: &mut Cx, strike: &Strike, rule: RuleId) -> bool {
 
 /// The nominated die may have missed, so by default it is none of the hits.
 fn is_nominated(cx: &mut Cx, strike: &Strike, view: &View) -> bool {
-    let groups = if cx.facts().mentions(&keys::STRIKE) { 3 } else { 1 };
+    let groups = if cx.facts().is_in_a_section() { 3 } else { 1 };
     let group =
         cx.forks().once(("nominated group", view.rule.id), |cx| cx.forks().option(groups + 1));
     group == strike.section.max(1)

@@ -66,6 +66,9 @@ pub fn of(game: &Necromunda, cx: &Cx, action: &Action) -> Vec<Cell> {
             let attacker = &game[bout.attacker];
             cells.extend(cx.placed_cell(attacker.id).filter(|_| displacement(cx, action).0 > 0));
             cells.push(attacker.engaged);
+            cells.extend(
+                (bout.reaction && counts_misses(cx, attacker.id)).then_some(attacker.missed),
+            );
             for group in &bout.groups {
                 cells.extend([game[group.target].engaged, game[group.target].combat]);
                 cells.extend(counts_misses(cx, group.target).then_some(game[group.target].missed));

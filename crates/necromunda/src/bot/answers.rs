@@ -25,8 +25,9 @@ pub fn usual(
     }
     let (who, mut lines) = (unit?, String::new());
     let point = match (key.name, attacker) {
-        ("drag", _) => return Some(format!("drag {}: {}", map.name(who), dice.d6())),
-        ("initiative", _) => return Some(format!("initiative {}: {}", map.name(who), dice.d6())),
+        ("drag" | "initiative" | "knockback", _) => {
+            return Some(format!("{} {}: {}", key.name, map.name(who), dice.d6()));
+        }
         ("willpower", _) => {
             return Some(format!("willpower {}: {} {}", map.name(who), dice.d6(), dice.d6()));
         }

@@ -53,28 +53,53 @@ fn beneath(
     }))
 }
 
+/// What becomes of a marker whose shot missed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Landing {
+    Dud,
+    OnTheFirer,
+    /// So many inches off, if the log says.
+    Away(Option<i32>),
+}
+
+fn scatter(cx: &mut Cx, shot: &Shot, rule: RuleId) -> Flow<Landing> {
+    let roll = cx.rolls().scatter(keys::SCATTER.by(rule), 1, false)?;
+    let misfires = roll.on_target
+        && roll.inches.map_or_else(|| cx.forks().option(2) == 1, |inches| inches == 1);
+    Ok(if !misfires {
+        Landing::Away(roll.inches)
+    } else if cx.rolls().passes(keys::MISFIRE.by(rule), 2)? {
+        cx.working().fired(rule, say!("the shot is a dud"));
+        Landing::Dud
+    } else {
+        cx.working().fired(rule, say!("the shot goes off on {}", shot.shooter.id));
+        Landing::OnTheFirer
+    })
+}
+
 pub fn burst(cx: &mut Cx, shot: &Shot, held: Held) -> Flow<Vec<Share>> {
     let (game, rule) = (shot.scene.game, held.id);
     let (seen, face) = aiming::take_aim(cx, shot)?;
     targeting::check_covered(cx, shot)?;
-    ammo::fire(cx, &shot.scene, shot.arm, shot.gun)?;
-    let mut spot = placement(game, cx, shot, rule)?.filter(|_| seen.in_range);
+    let mut markers = ammo::fire(cx, &shot.scene, shot.arm, shot.gun)?;
+    // A log places only one marker, so who is under those of a burst is on trust.
+    let mut spot = placement(game, cx, shot, rule)?.filter(|_| seen.in_range && markers == 1);
     let placed = spot;
     let mut centre = shot.target.filter(|_| face.is_some());
     let mut inches = Some(0);
     if face.is_none() {
-        let scatter = cx.rolls().scatter(keys::SCATTER.by(rule), 1, false)?;
-        inches = scatter.inches;
-        if scatter.on_target
-            && scatter.inches.map_or_else(|| cx.forks().option(2) == 1, |it| it == 1)
-        {
-            if cx.rolls().passes(keys::MISFIRE.by(rule), 2)? {
-                cx.working().fired(rule, say!("the shot is a dud"));
-                return Ok(Vec::new());
-            }
-            cx.working().fired(rule, say!("the shot goes off on {}", shot.shooter.id));
+        let landings = (0..markers).map(|_| scatter(cx, shot, rule));
+        let mut landings = landings.collect::<Flow<Vec<Landing>>>()?;
+        landings.retain(|&landing| landing != Landing::Dud);
+        let Some(&first) = landings.first() else { return Ok(Vec::new()) };
+        markers = landings.len() as i32;
+        if let Landing::Away(length) = first {
+            inches = length;
+        }
+        if landings.contains(&Landing::OnTheFirer) {
             (centre, inches) = (Some(shot.shooter.id), Some(0));
-            spot = measure::start(cx, shot.shooter).map(|it| (it.point(), 0));
+            let base = measure::start(cx, shot.shooter).filter(|_| markers == 1);
+            spot = base.map(|base| (base.point(), 0));
         } else {
             let way =
                 cx.facts().number(keys::BEARING.by(rule)).zip(inches.map(|it| it * survey::INCH));
@@ -89,7 +114,7 @@ pub fn burst(cx: &mut Cx, shot: &Shot, held: Held) -> Flow<Vec<Share>> {
     if let Some((((to, _), (from, slack)), across)) = spot.zip(placed).zip(width(cx.muster, held)) {
         cx.lay(&Outline::Round { across }.at(to, 0), face.is_none().then_some(from), slack == 0);
     }
-    if shot.natives.billows(game, cx) {
+    if shot.natives.billows(game, cx, markers) {
         return Ok(Vec::new());
     }
     let key = if face.is_some() { &keys::COVERED } else { &keys::SCATTERED };
@@ -102,7 +127,10 @@ pub fn burst(cx: &mut Cx, shot: &Shot, held: Held) -> Flow<Vec<Share>> {
     victims.iter().try_for_each(|&it| targeting::check_present(cx, &game[it], rule))?;
     cx.working().fired(rule, say!("the blast hits {}", Count(victims.len() as i32, "fighter")));
     let (face, modifier, short) = (face.unwrap_or(0), seen.modifier, seen.short);
-    let share = |victim| Share { face, modifier, short, ..Share::one(victim, Delivery::Blast) };
+    let share = |victim| {
+        let hits = if markers > 1 { cx.forks().option_in(1..=markers, 1) } else { 1 };
+        Share { hits, face, modifier, short, ..Share::one(victim, Delivery::Blast) }
+    };
     Ok(victims.into_iter().map(share).collect())
 }
 

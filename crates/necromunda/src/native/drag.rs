@@ -4,10 +4,13 @@ use super::Fires;
 use crate::prelude::*;
 use crate::procedures::{charge, paths};
 
-pub fn pull(cx: &mut Cx, strike: &Strike, _: Landed, rule: RuleId) -> Flow<Fires> {
+pub fn pull(cx: &mut Cx, strike: &Strike, landed: Landed, rule: RuleId) -> Flow<Fires> {
     let (victim, ask) = (strike.victim, strike.ask(&keys::DRAG, rule));
     if cx.is(victim.out) {
         return Ok(Err(say!("{} is Out of Action", victim.id)));
+    }
+    if landed.went_on {
+        return Ok(Err(say!("{} isn't the last to be hit", victim.id)));
     }
     if strike.defending().denied(cx, Value::BeMoved).is_some() {
         cx.rolls().allow(ask);

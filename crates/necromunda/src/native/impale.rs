@@ -18,11 +18,22 @@ pub fn run_through(cx: &mut Cx, strike: &Strike, landed: Landed, rule: RuleId) -
     let pierced = [strike.pierced, &[strike.victim.id]].concat();
     let onward =
         Strike { victim: &strike.game[next], is_target: false, pierced: &pierced, ..*strike };
+    if !is_in_range(cx, &onward, rule)? {
+        return Ok(Err(say!("{} is beyond {}'s range", next, strike.arm.name)));
+    }
     if !cx.rolls().passes(onward.ask(&keys::IMPALE, rule), 3)? {
         return Ok(Err(say!("the shot passes {} by", next)));
     }
     hits::resolve(cx, &onward, &[0])?;
     Ok(Ok(say!("the shot went through {} into {}", strike.victim.id, next)))
+}
+
+fn is_in_range(cx: &mut Cx, strike: &Strike, rule: RuleId) -> Flow<bool> {
+    let Some(scene) = strike.attacking().filter(|_| strike.is_ranged()) else { return Ok(true) };
+    let Some(range) = facts::range(cx, scene.fighter(), (strike.victim, false), rule)? else {
+        return Ok(true);
+    };
+    Ok(strike.arm.inches(cx, true, &scene, rule)?.is_none_or(|long| range.is_within(cx, long)))
 }
 
 #[test]

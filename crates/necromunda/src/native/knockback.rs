@@ -10,15 +10,26 @@ pub fn push(cx: &mut Cx, strike: &Strike, blows: &mut [Blow], rule: RuleId) -> F
     let (game, modifier) = (strike.game, if is_modified { strike.modifier } else { 0 });
     let (victim, ask) = (strike.victim, strike.ask(&keys::KNOCKBACK, rule));
     let blocked = facts::is_so(cx, &keys::BLOCKED, strike.whom(), rule);
-    // A blast or template has no hit roll of the fighter's own, so a die stands in.
-    let stands_in = cx.facts().pool_size(ask).is_some()
-        || (blocked || paths::is_shoved(cx, victim)) && blows[0].face == 0;
-    let die = if stands_in { Some(cx.rolls().die(ask, Cuts::EVERY_FACE)?) } else { None };
+    // A blast or a hit with no roll has a die of its own, which a blade with a blast may have too.
+    let is_logged = cx.facts().pool_size(ask).is_some();
+    let has_a_die = blows[0].face == 0
+        || strike.delivery == Delivery::Blast
+        || is_logged && strike.natives(cx).has(Native::Blast);
+    let is_shoved = paths::is_shoved(cx, victim);
+    if has_a_die && !is_logged && !blocked && !is_shoved {
+        cx.forks().ask_the_table(ask, 0)?;
+    }
     let strength = strike.defending().strength(cx, rule)?;
-    let roll = |blow: &Blow| {
-        die.map(i32::from).or((blow.face > 0).then(|| i32::from(blow.face) + modifier))
-    };
-    let Some(blow) = blows.iter_mut().find(|blow| roll(blow) >= Some(strength)) else {
+    let hit_reaches = |blow: &Blow| blow.face > 0 && i32::from(blow.face) + modifier >= strength;
+    // A push that adds no Damage is taken on trust where the hit roll would have made it.
+    let is_due = has_a_die && (is_logged || blocked || is_shoved && !hit_reaches(&blows[0]));
+    let die = if is_due { Some(cx.rolls().die(ask, Cuts::EVERY_FACE)?) } else { None };
+    if has_a_die && !is_due {
+        cx.forks().trust();
+    }
+    let reaches = |blow: &Blow| die.map_or(hit_reaches(blow), |die| i32::from(die) >= strength);
+    let mut pushes: Vec<&mut Blow> = blows.iter_mut().filter(|blow| reaches(blow)).collect();
+    let Some(damage) = pushes.first().map(|blow| blow.damage) else {
         return Ok(Err(say!("no hit roll reaches {}'s Strength of {}", victim.id, strength)));
     };
     if strike.defending().denied(cx, Value::BeMoved).is_some() {
@@ -26,11 +37,17 @@ pub fn push(cx: &mut Cx, strike: &Strike, blows: &mut [Blow], rule: RuleId) -> F
     }
     // A fighter who is stopped may still have gone part of the way.
     paths::shove(cx, victim, survey::INCH, rule)?;
-    if blocked && blow.damage == 0 {
+    if blocked && damage == 0 {
         return Ok(Ok(say!("{} is slammed into something, by a hit with no Damage", victim.id)));
     }
     if blocked {
-        (blow.damage, blow.extra) = (blow.damage + 1, blow.extra + 1);
+        // Each blow is an attack of its own, and a burst can be read as one or as several.
+        if strike.is_ranged() && pushes.len() > 1 && cx.forks().option(2) == 0 {
+            pushes.truncate(1);
+        }
+        for blow in pushes {
+            (blow.damage, blow.extra) = (blow.damage + 1, blow.extra + 1);
+        }
         return Ok(Ok(say!("{} is slammed into something, for +1 Damage", victim.id)));
     }
     if let Some(attacker) = strike.attacker.filter(|_| strike.delivery == Delivery::Melee) {

@@ -70,9 +70,11 @@ impl Natives {
         self.has(Native::Blast) || self.has(Native::Smoke)
     }
 
-    /// Leaves a cloud in place of any hits, and says whether it did.
-    pub fn billows(&self, game: &Necromunda, cx: &mut Cx) -> bool {
-        self.get(Native::Smoke).inspect(|&held| smoke::billow(game, cx, held.id)).is_some()
+    /// Leaves so many clouds in place of any hits, and says whether it did.
+    pub fn billows(&self, game: &Necromunda, cx: &mut Cx, clouds: i32) -> bool {
+        let Some(held) = self.get(Native::Smoke) else { return false };
+        (0..clouds).for_each(|_| smoke::billow(game, cx, held.id));
+        true
     }
 
     /// Whether the hit roll is compared with something other than the score needed.
@@ -136,17 +138,18 @@ impl Natives {
         Ok(())
     }
 
-    pub fn after_hits(&self, cx: &mut Cx, strike: &Strike, landed: Landed) -> Flow {
+    pub fn after_hits(&self, cx: &mut Cx, strike: &Strike, mut landed: Landed) -> Flow {
         type After = fn(&mut Cx, &Strike, Landed, RuleId) -> Flow<Fires>;
         const ALL: [(Native, After); 4] = [
             (Native::Blaze, blaze::ignite),
-            (Native::Drag, drag::pull),
             (Native::Impale, impale::run_through),
+            (Native::Drag, drag::pull),
             (Native::Radiation, rad_phage::irradiate),
         ];
         for (native, after) in ALL {
             if let Some(held) = self.get(native) {
                 let fires = after(cx, strike, landed, held.id)?;
+                landed.went_on |= native == Native::Impale && fires.is_ok();
                 trace(cx, (native, held), fires);
             }
         }

@@ -7,6 +7,7 @@ use crate::procedures::injury::Injury;
 pub fn crush(cx: &mut Cx, strike: &Strike, results: &mut [Injury], rule: RuleId) -> Flow<Fires> {
     let ask = strike.ask(&keys::PULVERISE, rule);
     let Some(flesh) = results.iter_mut().find(|it| **it == Injury::Flesh) else {
+        cx.rolls().allow(ask);
         return Ok(Err(say!("no Injury die shows a Flesh Wound")));
     };
     let need = strike.defending().toughness(cx, rule)?.min(6) as u8;

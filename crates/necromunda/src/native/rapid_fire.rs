@@ -64,6 +64,7 @@ pub fn split(
                 say!("the log has no `split:` to say who took which hits"),
             ));
         }
+        check_spread(cx, shot, &[all], rule)?;
         return Ok(vec![all]);
     }
     let allocated = shares.iter().fold(0, |sum, it| it.hits.saturating_add(sum));
@@ -83,7 +84,27 @@ pub fn split(
         (share.short, share.cover) = (beside.short, beside.cover);
         cx.working().fired(rule, say!("{} takes {}", share.victim, Count(share.hits, "hit")));
     }
+    check_spread(cx, shot, &shares, rule)?;
     Ok(shares)
+}
+
+/// Hits that fall at random go to as many as they can, and so to each whom `closer:` shows in view.
+fn check_spread(cx: &mut Cx, shot: &Shot, shares: &[Share], rule: RuleId) -> Flow {
+    let Some(random) = shot.scene.given(cx, Value::RandomTarget) else { return Ok(()) };
+    let Some(twice) = shares.iter().find(|share| share.hits > 1) else { return Ok(()) };
+    for other in facts::listed(cx, keys::CLOSER.by(rule)).unwrap_or_default() {
+        let (fighter, whom) = (&shot.scene.game[other], (other, false));
+        let is_spared = shares.iter().all(|share| share.victim != other)
+            && other != shot.shooter.id
+            && !(cx.is(fighter.out) || cx.is(fighter.hidden) || fighter.is_prone(cx))
+            && !facts::is_denied(cx, &keys::SIGHT, whom, rule)
+            && !facts::is_denied(cx, &keys::ARC, whom, rule);
+        if is_spared {
+            let why = say!("{} takes a hit before {} takes a second", other, twice.victim);
+            return cx.faults().breach(random.id, why);
+        }
+    }
+    Ok(())
 }
 
 /// Gives how the neighbour looks to the shooter.

@@ -50,6 +50,12 @@ pub fn against_acting(
     Some((blaze::RULE, why))
 }
 
+pub fn against_grouping(friend: &Fighter, leader: UnitId, led: &[UnitId]) -> Objection {
+    let pet = friend.pet?;
+    let owner = pet.owner.filter(|owner| *owner != leader && !led.contains(owner))?;
+    Some((pet.rule, say!("{} acts with {}, who isn't in the group", friend.id, owner)))
+}
+
 pub fn against_reacting(cx: &mut Cx, fighter: &Fighter) -> Objection {
     (cx.is(fighter.burning) && !blaze::reading(cx).may_react)
         .then(|| (blaze::RULE, say!("{} is on fire, and can't make reaction attacks", fighter.id)))

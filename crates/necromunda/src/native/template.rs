@@ -47,6 +47,31 @@ fn beneath(game: &Necromunda, cx: &mut Cx, shot: &Shot, rule: RuleId) -> Flow<Op
     Ok(Some(measure::crowd(cx, others, |it| survey::under(muster, (&shape, &base), sway, it))))
 }
 
+fn check_length(cx: &mut Cx, (victim, unnamed): facts::Whom, rule: RuleId) -> Flow {
+    let Some((range, _)) = cx.facts().length(keys::RANGE.by(rule).about(victim, unnamed)) else {
+        return Ok(());
+    };
+    let length = cx.muster.ruleset.setting(&FLAME_LENGTH);
+    if cx.at_most(range, length) == Answer::No {
+        cx.faults().breach(rule, say!("the template reaches {}, not {}", length, range))?;
+    }
+    Ok(())
+}
+
+/// The place of the victim who takes a burst's other hits: any whom no other is shown to be before.
+fn nearest(cx: &mut Cx, shot: &Shot, shares: &[Share], rule: RuleId) -> Flow<usize> {
+    let mut ranges = Vec::new();
+    for share in shares {
+        let whom = (&shot.scene.game[share.victim], Some(share.victim) == shot.target);
+        ranges.push(facts::range(cx, shot.shooter, whom, rule)?);
+    }
+    let least = ranges.iter().flatten().map(|range| range.inches).min();
+    let is_behind =
+        |at: usize| ranges[at].zip(least).is_some_and(|(range, least)| range.exceeds(cx, least));
+    let first: Vec<usize> = (0..shares.len()).filter(|&at| !is_behind(at)).collect();
+    Ok(first[cx.forks().option(first.len())])
+}
+
 pub fn flame(cx: &mut Cx, shot: &Shot, rule: RuleId) -> Flow<Vec<Share>> {
     let game = shot.scene.game;
     let crowd = (beneath(game, cx, shot, rule)?, "under the template");
@@ -66,9 +91,17 @@ pub fn flame(cx: &mut Cx, shot: &Shot, rule: RuleId) -> Flow<Vec<Share>> {
                 say!("the template has to lie in {}'s vision arc", shot.shooter.id),
             )?;
         }
+        check_length(cx, whom, rule)?;
         shares.push(Share::one(victim, Delivery::Template));
     }
-    ammo::fire(cx, &shot.scene, shot.arm, shot.gun)?;
+    let hits = ammo::fire(cx, &shot.scene, shot.arm, shot.gun)?;
+    if shot.natives.billows(game, cx, 1) {
+        return Ok(Vec::new());
+    }
+    if hits > 1 && !shares.is_empty() {
+        let first = nearest(cx, shot, &shares, rule)?;
+        shares[first].hits = hits;
+    }
     cx.working().fired(rule, say!("the template hits {}", Count(shares.len() as i32, "fighter")));
     Ok(shares)
 }

@@ -5,17 +5,13 @@ use crate::prelude::*;
 use crate::procedures::injury::{self, Injury};
 
 pub fn contest(cx: &mut Cx, strike: &Strike, rule: RuleId) -> Flow<Say> {
-    let (game, victim) = (strike.game, strike.victim);
+    let victim = strike.victim;
     let toxin = cx.rolls().total(strike.ask(&keys::TOXIN, rule), 2)?;
     let resistance = cx.rolls().total(strike.ask(&keys::RESIST, rule), 1)?
         + strike.defending().toughness(cx, rule)?;
     if toxin >= resistance {
-        injury::suffer(
-            game,
-            cx,
-            victim,
-            if toxin > resistance { Injury::Out } else { Injury::Serious },
-        )?;
+        let result = if toxin > resistance { Injury::Out } else { Injury::Serious };
+        injury::inflict(cx, &strike.defending(), vec![result])?;
     }
     Ok(say!("the toxin scored {} against {}'s {}", toxin, victim.id, resistance))
 }

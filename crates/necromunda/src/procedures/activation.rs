@@ -3,6 +3,7 @@
 mod kinds;
 
 use super::{charge, interrupts, round};
+use crate::fighter::{Combat, mark};
 use crate::native;
 use crate::prelude::*;
 use crate::vocabulary::Quantity;
@@ -19,8 +20,14 @@ pub const ENDED: i32 = 9;
 
 impl Necromunda {
     pub fn sequel(&self, cx: &mut Cx) -> Sequel {
-        let all =
-            [Sequel::Charged, Sequel::Closed, Sequel::Fought, Sequel::Finished, Sequel::Committed];
+        let all = [
+            Sequel::Charged,
+            Sequel::Closed,
+            Sequel::Fought,
+            Sequel::Finished,
+            Sequel::Committed,
+            Sequel::Couped,
+        ];
         let stored = cx.get(self.turn.sequel);
         all.into_iter().find(|&it| it as i32 == stored).unwrap_or(Sequel::None)
     }
@@ -42,6 +49,13 @@ impl Necromunda {
     pub fn may_have_charged(&self, cx: &mut Cx, fighter: &Fighter) -> bool {
         self.is_acting(cx, fighter) && self.sequel(cx) == Sequel::Charged
             || self.is_left_out(cx, fighter, Kind::Charge)
+    }
+
+    /// Whether a fighter has done nothing since its charge, which needn't have arrived.
+    pub fn has_ended_a_charge(&self, cx: &mut Cx, fighter: &Fighter) -> bool {
+        self.may_have_charged(cx, fighter)
+            || self.has_made(cx, fighter, &[Kind::Charge])
+                && !self.has_made(cx, fighter, &[Kind::Fight, Kind::Coup, Kind::Special])
     }
 
     /// Supposes, on one branch, that a partial log lacks an action that there is room for.
@@ -275,20 +289,34 @@ pub fn spend_on_rule(
     (actions, is_single): (i32, bool),
 ) -> Flow {
     let (game, fighter) = (scene.game, scene.fighter());
-    let is_free = scene.given(cx, Value::ReplacesFight).is_some_and(|held| held.id == rule.id)
-        && game.may_have_charged(cx, fighter)
+    let replaces_fight =
+        scene.given(cx, Value::ReplacesFight).is_some_and(|held| held.id == rule.id);
+    if replaces_fight && fighter.take_mark(cx, Combat::Responding) {
+        return check_status(cx, scene, Kind::Special).map(drop);
+    }
+    let is_free = replaces_fight && game.may_have_charged(cx, fighter)
         || cx.rules().is_said_by(rule, Value::OwnActionIsFree, &scene.situation());
     let cost = [Cost::Free, Cost::Simple, Cost::Double]
         [if is_free { 0 } else { actions.clamp(0, 2) as usize }];
     spend(cx, scene, Kind::Special, cost)?;
     if is_single {
-        if cx.get(game.turn.special) == rule.stored() {
+        let bit = bit_of(cx, fighter, rule);
+        if cx.get(game.turn.special) & bit != 0 {
             let why = say!("{} can use {} only once in an activation", fighter.id, rule.printed);
             cx.faults().repeated(rule.id, why)?;
         }
-        cx.set(game.turn.special, rule.stored());
+        mark(cx, game.turn.special, bit);
     }
     Ok(())
+}
+
+/// A rule's bit among a fighter's own. Any that come too late in the list share the last.
+fn bit_of(cx: &Cx, fighter: &Fighter, rule: Held) -> i32 {
+    const LAST: usize = 30;
+    let mut own: Vec<RuleId> =
+        cx.muster.possible(fighter.id).iter().map(|(held, _)| held.id).collect();
+    own.dedup();
+    1 << own.iter().take(LAST).position(|&id| id == rule.id).unwrap_or(LAST)
 }
 
 /// Faults an action that the fighter's status rules out.

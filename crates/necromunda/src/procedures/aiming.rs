@@ -28,6 +28,8 @@ pub fn take_aim(cx: &mut Cx, shot: &Shot) -> Flow<(Sighting, Option<u8>)> {
                 targeting::check_visible(cx, shot, &seen, (target, true), targeting::RULE)?;
                 targeting::check_priority(cx, shot, &seen)?;
                 targeting::check_deterred(cx, shot, &strike)?;
+            } else {
+                targeting::check_ban(cx, &strike)?;
             }
             (seen, strike.attacking().unwrap_or(shot.scene))
         }

@@ -35,6 +35,10 @@ fn is_same_weapon(cx: &Cx, one: &Gun, other: &Gun) -> bool {
     one.copy == other.copy && cx.muster[one.weapon].family == cx.muster[other.weapon].family
 }
 
+fn is_anyones(cx: &Cx, weapon: WeaponId) -> Option<Held> {
+    cx.muster.always(&cx.muster[weapon].profile.rules, Value::IsAnyones)
+}
+
 /// Picks the copy of a weapon that attacks, other than those `in_use`, and faults one that can't.
 pub fn draw<'a>(
     cx: &mut Cx,
@@ -46,6 +50,14 @@ pub fn draw<'a>(
     let free = |gun: &&Gun| in_use.iter().flatten().all(|other| !is_same_weapon(cx, gun, other));
     let copies: Vec<&Gun> = fighter.copies(weapon).filter(free).collect();
     let Some(&first) = copies.first() else {
+        if let Some(held) = is_anyones(cx, weapon) {
+            // A weapon's traits are looked for only in the gang that brought it.
+            if !scene.has(cx, Value::IsAnyones) {
+                let why = say!("{} is the enemy's, so its traits aren't applied", weapon);
+                cx.faults().need_once_declared(Lack::Fact, held.id, why);
+            }
+            return Ok(None);
+        }
         let other = if fighter.copies(weapon).next().is_some() { "second " } else { "" };
         return cx
             .faults()
@@ -59,7 +71,7 @@ pub fn draw<'a>(
     }
     if let Some(held) = scene.given(cx, Value::OneUse) {
         cx.reset(gun.spent, true);
-        cx.reset(gun.empty, true);
+        sharing(cx, fighter, gun).iter().for_each(|profile| cx.reset(profile.empty, true));
         cx.working().fired(held.id, say!("{} is now used up", weapon));
     }
     Ok(Some(gun))
@@ -83,7 +95,7 @@ fn is_usable(cx: &mut Cx, fighter: &Fighter, arm: &Arm, gun: &Gun) -> Flow<bool>
 /// Rolls the Firepower dice and any Ammo checks. Gives the hits that a successful hit roll scores.
 pub fn fire(cx: &mut Cx, scene: &Scene, arm: &Arm, gun: Option<&Gun>) -> Flow<i32> {
     let (fighter, natives, ask) = (scene.fighter(), scene.natives(cx), keys::FIREPOWER.by(RULE));
-    let (mut hits, mut symbols, emptier) = (1, 0, scene.given(cx, Value::Empties));
+    let (mut hits, mut symbols, emptier) = (1, 0, emptier(cx, scene));
     if scene.has(cx, Value::AlwaysTests) {
         cx.rolls().allow(ask);
         symbols = 1;
@@ -107,14 +119,25 @@ pub fn fire(cx: &mut Cx, scene: &Scene, arm: &Arm, gun: Option<&Gun>) -> Flow<i3
         hits = natives.count_hits(cx, &faces);
     }
     natives.on_ammo_symbols(cx, scene, symbols)?;
-    // Nobody need check the ammunition of a weapon that has just killed its firer.
-    let moot = cx.has_changed(fighter.out) && cx.facts().pool_size(keys::AMMO.by(RULE)).is_none();
-    let failed = if symbols > 0 && !moot { check(cx, scene, arm, symbols)? } else { 0 };
+    // Nobody need check the ammunition of a weapon that is used up, or has just killed its firer.
+    let is_moot = |cx: &mut Cx| {
+        (cx.has_changed(fighter.out) || scene.has(cx, Value::OneUse))
+            && cx.facts().pool_size(keys::AMMO.by(RULE)).is_none()
+    };
+    let failed = if symbols > 0 && !is_moot(cx) { check(cx, scene, arm, symbols)? } else { 0 };
     let failed = failed + i32::from(emptier.is_some());
     if let Some(gun) = gun.filter(|_| failed > 0) {
         run_dry(cx, scene, gun, failed);
     }
     Ok(hits)
+}
+
+/// The rule that sets a die and empties the weapon. Of two pistols it does so to either.
+fn emptier(cx: &mut Cx, scene: &Scene) -> Option<Held> {
+    let held = scene.given(cx, Value::Empties)?;
+    let is_a_pair = cx.facts().is_in_a_section();
+    let picks_first = !is_a_pair || cx.forks().once("emptied", |cx| cx.forks().option(2)) == 0;
+    (picks_first == facts::is_first_time(cx, "may empty")).then_some(held)
 }
 
 /// Gives the number of checks failed.
@@ -174,6 +197,11 @@ pub fn reload(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, name: &WeaponNa
     activation::spend(cx, &scene, Kind::Reload, Cost::Simple)?;
     let named = || fighter.guns.iter().filter(|gun| name.profiles.contains(&gun.weapon));
     let Some(first) = named().next() else {
+        if is_anyones(cx, name.profiles[0]).is_some() {
+            cx.declared()?;
+            cx.rolls().allow(keys::AMMO.by(RULE));
+            return Ok(());
+        }
         cx.faults().foul(RULE, say!("{} has no {}", fighter.id, name.profiles[0]))?;
         cx.declared()?;
         return Err(cx.halt());

@@ -6,6 +6,9 @@ use super::ammo;
 use super::fight::{Attacks, Bout, RULE, arm_of};
 use crate::prelude::*;
 
+/// The most copies that a fighter wears of a weapon that needs no hand.
+const MOST_WORN: i32 = 10;
+
 /// The weapons that a fighter has taken up.
 pub struct Armed<'a> {
     /// Each group's weapon as carried.
@@ -65,7 +68,32 @@ pub fn pick_weapons<'a>(game: &'a Necromunda, cx: &mut Cx, bout: &Bout) -> Flow<
     } else if let Some(rule) = scenes().find_map(|scene| scene.denied(cx, Value::UseWeapons)) {
         cx.faults().breach(rule.id, say!("{} has to strike unarmed", attacker.id))?;
     }
+    let worn = if worn > 0 { count_worn(game, cx, bout) } else { 0 };
     Ok(Armed { guns: each, held: in_hand, worn })
+}
+
+/// The weapons that need no hand. One group may be of several copies, which have a die each.
+fn count_worn(game: &Necromunda, cx: &mut Cx, bout: &Bout) -> usize {
+    let mut worn: Vec<WeaponId> = Vec::new();
+    for group in &bout.groups {
+        let Some(weapon) = group.weapon.filter(|_| is_worn(game, cx, bout, group)) else {
+            continue;
+        };
+        cx.enter(group.section);
+        let dice = group.dice.or_else(|| cx.facts().pool_size(keys::HIT.by(RULE))).unwrap_or(1);
+        let used = worn.iter().filter(|&&other| other == weapon).count() as i32;
+        let left = carried(cx, bout.attacker, weapon) - used;
+        worn.extend(std::iter::repeat_n(weapon, dice.max(1).min(left).max(0) as usize));
+    }
+    cx.enter(0);
+    worn.len()
+}
+
+/// How many copies of a weapon a fighter has, which may be more than the two that are tracked.
+fn carried(cx: &Cx, unit: UnitId, weapon: WeaponId) -> i32 {
+    let (unit, family) = (&cx.muster[unit], cx.muster[weapon].family);
+    let all = unit.groups.iter().flat_map(|group| &group.carries).chain(&unit.shared);
+    all.filter(|item| item.0 == family).map(|item| item.1).sum::<i32>().clamp(1, MOST_WORN)
 }
 
 /// All the dice of a fighter who has so many weapons in its hands, and so many others.
@@ -115,6 +143,9 @@ pub fn share_dice(game: &Necromunda, cx: &mut Cx, bout: &Bout, total: i32) -> Fl
         let why = say!("the log doesn't say how the attacks were shared");
         dice.push(match group.dice {
             Some(dice) => dice,
+            None if bout.groups.len() == 1 && !worn.is_empty() => {
+                total.min(count_worn(game, cx, bout) as i32)
+            }
             None if bout.groups.len() == 1 => {
                 if is_pistol(group) {
                     total.min(1)
@@ -133,9 +164,13 @@ pub fn share_dice(game: &Necromunda, cx: &mut Cx, bout: &Bout, total: i32) -> Fl
     };
     let mut blades = Vec::new();
     for (group, weapon) in bout.groups.iter().filter_map(|it| Some((it, it.weapon?))) {
+        let copies = match worn.contains(&group.weapon) {
+            true => carried(cx, bout.attacker, weapon),
+            false => game[bout.attacker].copies(weapon).count().max(1) as i32,
+        };
         if !is_pistol(group) {
             blades.push(with(weapon));
-        } else if with(weapon) > game[bout.attacker].copies(weapon).count().max(1) as i32 {
+        } else if with(weapon) > copies {
             cx.faults().breach(RULE, say!("{} makes one attack at most", weapon))?;
         }
     }

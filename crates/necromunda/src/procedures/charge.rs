@@ -4,7 +4,7 @@ use provost_engine::geometry::Answer;
 use provost_engine::{Moved, Reroll};
 
 use super::activation::{self, Cost, Kind, Sequel};
-use super::{darkness, fight, interrupts, movement, paths, targeting};
+use super::{contact, darkness, interrupts, movement, paths, targeting};
 use crate::fighter::{Combat, mark};
 use crate::prelude::*;
 
@@ -73,7 +73,9 @@ pub fn charge(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, targets: &[Unit
     let mut sequel = Sequel::Closed;
     if short_by > 0 {
         cx.working().step(RULE, say!("the charge stops short of {}", first.id));
-        let reaches = fight::can_reach(game, cx, fighter);
+        // Only the first target's distance is known, and another may be nearer.
+        let gap = Inches(if targets.len() > 1 { 0 } else { short_by });
+        let reaches = contact::can_reach(game, cx, fighter, gap)?;
         let finishes = short_by <= Inches::whole(1).0 && cx.is(first.down);
         sequel = if reaches || finishes { Sequel::Closed } else { Sequel::None };
     }
@@ -112,7 +114,9 @@ fn is_stopped(cx: &mut Cx, scene: &Scene, targets: &[UnitId]) -> Flow<bool> {
         }
         // The distance may have been rolled for first.
         allow_the_die(cx);
-        activation::end_early(scene.game, cx);
+        if scene.game.is_acting(cx, scene.fighter()) {
+            activation::end_early(scene.game, cx);
+        }
         return Ok(true);
     }
     Ok(false)

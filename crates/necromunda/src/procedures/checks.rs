@@ -89,7 +89,16 @@ pub fn passes(
     let bonus = bonus + scene.value(cx, terms.modifier, 0);
     let reroll = scene.reroll(cx, terms.dice);
     if test == Test::Initiative {
-        return cx.rolls().passes(ask.rerolled(reroll), (need - bonus).clamp(2, 7) as u8);
+        let (ask, need) = (ask.rerolled(reroll), (need - bonus).clamp(2, 7) as u8);
+        // Several hits can be read as calling for one test, or for one each.
+        let hits = scene
+            .strike
+            .filter(|strike| strike.victim.id == fighter.id)
+            .map_or(1, |strike| strike.hits);
+        if hits > 1 && cx.facts().pool_size(ask) == Some(hits as i32) {
+            return Ok(cx.rolls().test(ask, hits as i32, need, Cuts::NONE)?.at_most(need - 1) == 0);
+        }
+        return cx.rolls().passes(ask, need);
     }
     // Both dice are rolled again, whatever each showed.
     let ask = if reroll.is_some() { ask.rerolling(2, None) } else { ask };

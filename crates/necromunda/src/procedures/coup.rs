@@ -2,22 +2,32 @@
 
 use super::activation::{self, Cost, Kind, Sequel};
 use super::injury;
+use crate::fighter::{Combat, mark};
 use crate::prelude::*;
 
 pub const RULE: RuleId = "necromunda.coup-de-grace";
 
-pub fn finish(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, victim: &Fighter) -> Flow {
+/// Gives whether it was free, as it is after a charge or a Fight.
+fn pay(cx: &mut Cx, scene: &Scene) -> Flow<bool> {
+    let (game, fighter) = (scene.game, scene.fighter());
+    let may_move_on = scene.when(Moment::Consolidating).has(cx, Value::ConsolidateAfterCoup);
+    if fighter.take_mark(cx, Combat::Responding) || fighter.take_mark(cx, Combat::Responded) {
+        if may_move_on {
+            mark(cx, fighter.combat, Combat::Responded as i32);
+        }
+        return activation::check_status(cx, scene, Kind::Coup).map(|_| true);
+    }
     let free = game.is_acting(cx, fighter)
         && matches!(game.sequel(cx), Sequel::Charged | Sequel::Closed | Sequel::Fought);
-    activation::spend(
-        cx,
-        &game.scene(fighter),
-        Kind::Coup,
-        if free { Cost::Free } else { Cost::Simple },
-    )?;
-    if free {
-        cx.set(game.turn.sequel, Sequel::Finished as i32);
+    activation::spend(cx, scene, Kind::Coup, if free { Cost::Free } else { Cost::Simple })?;
+    if free || may_move_on {
+        cx.set(game.turn.sequel, if free { Sequel::Finished } else { Sequel::Couped } as i32);
     }
+    Ok(free)
+}
+
+pub fn finish(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, victim: &Fighter) -> Flow {
+    let free = pay(cx, &game.scene(fighter))?;
     let whom = (victim, true);
     if victim.player == fighter.player {
         cx.faults().foul(RULE, say!("{} isn't an enemy of {}", victim.id, fighter.id))?;
@@ -42,8 +52,8 @@ pub fn finish(game: &Necromunda, cx: &mut Cx, fighter: &Fighter, victim: &Fighte
     injury::take_out(game, cx, victim, RULE)
 }
 
-pub fn was_free(game: &Necromunda, cx: &mut Cx) -> bool {
-    game.sequel(cx) == Sequel::Finished
+pub fn was_free(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> bool {
+    game.sequel(cx) == Sequel::Finished || !game.is_acting(cx, fighter)
 }
 
 #[test]

@@ -6,8 +6,8 @@ use provost_engine::terms::Moments;
 use provost_engine::{Ask, Reroll, Rerolled, WeaponId};
 
 use super::activation::{self, Cost, Kind, Sequel};
-use super::{ammo, attack_dice, checks, darkness, hits, interrupts, parry, targeting, wounding};
-use crate::fighter::{Combat, MOST_MISSES, mark};
+use super::{ammo, attack_dice, checks, contact, darkness, hits, interrupts, parry, wounding};
+use crate::fighter::{Combat, MOST_MISSES};
 use crate::native;
 use crate::prelude::*;
 use crate::profile::Range;
@@ -61,7 +61,7 @@ pub fn fight(game: &Necromunda, cx: &mut Cx, bout: &Bout) -> Flow {
     let charged = !bout.reaction && declare_fight(game, cx, attacker, bout)?;
     for group in &bout.groups {
         let scene = bout.scene(game, group);
-        check_target(cx, &scene, group, bout.reaction)?;
+        contact::check_target(cx, &scene, group, bout.reaction)?;
         darkness::attack(cx, &scene);
     }
     let armed = attack_dice::pick_weapons(game, cx, bout)?;
@@ -76,6 +76,9 @@ pub fn fight(game: &Necromunda, cx: &mut Cx, bout: &Bout) -> Flow {
     }
     scene.happen(cx, Moment::AboutToFight)?;
     let total = attack_dice::count(cx, &scene, armed.held, armed.worn)?;
+    if bout.reaction && counts_misses(cx, attacker.id) {
+        cx.reset(attacker.missed, 0);
+    }
     let dice = attack_dice::share_dice(game, cx, bout, total)?;
     let own = own_modifier(cx, &scene);
     let mut strikes: Vec<Strike> = Vec::new();
@@ -138,7 +141,7 @@ fn declare_fight(game: &Necromunda, cx: &mut Cx, attacker: &Fighter, bout: &Bout
     let kind = if bout.groups.iter().all(reaches) { Kind::Lunge } else { Kind::Fight };
     let (scene, marks) = (bout.scene(game, &bout.groups[0]), cx.get(attacker.combat));
     let charged = if marks & Combat::Responding as i32 != 0 {
-        cx.set(attacker.combat, marks & !(Combat::Responding as i32));
+        cx.set(attacker.combat, marks & !(Combat::Responding as i32) | Combat::Responded as i32);
         activation::check_status(cx, &scene, kind)?;
         true
     } else if interrupts::declare(cx, &scene, kind, Cost::Basic)?.is_some() {
@@ -151,7 +154,8 @@ fn declare_fight(game: &Necromunda, cx: &mut Cx, attacker: &Fighter, bout: &Bout
         charged
     };
     for enemy in game.opponents(cx, attacker) {
-        mark(cx, game[enemy].combat, Combat::MayReact as i32);
+        let marks = cx.get(game[enemy].combat) & !(Combat::Responded as i32);
+        cx.set(game[enemy].combat, marks | Combat::MayReact as i32);
         cx.reset(game[enemy].missed, 0);
     }
     Ok(charged)
@@ -187,61 +191,6 @@ fn declare_reaction(game: &Necromunda, cx: &mut Cx, attacker: &Fighter, bout: &B
     let unsure = !invited || !cx.is_complete() || has_choice;
     let pursuing = marks & Combat::Pursuing as i32 != 0;
     Ok(if unsure { cx.facts().mentions(&keys::INITIATIVE) || pursuing } else { pursuing })
-}
-
-fn check_target(cx: &mut Cx, scene: &Scene, group: &Attacks, reaction: bool) -> Flow {
-    let (game, attacker) = (scene.game, scene.fighter());
-    let (target, arm) = (&game[group.target], arm_of(game, group));
-    let Some(contact) = attacker.contact(target.id) else {
-        if target.id != attacker.id && scene.has(cx, Value::RandomTarget) {
-            cx.forks().trust();
-            return targeting::check_present(cx, target, RULE);
-        }
-        return cx.faults().foul(RULE, say!("{} isn't an enemy of {}", target.id, attacker.id));
-    };
-    targeting::check_present(cx, target, RULE)?;
-    if facts::is_denied(cx, &keys::ARC, (target.id, true), RULE) {
-        cx.faults().breach(RULE, say!("{} is outside {}'s vision arc", target.id, attacker.id))?;
-    }
-    let answers_a_lunge = reaction && attacker.is_marked(cx, Combat::Reached);
-    let may_have_left = reaction
-        && !answers_a_lunge
-        && (game.is_acting(cx, target) || target.is_marked(cx, Combat::Withdrew));
-    if cx.is(contact) || arm.blank || cx.is(target.out) || may_have_left {
-        return Ok(());
-    }
-    if let Some(held) = scene.given(cx, Value::Reaches).filter(|_| !reaction || answers_a_lunge) {
-        let reach = arm.inches(cx, true, scene, held.id)?;
-        if let Some((range, reach)) =
-            facts::range(cx, attacker, (target, true), held.id)?.zip(reach)
-            && range.exceeds(cx, reach)
-        {
-            cx.faults()
-                .breach(held.id, say!("{} reaches {}, not {}", arm.name, reach, range.inches))?;
-        }
-        cx.working().fired(held.id, say!("{} strikes from beyond base contact", arm.name));
-        if !reaction && can_reach(game, cx, target) {
-            mark(cx, target.combat, Combat::MayReact as i32 | Combat::Reached as i32);
-        }
-        return Ok(());
-    }
-    let unnamed = cx.is(target.engaged) && game.opponents(cx, attacker).is_empty();
-    if !(unnamed && cx.is(attacker.engaged)) {
-        cx.faults().gap(RULE, say!("{} isn't Engaged with {}", attacker.id, target.id))?;
-    }
-    // As played, they are in contact.
-    if !target.is_casualty(cx) && !attacker.is_casualty(cx) {
-        cx.set(target.pinned, false);
-        game.engage(cx, attacker, target);
-        mark(cx, target.combat, if reaction { 0 } else { Combat::MayReact as i32 });
-    }
-    Ok(())
-}
-
-/// Whether a fighter has a weapon that fights past base contact.
-pub fn can_reach(game: &Necromunda, cx: &mut Cx, fighter: &Fighter) -> bool {
-    let scene = game.scene(fighter);
-    fighter.guns.iter().any(|gun| scene.fighting(Some(gun.weapon)).has(cx, Value::Reaches))
 }
 
 fn own_modifier(cx: &mut Cx, scene: &Scene) -> i32 {
@@ -359,6 +308,9 @@ fn attack(
 ) -> Flow<i32> {
     let Some(scene) = strike.attacking().filter(|_| dice > 0) else { return Ok(0) };
     let (attacker, mut ask) = (scene.fighter(), keys::HIT.by(RULE).sole(true));
+    if let Some(held) = scene.given(cx, Value::RandomTarget) {
+        while cx.rolls().allow(keys::RECKLESS.by(held.id).anywhere()) {}
+    }
     if cx.is(strike.victim.out) && cx.facts().pool_size(ask).is_none() {
         cx.rolls().allow_section();
         return Ok(0);

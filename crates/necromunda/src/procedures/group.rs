@@ -2,6 +2,7 @@
 
 use super::activation::{self, RULE};
 use super::targeting;
+use crate::native;
 use crate::prelude::*;
 
 pub fn declare(game: &Necromunda, cx: &mut Cx, leader: &Fighter, led: &[UnitId]) -> Flow {
@@ -26,6 +27,8 @@ pub fn declare(game: &Necromunda, cx: &mut Cx, leader: &Fighter, led: &[UnitId])
             cx.faults().foul(RULE, say!("{} isn't one of {}'s friends", friend.id, leader.id))?;
         } else if cx.is(friend.activated) || cx.is(friend.out) {
             cx.faults().breach(RULE, say!("{} isn't Ready", friend.id))?;
+        } else if let Some((rule, why)) = native::against_grouping(friend, leader.id, led) {
+            cx.faults().breach(rule, why)?;
         } else if friend.pet.is_none() && facts::are_beyond(cx, leader, friend, range, rule)? {
             cx.faults()
                 .breach(rule, say!("{} is more than {} from {}", friend.id, range, leader.id))?;

@@ -19,6 +19,7 @@ pub enum Delivery {
     Shot,
     Template,
     Blast,
+    /// A blow, which has no attacker if a rule deals it.
     Melee,
     /// Fire or a fall.
     Hazard,
@@ -88,6 +89,8 @@ pub enum Wounds {
 pub struct Landed {
     pub hits: i32,
     pub any_unsaved: bool,
+    /// Whether the attack has gone through its victim, and hit another.
+    pub went_on: bool,
 }
 
 pub fn digest(rest: impl Hash) -> u64 {
@@ -144,8 +147,11 @@ impl<'a> Strike<'a> {
     }
 
     pub fn defending(&self) -> Scene<'a> {
-        let alone =
-            || Scene { strike: Some(*self), ..self.game.scene(self.victim).when(Moment::Attacked) };
+        let alone = || {
+            let guard = self.victim.guard.filter(|_| self.delivery == Delivery::Melee);
+            let scene = self.game.scene(self.victim).when(Moment::Attacked).with(guard);
+            Scene { strike: Some(*self), ..scene }
+        };
         self.attacking().and_then(Scene::turned).unwrap_or_else(alone)
     }
 
@@ -292,7 +298,8 @@ pub fn resolve(cx: &mut Cx, strike: &Strike, faces: &[u8]) -> Flow<i32> {
     count_wound_rolls(cx, strike, &mut blows)?;
     pin(cx, strike)?;
     let any_unsaved = wounding::roll(cx, strike, &blows)?;
-    natives.after_hits(cx, strike, Landed { hits: blows.len() as i32, any_unsaved })?;
+    let landed = Landed { hits: blows.len() as i32, any_unsaved, went_on: false };
+    natives.after_hits(cx, strike, landed)?;
     if let Some(scene) = strike.attacking() {
         scene.happen(cx, Moment::AfterHitting)?;
     }

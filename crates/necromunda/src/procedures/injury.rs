@@ -140,7 +140,7 @@ fn hurt(cx: &mut Cx, strike: &Strike, blow: &Blow, dice: &mut InjuryDice) -> Flo
 }
 
 /// Applies the results of one Injury roll, the mildest first.
-fn inflict(cx: &mut Cx, scene: &Scene, mut results: Vec<Injury>) -> Flow {
+pub fn inflict(cx: &mut Cx, scene: &Scene, mut results: Vec<Injury>) -> Flow {
     shrug_off(cx, scene, &mut results)?;
     results.sort();
     results.into_iter().try_for_each(|injury| suffer(scene.game, cx, scene.fighter(), injury))

@@ -7,6 +7,7 @@ pub mod attack_dice;
 pub mod bottle;
 pub mod charge;
 pub mod checks;
+pub mod contact;
 pub mod coup;
 pub mod darkness;
 pub mod dazzling;

@@ -83,16 +83,16 @@ pub fn go(
     let scene = game.scene(fighter).when(gait.moment());
     let has_won = |cx: &mut Cx| match game.sequel(cx) {
         Sequel::Fought => true,
-        _ => {
-            game.has_made(cx, fighter, &[Kind::Coup])
-                && !game.has_made(cx, fighter, &[Kind::Consolidate])
-                && scene.has(cx, Value::ConsolidateAfterCoup)
-        }
+        Sequel::Finished | Sequel::Couped => scene.has(cx, Value::ConsolidateAfterCoup),
+        _ => false,
     };
-    if gait == Gait::Consolidate && !(game.is_acting(cx, fighter) && has_won(cx)) {
+    // A free move may follow a Fight that was made in the enemy's activation.
+    let interrupts = gait == Gait::Retreat && scene.has(cx, Value::Interrupts)
+        || (gait == Gait::Consolidate || gait == Gait::Retreat && scene.has(cx, Value::IsFree))
+            && fighter.take_mark(cx, Combat::Responded);
+    if gait == Gait::Consolidate && !(interrupts || game.is_acting(cx, fighter) && has_won(cx)) {
         cx.faults().gap(RULE, say!("{} hasn't just fought", fighter.id))?;
     }
-    let interrupts = gait == Gait::Retreat && scene.has(cx, Value::Interrupts);
     if !interrupts {
         activation::enter(game, cx, fighter)?;
     }

@@ -96,9 +96,7 @@ pub fn shove(cx: &mut Cx, fighter: &Fighter, away: i32, rule: RuleId) -> Flow {
     ask_where(cx, (fighter.id, false), away)?;
     let moved = cx.positions().move_other(fighter.id)?;
     // One `to` line may sum up the pushes of two weapons, or a push and a drag.
-    let several = cx.facts().mentions(&keys::FIRE)
-        || cx.facts().mentions(&keys::STRIKE)
-        || away > 0 && cx.facts().mentions(&keys::DRAG);
+    let several = cx.facts().is_in_a_section() || away > 0 && cx.facts().mentions(&keys::DRAG);
     match moved.filter(|_| !several) {
         Some(moved) => {
             check_distance(cx, fighter, (None, Some(&moved)), Some(Inches(away.abs())), rule)

@@ -33,7 +33,7 @@ pub fn shelter(cx: &mut Cx, strike: &Strike) -> Flow<i32> {
     Ok(cover)
 }
 
-fn field(cx: &mut Cx, victim: &Scene, blow: &Blow) -> i32 {
+pub fn field(cx: &mut Cx, victim: &Scene, blow: &Blow) -> i32 {
     if blow.field_saves { victim.value(cx, Value::FieldSave, NO_SAVE) } else { NO_SAVE }
 }
 
@@ -107,6 +107,8 @@ pub fn against(cx: &mut Cx, strike: &Strike, blow: &Blow, shelter: i32) -> Flow<
             _ => say!("{} has no save", victim.id),
         },
     );
-    scene.happen(cx, Moment::SaveDue)?;
+    if blow.armour_saves {
+        scene.happen(cx, Moment::SaveDue)?;
+    }
     Ok((need < NO_SAVE).then_some(Save { need: need as u8, is_field, dice }))
 }

@@ -131,10 +131,14 @@ fn pay(game: &Necromunda, cx: &mut Cx, volley: &Volley) -> Flow {
     let (kind, mut cost) =
         if volley.blind { (Kind::BlindFire, Cost::Double) } else { (Kind::Shoot, Cost::Basic) };
     let scenes = volley.guns.iter().map(|barrel| volley.scene(game, barrel));
-    let costliest = scenes.max_by_key(|scene| {
-        if volley.guns.len() > 1 { activation::cost_of(cx, scene, cost) as u8 } else { 0 }
+    // Of two pistols, one that is banned answers for the action, and otherwise the costlier.
+    let strictest = scenes.max_by_key(|scene| {
+        (volley.guns.len() > 1).then(|| {
+            let is_banned = scene.denied(cx, Value::MakeTheAction).is_some();
+            (is_banned, activation::cost_of(cx, scene, cost) as u8)
+        })
     });
-    let Some(scene) = costliest else { return Ok(()) };
+    let Some(scene) = strictest else { return Ok(()) };
     if interrupts::declare(cx, &scene, kind, cost)?.is_some() {
         return Ok(());
     }
@@ -192,7 +196,7 @@ fn direct(cx: &mut Cx, shot: &Shot) -> Flow<Vec<Share>> {
     let game = shot.scene.game;
     let (seen, face) = aiming::take_aim(cx, shot)?;
     let hits = ammo::fire(cx, &shot.scene, shot.arm, shot.gun)?;
-    let is_harmless = shot.natives.billows(game, cx);
+    let is_harmless = shot.natives.billows(game, cx, 1);
     let Some(victim) = shot.target.filter(|_| !is_harmless) else { return Ok(Vec::new()) };
     let Some(face) = face else {
         return stray::shots(game, cx, shot, (&game[victim], seen.in_range), hits);

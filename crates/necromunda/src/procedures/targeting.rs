@@ -52,11 +52,18 @@ pub fn check_visible(
         cx.faults().breach(rule, say!("{} is outside {}'s vision arc", target, shooter))
     } else if is_ducking(cx, strike.victim, strike.cover) {
         cx.faults().breach(rule, say!("{} is Prone in cover, and so hidden", target))
-    } else if let Some(ban) = strike.defending().denied(cx, Value::BeTargeted) {
-        cx.faults().breach(ban.id, say!("{} can't be targeted from there", target))
-    } else {
+    } else if check_ban(cx, &strike)? {
         darkness::check(cx, &shot.scene, whom, seen.range)
+    } else {
+        Ok(())
     }
+}
+
+/// Faults a weapon that a rule keeps from being aimed at its victim, and gives whether none does.
+pub fn check_ban(cx: &mut Cx, strike: &Strike) -> Flow<bool> {
+    let Some(ban) = strike.defending().denied(cx, Value::BeTargeted) else { return Ok(true) };
+    let why = say!("{} can't be targeted from there", strike.victim.id);
+    cx.faults().breach(ban.id, why).map(|()| false)
 }
 
 /// Lets the rules of a fighter who is picked out turn the shooter away.

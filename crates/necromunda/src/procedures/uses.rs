@@ -16,8 +16,8 @@ pub fn scene_of<'a>(game: &'a Necromunda, action: &Action) -> Option<Scene<'a>> 
         Action::Charge(who, ref targets) => {
             of(who).when(Moment::Charging).against(targets.first().copied())
         }
-        Action::Use(who, other) => of(who).against(other),
-        Action::Coup(who, victim) => of(who).against(Some(victim)),
+        Action::Use(who, other) => of(who).picking(other),
+        Action::Coup(who, victim) => of(who).picking(Some(victim)),
         Action::Move(who, gait, _) => of(who).when(gait.moment()),
         Action::Aim(who) => of(who).when(Moment::Aiming),
         Action::Stand(who) => of(who).when(Moment::Standing),
@@ -36,15 +36,27 @@ pub fn scene_of<'a>(game: &'a Necromunda, action: &Action) -> Option<Scene<'a>> 
     })
 }
 
+/// Plays an action that names a rule.
+pub fn play(game: &Necromunda, cx: &mut Cx, action: &Action) -> Flow {
+    let mut upshot = Upshot::default();
+    if !declare(game, cx, action, &mut upshot)? {
+        game.perform(cx, action)?;
+    }
+    if upshot.ends.is_some_and(|who| game.is_acting(cx, &game[who])) {
+        activation::end_early(game, cx);
+    }
+    Ok(())
+}
+
 /// Starts the rules that an action names. Gives true if that was all there was to it.
-pub fn declare(game: &Necromunda, cx: &mut Cx, action: &Action) -> Flow<bool> {
-    let (scene, mut upshot) = (scene_of(game, action), Upshot::default());
+fn declare(game: &Necromunda, cx: &mut Cx, action: &Action, upshot: &mut Upshot) -> Flow<bool> {
+    let scene = scene_of(game, action);
     if scene.is_some_and(|scene| interrupts::recalls_an_order(game, cx, scene.fighter())) {
         return Ok(false);
     }
     let scenes: Vec<Scene> = scene.into_iter().chain(scene.and_then(Scene::turned)).collect();
     let users: Vec<_> = scenes.iter().map(Scene::situation).collect();
-    cx.rules().declare_uses(&users, &mut |cx, done| deeds::perform(game, cx, done, &mut upshot))?;
+    cx.rules().declare_uses(&users, &mut |cx, done| deeds::perform(game, cx, done, upshot))?;
     // Such a line may stand for an action of the rule's own.
     let (who, inches) = match *action {
         Action::Move(who, _, inches) => (who, inches),
@@ -54,7 +66,7 @@ pub fn declare(game: &Necromunda, cx: &mut Cx, action: &Action) -> Flow<bool> {
         _ => return Ok(false),
     };
     let fighter = &game[who];
-    if upshot.ends && matches!(action, Action::Use(..)) {
+    if upshot.ends.is_some() && matches!(action, Action::Use(..)) {
         activation::enter(game, cx, fighter)?;
         activation::end_early(game, cx);
     }
@@ -65,8 +77,15 @@ pub fn declare(game: &Necromunda, cx: &mut Cx, action: &Action) -> Flow<bool> {
         movement::stir(game, cx, fighter)?;
     }
     if let Some((most, rule)) = upshot.stride {
+        let scene = game.scene(fighter).when(Moment::Moving);
+        if let Some(ban) = scene.denied(cx, Value::MakeTheAction) {
+            cx.faults().breach(ban.id, say!("{} can't move here", who))?;
+        }
         let moved = paths::arrive(cx, fighter)?;
         paths::check_distance(cx, fighter, (inches, moved.as_ref()), Some(most), rule)?;
+        if moved.is_some() && upshot.across.is_some() {
+            paths::check_distance(cx, fighter, (None, moved.as_ref()), upshot.across, rule)?;
+        }
         paths::keep_clear(game, cx, fighter, moved.as_ref(), rule)?;
     } else if matches!(action, Action::Move(..)) {
         return Ok(false);

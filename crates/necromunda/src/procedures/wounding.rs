@@ -6,6 +6,7 @@ use super::hits::{self, Wounds, digest};
 use super::injury::{self, InjuryDice};
 use super::saves::{self, Save};
 use crate::prelude::*;
+use crate::profile::NO_SAVE;
 use crate::vocabulary::{Natural, Table};
 
 pub const RULE: RuleId = "necromunda.wound-roll";
@@ -206,17 +207,12 @@ fn inflict(
     let mut dice = Stream::new(ask, due(&needs), uniform);
     let (mut any_unsaved, mut next) = (false, 0);
     while next < wounds.len() && !cx.is(strike.victim.out) {
-        let mut saved = needs[next].is_some();
-        for save in
-            needs[next].into_iter().flat_map(|save| std::iter::repeat_n(save, save.dice as usize))
-        {
-            saved &= cx.rolls().next(&mut dice, save.need)?;
-        }
-        if !saved {
+        if !is_saved(cx, &mut dice, needs[next])? {
             any_unsaved = true;
             injury::damage(cx, strike, &wounds[next], injuries)?;
         } else if needs[next].is_some_and(|save| save.is_field) {
             strike.defending().happen(cx, Moment::FieldSaves)?;
+            review_field(cx, strike, (&wounds[next + 1..], shelter), &mut needs[next + 1..])?;
         }
         next += 1;
         cx.forks().join((
@@ -229,9 +225,42 @@ fn inflict(
             dice,
         ))?;
     }
-    cx.rolls().close(dice, due(&needs[next..]));
     injuries.spare(&wounds[next..]);
+    // Saves that are rolled together can be read as failing even once the victim is gone.
+    let is_awaited = |attacker: &Fighter| cx.awaits(Moment::Unsaved, attacker.id);
+    if next < wounds.len() && strike.attacker.is_some_and(is_awaited) && cx.forks().option(2) == 1 {
+        for (wound, &save) in wounds.iter().zip(&needs).skip(next) {
+            if let (false, Some(scene)) = (is_saved(cx, &mut dice, save)?, strike.sides(wound).0) {
+                scene.happen(cx, Moment::Unsaved)?;
+            }
+        }
+        next = wounds.len();
+    }
+    cx.rolls().close(dice, due(&needs[next..]));
     Ok(any_unsaved)
+}
+
+fn is_saved(cx: &mut Cx, dice: &mut Stream, save: Option<Save>) -> Flow<bool> {
+    let Some(save) = save else { return Ok(false) };
+    (0..save.dice).try_fold(true, |saved, _| Ok(cx.rolls().next(dice, save.need)? && saved))
+}
+
+/// A field that has just given out leaves the other wounds to armour, unless all were rolled at once.
+fn review_field(
+    cx: &mut Cx,
+    strike: &Strike,
+    (wounds, shelter): (&[Blow], i32),
+    needs: &mut [Option<Save>],
+) -> Flow {
+    let is_gone = |cx: &mut Cx, wound| saves::field(cx, &strike.sides(wound).1, wound) >= NO_SAVE;
+    if wounds.first().is_some_and(|wound| is_gone(cx, wound)) && cx.forks().option(2) == 1 {
+        for (wound, need) in wounds.iter().zip(needs) {
+            if need.is_some_and(|save| save.is_field) {
+                *need = saves::against(cx, strike, wound, shelter)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 #[test]

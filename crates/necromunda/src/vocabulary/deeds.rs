@@ -11,9 +11,10 @@ terms! {
         Spends ["spends # actions"] "It uses up actions of its activation." = ();
         SpendsOnce ["spends # actions once"]
             "The same, on an action that it can't repeat in the activation." = ();
-        Ends ["ends its activation"] "After the `use` line it makes no further action." = ();
+        Ends ["ends its activation"] "After this action it makes no other." = ();
         Moves ["moves up to #"] "It may move so many inches." = ();
         IsPlaced ["is placed within #"] "The same, but it doesn't count as having moved." = ();
+        Descends ["descends # and moves # across"] "It may drop so many inches, and go so many along the table." = ();
         IsThrown ["is thrown"]
             "It is moved D3\" and Pinned, and it and whoever stops it take a Strength 3 hit." = ();
         IsDisplaced ["is displaced"] "It leaves any combat, and goes wherever the log says." = ();

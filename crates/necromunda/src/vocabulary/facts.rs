@@ -21,6 +21,8 @@ terms! {
         Entangled ["entangled"] "It is entangled." = Seen;
         Bottled ["bottled"] "Its gang has bottled." = Seen;
         Hidden ["Hidden"] "It is Hidden." = Seen;
+        InTheDark ["in the dark"] "The battle has a `meta visibility:`." = Seen;
+        InTheWastes ["in the ash wastes"] "That line says `ash wastes`." = Seen;
         Acting ["acting"] "Its activation is the one in hand." = Seen;
         Ordered ["under orders"] "It is acting on a friend's order." = Seen;
         FirstAction ["yet to act"] "Its activation is starting, or could start now." = Seen;
@@ -29,11 +31,12 @@ terms! {
         MovedTwice ["moved twice"] "It has made two Move actions in this activation." = Seen;
         FiredDouble ["spent both actions on a shot"]
             "Its activation so far is one Shoot action that was Double." = Seen;
-        MadeACharge ["made a charge"] "It has made a Charge action in this activation." = Seen;
+        MadeACharge ["made a charge"] "It has made a Charge action in this activation, its own or an enemy's." = Seen;
         Unanswered ["yet to face a reaction"] "No enemy has reacted in this activation." = Seen;
         Stationary ["stationary"] "It has made no action that moves it in this activation." = Seen;
         RunAndGun ["running and gunning"] "It is making a Run and Gun action." = Seen;
         JustCharged ["just charged"] "It has charged, and is yet to fight." = Seen;
+        EndedACharge ["just ended a charge"] "Its last action was a Charge, which needn't have arrived." = Seen;
         JustEngaged ["newly Engaged"]
             "An enemy has charged into contact with it, and is yet to fight." = Seen;
         Unarmed ["unarmed"] "It is fighting with no weapon." = Seen;
@@ -51,6 +54,7 @@ terms! {
         FullCover ["in full cover"] "The target of the shot has full cover." = Seen;
         UnderBlast ["under a blast"] "The victim is under a Blast marker." = Seen;
         UnderTemplate ["under a template"] "The victim is under the Flame template." = Seen;
+        HasStrength ["attacked with a Strength"] "The attack's profile gives a Strength." = Seen;
         FirstHit ["first hit"] "This is the first of a weapon's hits on its target." = Seen;
         Nominated ["nominated hit"]
             "This is the one hit of the action that its player picked, which isn't logged." = Seen;
@@ -70,6 +74,8 @@ terms! {
         InSight ["in sight"] "The other fighter can see it, which is taken on trust too." = Seen;
         InContact ["in base contact"] "It is Engaged with the other fighter." = Seen;
         Helping ["helping a friend"] "The other fighter is in its gang." = Seen;
+        OtherSense ["in its other sense"] "Of two rules with one name, it has the second. What hangs on that is unchecked." = Seen;
+        Followed ["followed"] "Of those who have the rule, the friend's player picks this one, which isn't logged." = Seen;
         WithItsOwner ["guarding its owner"] "It is a beast, and the other fighter owns it." = Seen;
         NearItsOwner ["near its owner by #"]
             "It is a beast this near to its owner, as `within:` or a distance shows." = Seen;

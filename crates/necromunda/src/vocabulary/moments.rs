@@ -33,6 +33,7 @@ terms! {
             = MomentKind::during(Defender, B::FOUGHT);
         BeingCharged ["being charged"] "An enemy is charging it."
             = MomentKind::during(Defender, B::CHARGED);
+        Picked ["being picked"] "A rule is used on it, or a Coup de Grace." = doing(B::NOTHING);
         Moving ["moving"] "It is making a Move action." = doing(B::MOVING);
         Crawling ["crawling"] "It is crawling." = doing(B::MOVING);
         TakingCover ["taking cover"] "It is making a Take Cover action." = doing(B::MOVING);
@@ -86,7 +87,7 @@ terms! {
             = MomentKind::event(Defender, B::SHOT);
         Wounded ["wounded"] "It is wounded, once for each wound, before any save."
             = MomentKind::event(Defender, ATTACKED);
-        SaveDue ["after a save is due"] "The score of its save against one wound has been worked out."
+        SaveDue ["after a save is due"] "Its save against a wound that allows armour has been worked out."
             = MomentKind::event(Defender, ATTACKED);
         FieldSaves ["after a field save"] "Its field has stopped a hit or a wound."
             = MomentKind::event(Defender, ATTACKED);

@@ -151,6 +151,8 @@ terms! {
             "The weapon gives the attack for a second weapon by itself." = attack(Property);
         BeFitted ["be fitted"]
             "This accessory's being on the weapon, which `fitted` asks." = attack(Permission);
+        Gunsight ["is a gunsight"] "This accessory shares no weapon with another such." = attack(Property);
+        IsAnyones ["is used by anyone"] "A fighter who doesn't carry the weapon may fire and reload it." = attack(Property);
         ShortRange ["Short range"] "The weapon's Short range." = attack(More);
         LongRange ["Long range", "range"] "The weapon's Long range." = attack(More);
         ShortAccuracy ["Short accuracy"]

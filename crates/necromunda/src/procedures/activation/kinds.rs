@@ -29,6 +29,8 @@ pub enum Sequel {
     Finished,
     /// An enemy has answered a charge that is yet to be made.
     Committed,
+    /// The last action was a Coup de Grace that was paid for, and a rule has a move follow it.
+    Couped,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
