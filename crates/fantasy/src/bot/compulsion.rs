@@ -28,9 +28,9 @@ impl Battle<'_, '_> {
         let (block, pace) = (self.field[unit].block, self.field[unit].pace);
         let end =
             block.shifted(block.bearing, self.field.clear_run(unit, block, block.bearing, pace));
-        self.insist(unit, &format!("move {}", self.name(unit)), |field, _| {
-            Some(field.put(unit, end, ""))
-        });
+        if !self.go(unit, "move", end, "") {
+            self.act(&format!("move {}", self.name(unit)));
+        }
     }
 
     pub fn stupidity(&mut self, player: PlayerId) {
