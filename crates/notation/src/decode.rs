@@ -1,18 +1,31 @@
 //! Bytes to text, in the encodings that editors save.
+//!
+//! A library for this would bring the tables of every other encoding into the app's download.
 
-use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use provost_log::limits;
 
 use crate::{SyntaxError, lines};
 
 const HELP: &str = "save the log as plain text, in UTF-8";
 
+/// Bytes 0x80 to 0x9F of Windows-1252. Any other byte is the character of its own number.
+const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+
+#[derive(Clone, Copy)]
+enum Encoding {
+    Utf8,
+    Utf16Le,
+    Utf16Be,
+}
+
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark, or else Windows-1252.
 pub fn decode(bytes: &[u8]) -> Result<String, SyntaxError> {
     limits::FILE_BYTES.check(bytes.len()).map_err(|limit| SyntaxError::past(limit, 1))?;
-    let text = match Encoding::for_bom(bytes) {
-        Some((encoding, mark)) => strictly(encoding, &bytes[mark..])?,
-        None => unmarked(bytes)?,
+    let text = match bytes {
+        [0xEF, 0xBB, 0xBF, rest @ ..] => strictly(Encoding::Utf8, rest)?,
+        [0xFF, 0xFE, rest @ ..] => strictly(Encoding::Utf16Le, rest)?,
+        [0xFE, 0xFF, rest @ ..] => strictly(Encoding::Utf16Be, rest)?,
+        _ => unmarked(bytes)?,
     };
     // A stray control character is left for `parse`, which can point at it.
     let is_plain = |byte: u8| matches!(byte, b' '..=b'~' | b'\n' | b'\r');
@@ -30,7 +43,7 @@ fn unmarked(bytes: &[u8]) -> Result<String, SyntaxError> {
     if let Some(encoding) = utf16_order(bytes) {
         return strictly(encoding, bytes).map_err(|_| not_text());
     }
-    strictly(UTF_8, bytes).or_else(|error| {
+    strictly(Encoding::Utf8, bytes).or_else(|error| {
         if bytes.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) {
             return Err(not_text());
         }
@@ -40,7 +53,7 @@ fn unmarked(bytes: &[u8]) -> Result<String, SyntaxError> {
             sound += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
             broken += chunk.invalid().len();
         }
-        let text = strictly(WINDOWS_1252, bytes)?;
+        let text: String = bytes.iter().map(|&byte| windows_1252(byte)).collect();
         let unassigned = text.chars().any(|c| c.is_control() && !c.is_ascii());
         let western = sound < broken && broken * 3 <= bytes.len() && !unassigned;
         if western { Ok(text) } else { Err(error) }
@@ -48,7 +61,7 @@ fn unmarked(bytes: &[u8]) -> Result<String, SyntaxError> {
 }
 
 /// Keywords, digits and spaces are ASCII, so in UTF-16 many high bytes are zero.
-fn utf16_order(bytes: &[u8]) -> Option<&'static Encoding> {
+fn utf16_order(bytes: &[u8]) -> Option<Encoding> {
     if !bytes.contains(&0) {
         return None;
     }
@@ -56,21 +69,42 @@ fn utf16_order(bytes: &[u8]) -> Option<&'static Encoding> {
     let (pairs, _) = bytes.as_chunks::<2>();
     let little = pairs.iter().filter(|&&[low, high]| high == 0 && is_text(low)).count();
     let big = pairs.iter().filter(|&&[high, low]| high == 0 && is_text(low)).count();
-    let (most, encoding) = if little >= big { (little, UTF_16LE) } else { (big, UTF_16BE) };
+    let (most, encoding) =
+        if little >= big { (little, Encoding::Utf16Le) } else { (big, Encoding::Utf16Be) };
     (most * 5 > pairs.len()).then_some(encoding)
 }
 
-fn strictly(encoding: &'static Encoding, bytes: &[u8]) -> Result<String, SyntaxError> {
-    let mut decoder = encoding.new_decoder_without_bom_handling();
-    let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
-    let mut text = String::with_capacity(room.unwrap_or_default());
-    let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
-    if result == DecoderResult::InputEmpty {
+fn windows_1252(byte: u8) -> char {
+    let own = byte.checked_sub(0x80).and_then(|place| WINDOWS_1252.chars().nth(place.into()));
+    own.unwrap_or(byte.into())
+}
+
+/// The text up to the first bad byte, and whether that is all of it.
+fn utf8(bytes: &[u8]) -> (String, bool) {
+    let text = str::from_utf8(bytes).or_else(|error| str::from_utf8(&bytes[..error.valid_up_to()]));
+    text.map_or_else(|_| Default::default(), |text| (text.to_owned(), text.len() == bytes.len()))
+}
+
+/// Likewise.
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, bool) {
+    let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
+    let text: String = char::decode_utf16(units).map_while(Result::ok).collect();
+    let is_whole = text.encode_utf16().count() * 2 == bytes.len();
+    (text, is_whole)
+}
+
+fn strictly(encoding: Encoding, bytes: &[u8]) -> Result<String, SyntaxError> {
+    let (name, (mut text, is_whole)) = match encoding {
+        Encoding::Utf8 => ("UTF-8", utf8(bytes)),
+        Encoding::Utf16Le => ("UTF-16LE", utf16(bytes, u16::from_le_bytes)),
+        Encoding::Utf16Be => ("UTF-16BE", utf16(bytes, u16::from_be_bytes)),
+    };
+    if is_whole {
         return Ok(text);
     }
     // Stands for the bad bytes, so that a line which they start is counted.
     text.push('?');
-    let message = format!("this line isn't valid {}", encoding.name());
+    let message = format!("this line isn't valid {name}");
     Err(SyntaxError::new(lines(&text).count() as u32, 0..0, message).with_help(HELP))
 }
 
