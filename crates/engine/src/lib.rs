@@ -50,7 +50,7 @@ pub use muster::{
 pub use number::Inches;
 pub use phrase::{Phrase, WeaponName};
 pub use play::{
-    Ask, Cuts, Cx, Facts, Faults, Flow, Forks, Lack, Part, Reading, Reroll, Rerolled, Rolls,
+    Ask, Cuts, Cx, Facts, Faults, Flow, Forks, Goal, Lack, Part, Reading, Reroll, Rerolled, Rolls,
     Scatter, Stop, Stream, Tally, Working,
 };
 pub use positions::{

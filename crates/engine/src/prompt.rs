@@ -6,7 +6,9 @@ use crate::game::Game;
 use crate::guide::{Enquiry, Guide, Listing, Need, Objection, Tableside, sit};
 use crate::judge;
 use crate::muster::UnitId;
-use crate::play::{Asking, Lack, Mode, NoteKind, Part, Reading, Reroll, Run, Search, Want, Wanted};
+use crate::play::{
+    Asking, Goal, Lack, Mode, NoteKind, Part, Reading, Reroll, Run, Search, Want, Wanted,
+};
 use crate::replay::{Bookmark, Stage};
 use crate::ruleset::Ruleset;
 use crate::schema::{Key, Shape, Signature, Timing, find_verb};
@@ -26,6 +28,7 @@ pub struct Due {
     pub reading: Reading,
     /// The face that passes, where the dice are a test; 7 if none does.
     pub score: Option<u8>,
+    pub goal: Option<Goal>,
     /// How many may be re-rolled, and which.
     pub rerolls: Option<(i32, Reroll)>,
 }
@@ -237,7 +240,7 @@ impl<G: Guide> Asker<'_, G> {
                     .any(|kind| matches!(kind, NoteKind::Unstated | NoteKind::Invented(Lack::Fact)))
             });
         let Mode::Asking(asking) = search.mode else { return None };
-        let Asking { facts, unsaid, surplus, pool, score, rerolls, reading, .. } = *asking;
+        let Asking { facts, unsaid, surplus, pool, score, goal, rerolls, reading, .. } = *asking;
         let heading = |want: &Want| heading(game, muster, want);
         let mut questions: Vec<String> = Vec::new();
         for question in facts.iter().map(heading) {
@@ -245,7 +248,7 @@ impl<G: Guide> Asker<'_, G> {
         }
         let due = pool.and_then(|want| {
             let Want { key, section, what: Wanted::Dice(dice), .. } = want else { return None };
-            Some(Due { heading: heading(&want), key, dice, section, reading, score, rerolls })
+            Some(Due { heading: heading(&want), key, dice, section, reading, score, goal, rerolls })
         });
         Some(Prompt {
             questions,

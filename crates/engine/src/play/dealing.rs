@@ -4,9 +4,9 @@ use std::cell::RefCell;
 
 use super::{Ask, Cuts, Cx, Flow, Mode, Stop, Why};
 use super::{Reroll, Rerolled};
-use crate::Forks;
 use crate::evidence::Subject;
 use crate::schema::Key;
+use crate::{Forks, Rolls};
 
 /// What a run lacked. It is added to the action, which is then run again.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +49,14 @@ impl Reading {
     }
 }
 
+/// The number that dice have to make, where they don't each pass or fail. Its words say what that
+/// number is, as "Leadership" does, or which dice count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    AtMost(i32, &'static str),
+    AtLeast(i32, &'static str),
+}
+
 /// What an action that is being recorded lacks: any facts, and then at most one pool.
 #[derive(Debug, Default)]
 pub(crate) struct Asking {
@@ -66,6 +74,18 @@ pub(crate) struct Asking {
     /// The pool's face that passes, and how many of which dice may be re-rolled.
     pub score: Option<u8>,
     pub rerolls: Option<(i32, Reroll)>,
+    pub goal: Option<Goal>,
+}
+
+impl<'a> Rolls<'_, 'a> {
+    /// Makes a roll. Players who are asked for its dice are told the goal, which judges nothing.
+    pub fn towards<T>(&mut self, goal: Option<Goal>, roll: impl FnOnce(&mut Cx<'a>) -> T) -> T {
+        let was_open = self.cx.search.asking().is_some_and(|asking| asking.pool.is_none());
+        let rolled = roll(self.cx);
+        let asking = self.cx.search.asking().filter(|asking| was_open && asking.pool.is_some());
+        asking.into_iter().for_each(|asking| asking.goal = goal);
+        rolled
+    }
 }
 
 impl Forks<'_, '_> {

@@ -2,7 +2,7 @@
 
 use provost_engine::geometry::Answer;
 use provost_engine::{
-    Cell, Cx, Field, Flow, Held, Inches, Layout, Muster, Party, RuleId, Say, UnitId, say,
+    Cell, Cx, Field, Flow, Goal, Held, Inches, Layout, Muster, Party, RuleId, Say, UnitId, say,
 };
 
 use super::contact::{FLANK, FRONT, LEFT, RIGHT, SIDES, side_index};
@@ -285,8 +285,13 @@ impl Fantasy {
             best: 1 + usize::from(charge.adds_dice),
             needs_faces: !(charge.adds_dice && cx.reading(Value::ShortByBothDice)),
         };
+        let counted = if charge.adds_dice { "to reach" } else { "on the highest die" };
+        let goal =
+            |distance: Inches| Goal::AtLeast((distance.rounded_up() - charge.pace).max(1), counted);
         let Distance { total: rolled, highest: short, first } =
-            distances::roll(cx, &scene, Value::ChargeRolls, ROLL.by(CHARGE_RANGE), counting)?;
+            cx.rolls().towards(charge.distance.map(goal), |cx| {
+                distances::roll(cx, &scene, Value::ChargeRolls, ROLL.by(CHARGE_RANGE), counting)
+            })?;
         if first.zip(charge.distance).is_some_and(|(first, distance)| {
             Inches::whole(charge.pace + first).0 >= distance.0 + charge.slack
         }) {

@@ -2,7 +2,8 @@
 
 use provost_engine::terms::Moments;
 use provost_engine::{
-    Ask, Cuts, Cx, Flow, Lack, ModelId, Party, Reroll, Rerolled, RuleId, UnitId, WeaponId, say,
+    Ask, Cuts, Cx, Flow, Goal, Lack, ModelId, Party, Reroll, Rerolled, RuleId, UnitId, WeaponId,
+    say,
 };
 
 use crate::Fantasy;
@@ -108,7 +109,8 @@ impl Fantasy {
         }
         let reroll = scene.reroll(cx, Value::Tests);
         let dice = if scene.has(cx, Value::DropsHighest) { 3 } else { 2 };
-        let passed = roll(cx, test.ask, dice, leadership, reroll)?;
+        let goal = Some(Goal::AtMost(leadership, "Leadership"));
+        let passed = cx.rolls().towards(goal, |cx| roll(cx, test.ask, dice, leadership, reroll))?;
         let verdict = if passed { "passed" } else { "failed" };
         cx.working().step(LEADERSHIP, say!("the test on Leadership {} is {}", leadership, verdict));
         Ok(passed)

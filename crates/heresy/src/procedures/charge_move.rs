@@ -1,6 +1,6 @@
 //! How far a charge goes: its set-up move, and its roll.
 
-use provost_engine::{Cuts, Cx, Flow, Inches, Part, UnitId, say};
+use provost_engine::{Cuts, Cx, Flow, Goal, Inches, Part, UnitId, say};
 
 use super::charge::parties;
 use super::travel::Pace;
@@ -101,7 +101,9 @@ impl Heresy {
         // However the roll is lowered, it covers an inch.
         let gap = gap.map(|gap| self.apparent(cx, gap, theirs, own));
         let need = gap.map(|gap| if gap.rounded_up() <= 1 { gap.rounded_up().max(0) } else { (gap.rounded_up() - bonus).clamp(0, 7) } as u8);
-        let faces = cx.rolls().faces(ask, dice, Cuts::NONE.at(need.unwrap_or(0)))?.into_iter();
+        let goal = need.map(|need| Goal::AtLeast(need.max(1).into(), "on the die that counts"));
+        let roll = |cx: &mut Cx| cx.rolls().faces(ask, dice, Cuts::NONE.at(need.unwrap_or(0)));
+        let faces = cx.rolls().towards(goal, roll)?.into_iter();
         let roll = if cx.rules().given(Value::LowestChargeDie, &charging).is_some() {
             faces.min()
         } else {

@@ -1,6 +1,6 @@
 //! Rolling a check against a characteristic.
 
-use provost_engine::{Arg, Ask, Cuts, Cx, Flow, Held, Party, RuleId, UnitId, View, say};
+use provost_engine::{Arg, Ask, Cuts, Cx, Flow, Goal, Held, Party, RuleId, UnitId, View, say};
 use smallvec::SmallVec;
 
 use crate::Heresy;
@@ -209,10 +209,14 @@ impl Heresy {
             cx.rules().value(Value::CheckDice, 2, &unit),
             check.ask.rerolled(cx.rules().reroll(Value::CheckRolls, &unit)),
         );
+        // Two 1s always pass, and two 6s never do.
+        let most = (value.max(sure) - modifier).clamp(2, 11);
+        let goal = Some(Goal::AtMost(most, name));
         let (total, double) = match dice > 2 || shows_doubles {
-            false => (cx.rolls().total(ask, 2)?, None),
+            false => (cx.rolls().towards(goal, |cx| cx.rolls().total(ask, 2))?, None),
             true => {
-                let mut faces = cx.rolls().faces(ask, dice, Cuts::EVERY_FACE)?;
+                let roll = |cx: &mut Cx| cx.rolls().faces(ask, dice, Cuts::EVERY_FACE);
+                let mut faces = cx.rolls().towards(goal, roll)?;
                 faces.sort_unstable();
                 if cx.rules().given(Value::HighestCheckDice, &unit).is_some() {
                     faces.reverse();
@@ -225,7 +229,7 @@ impl Heresy {
                 (i32::from(faces[0] + faces[1]), Some(faces[0]).filter(|&face| face == faces[1]))
             }
         };
-        let passed = total == 2 || total + modifier <= value.max(sure) && total < 12;
+        let passed = total <= most;
         let outcome = Arg::Text(if passed { "passes" } else { "fails" });
         cx.working()
             .step(check.rule, say!("{} {} against {} {}", total + modifier, outcome, name, value));

@@ -1,6 +1,6 @@
 //! Tests against a characteristic.
 
-use provost_engine::{Ask, Bearing, Key, Muster};
+use provost_engine::{Ask, Bearing, Goal, Key, Muster};
 
 use crate::fighter::{card, rules_with_a_say};
 use crate::prelude::*;
@@ -102,7 +102,9 @@ pub fn passes(
     }
     // Both dice are rolled again, whatever each showed.
     let ask = if reroll.is_some() { ask.rerolling(2, None) } else { ask };
-    let total = cx.rolls().total(ask, 2)? + bonus;
+    let goal =
+        Goal::AtLeast(need - bonus, terms.name.trim_start_matches(char::is_lowercase).trim());
+    let total = cx.rolls().towards(Some(goal), |cx| cx.rolls().total(ask, 2))? + bonus;
     cx.working().step(
         rule,
         match total >= need {
