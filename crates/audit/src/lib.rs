@@ -60,7 +60,7 @@ pub use diff::{
 pub use expand::expand;
 pub use files::{Files, NoFiles, RULES_BYTES};
 pub use game::{Game, Head};
-pub use games::{built_in, built_in_names, games, prompter, simulator};
+pub use games::{built_in, built_in_names, example_armies, games, prompter, simulator};
 pub use growing::Memory;
 pub use import::{Import, import};
 pub use load::{load, syntax};

@@ -1,7 +1,7 @@
 //! The games that this build knows, and armies to try them with.
 
-use provost_audit::{games, simulator};
-use provost_engine::{Dice, GameDoc, RuleKind};
+use provost_audit::{example_armies, games};
+use provost_engine::{GameDoc, RuleKind};
 use serde::Serialize;
 
 use crate::army::{self, Army};
@@ -33,10 +33,7 @@ pub fn catalogue() -> Catalogue {
 }
 
 fn system(game: &GameDoc) -> System {
-    let lines = |bot: provost_engine::Simulator| {
-        (bot.set_up_lines)(&["red", "blue"], false, &mut Dice::new(0, 0))
-    };
-    let text = simulator(game).map(lines).unwrap_or_default();
+    let text = example_armies(game).unwrap_or_default();
     let named = |army: Army| Army { name: format!("The {} example", army.owner), ..army };
     let missions = game.book().rules().filter(|rule| rule.kind == RuleKind::Mission);
     System {

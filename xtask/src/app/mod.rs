@@ -1,5 +1,6 @@
 //! Building the phone app, serving it, and driving it in a browser.
 
+mod ordering;
 mod wasm;
 
 use std::fs;

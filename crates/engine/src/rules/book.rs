@@ -22,12 +22,19 @@ pub struct RuleFile {
 }
 
 /// Lists files in a crate's `rules/` folder, by their names without `.rules`.
+///
+/// The app is built with copies that have [no tests](Book::without_tests).
 #[macro_export]
 macro_rules! rule_files {
     ($($name:literal),* $(,)?) => {
         &[$($crate::RuleFile {
             name: concat!($name, ".rules"),
+            #[cfg(not(provost_app))]
             text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/", $name, ".rules")),
+            #[cfg(provost_app)]
+            text: include_str!(concat!(
+                env!("PROVOST_APP_RULES"), "/", env!("CARGO_PKG_NAME"), "/", $name, ".rules"
+            )),
         }),*]
     };
 }
@@ -209,6 +216,11 @@ impl Book {
     /// The line on which a file names its game, and that name.
     pub fn game_of(text: &str) -> Option<(u32, String)> {
         read::game_of(text)
+    }
+
+    /// A file with nothing in its tests. Every rule keeps its text and its line.
+    pub fn without_tests(text: &str) -> String {
+        read::without_tests(text)
     }
 
     /// Every mistake in a game's built-in rules. Each game tests that there are none.

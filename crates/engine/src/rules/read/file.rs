@@ -91,6 +91,18 @@ pub(in crate::rules) fn game_of(text: &str) -> Option<(u32, String)> {
     top.find_map(|(number, line)| Some((number, game_on(uncommented(line))?)))
 }
 
+pub(in crate::rules) fn without_tests(text: &str) -> String {
+    let kept = |(block, _, text): (Block, u32, &str)| {
+        let heading = match block {
+            Block::Top | Block::Rule(..) => return text.to_owned(),
+            Block::SetUp => "set-up",
+            Block::Test(_) => "test",
+        };
+        heading.to_owned() + &"\n".repeat(text.matches('\n').count())
+    };
+    blocks(text).into_iter().map(kept).collect()
+}
+
 /// Reads the headings of a file's rules. `keep` gives a piece of its text a life of its own.
 pub(in crate::rules) fn file<'t>(
     origin: &Origin,
@@ -119,4 +131,11 @@ pub(in crate::rules) fn file<'t>(
     }
     problems.iter_mut().for_each(|problem| problem.file = origin.file.to_string());
     (rules, problems)
+}
+
+#[test]
+fn a_rule_keeps_its_text_and_its_line_without_the_tests() {
+    let text =
+        "set-up\n  unit a\nrule \"A\"\n  no bearing\n  test \"one\"\n    hold a\n\nrule \"B\"\n";
+    assert_eq!(without_tests(text), "set-up\n\nrule \"A\"\n  no bearing\ntest\n\n\nrule \"B\"\n");
 }

@@ -19,7 +19,7 @@ use crate::game::GameDoc;
 use crate::problem::MOST_PROBLEMS;
 
 pub(super) use body::body;
-pub(super) use file::{Origin, file, game_of};
+pub(super) use file::{Origin, file, game_of, without_tests};
 pub(super) use words::{QUOTES, uncommented};
 
 /// A mistake in a file of rules.
