@@ -73,12 +73,16 @@ static OFFERS: &[Offer] = &[
     Offer::new(Usual, "resolve", "Combat result")
         .when(|game, cx, unit| cx.is(game[unit].turn.step) && game.is_in_a_combat(cx, unit)),
     Offer::new(Usual, "charge", "Charge")
+        .in_its_turn()
         .asking(&[&RANGE])
         .mentioning(&[&SIDE, &REACTION])
         .ending(&[("Made it", "{unit} engaged {target}"), ("Fell short", "{unit} not engaged")]),
-    Offer::new(Usual, "move", "Move"),
-    attack(Usual, "shoot", "Shoot").taking(Fantasy::has_a_range).mentioning(&[&RANGE, &COVER]),
-    Offer::new(Usual, "march", "March"),
+    Offer::new(Usual, "move", "Move").in_its_turn(),
+    attack(Usual, "shoot", "Shoot")
+        .in_its_turn()
+        .taking(Fantasy::has_a_range)
+        .mentioning(&[&RANGE, &COVER]),
+    Offer::new(Usual, "march", "March").in_its_turn(),
     Offer::new(Rare, "overrun", "Overrun"),
     attack(Rare, "breathe", "Breathe"),
     Offer::new(Rare, "reform", "Reform").asking(&[&FRONTAGE]),
@@ -121,19 +125,24 @@ impl Guide for Fantasy {
         let (own, regiment) = (&muster[unit].name, &self[unit]);
         for other in muster.units().filter(|&other| other != unit) {
             let name = &muster[other].name;
-            let (label, claim) = match () {
+            let (word, label, holds) = match () {
                 () if !cx.survives(other) => continue,
-                () if self[other].player == regiment.player => match self.host(cx, unit) == other {
-                    true => ("not joined to", "not joined".to_owned()),
-                    false if regiment.joined.is_none() || muster[other].size() < 2 => continue,
-                    false => ("joined to", format!("joined {name}")),
-                },
-                () if cx.is(regiment.engaged.cell(other.index())) => {
-                    ("not in combat with", format!("not engaged {name}"))
+                () if self[other].player != regiment.player => {
+                    ("engaged", "in combat with", cx.is(regiment.engaged.cell(other.index())))
                 }
-                () => ("in combat with", format!("engaged {name}")),
+                () if self.host(cx, unit) == other => {
+                    all.push(Saying::new(
+                        format!("not joined to {name}"),
+                        format!("{own} not joined"),
+                    ));
+                    continue;
+                }
+                () if regiment.joined.is_none() || muster[other].size() < 2 => continue,
+                () => ("joined", "joined to", false),
             };
-            all.push(Saying::new(format!("{label} {name}"), format!("{own} {claim}")));
+            all.extend(Saying::both_ways(holds, (label, name), |not| {
+                format!("{own} {not}{word} {name}")
+            }));
         }
         all
     }

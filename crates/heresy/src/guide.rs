@@ -99,9 +99,9 @@ static OFFERS: &[Offer] = &[
         cx.is(game[unit].statuses[Status::Routed as usize]) || game.has_a_result(cx, unit)
     }),
     Offer::new(Usual, "disembark", "Disembark").when(|game, cx, unit| cx.is(game[unit].aboard)),
-    Offer::new(Usual, "move", "Move").mentioning(&[&TERRAIN]),
-    shooting(Usual, "shoot", "Shoot"),
-    Offer::new(Usual, "charge", "Charge").asking(&[&RANGE]).ending(CONTACT),
+    Offer::new(Usual, "move", "Move").in_its_turn().mentioning(&[&TERRAIN]),
+    shooting(Usual, "shoot", "Shoot").in_its_turn(),
+    Offer::new(Usual, "charge", "Charge").in_its_turn().asking(&[&RANGE]).ending(CONTACT),
     attack(Usual, "strike", "Strike").when(|game, cx, unit| cx.is(game[unit].turn.to_strike)),
     Offer::new(Usual, "face-off", "Face off")
         .when(|game, cx, unit| cx.is(game[unit].turn.duellist)),
@@ -183,11 +183,8 @@ impl Guide for Heresy {
                 () if squad.joined.is_none() || self.any(cx, other, Is::VEHICLE) => continue,
                 () => ("joined", "joined to", self.host(cx, unit) == other),
             };
-            let not = if holds { "not " } else { "" };
-            all.push(Saying::new(
-                format!("{not}{label} {name}"),
-                format!("{own} {not}{word} {name}"),
-            ));
+            let claims = |not: &str| format!("{own} {not}{word} {name}");
+            all.extend(Saying::both_ways(holds, (label, name), claims));
         }
         all
     }

@@ -133,7 +133,7 @@ impl Guide for Necromunda {
         Enquiry::new(&TURNED, "Turned to face").shared(),
         Enquiry::new(&BLOCKED, "Pushed into something"),
         Enquiry::new(&DROP, "Drops and rolls"),
-        Enquiry::new(&CARD, "Lasting injury on the card").needed(IfOpen),
+        Enquiry::new(&CARD, "Is the card amended for its injury?").needed(IfOpen),
     ];
 
     fn is_gone(&self, cx: &mut Cx, unit: UnitId) -> bool {
@@ -155,10 +155,10 @@ impl Guide for Necromunda {
             all.push(Saying::new(format!("{name} {not}empty"), format!("{own} {name} {not}empty")));
         }
         for &(enemy, contact) in &fighter.contacts {
-            let (name, not) = (&muster[enemy].name, if cx.is(contact) { "not " } else { "" });
-            let label = format!("{not}engaged with {name}");
-            let saying = Saying::new(label, format!("{own} {not}engaged {name}"));
-            all.extend((!cx.is(self[enemy].out)).then_some(saying));
+            let name = &muster[enemy].name;
+            let claims = |not: &str| format!("{own} {not}engaged {name}");
+            let sayings = Saying::both_ways(cx.is(contact), ("engaged with", name), claims);
+            all.extend(sayings.into_iter().filter(|_| !cx.is(self[enemy].out)));
         }
         all
     }

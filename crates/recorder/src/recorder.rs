@@ -8,6 +8,7 @@ use provost_engine::{Focus, Key, Prompt, Prompter, RuleId};
 use provost_log::{Appender, Kind, Log, OpenError, Role, StateMark};
 
 use crate::console::{Backlog, Inbox, Reply, Told};
+use crate::guide::Rehearsal;
 
 /// A game being recorded.
 pub struct Recorder<'a> {
@@ -25,6 +26,8 @@ pub struct Recorder<'a> {
     /// `None` until the log has its `game` line.
     pub(crate) judged: Option<Judged>,
     pub(crate) memory: Memory,
+    /// The last lines that were tried in full, which are likely to be logged next.
+    pub(crate) rehearsal: Option<Rehearsal>,
     /// The number of the last line, whether or not it was logged.
     pub(crate) line: u32,
     pub(crate) backlog: Backlog,
@@ -73,6 +76,7 @@ impl<'a> Recorder<'a> {
             withheld: Vec::new(),
             judged: None,
             memory: Memory::default(),
+            rehearsal: None,
             line: sealed.log.events().map(|it| it.line).max().unwrap_or(0),
             backlog: Backlog::default(),
             inbox: Inbox::default(),

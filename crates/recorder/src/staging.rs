@@ -157,7 +157,7 @@ impl Recorder<'_> {
                 |old: &Replay| old.interventions.len() == new.audit.replay.interventions.len();
             self.told.before = old.filter(is_play).and_then(|it| it.table);
         }
-        (self.judged, self.is_closed) = (Some(new), false);
+        (self.judged, self.is_closed, self.rehearsal) = (Some(new), false, None);
         let logged =
             lines.iter().map(|(number, text)| Reply::Logged(*number, text.trim().to_owned()));
         self.replies.extend(logged);
@@ -169,7 +169,15 @@ impl Recorder<'_> {
         let lines = self.numbered(texts);
         // They may repeat an unknown word that the file came with.
         let judged = self.judge_with(&lines)?;
-        self.store(judged, &lines)?;
+        self.store_own(judged, &lines)
+    }
+
+    pub(crate) fn store_own(
+        &mut self,
+        judged: Judged,
+        lines: &[Line],
+    ) -> Result<(), Box<Diagnostic>> {
+        self.store(judged, lines)?;
         self.line += lines.len() as u32;
         self.backlog.renumber(&mut self.line);
         Ok(())

@@ -86,11 +86,11 @@ pub fn split(text: &str, game: &str) -> Vec<Army> {
 }
 
 impl Army {
-    fn of(game: &str, owner: &str, lines: &[Words]) -> Army {
+    fn of<'w>(game: &str, owner: &str, lines: &'w [Words]) -> Army {
         let listed = |keywords: &[&str]| {
             let own =
                 lines.iter().filter(|words| keywords.iter().any(|keyword| is(words, keyword)));
-            let named = |words: &Words| {
+            let named = |words: &'w Words| {
                 let name = words[1].split('/').next().unwrap_or_default();
                 let printed = words.get(2).filter(|word| word.starts_with('"') && name == words[1]);
                 let short = if is_prefixed(name, owner) {
@@ -98,11 +98,18 @@ impl Army {
                 } else {
                     name
                 };
-                (name.to_owned(), printed.map_or(short, |word| setup::unquoted(word)).to_owned())
+                (name.to_owned(), printed.map_or(short, |word| setup::unquoted(word)), short)
             };
-            let mut all: Vec<(String, String)> = own.map(named).collect();
+            let mut all: Vec<(String, &str, &str)> = own.map(named).collect();
             all.dedup_by(|one, other| one.0 == other.0);
-            all
+            let told_apart = |(name, label, short): &(String, &str, &str)| {
+                let is_shared = all.iter().any(|other| other.0 != *name && other.1 == *label);
+                (
+                    name.clone(),
+                    if is_shared { format!("{label} ({short})") } else { (*label).to_owned() },
+                )
+            };
+            all.iter().map(told_apart).collect()
         };
         Army {
             name: owner.to_owned(),

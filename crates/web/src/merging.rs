@@ -8,14 +8,15 @@ use crate::army::{Words, is, is_prefixed, owner_at};
 /// that is taken for something else gets the player's before it.
 pub fn add(all: &mut Vec<Words>, mut army: Vec<Words>, owner: &str, player: &str) {
     for words in &mut army {
-        if let Some(at) = owner_at(words) {
-            player.clone_into(&mut words[at]);
-        }
         for word in words.iter_mut().skip(1) {
             let (open, name) = word.split_at(usize::from(word.starts_with('(')));
             if let Some(rest) = name.get(owner.len()..).filter(|_| is_prefixed(name, owner)) {
                 *word = format!("{open}{player}{rest}");
             }
+        }
+        // This comes last, since the player's name may itself start with the owner's.
+        if let Some(at) = owner_at(words) {
+            player.clone_into(&mut words[at]);
         }
     }
     let (taken, mut renamed) = (definitions(all), BTreeMap::new());
@@ -84,4 +85,11 @@ fn only_names_that_clash_are_changed() {
         "amend bo-mob : T 5",
     ];
     assert_eq!(lines, expected);
+}
+
+#[test]
+fn a_player_may_be_named_after_the_owner() {
+    let mut all = Vec::new();
+    add(&mut all, crate::army::lines("unit x-pack: x, 2 x.dog"), "x", "x-1");
+    assert_eq!(all[0].join(" "), "unit x-1-pack : x-1 , 2 x-1.dog");
 }

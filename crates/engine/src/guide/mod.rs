@@ -42,6 +42,19 @@ impl Saying {
     pub fn new(label: impl Into<String>, claims: impl Into<String>) -> Saying {
         Saying { label: label.into(), claims: claims.into() }
     }
+
+    /// That a unit is with another. If it seems to be, that may be in doubt, and so players can
+    /// say that it isn't or that it still is. `claims` is given "not " or nothing.
+    pub fn both_ways(
+        holds: bool,
+        (link, other): (&str, &str),
+        claims: impl Fn(&str) -> String,
+    ) -> Vec<Saying> {
+        let ways: &[_] = if holds { &[("not ", "not "), ("still ", "")] } else { &[("", "")] };
+        ways.iter()
+            .map(|(lead, not)| Saying::new(format!("{lead}{link} {other}"), claims(not)))
+            .collect()
+    }
 }
 
 /// Where an offer is shown while it is open.
@@ -68,6 +81,8 @@ pub struct Listing {
     pub prominence: Prominence,
     /// Whether it is only worth trying for some units.
     pub is_narrowed: bool,
+    /// Whether it is shown beside a unit only in that unit's own player's turn.
+    pub is_for_its_turn: bool,
     /// The word for the verb's choice or flag.
     pub choice: Option<&'static str>,
     /// The facts that are asked for before any dice, and those that can be given then.
@@ -105,6 +120,7 @@ impl<G> Offer<G> {
             label,
             prominence,
             is_narrowed: false,
+            is_for_its_turn: false,
             choice: None,
             asks: &[],
             mentions: &[],
@@ -126,6 +142,11 @@ impl<G> Offer<G> {
     pub const fn when(mut self, when: fn(&G, &mut Cx, UnitId) -> bool) -> Self {
         self.listing.is_narrowed = true;
         Offer { when, ..self }
+    }
+
+    pub const fn in_its_turn(mut self) -> Self {
+        self.listing.is_for_its_turn = true;
+        self
     }
 
     pub const fn taking(self, takes: fn(&G, &mut Cx, UnitId, WeaponId) -> bool) -> Self {

@@ -38,7 +38,7 @@ pub trait Tableside {
     fn numbers(&mut self, offer: usize) -> RangeInclusive<i32>;
     fn results(&mut self, offer: usize, unit: UnitId) -> Vec<Saying>;
     fn is_gone(&mut self, unit: UnitId) -> bool;
-    /// Each of the unit's statuses, and whether it holds.
+    /// Each of the unit's statuses, and whether it holds. One that is in doubt is given both ways.
     fn statuses(&self, unit: UnitId) -> Vec<(&'static str, bool)>;
     fn states(&mut self, unit: UnitId) -> Vec<Saying>;
     /// The round and the player whose turn it is, as the log last gave them.
@@ -157,9 +157,16 @@ impl<G: Guide> Tableside for Seat<'_, '_, G> {
 
     fn statuses(&self, unit: UnitId) -> Vec<(&'static str, bool)> {
         let layout = &self.stage.layout;
-        let fields = layout.of_unit[unit.index()].iter().map(|&at| &layout.fields[at as usize]);
-        let statuses = fields.filter(|field| field.role == Role::Status && field.item.is_none());
-        statuses.map(|field| (field.name, self.table.values[field.start as usize] != 0)).collect()
+        let mut all = Vec::new();
+        for &at in &layout.of_unit[unit.index()] {
+            let field = &layout.fields[at as usize];
+            if field.role == Role::Status && field.item.is_none() {
+                let holds = self.table.values[field.start as usize] != 0;
+                all.push((field.name, holds));
+                all.extend(self.table.belief(at).map(|_| (field.name, !holds)));
+            }
+        }
+        all
     }
 
     fn states(&mut self, unit: UnitId) -> Vec<Saying> {

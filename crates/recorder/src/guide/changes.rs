@@ -35,7 +35,26 @@ pub(super) fn strength(unit: &UnitView) -> [RangeInclusive<i32>; 2] {
 pub(super) fn facts(all: &[FactView], kind: FactKind, labels: &Labels) -> Vec<String> {
     let holding = all.iter().filter(|fact| fact.holds && fact.kind == kind);
     let mark = |fact: &FactView| if fact.certainty == Certainty::Open { "?" } else { "" };
-    holding.map(|fact| labels.prose(&fact.text) + mark(fact)).collect()
+    holding.map(|fact| reworded(&fact.text, labels) + mark(fact)).collect()
+}
+
+/// "engaged - or foe" as "engaged Foe", and "ada.combi-melta uses 1 1" as "combi melta uses 1 each".
+fn reworded(fact: &str, labels: &Labels) -> String {
+    let fact = fact.replace(" - or ", " ");
+    let mut words: Vec<&str> = fact.split(' ').collect();
+    let numbers = words.iter().rev().take_while(|word| word.parse::<i32>().is_ok()).count();
+    let start = words.len() - numbers;
+    if numbers > 1 && words[start..].iter().all(|&number| number == words[start]) {
+        words.splice(start + 1.., ["each"]);
+    }
+    words.into_iter().map(|word| labels.word(word)).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether the log leaves open anything that players see of a unit.
+pub(super) fn is_in_doubt(unit: &UnitView) -> bool {
+    let shown = unit.facts.iter().filter(|fact| fact.holds && fact.kind == FactKind::State);
+    let mut all = shown.map(|fact| fact.certainty).chain([unit.strength.certainty]);
+    all.any(|certainty| certainty == Certainty::Open)
 }
 
 pub(super) fn changes(before: &TableView, after: &TableView, labels: &Labels) -> Vec<Change> {
@@ -87,4 +106,12 @@ fn new_facts(old: &[FactView], new: &[FactView], labels: &Labels) -> Vec<String>
     let lost = had.iter().filter(|fact| !is_kept(fact) && !fact.ends_with('?'));
     let gained = has.iter().chain(&owes).filter(|fact| !had.contains(fact) && !owed.contains(fact));
     gained.cloned().chain(lost.map(|fact| format!("no longer {fact}"))).collect()
+}
+
+#[test]
+fn a_fact_is_put_in_plain_words() {
+    let plain = |fact| reworded(fact, &Labels::default());
+    assert_eq!(plain("engaged - or foe"), "engaged foe");
+    assert_eq!(plain("hunter-killer uses 1 1 1"), "hunter killer uses 1 each");
+    assert_eq!(plain("melta uses 1 0 -1"), "melta uses 1 0 -1");
 }

@@ -9,6 +9,8 @@ use provost_engine::{Muster, PlayerId, UnitId, WeaponId};
 pub struct Labels {
     players: Vec<String>,
     units: Vec<String>,
+    /// The players' names in the log.
+    owners: Vec<String>,
     /// By the name in the log. Where both sides have a label, these say whose it is.
     in_prose: BTreeMap<String, String>,
 }
@@ -57,7 +59,8 @@ impl Labels {
             (muster[id].player, muster[id].printed.clone().unwrap_or_else(own))
         };
         let all: Vec<(PlayerId, String)> = muster.units().map(printed).collect();
-        let mut labels = Labels { players, ..Labels::default() };
+        let owners = muster.players().map(|player| muster[player].name.clone()).collect();
+        let mut labels = Labels { players, owners, ..Labels::default() };
         for (unit, own @ (player, name)) in muster.units().zip(&all) {
             let alike =
                 |some: &[(PlayerId, String)]| some.iter().filter(|&other| other == own).count();
@@ -105,6 +108,16 @@ impl Labels {
             label.map_or_else(|| word.to_owned(), |label| label + rest)
         };
         text.split(' ').map(word).collect::<Vec<_>>().join(" ")
+    }
+
+    /// One word of a fact, which may be the name of a unit or of a weapon.
+    pub(super) fn word(&self, word: &str) -> String {
+        let label = self.prose(word);
+        if label != word || !word.starts_with(char::is_alphabetic) {
+            return label;
+        }
+        let name = self.owners.iter().fold(word, |name, owner| unprefixed(name, owner));
+        name.replace(['-', '_', '/'], " ")
     }
 
     /// As [`Labels::prose`], with a capital letter.

@@ -21,7 +21,8 @@ pub use entry::{Answer, Ending, Entry, Group, Logged, Ruling, Share, Spot, Start
 pub use labels::Labels;
 pub use next::{Next, Offer, Played, Player, Unit};
 pub use outcome::{Outcome, Remark};
-pub use questions::{Choice, Input, Named, Pool, Question, Reading};
+pub use questions::{Choice, Goal, Input, Named, Pool, Question, Reading};
 pub use sheet::{Card, Sheet};
+pub(crate) use step::Rehearsal;
 pub use step::{Given, Step};
 pub use weapons::{Armoury, Weapon};

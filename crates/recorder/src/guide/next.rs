@@ -6,7 +6,7 @@ use provost_log::Kind;
 use provost_notation::show_event;
 use serde::Serialize;
 
-use super::changes::{between, facts, strength};
+use super::changes::{between, facts, is_in_doubt, strength};
 use super::entry::{Entry, Start};
 use super::outcome::Remark;
 use super::slots::{Attempt, Scene, is_of_a_unit};
@@ -56,6 +56,8 @@ pub struct Unit {
     /// How much of it is left, from 0 to 100.
     pub percent: i32,
     pub is_gone: bool,
+    /// Whether the log leaves its losses or its state open.
+    pub is_in_doubt: bool,
     pub facts: Vec<String>,
     pub owes: Vec<String>,
     /// The likeliest of those that are open.
@@ -141,7 +143,8 @@ impl Recorder<'_> {
 impl Scene<'_> {
     fn next(&mut self) -> Next {
         let (round, active) = self.table.turn();
-        let active = active.map(|player| self.table.muster()[player].name.clone());
+        let (mover, active) =
+            (active, active.map(|player| self.table.muster()[player].name.clone()));
         let mut next = Next { round, active, is_over: self.table.is_over(), ..Next::default() };
         let muster = self.table.muster();
         for (id, player) in muster.players().zip(&self.view.players) {
@@ -156,8 +159,13 @@ impl Scene<'_> {
         for id in muster.units() {
             let mut unit = self.unit(id);
             if !next.is_over {
-                let offers = self.listed(Prominence::Usual).into_iter().filter(|_| !unit.is_gone);
-                let open = offers.filter_map(|offer| self.open(offer, Some(id)));
+                let is_waiting =
+                    mover.is_some_and(|player| player != self.table.muster()[id].player);
+                let mut offers = self.listed(Prominence::Usual);
+                offers.retain(|&at| {
+                    !(unit.is_gone || is_waiting && self.listings[at].is_for_its_turn)
+                });
+                let open = offers.into_iter().filter_map(|offer| self.open(offer, Some(id)));
                 unit.offers = open.take(MOST_BESIDE_A_UNIT).collect();
             }
             next.players[self.table.muster()[id].player.index()].units.push(unit);
@@ -187,6 +195,7 @@ impl Scene<'_> {
             },
             percent: (i64::from(*wounds.end()) * 100 / i64::from(full)) as i32,
             is_gone: self.is_gone[id.index()],
+            is_in_doubt: is_in_doubt(unit),
             facts: facts(&unit.facts, FactKind::State, &self.labels),
             owes: facts(&unit.facts, FactKind::Owed, &self.labels),
             offers: Vec::new(),

@@ -73,6 +73,7 @@ pub struct Pool {
     pub dice: i32,
     /// The face that passes; 7 if none does.
     pub score: Option<u8>,
+    pub goal: Option<Goal>,
     pub reading: Reading,
     /// How a die's faces are written.
     pub faces: Vec<String>,
@@ -84,6 +85,17 @@ pub struct Pool {
     pub rerolls: Option<String>,
     /// Whether the recorder rolls them.
     pub is_seeded: bool,
+}
+
+/// What the dice of a check or a charge have to make.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Goal {
+    pub number: i32,
+    /// Whether lower passes too, and not higher.
+    pub is_most: bool,
+    /// What the number is, or which dice count.
+    pub note: String,
 }
 
 /// The least that can be said of a pool for the action to be checked.
@@ -116,6 +128,13 @@ impl Input {
     }
 }
 
+impl Goal {
+    fn of(goal: engine::Goal) -> Goal {
+        let (engine::Goal::AtMost(number, note) | engine::Goal::AtLeast(number, note)) = goal;
+        Goal { number, is_most: matches!(goal, engine::Goal::AtMost(..)), note: note.to_owned() }
+    }
+}
+
 impl Pool {
     pub(super) fn of(due: &Due, spot: Spot, is_seeded: bool) -> Pool {
         let owned = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
@@ -139,6 +158,7 @@ impl Pool {
             spot,
             dice: due.dice,
             score: due.score,
+            goal: due.goal.map(Goal::of),
             reading,
             faces: names.chain((1..=numerals).map(|face| face.to_string())).collect(),
             lead,
@@ -176,6 +196,9 @@ impl Wording {
         about: &[UnitId],
     ) -> Option<Question> {
         let (label, enquiry) = (self.label(&spot.heading, scene), self.of(key.name));
+        // A fact that is given for one unit is likeliest to be about that unit's side.
+        let subject = spot.heading.split_once(' ').and_then(|(_, name)| scene.unit_named(name));
+        let about = if subject.is_some() { subject.as_slice() } else { about };
         let value = |text: String| Answer::Values { spot: spot.clone(), values: vec![text] };
         let list = |words: Vec<String>| {
             let choice = |word: String| Choice::new(spelt_out(&word), value(word));

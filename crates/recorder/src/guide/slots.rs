@@ -215,11 +215,15 @@ impl<'t> Scene<'t> {
     fn arms(&mut self, attempt: &Attempt, with: With, unit: UnitId) -> Vec<Pick> {
         let mut picks = self.weapon_picks(attempt, unit, "with ");
         let unnamed = attempt.listing.unarmed.unwrap_or("What it has");
-        picks.push(match with.melee {
-            true => Pick { label: "Unarmed".to_owned(), ..Pick::word("with unarmed") },
-            false if attempt.listing.mixes_weapons => return picks,
-            false => Pick { label: unnamed.to_owned(), ..Pick::default() },
-        });
+        match with.melee {
+            true => picks.push(Pick { label: "Unarmed".to_owned(), ..Pick::word("with unarmed") }),
+            false if attempt.listing.mixes_weapons => {}
+            false => {
+                // Where the game has a name for it, it is the usual choice.
+                let at = attempt.listing.unarmed.map_or(picks.len(), |_| 0);
+                picks.insert(at, Pick { label: unnamed.to_owned(), ..Pick::default() });
+            }
+        }
         picks
     }
 
@@ -235,6 +239,7 @@ impl<'t> Scene<'t> {
         // These are tried for every unit at every turn, so they have to fail quickly.
         let is_common =
             attempt.listing.prominence == Prominence::Usual && !attempt.listing.is_narrowed;
+        let is_arming = matches!(attempt.slots[before.len()], Slot::Param(Param::With(_)));
         let mut plainest: Option<Objection> = None;
         let mut picks = VecDeque::from(self.picks(attempt, before));
         while let Some(pick) = picks.pop_front() {
@@ -243,6 +248,12 @@ impl<'t> Scene<'t> {
             let found = self.objection(attempt, before);
             before.pop();
             let found = found?;
+            // What is wrong is the target, and so no other weapon would do.
+            let is_of_the_target =
+                |pick: &Pick| pick.unit.is_some_and(|unit| found.units.contains(&unit));
+            if is_arming && !found.is_of_a_weapon && before.iter().skip(1).any(is_of_the_target) {
+                return Some(found);
+            }
             // What is wrong isn't this target. So only one that it names could be any better.
             if target.is_some_and(|unit| !found.units.contains(&unit)) {
                 picks.retain(|pick| pick.unit.is_some_and(|unit| found.units.contains(&unit)));

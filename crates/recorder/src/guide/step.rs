@@ -14,6 +14,7 @@ use super::questions::{Question, Wording};
 use super::slots::Scene;
 use crate::Recorder;
 use crate::console::Outline;
+use crate::recorder::Judged;
 use crate::rolling::Until;
 use crate::staging::Line;
 
@@ -49,6 +50,13 @@ type Done<T> = Result<T, Box<Diagnostic>>;
 struct Trial {
     lines: Vec<Line>,
     focus: Focus,
+}
+
+/// An entry that is ready, with its lines and what the log as it stands would come to with them.
+pub(crate) struct Rehearsal {
+    entry: Entry,
+    lines: Vec<Line>,
+    judged: Judged,
 }
 
 impl Recorder<'_> {
@@ -111,6 +119,13 @@ impl Recorder<'_> {
                 if is_interrupted { self.line + trial.lines.len() as u32 - 1 } else { u32::MAX };
             step.outcome = Some(self.outcome(&judged, from..=to, &before, &labels)?);
             step.objection = None;
+            // An interrupted action's `resume` isn't logged yet, and seeded dice may come first.
+            let is_as_logged = !is_interrupted && self.seed.is_none();
+            self.rehearsal = is_as_logged.then(|| Rehearsal {
+                entry: entry.clone(),
+                lines: trial.lines,
+                judged,
+            });
         }
         Ok(step)
     }
@@ -152,6 +167,13 @@ impl Recorder<'_> {
 
     /// Logs an entry as it stands. A breach is logged like anything else.
     pub fn append(&mut self, entry: &Entry) -> Done<()> {
+        let is_next = |lines: &[Line]| lines.first().is_some_and(|line| line.0 == self.line + 1);
+        let is_it = |rehearsal: &Rehearsal| rehearsal.entry == *entry && is_next(&rehearsal.lines);
+        if let Some(Rehearsal { lines, judged, .. }) = self.rehearsal.take().filter(is_it) {
+            self.store_own(judged, &lines)?;
+            self.replies.clear();
+            return Ok(());
+        }
         let draft = self.scene(entry.logged, |scene| scene.draft(entry))??;
         if draft.heads.is_empty() {
             return Err(Diagnostic::new("this action doesn't yet say whom it is about").into());

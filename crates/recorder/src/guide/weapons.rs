@@ -6,6 +6,9 @@ use serde::Serialize;
 use super::entry::Group;
 use super::slots::{Attempt, Pick, Scene};
 
+/// More sets of weapons than this would push the weapons themselves off a phone's screen.
+const MOST_SETS: usize = 2;
+
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Armoury {
@@ -13,8 +16,8 @@ pub struct Armoury {
     pub weapons: Vec<Weapon>,
     /// Whether more than one may be picked.
     pub mixes: bool,
-    /// The names of the most that can all be used at once, if that is several.
-    pub together: Vec<String>,
+    /// The largest sets of them that can be used at once, by their names.
+    pub together: Vec<Vec<String>>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -111,15 +114,20 @@ impl Scene<'_> {
         Armoury { weapons, mixes, together }
     }
 
-    /// Starts from each weapon in turn, and adds the others that fit, the rarest first.
-    fn together(&mut self, attempt: &Attempt, before: &[Pick], weapons: &[Weapon]) -> Vec<String> {
+    /// Starts from each weapon in turn, the commonest first, and adds the others that fit, the rarest first.
+    fn together(
+        &mut self,
+        attempt: &Attempt,
+        before: &[Pick],
+        weapons: &[Weapon],
+    ) -> Vec<Vec<String>> {
         let mut open: Vec<&Weapon> =
             weapons.iter().filter(|weapon| weapon.barred.is_none() && weapon.count > 0).collect();
         open.sort_by_key(|weapon| weapon.count);
         let group = |weapon: &Weapon| Group { name: weapon.name.clone(), count: None };
-        let mut best: Vec<Group> = Vec::new();
-        for first in &open {
-            if best.contains(&group(first)) {
+        let mut sets: Vec<Vec<String>> = Vec::new();
+        for first in open.iter().rev() {
+            if sets.iter().any(|set| set.contains(&first.name)) {
                 continue;
             }
             let mut groups = vec![group(first)];
@@ -129,10 +137,12 @@ impl Scene<'_> {
                     groups.pop();
                 }
             }
-            if groups.len() > best.len().max(1) {
-                best = groups;
+            if groups.len() > 1 {
+                let at = sets.partition_point(|set| set.len() >= groups.len());
+                sets.insert(at, groups.into_iter().map(|group| group.name).collect());
             }
         }
-        best.into_iter().map(|group| group.name).collect()
+        sets.truncate(MOST_SETS);
+        sets
     }
 }

@@ -3,7 +3,9 @@
 use provost_audit::{FindingKind, Verdict};
 use provost_engine::Dice;
 use provost_recorder::Recorder;
-use provost_recorder::guide::{Answer, Entry, Group, Input, Offer, Pool, Question, Reading, Step};
+use provost_recorder::guide::{
+    Answer, Entry, Goal, Group, Input, Offer, Pool, Question, Reading, Start, Step,
+};
 
 use crate::{RULESETS, parted, recorder, simulated, verified};
 
@@ -35,6 +37,10 @@ fn aimed(recorder: &mut Recorder, unit: &str, label: &str) -> Entry {
     let entry = offer(recorder, unit, label).entry;
     let target = chosen(&recorder.step(&entry).unwrap().question.unwrap(), "Line");
     entry.and(target)
+}
+
+fn typed(lines: &str) -> Entry {
+    Entry { start: Start::Typed { text: lines.to_owned() }, answers: Vec::new(), logged: None }
 }
 
 fn pool(step: Step) -> Pool {
@@ -117,6 +123,57 @@ fn a_charge_waits_for_overwatch() {
     assert_eq!(verified(&recorder).verdict, Verdict::Legal);
 }
 
+#[test]
+fn a_check_and_a_charge_say_what_they_need() {
+    let goal = |text: &str, lines: &str| {
+        let mut recorder = recorder(text);
+        let due = pool(recorder.step(&typed(lines)).unwrap());
+        due.goal.map(|Goal { number, is_most, note }| (number, is_most, note))
+    };
+    let heresy = format!("{SKIRMISH}\nshoot tactical at line with bolter\n  => line lost 3");
+    assert_eq!(goal(&heresy, "check line routed"), Some((7, true, "Leadership".to_owned())));
+    // Initiative 4 and Movement 7 give a set-up move of 3 inches.
+    assert_eq!(goal(SKIRMISH, "charge tactical at line\n  range: 8").unwrap().0, 5);
+    assert_eq!(goal(SKIRMISH, "shoot tactical at line with bolter"), None);
+    let gang = "game necromunda-2023\nplayer ada\nplayer bo
+model ganger: M 5, WS 4+, BS 4+, S 3, T 3, W 1, I 4+, A 1, Ld 6+, Cl 8+, Wil 7+, Int 7+
+unit kade: ada, 1 ganger\nunit grim: bo, 1 ganger\nround 1";
+    assert_eq!(goal(gang, "nerve kade"), Some((8, false, "Cool".to_owned())));
+    let hosts = "game fantasy-3.11\nplayer ada\nplayer bo
+model man: Infantry, M 4, WS 3, BS 3, S 3, T 3, W 1, I 3, A 1, Ld 6
+unit levy: ada, 10 man\nunit mob: bo, 10 man\nturn 1 ada";
+    assert_eq!(goal(hosts, "check levy panic"), Some((6, true, "Leadership".to_owned())));
+    assert_eq!(goal(hosts, "charge levy at mob\n  range: 9").unwrap().0, 5);
+}
+
+#[test]
+fn an_entry_is_logged_the_same_whether_or_not_it_was_tried_first() {
+    let [mut tried, mut untried] = [SKIRMISH; 2].map(recorder);
+    let [first, second] = ["move tactical", "move support"].map(typed);
+    tried.step(&first).unwrap();
+    tried.append(&first).unwrap();
+    // What was tried before the undo no longer holds.
+    tried.step(&second).unwrap();
+    tried.undo(true).unwrap();
+    tried.append(&second).unwrap();
+    untried.append(&first).unwrap();
+    untried.undo(true).unwrap();
+    untried.append(&second).unwrap();
+    assert_eq!(tried.bytes(), untried.bytes());
+}
+
+#[test]
+fn what_is_in_doubt_can_be_settled_either_way() {
+    let play = "shoot tactical at reserve\n  => reserve lost 2\ncheck reserve routed\nstate tactical engaged line";
+    let recorder = recorder(&format!("{SKIRMISH}\n{play}"));
+    let [line, reserve] = ["line", "reserve"].map(|unit| recorder.sheet(unit).unwrap());
+    let has = |offers: &[Offer], label: &str| offers.iter().any(|offer| offer.label == label);
+    assert!(has(&reserve.statuses, "Routed") && has(&reserve.statuses, "Not routed"));
+    assert!(!line.unit.is_in_doubt && !has(&line.statuses, "Not routed"));
+    assert!(has(&line.states, "Still in combat with Tactical Squad"));
+    assert!(has(&line.states, "Not in combat with Tactical Squad"));
+}
+
 /// An honest answer, which for a length is a short one.
 fn answer(Question { input, pass, .. }: Question, dice: &mut Dice) -> Answer {
     match input {
@@ -126,11 +183,8 @@ fn answer(Question { input, pass, .. }: Question, dice: &mut Dice) -> Answer {
         }
         Input::Grid { choices } => choices[choices.len().min(2) - 1].answer.clone(),
         Input::Weapons { armoury } => {
-            let names = if armoury.together.is_empty() {
-                vec![armoury.weapons[0].name.clone()]
-            } else {
-                armoury.together
-            };
+            let alone = || vec![armoury.weapons[0].name.clone()];
+            let names = armoury.together.first().cloned().unwrap_or_else(alone);
             Answer::Weapons {
                 groups: names.into_iter().map(|name| Group { name, count: None }).collect(),
             }

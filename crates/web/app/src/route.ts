@@ -5,7 +5,9 @@ export const href = (...parts: string[]) => `#/${parts.map(encodeURIComponent).j
 export const go = (...parts: string[]) => location.assign(href(...parts));
 
 /** As `go`, where the browser's Back shouldn't return to this screen. */
-export const goInstead = (...parts: string[]) => location.replace(href(...parts));
+export function goInstead(...parts: string[]) {
+  if (location.hash !== href(...parts)) location.replace(href(...parts));
+}
 
 function current(): string[] {
   try {

@@ -23,6 +23,7 @@ test("an attack by counts, with its odds, what it leaves owed, and an undo", asy
   await phone.tap("Done");
   await phone.photograph("owed");
   await phone.tap(/^Morale check/);
+  await phone.shows(/2 dice\s*7 or less/);
   await phone.photograph("check");
   await phone.tap("Cancel", "Undo");
   await expect(phone.control(/^Morale check/)).toBeHidden();
@@ -57,6 +58,15 @@ test("players skip ahead, catch up and score", async ({ phone }) => {
   await phone.tap("3");
   await phone.shows("6/10");
   await expect(phone.control(/^Ada/)).toHaveText(/Ada\s*3/);
+});
+
+test("losses that the log leaves open can be settled", async ({ phone }) => {
+  await beginTheSkirmish(phone);
+  await phone.tap("Shoot: Tactical Squad", /^Breacher Squad/, "Skip the dice", "Done", /^Bo\s*0/);
+  await phone.shows("the log leaves open");
+  await phone.photograph("doubt");
+  await phone.tap(/^Breacher Squad/, "8", "Done");
+  await expect(phone.control(/^Breacher Squad/)).toContainText(" 8/10");
 });
 
 test("a dispute gets a verdict with its working", async ({ phone }) => {

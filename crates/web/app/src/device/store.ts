@@ -79,12 +79,18 @@ export function saveGame(game: Game, entry?: Entry): Promise<Game> {
   return withStore(async (database) => {
     const writing = database.transaction(["games", "drafts"], "readwrite", { durability: "strict" });
     const [games, drafts] = [writing.objectStore("games"), writing.objectStore("drafts")];
-    const write = async () => {
-      if (((await games.get(game.id))?.revision ?? 0) !== game.revision) throw new Overtaken();
-      await games.put(newer);
-      await (entry ? drafts.put({ revision: newer.revision, entry }, game.id) : drafts.delete(game.id));
+    const check = async () => {
+      if (((await games.get(game.id))?.revision ?? 0) === game.revision) return;
+      writing.abort();
+      throw new Overtaken();
     };
-    await Promise.all([write(), writing.done]);
+    // They all go at once, which is quicker, and are taken back if the check fails.
+    const draft = async () =>
+      entry ? drafts.put({ revision: newer.revision, entry }, game.id) : drafts.delete(game.id);
+    const write = async () => {
+      await Promise.all([games.put(newer), draft()]);
+    };
+    await Promise.all([check(), write(), writing.done]);
     return newer;
   });
 }

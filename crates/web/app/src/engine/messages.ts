@@ -25,9 +25,9 @@ weapons: Array<Weapon>,
  */
 mixes: boolean, 
 /**
- * The names of the most that can all be used at once, if that is several.
+ * The largest sets of them that can be used at once, by their names.
  */
-together: Array<string>, };
+together: Array<Array<string>>, };
 
 export type Army = { name: string, game: string, points: number | null, 
 /**
@@ -125,6 +125,19 @@ text: [string, string, string], message: string, notes: Array<string>, };
 export type File = { name: string, bytes: Bytes, };
 
 export type Given = { label: string, value: string, };
+
+/**
+ * What the dice of a check or a charge have to make.
+ */
+export type Goal = { number: number, 
+/**
+ * Whether lower passes too, and not higher.
+ */
+is_most: boolean, 
+/**
+ * What the number is, or which dice count.
+ */
+note: string, };
 
 /**
  * Weapons of one kind. With no count, it is all that the unit has.
@@ -236,7 +249,7 @@ export type Pool = { spot: Spot, dice: number,
 /**
  * The face that passes; 7 if none does.
  */
-score: number | null, reading: Reading, 
+score: number | null, goal: Goal | null, reading: Reading, 
 /**
  * How a die's faces are written.
  */
@@ -438,7 +451,11 @@ strength: string,
 /**
  * How much of it is left, from 0 to 100.
  */
-percent: number, is_gone: boolean, facts: Array<string>, owes: Array<string>, 
+percent: number, is_gone: boolean, 
+/**
+ * Whether the log leaves its losses or its state open.
+ */
+is_in_doubt: boolean, facts: Array<string>, owes: Array<string>, 
 /**
  * The likeliest of those that are open.
  */

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Answer, Pool, Reading } from "../engine/messages";
 import { Button, Numbers, Stepper, upTo } from "../ui/controls";
+import { sentence } from "../ui/Problem";
 import { Faces } from "./Faces";
 
 /** Up to this many, tapping each die is as quick as counting each face. */
@@ -41,6 +42,11 @@ function Tally({ pool, dice, onFaces }: Pad) {
   );
 }
 
+function needed({ score, goal }: Pool): string | undefined {
+  if (score !== null) return score > 6 ? "can't pass" : `${score}+`;
+  return goal ? `${goal.number}${goal.is_most ? " or less" : "+"}` : undefined;
+}
+
 interface Props {
   label: string;
   pool: Pool;
@@ -50,7 +56,8 @@ interface Props {
 
 export function Dice({ label, pool, onAnswer, onRoll }: Props) {
   const [[dice, setDice], [reading, setReading]] = [useState(pool.dice), useState(pool.reading)];
-  const { spot, score, is_a_defence } = pool;
+  const { spot, score, goal, is_a_defence } = pool;
+  const need = needed(pool);
   const onFaces = (values: string[]) => onAnswer({ kind: "Values", spot, values });
   const onCount = (count: number) =>
     onAnswer({ kind: "Count", spot, passed: is_a_defence ? dice - count : count, of: dice });
@@ -62,12 +69,13 @@ export function Dice({ label, pool, onAnswer, onRoll }: Props) {
   return (
     <>
       <div class="due">
-        <p role="status" aria-label={`${label}: ${dice} dice${score ? `, needing ${score}` : ""}`}>
+        <p role="status" aria-label={`${label}: ${dice} dice${need ? `, ${need}` : ""}`}>
           <b>{dice}</b> {dice === 1 ? "die" : "dice"}
-          {score !== null && <b class="score">{score > 6 ? "can't pass" : `${score}+`}</b>}
+          {need && <b class={need.length > 3 ? "score long" : "score"}>{need}</b>}
         </p>
         {!pool.is_seeded && <Stepper label="Dice rolled" least={1} value={dice} onChange={setDice} />}
       </div>
+      {goal && <p class="faint">{sentence(goal.note)}</p>}
       {pool.rerolls && <p class="faint">{pool.rerolls}.</p>}
       {pool.is_seeded ? (
         <Button class="main roll" icon="die" onClick={onRoll}>
@@ -87,6 +95,9 @@ export function Dice({ label, pool, onAnswer, onRoll }: Props) {
               <Numbers
                 label="The total"
                 numbers={upTo(dice, dice * pool.faces.length)}
+                passes={(total) =>
+                  goal !== null && (goal.is_most ? total <= goal.number : total >= goal.number)
+                }
                 onPick={(total) => onFaces([String(total)])}
               />
             </>

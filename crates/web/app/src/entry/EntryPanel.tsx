@@ -11,16 +11,20 @@ import { OddsView } from "./OddsView";
 function OutcomeView({ outcome }: { outcome: Outcome }) {
   // An action that lacks one thing often has several findings about it.
   const pressing = outcome.findings.filter((finding) => finding.is_pressing);
+  const last = outcome.working.at(-1);
   return (
     <section class="stack" aria-label="What it comes to">
       <div class="card outcome" role="status">
+        {last && <p class="faint">{sentence(last)}</p>}
         {outcome.changes.map(({ who, what }) => (
           <p key={who}>
             <b>{who}</b> <span>{sentence(what)}</span>
           </p>
         ))}
         {outcome.changes.length === 0 && (
-          <p>{sentence(outcome.working.at(-1) ?? "nothing changes on the table.")}</p>
+          <p>
+            <span>Nothing changes</span>
+          </p>
         )}
       </div>
       <Findings findings={pressing.length > 0 ? pressing : outcome.findings.slice(0, 1)} />
@@ -35,6 +39,7 @@ function Questions({ session, draft: { entry, step } }: { session: Session; draf
   const { question, outcome, results } = step;
   const isDispute = session.game.purpose === "dispute";
   const hasFault = outcome?.findings.some(({ kind }) => kind === "breach" || kind === "query");
+
   const asked = (own: Question) => (
     <Asked key={own.label} question={own} onAnswer={session.answer} onRoll={session.roll} />
   );
@@ -72,6 +77,7 @@ function Questions({ session, draft: { entry, step } }: { session: Session; draf
           <>
             {question && asked(question)}
             {outcome && <OutcomeView outcome={outcome} />}
+
             <div class="chips">
               {step.extras.map((extra) => (
                 <Button key={extra.label} onClick={() => setAside(extra)}>

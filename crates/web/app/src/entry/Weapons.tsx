@@ -39,7 +39,14 @@ export function Weapons({ armoury, onDone }: Props) {
   const [isByNumber, setByNumber] = useState(false);
   if (isByNumber) return <ByNumber armoury={armoury} onDone={onDone} />;
   const pick = (names: string[]) => onDone(names.map((name) => ({ name, count: null })));
-  const together = armoury.weapons.filter((weapon) => armoury.together.includes(weapon.name));
+  function together(names: string[]) {
+    const weapons = names.flatMap((name) => armoury.weapons.filter((weapon) => weapon.name === name));
+    return (
+      <Button key={names.join()} class="row onward" onClick={() => pick(names)}>
+        <Caption label={weapons.map(counted).join(" + ")} note="Together" />
+      </Button>
+    );
+  }
   const row = (weapon: Weapon) => (
     <Button key={weapon.name} class="row" onClick={() => pick([weapon.name])}>
       <Caption label={counted(weapon)} note={weapon.barred ?? weapon.profile} />
@@ -47,11 +54,7 @@ export function Weapons({ armoury, onDone }: Props) {
   );
   return (
     <>
-      {together.length > 0 && (
-        <Button class="row onward" onClick={() => pick(together.map((weapon) => weapon.name))}>
-          <Caption label="All together" note={together.map(counted).join(" + ")} />
-        </Button>
-      )}
+      {armoury.together.map(together)}
       <OpenFirst items={armoury.weapons} show={row} />
       <Button class="quiet" onClick={() => setByNumber(true)}>
         Say how many of each

@@ -1,7 +1,9 @@
+import { useMemo } from "preact/hooks";
 import { useWakeLock } from "../device/hooks";
 import { EntryPanel } from "../entry/EntryPanel";
 import { href } from "../route";
 import { Button } from "../ui/controls";
+import { useLasting } from "../ui/hooks";
 import { Problem, Waiting } from "../ui/Problem";
 import { Screen } from "../ui/Screen";
 import { Agree } from "../verdict/Agree";
@@ -28,8 +30,23 @@ function base(session: Session, isCovered: boolean) {
   return <Table session={session} isCovered={isCovered} />;
 }
 
+function Screens({ session, route }: { session: Session; route: string[] }) {
+  const over = panel(session, route);
+  return (
+    <>
+      <div class="base" inert={Boolean(over)}>
+        {base(session, Boolean(over))}
+      </div>
+      {over && <div class="panel">{over}</div>}
+    </>
+  );
+}
+
 export function Play({ id, route }: { id: string; route: string[] }) {
   const { session, task } = useSession(id);
+  // While the engine works, nothing is drawn that could hold up its answer.
+  const screens = useMemo(() => session && <Screens session={session} route={route} />, [session, route]);
+  const isSlow = useLasting(task.isBusy);
   useWakeLock();
   if (!session) {
     return (
@@ -42,14 +59,10 @@ export function Play({ id, route }: { id: string; route: string[] }) {
       </Screen>
     );
   }
-  const over = panel(session, route);
   return (
     <div class="play" aria-busy={task.isBusy}>
-      <div class="base" inert={Boolean(over)}>
-        {base(session, Boolean(over))}
-      </div>
-      {over && <div class="panel">{over}</div>}
-      {task.isBusy && (
+      {screens}
+      {isSlow && (
         <div class="floating">
           <Waiting label="Working it out" />
         </div>

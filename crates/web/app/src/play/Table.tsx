@@ -1,8 +1,9 @@
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Next, Offer, Player } from "../engine/messages";
 import { href } from "../route";
 import { Button, Caption } from "../ui/controls";
 import { Icon } from "../ui/Icon";
+import { sentence } from "../ui/Problem";
 import { Screen } from "../ui/Screen";
 import { UnitRow } from "./UnitRow";
 import type { Session } from "./useSession";
@@ -43,10 +44,14 @@ function LastAction({ session: { next, done, undo } }: { session: Session }) {
   if (!next.last) return null;
   const fault = next.last.findings.find(({ kind }) => kind === "breach" || kind === "query");
   const changes = done?.outcome.changes.map(({ who, what }) => `${who} ${what}`).join("; ");
+  const step = done?.outcome.working.at(-1);
   return (
     <div class="split last">
       <p class={fault?.kind} role="status">
-        <Caption label={done?.title ?? next.last.text} note={fault?.message ?? changes} />
+        <Caption
+          label={done?.title ?? next.last.text}
+          note={fault?.message ?? (changes || (step && sentence(step)))}
+        />
       </p>
       <Button icon="undo" onClick={undo}>
         Undo
@@ -58,6 +63,9 @@ function LastAction({ session: { next, done, undo } }: { session: Session }) {
 export function Table({ session, isCovered }: { session: Session; isCovered: boolean }) {
   const { game, next, start } = session;
   const [shown, setShown] = useShown(next);
+  const columns = useRef<HTMLDivElement>(null);
+  // Another army, or another turn, is read from its top.
+  useEffect(() => void columns.current?.parentElement?.scrollTo(0, 0), [shown, next.round, next.active]);
   const isDispute = game.purpose === "dispute";
   const isWaiting = next.round === 0 && !isDispute;
   const active = next.players.find((player) => player.name === next.active);
@@ -82,6 +90,11 @@ export function Table({ session, isCovered }: { session: Session; isCovered: boo
               onStart={(entry) => start(entry, true)}
             />
           ))}
+          {player.units.some((unit) => unit.is_in_doubt) && (
+            <small>
+              A range or a “?” is something that the log leaves open. Tap the unit to say how it stands.
+            </small>
+          )}
         </section>
       )),
     [next, shown],
@@ -152,7 +165,9 @@ export function Table({ session, isCovered }: { session: Session; isCovered: boo
           Tap a unit to set its losses or to log a move that came first. Then make the attack.
         </p>
       )}
-      <div class="columns">{armies}</div>
+      <div class="columns" ref={columns}>
+        {armies}
+      </div>
     </Screen>
   );
 }

@@ -38,11 +38,9 @@ export function UnitPanel({ session: { game, next, start }, name }: { session: S
       {offer.label}
     </Button>
   );
+  const isFirst = isSettingOut || unit?.is_in_doubt;
   const byHand = sheet && (
-    <Fold
-      label={isSettingOut ? "Set how it starts" : "Catch up: set how it stands now"}
-      isOpen={isSettingOut}
-    >
+    <Fold label={isSettingOut ? "Set how it starts" : "Catch up: set how it stands now"} isOpen={isFirst}>
       <h3>{sheet.counted}</h3>
       <fieldset class="grid" aria-label={sheet.counted}>
         {sheet.strengths.map(setter)}
@@ -59,7 +57,7 @@ export function UnitPanel({ session: { game, next, start }, name }: { session: S
       {!sheet && (problem ? <Problem problem={problem} /> : <Waiting label="Looking" />)}
       {sheet && (
         <>
-          {isSettingOut && byHand}
+          {isFirst && byHand}
           <OpenFirst
             items={sheet.unit.offers}
             show={(offer) => (
@@ -68,7 +66,7 @@ export function UnitPanel({ session: { game, next, start }, name }: { session: S
               </Button>
             )}
           />
-          {!isSettingOut && byHand}
+          {!isFirst && byHand}
           {sheet.rules.length > 0 && <p class="faint">{sheet.rules.join(", ")}</p>}
           {sheet.cards.map((card) => (
             <Profile key={card.label} card={card} />

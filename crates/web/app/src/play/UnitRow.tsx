@@ -1,3 +1,4 @@
+import { useMemo } from "preact/hooks";
 import type { Entry, Unit } from "../engine/messages";
 import { Button } from "../ui/controls";
 
@@ -18,7 +19,13 @@ export function Facts({ unit }: { unit: Unit }) {
   );
 }
 
-export function UnitRow({ unit, link, onStart }: { unit: Unit; link: string; onStart(entry: Entry): void }) {
+interface Props {
+  unit: Unit;
+  link: string;
+  onStart(entry: Entry): void;
+}
+
+function Row({ unit, link, onStart }: Props) {
   return (
     <div class={`unit ${unit.is_gone ? "gone" : ""}`}>
       <a href={link}>
@@ -38,3 +45,6 @@ export function UnitRow({ unit, link, onStart }: { unit: Unit; link: string; onS
     </div>
   );
 }
+
+/** An action changes few units, and only those are drawn again. */
+export const UnitRow = (props: Props) => useMemo(() => <Row {...props} />, [JSON.stringify(props.unit)]);

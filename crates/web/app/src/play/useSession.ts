@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useReturn } from "../device/hooks";
 import { type Game, loadGame, Overtaken, saveDraft, saveGame } from "../device/store";
 import { ask } from "../engine/client";
@@ -22,7 +22,8 @@ export interface State {
 
 /** Whatever changes a game is stored before it is shown. */
 export interface Session extends State {
-  task: Task;
+  /** Does other work, and shows any failure as a change's is shown. */
+  run: Task["run"];
   /** With `isQuick`, an action that asks for nothing and has nothing against it is logged at once. */
   start(entry: Entry, isQuick?: boolean): void;
   answer(answer: Answer): void;
@@ -50,6 +51,9 @@ async function load(id: string): Promise<State> {
   const next = await ask("Next", { game: game.saved });
   // An entry that an older version began may no longer make sense. Only what is logged counts.
   const step = entry && (await ask("Step", { game: game.saved, entry }).catch(() => undefined));
+  // The browser compiles the engine as it is used, and this spares the first tap most of that.
+  const [turn] = next.turns;
+  if (turn && !step) ask("Step", { game: game.saved, entry: turn.entry }).catch(() => {});
   return { game, next, draft: entry && step && { entry, step } };
 }
 
@@ -72,9 +76,9 @@ async function logged(state: State, { entry, step }: Draft): Promise<State> {
 async function stepped(state: State, entry: Entry, isQuick: boolean): Promise<State> {
   const draft = { entry, step: await ask("Step", { game: state.game.saved, entry }) };
   const isClaimed = entry.answers.at(-1)?.kind === "Claims";
-  const isDone =
-    state.game.purpose === "dispute" && isClaimed ? true : (isQuick || isClaimed) && isSettled(draft.step);
-  if (isDone) return logged(state, draft);
+  const isVerdictDue = state.game.purpose === "dispute" && isClaimed;
+
+  if (isVerdictDue || ((isQuick || isClaimed) && isSettled(draft.step))) return logged(state, draft);
   // Nothing is shown as done yet, so this needn't be waited for, and may fail.
   saveDraft(state.game, entry).catch(() => {});
   return { ...state, draft };
@@ -123,9 +127,9 @@ export function useSession(id: string): { session?: Session; task: Task } {
   useReturn(() =>
     change(async (now) => ((await loadGame(id)).game.revision === now.game.revision ? now : load(id))),
   );
-  const session: Session | undefined = state && {
-    ...state,
-    task,
+  const sessionOf = (shown: State): Session => ({
+    ...shown,
+    run: task.run,
     start: (entry, isQuick = false) => change((now) => stepped(now, entry, isQuick)),
     answer: (answer) =>
       onDraft((now, { entry }) => stepped(now, { ...entry, answers: [...entry.answers, answer] }, false)),
@@ -141,6 +145,6 @@ export function useSession(id: string): { session?: Session; task: Task } {
     undo: () => change(undone),
     keep: (fields) =>
       change(async (now) => ({ ...now, game: await saveGame({ ...now.game, ...(await fields(now.game)) }) })),
-  };
-  return { session, task };
+  });
+  return { session: useMemo(() => state && sessionOf(state), [state]), task };
 }

@@ -12,7 +12,7 @@ export function Coverage({ setUp }: { setUp: SetUp }) {
   const { value, problem } = useLoaded(() => ask("Coverage", { set_up }), [JSON.stringify(set_up)]);
   if (!value) return <Problem problem={problem} />;
   const { checked, unchecked } = value;
-  const notes = [...value.notes, ...sides.flatMap((side) => side.army?.warnings ?? [])];
+  const notes = [...new Set([...value.notes, ...sides.flatMap((side) => side.army?.warnings ?? [])])];
   return (
     <div class={`notice ${unchecked.length > 0 ? "unchecked" : "legal"}`}>
       <p class="kind">What will be checked</p>

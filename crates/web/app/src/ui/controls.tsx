@@ -116,11 +116,20 @@ export function Segments<T>(props: {
 export const upTo = (least: number, most: number) =>
   Array.from({ length: Math.max(0, most - least + 1) }, (_, index) => least + index);
 
-export function Numbers(props: { label: string; numbers: number[]; onPick(number: number): unknown }) {
+export function Numbers(props: {
+  label: string;
+  numbers: number[];
+  passes?(number: number): boolean;
+  onPick(number: number): unknown;
+}) {
   return (
     <fieldset class="grid" aria-label={props.label}>
       {props.numbers.map((number) => (
-        <Button key={number} onClick={() => props.onPick(number)}>
+        <Button
+          key={number}
+          class={props.passes?.(number) ? "passes" : undefined}
+          onClick={() => props.onPick(number)}
+        >
           {number}
         </Button>
       ))}

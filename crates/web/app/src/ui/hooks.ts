@@ -47,3 +47,13 @@ export function useLoaded<T>(load: () => Promise<T>, inputs: unknown[]): Loaded<
   }, inputs);
   return loaded;
 }
+
+/** Whether something has been so for a moment. */
+export function useLasting(isSo: boolean): boolean {
+  const [hasLasted, setLasted] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setLasted(isSo), isSo ? 300 : 0);
+    return () => clearTimeout(timer);
+  }, [isSo]);
+  return isSo && hasLasted;
+}

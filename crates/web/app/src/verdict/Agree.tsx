@@ -82,7 +82,7 @@ function Signing({ session, verdict }: { session: Session; verdict: Verdict }) {
         </Fold>
       )}
       {key && !isBackedUp && (
-        <Button onClick={() => session.task.run(() => backUpKey(key))}>Back up your new key</Button>
+        <Button onClick={() => session.run(() => backUpKey(key))}>Back up your new key</Button>
       )}
       <Fold label="Paste a signature">
         <TextArea label="Its code" value={code} onChange={setCode} />
