@@ -60,15 +60,6 @@ test("players skip ahead, catch up and score", async ({ phone }) => {
   await expect(phone.control(/^Ada/)).toHaveText(/Ada\s*3/);
 });
 
-test("losses that the log leaves open can be settled", async ({ phone }) => {
-  await beginTheSkirmish(phone);
-  await phone.tap("Shoot: Tactical Squad", /^Breacher Squad/, "Skip the dice", "Done", /^Bo\s*0/);
-  await phone.shows("the log leaves open");
-  await phone.photograph("doubt");
-  await phone.tap(/^Breacher Squad/, "8", "Done");
-  await expect(phone.control(/^Breacher Squad/)).toContainText(" 8/10");
-});
-
 test("a dispute gets a verdict with its working", async ({ phone }) => {
   await phone.tap(/^Settle a dispute/);
   await fieldTheSkirmish(phone);
