@@ -206,3 +206,25 @@ fn after_a_gap_only_what_is_wrong_on_any_table_is_a_breach() {
     let extra_die = "shoot pair at line with bolter\nhit: 1 1 1";
     assert_eq!(objections(&log(gap, extra_die).replace("rush pair 9", "")), [FindingKind::Breach]);
 }
+
+#[test]
+fn a_rule_may_rest_on_a_combat_that_a_partial_log_leaves_out() {
+    let log = |extent: &str| {
+        format!(
+            "game heresy-3
+         {extent}
+         ruleset text: \"rule `Duellist`\"
+         ruleset text: \"ability, if in combat: once a turn\"
+         ruleset text: \"when fighting: WS +1\"
+         player ada
+         player bo
+         model legionary: Infantry, M 7, WS 4, T 4, W 1, LD 7, CL 7, SAV 3+
+         unit blade: ada, 1 legionary, Duellist
+         unit line: bo, 10 legionary
+         turn 1 ada
+         use blade Duellist"
+        )
+    };
+    assert_eq!(objections(&log("complete")), [FindingKind::Breach]);
+    assert_eq!(objections(&log("")), []);
+}

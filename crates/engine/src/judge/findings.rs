@@ -132,6 +132,11 @@ fn of_fault(cx: &Cx, fault: &Fault) -> Result<Finding, Problem> {
                     "does something left out of the log explain it",
                     "it rests on how the table stood, which was worked out across the log's gaps",
                 ),
+                Guess::NothingLeftOut if cx.muster.complete => (
+                    Cause::TooMany,
+                    "does something that is no longer known of the table explain it",
+                    "there is too much to try; say how the table stands, with a `state` or `place` line",
+                ),
                 Guess::NothingLeftOut => (
                     Cause::TooMany,
                     "does something left out of the log explain it",

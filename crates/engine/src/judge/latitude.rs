@@ -56,7 +56,7 @@ pub(super) fn search_ever_wider<G: Game>(
                 // No one omission explains it, and a fair search for several has found none.
                 (Searched::GaveUp(found), Some(old))
                     if found.best.is_none()
-                        && old.is_in_logged_dice()
+                        && old.is_in_what_is_logged()
                         && (changes > 1 || start.turns > 0)
                         && budget.is_fresh() =>
                 {

@@ -92,10 +92,11 @@ impl Refutation {
         self.nearest.fault
     }
 
-    /// Whether the fault rests on nothing but what the log gives for the action.
-    pub fn is_in_logged_dice(&self) -> bool {
+    /// Whether the fault is in what the log gives for the action, and not in when it came.
+    pub fn is_in_what_is_logged(&self) -> bool {
         let Fault { code, is_invented, .. } = self.nearest.fault;
-        !is_invented && matches!(code, Code::Size(_) | Code::Resolution | Code::Claim)
+        !is_invented
+            && matches!(code, Code::Declaration | Code::Size(_) | Code::Resolution | Code::Claim)
     }
 
     pub fn excuse_by(&mut self, excuse: Excuse) {

@@ -341,7 +341,17 @@ impl Cx<'_> {
 
     #[inline]
     fn look_at(&mut self, field: u32) {
-        if self.search.is_careful() && self.run.touched[field as usize] == 0 {
+        if self.search.is_careful() {
+            self.look_carefully_at(field);
+        }
+    }
+
+    #[inline(never)]
+    fn look_carefully_at(&mut self, field: u32) {
+        if self.run.marks.has_read_a_tie == Some(false) {
+            self.run.marks.has_read_a_tie = Some(self.layout.is_a_tie(field));
+        }
+        if self.run.touched[field as usize] == 0 {
             self.resolve(field);
         }
     }

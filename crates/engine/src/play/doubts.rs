@@ -1,5 +1,7 @@
 //! The first read of a field in a run: a fork over whatever it may hold.
 
+use std::hash::Hash;
+
 use super::{Cx, Lack, NoteKind};
 use crate::Forks;
 use crate::digest::mix;
@@ -22,7 +24,7 @@ impl Forks<'_, '_> {
 }
 
 impl Cx<'_> {
-    #[inline(never)]
+    #[inline]
     pub(super) fn resolve(&mut self, field: u32) {
         let unknown = self.table.belief(field).and_then(Belief::basis);
         let is_supposed = match unknown {
@@ -37,6 +39,36 @@ impl Cx<'_> {
             }
         };
         self.begin_touch(field, unknown, is_supposed).is_read = true;
+    }
+
+    /// Answers a rule's question about a unit. Who is fighting or aboard whom is too much to fork
+    /// over, so in a partial log an answer that rests on it may be supposed the other way.
+    pub(crate) fn unless_ties_differ(
+        &mut self,
+        question: impl Hash,
+        unit: UnitId,
+        answer: impl FnOnce(&mut Self) -> bool,
+    ) -> bool {
+        if !self.is_searching() || self.is_complete() {
+            return answer(self);
+        }
+        let outer = self.run.marks.has_read_a_tie.replace(false);
+        let is_so = answer(self);
+        if std::mem::replace(&mut self.run.marks.has_read_a_tie, outer) != Some(true) {
+            return is_so;
+        }
+        let suppose = |cx: &mut Cx| {
+            let is_supposed = cx.forks().may_suppose();
+            if is_supposed {
+                let why = say!(
+                    "this fits only if an unlogged action took {} into or out of a combat or a transport",
+                    unit
+                );
+                cx.note(NoteKind::Assumed(Lack::Action), log_rules::UNKNOWN, why, cx.here());
+            }
+            usize::from(is_supposed)
+        };
+        is_so != (self.forks().once((question, unit), suppose) == 1)
     }
 
     /// Wounds can be listed, so being unknown excuses only what other wounds would explain.

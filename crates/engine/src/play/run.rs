@@ -99,6 +99,8 @@ pub(crate) struct Marks {
     pub is_as_partial: bool,
     pub guess: Option<super::Guess>,
     pub rests_on_scores: bool,
+    /// While a rule's question is being answered, whether that has read [a tie](Layout::is_a_tie).
+    pub has_read_a_tie: Option<bool>,
     /// The parts that everyone in the action plays, besides those that its verb gives.
     pub parts: crate::schema::Bearing,
     /// How the game has ended, while what is still owed is being faulted.

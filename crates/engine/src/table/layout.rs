@@ -378,6 +378,14 @@ impl Layout {
         self.common.round
     }
 
+    /// Whether a field says whom a unit is fighting or aboard.
+    pub(crate) fn is_a_tie(&self, index: u32) -> bool {
+        let field = &self.fields[index as usize];
+        field.role == Role::Table
+            && matches!(field.holds, Holds::Unit | Holds::Units)
+            && self.joiners.iter().all(|joiner| joiner.1.field != index)
+    }
+
     pub(crate) fn status(&self, unit: UnitId, name: &str) -> Option<Cell> {
         self.of_unit[unit.index()].iter().find_map(|&index| {
             let field = &self.fields[index as usize];

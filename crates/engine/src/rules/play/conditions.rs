@@ -83,7 +83,13 @@ impl Cx<'_> {
                 view.is_some_and(|view| {
                     self.in_layer(
                         |layer| layer.is_witnessing = true,
-                        |cx| witness.is_so(cx, *fact, number, &view),
+                        |cx| {
+                            let question =
+                                (fact.index(), number, view.other.map(|other| other.unit));
+                            cx.unless_ties_differ(question, view.own.unit, |cx| {
+                                witness.is_so(cx, *fact, number, &view)
+                            })
+                        },
                     )
                 })
             }
