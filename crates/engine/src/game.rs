@@ -105,6 +105,11 @@ pub trait Game: Sized + Send + 'static {
     fn lost(&self, cx: &mut Cx, unit: UnitId) -> i32 {
         cx.alive_before(unit) - cx.alive(unit)
     }
+
+    /// The checks that a unit has come to owe in this action.
+    fn checks_due(&self, _cx: &Cx, _unit: UnitId) -> i32 {
+        0
+    }
 }
 
 type Replayer = fn(&Log, &Ruleset, &Watch, Option<&mut Bookmark>) -> Result<Replay, Vec<Problem>>;

@@ -170,6 +170,11 @@ impl Game for Fantasy {
         self.end_turn(cx);
     }
 
+    fn checks_due(&self, cx: &Cx, unit: UnitId) -> i32 {
+        let owed = [self[unit].turn.owes_break, self[unit].turn.owes_panic].into_iter();
+        owed.filter_map(|cell| cx.change_of(cell)).map(|(was, now)| (now - was).max(0)).sum()
+    }
+
     fn imposed(&self, cx: &mut Cx, unit: UnitId) {
         self.tidy_contact(cx, unit);
     }

@@ -191,6 +191,10 @@ impl Game for Heresy {
         self.end_turn(cx);
     }
 
+    fn checks_due(&self, cx: &Cx, unit: UnitId) -> i32 {
+        self.newly_owed(cx, unit)
+    }
+
     fn most_points(&self, cx: &mut Cx, player: PlayerId) -> Option<i32> {
         self.points_on_offer(cx, player)
     }

@@ -359,4 +359,8 @@ impl Game for Necromunda {
     fn lost(&self, cx: &mut Cx, unit: UnitId) -> i32 {
         cx.get(self[unit].out) - cx.before(self[unit].out)
     }
+
+    fn checks_due(&self, cx: &Cx, unit: UnitId) -> i32 {
+        cx.change_of(self[unit].nerve_owed).map_or(0, |(was, now)| (now - was).max(0))
+    }
 }

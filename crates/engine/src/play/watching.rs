@@ -6,8 +6,10 @@ use provost_geometry::{Footprint, Point};
 
 use super::{Ask, Cx, Keep};
 use crate::evidence::Subject;
+use crate::muster::UnitId;
 use crate::rule::RuleId;
 use crate::schema::Key;
+use crate::table::Cell;
 
 /// Dice from the log that had a score to beat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +59,8 @@ pub(crate) struct Watched {
     /// Some are asked for from code that only reads the table.
     pub clauses: RefCell<Vec<(RuleId, String)>>,
     pub tests: Vec<Tested>,
+    /// A unit for each check that it failed.
+    pub failed_checks: Vec<UnitId>,
     /// The pools whose lone number, if they have one, is neither a count nor a total.
     pub read_as_faces: Vec<usize>,
     pub laid: RefCell<Vec<Laid>>,
@@ -71,6 +75,7 @@ impl Watched {
     pub fn clear(&mut self) {
         self.clauses.get_mut().clear();
         self.tests.clear();
+        self.failed_checks.clear();
         self.read_as_faces.clear();
         self.laid.get_mut().clear();
         self.heeded.get_mut().clear();
@@ -112,6 +117,21 @@ impl Cx<'_> {
     /// Says, for coverage, that a rule has had its say, where it traces no step.
     pub fn consulted(&self, rule: RuleId) {
         self.covered(rule, || "");
+    }
+
+    /// Says, for the size of a change, how a unit's check went, and gives that back.
+    #[inline]
+    pub fn checked(&mut self, unit: UnitId, passed: bool) -> bool {
+        if !passed && self.search.keep >= Keep::Tests {
+            self.run.watched.failed_checks.push(unit);
+        }
+        passed
+    }
+
+    /// A single cell's values before this action and now, if it has changed. It opens no doubt.
+    pub fn change_of(&self, cell: Cell) -> Option<(i32, i32)> {
+        let touch = self.touch_of(cell.field).filter(|touch| self.differs(touch))?;
+        Some((self.run.befores[touch.before], self.peek(cell)))
     }
 
     /// Says, for a map, where a marker or a template lies, and `from` where it scattered.

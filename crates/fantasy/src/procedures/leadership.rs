@@ -105,7 +105,7 @@ impl Fantasy {
             if !is_sure {
                 cx.working().step(LEADERSHIP, say!("no roll passes on Leadership {}", leadership));
             }
-            return Ok(is_sure);
+            return Ok(cx.checked(test.unit, is_sure));
         }
         let reroll = scene.reroll(cx, Value::Tests);
         let dice = if scene.has(cx, Value::DropsHighest) { 3 } else { 2 };
@@ -113,7 +113,7 @@ impl Fantasy {
         let passed = cx.rolls().towards(goal, |cx| roll(cx, test.ask, dice, leadership, reroll))?;
         let verdict = if passed { "passed" } else { "failed" };
         cx.working().step(LEADERSHIP, say!("the test on Leadership {} is {}", leadership, verdict));
-        Ok(passed)
+        Ok(cx.checked(test.unit, passed))
     }
 
     pub(crate) fn tests(&self, cx: &mut Cx, test: Test) -> Flow<bool> {

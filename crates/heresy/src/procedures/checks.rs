@@ -203,7 +203,7 @@ impl Heresy {
         if value <= 0 && sure == 0 {
             cx.rolls().allow(check.ask);
             cx.working().step(check.rule, say!("a check on {} 0 fails with no roll", name));
-            return Ok(Rolled { passed: false, double: None });
+            return Ok(Rolled { passed: cx.checked(check.unit.unit, false), double: None });
         }
         let (dice, ask) = (
             cx.rules().value(Value::CheckDice, 2, &unit),
@@ -233,7 +233,7 @@ impl Heresy {
         let outcome = Arg::Text(if passed { "passes" } else { "fails" });
         cx.working()
             .step(check.rule, say!("{} {} against {} {}", total + modifier, outcome, name, value));
-        Ok(Rolled { passed, double })
+        Ok(Rolled { passed: cx.checked(check.unit.unit, passed), double })
     }
 
     /// Models of two factions in one unit all lose a point of Leadership and of Cool.

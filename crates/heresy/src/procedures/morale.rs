@@ -143,6 +143,11 @@ impl Heresy {
         true
     }
 
+    pub(crate) fn newly_owed(&self, cx: &Cx, unit: UnitId) -> i32 {
+        let changes = self[unit].checks.iter().filter_map(|&cell| cx.change_of(cell));
+        changes.filter(|&(was, now)| !Owed(was).is_due() && Owed(now).is_due()).count() as i32
+    }
+
     /// Whether a unit's rules leave a check nothing to decide.
     fn has_nothing_to_fear(&self, cx: &mut Cx, unit: UnitId, status: Status) -> bool {
         let context =

@@ -95,10 +95,11 @@ pub fn passes(
             .strike
             .filter(|strike| strike.victim.id == fighter.id)
             .map_or(1, |strike| strike.hits);
-        if hits > 1 && cx.facts().pool_size(ask) == Some(hits as i32) {
-            return Ok(cx.rolls().test(ask, hits as i32, need, Cuts::NONE)?.at_most(need - 1) == 0);
-        }
-        return cx.rolls().passes(ask, need);
+        let passed = match hits > 1 && cx.facts().pool_size(ask) == Some(hits as i32) {
+            true => cx.rolls().test(ask, hits as i32, need, Cuts::NONE)?.at_most(need - 1) == 0,
+            false => cx.rolls().passes(ask, need)?,
+        };
+        return Ok(cx.checked(fighter.id, passed));
     }
     // Both dice are rolled again, whatever each showed.
     let ask = if reroll.is_some() { ask.rerolling(2, None) } else { ask };
@@ -116,9 +117,10 @@ pub fn passes(
             }
         },
     );
-    Ok(total >= need
+    let passed = total >= need
         || test == Test::Cool
-            && (scene.happen(cx, Moment::FailsCool)?.passes || is_steadied(cx, scene)?))
+            && (scene.happen(cx, Moment::FailsCool)?.passes || is_steadied(cx, scene)?);
+    Ok(cx.checked(fighter.id, passed))
 }
 
 /// Lets each friend try to pass a failed Cool test instead, those who have dice first.
@@ -149,7 +151,8 @@ pub fn on_toughness(cx: &mut Cx, scene: &Scene, held: Held) -> Flow<bool> {
     cx.involve(Bearing::CHECKS);
     let toughness = scene.toughness(cx, held.id)?.min(6) as u8;
     let ask = cx.dice_of(held, scene.own.unit);
-    Ok(cx.rolls().die(ask, Cuts::NONE.at(toughness + 1))? <= toughness)
+    let passed = cx.rolls().die(ask, Cuts::NONE.at(toughness + 1))? <= toughness;
+    Ok(cx.checked(scene.own.unit, passed))
 }
 
 /// A test that a fighter's rule may call for where it can change nothing that Provost tracks.
