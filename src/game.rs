@@ -17,12 +17,12 @@ pub struct Game(provost_audit::Game);
 
 /// The rules of one edition of a game, with any changes.
 #[derive(Clone, Debug)]
-pub struct Ruleset(provost_engine::Ruleset);
+pub struct Ruleset(provost_audit::Pack);
 
 impl Ruleset {
     /// A built-in ruleset such as `heresy-3`, or else the ruleset file or `.rules` file at that path.
     pub fn open(name: &str) -> Result<Ruleset, Error> {
-        provost_audit::ruleset(name, &Disk).map(Ruleset).map_err(Error::of)
+        provost_audit::pack(name, &Disk).map(Ruleset).map_err(Error::of)
     }
 }
 
@@ -43,7 +43,7 @@ impl Game {
 
     /// The same log under another ruleset of its game.
     pub fn judged_by(self, ruleset: &Ruleset) -> Result<Game, Error> {
-        self.0.judged_by(&ruleset.0).map(Game).map_err(Error::of)
+        self.0.judged_by(&ruleset.0.ruleset).map(Game).map_err(Error::of)
     }
 
     /// Replays the game and judges it.
@@ -70,8 +70,12 @@ impl Game {
     }
 
     /// What would have gone otherwise under `to`, with the same dice and the same choices.
+    ///
+    /// A file changes only what it names in the log's own rules. After [`Game::judged_by`], the two
+    /// rulesets are compared whole.
     pub fn diff(&self, to: &Ruleset) -> Result<Difference, Error> {
-        self.0.diff(&to.0, Focus::default()).map(Difference::of).map_err(Error::of)
+        let to = self.0.rules_under(&to.0).map_err(Error::of)?;
+        self.0.diff(&to, Focus::default()).map(Difference::of).map_err(Error::of)
     }
 }
 

@@ -93,7 +93,7 @@ mod report;
 mod signing;
 mod table;
 
-pub use difference::{Class, Difference};
+pub use difference::{Change, Class, Difference};
 pub use error::{Error, ErrorKind, Problem};
 pub use event::Event;
 pub use game::{Game, Ruleset};

@@ -19,13 +19,13 @@ activate bex
 ";
 
 /// A desk with the game, and `new.toml`, which changes `heresy-3`.
-fn changed(game: &str, changes: &str) -> Desk {
+pub fn changed(game: &str, changes: &str) -> Desk {
     let desk = Desk::with(game);
     desk.write("new.toml", format!("extends = \"heresy-3\"\n{changes}\n"));
     desk
 }
 
-fn diff(game: &str, changes: &str) -> Value {
+pub fn diff(game: &str, changes: &str) -> Value {
     changed(game, changes).run("diff a.game --to new.toml --json").json()
 }
 
@@ -176,8 +176,9 @@ fn corpus() -> Desk {
 fn a_corpus_is_grouped_by_blame_and_class() {
     let desk = corpus();
     let run = desk.run("diff . --to necromunda-2023").exits(1);
-    let run =
-        run.says("2 undetermined  necromunda.blaze (2017 → 2023)").says("e.g. ./b<&>.game:10");
+    let run = run
+        .says("necromunda.blaze (2017 → 2023)")
+        .says("undetermined in 2 games, e.g. ./b<&>.game:10");
     run.says("4 logs: 2 undetermined, 1 same, 1 skipped");
     let classes = |args: &str| each(&desk.run(args).objects().into(), "class");
     assert_eq!(
@@ -194,11 +195,7 @@ fn ci_gets_markdown_and_junit() {
     let args = "diff . --to necromunda-2023 --markdown out.md --junit out.xml";
     desk.run(args).exits(2);
     let [markdown, xml] = ["out.md", "out.xml"].map(|it| String::from_utf8(desk.read(it)).unwrap());
-    assert!(
-        markdown
-            .contains(r"| 2 | undetermined | necromunda.blaze (2017 → 2023) | ./b\<\&\>.game:10 |"),
-        "{markdown}"
-    );
+    assert!(markdown.contains(r"| 2 | 2 | undetermined | ./b\<\&\>.game:10 |"), "{markdown}");
     let (mut reader, mut tags) = (quick_xml::Reader::from_str(&xml), Vec::new());
     loop {
         use quick_xml::events::Event::{Empty, Eof, Start};

@@ -6,6 +6,8 @@ mod baseline;
 mod corpus;
 mod desk;
 mod diff;
+mod diff_changes;
+mod diff_sizes;
 mod errors;
 mod events;
 mod expanding;

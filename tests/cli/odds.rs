@@ -145,3 +145,17 @@ fn a_reserve_arrives_two_times_in_three() {
     assert_eq!(chance_of(&odds(&format!("{waiting}arrive red")), "red not reserve"), "2/3");
     assert_eq!(chance_of(&odds(&format!("{waiting}reserves red")), "red may arrive"), "2/3");
 }
+
+#[test]
+fn a_huge_attack_stops_at_the_budget() {
+    // With no save, each of 360 shots kills with 1/3, and at Strength 6 with 5/9.
+    let game = attack("").replace("4 trooper", "360 trooper").replace("12 trooper", "300 trooper");
+    let desk = Desk::with(game.replace("AP 5", "AP 3"));
+    desk.write("b.game", desk.text("a.game"));
+    desk.write("new.toml", "extends = 'heresy-3'\nweapons.Carbine.RS = 6");
+    // Among many logs the budget is small, and so the test is quick.
+    let odds = &desk.run("diff . --to new.toml --json --effort 0 --shard 1/2").json()["odds"];
+    assert_eq!(json!([odds["exact"], odds["samples"]]), json!([false, 30]));
+    let [low, high] = [0, 1].map(|end| odds["mean-interval"]["lost"][end].as_f64().unwrap());
+    assert!(low < 200.0 && 200.0 < high, "{odds}");
+}

@@ -184,13 +184,17 @@ fn a_page_replaces_nothing_unasked_and_never_its_log() {
 }
 
 #[test]
-fn a_diff_has_both_sides_with_their_odds_and_one_example_of_each_group() {
+fn a_diff_has_both_sides_with_their_odds_and_one_example_of_each_class() {
     let desk = Desk::with(BURNING);
     desk.write("b.game", BURNING);
     desk.write("c.game", "game necromunda-2017\nunit");
     desk.run("diff . --to necromunda-2023 --html all.html").exits(2);
     let page = Html::of(&desk, "all.html");
-    page.has("a.game:10, the first of 2 games").lacks("b.game").has("c.game").lacks("group-2");
+    page.has("a.game:10, the first of 2 games").has("c.game").lacks("change-2");
+    page.between("id=\"change-1\"", "</section>").has("The roll comes first").lacks("b.game");
+    page.between("id=\"games\"", "</section>").has("a.game:10").has("b.game:10");
+    // In 2017 the fire burns five times in six, and in 2023 always. It wounds on 4+.
+    page.between("class=\"pairs\"", "losses").has("0.417").has("0.500").has("+0.083");
     page.between("<td class=\"old\">", "</td>").has("goes out on 6+");
     page.between("<td class=\"new\">", "</td>").has("Strength 3");
     page.has("keeping the pools that still fit");

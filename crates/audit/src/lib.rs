@@ -57,6 +57,7 @@ pub use coverage::{Coverage, Covered, Exercise};
 pub use diff::{
     Baseline, Blame, Difference, Differing, Listing, Parting, Recorded, Side, TestedRule,
 };
+pub use diff::{Change, Estimate, Exchange, Expected, Figures, Shortfall, Size};
 pub use expand::expand;
 pub use files::{Files, NoFiles, RULES_BYTES};
 pub use game::{Game, Head};
@@ -75,7 +76,7 @@ pub use provost_rule_tests::{Edit, EditKind};
 pub use refusal::{Diagnostic, Refusal};
 pub use rule_file::RuleText;
 pub use rule_trial::{Trial, Tried};
-pub use ruleset_file::ruleset;
+pub use ruleset_file::{Pack, pack, ruleset};
 pub use sealing::{Sealing, ruleset_as_log};
 pub use seeded::Seeded;
 pub use signing::same_name;

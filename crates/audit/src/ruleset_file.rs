@@ -3,13 +3,14 @@
 use std::ops::Range;
 use std::path::Path;
 
+use provost_engine::study::{self, Picked};
 use provost_engine::{Changed, Problem, Ruleset, nearest};
 use provost_log::Limit;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::files::{RULESET_BYTES, beside};
-use crate::{Diagnostic, Files, Refusal, RuleText, games};
+use crate::{Diagnostic, Files, Game, Refusal, RuleText, games};
 
 const DEPTH: Limit = Limit { most: 8, what: "ruleset files that extend each other" };
 const RULE_FILES: Limit = Limit { most: 32, what: "files of rules in a ruleset file" };
@@ -18,10 +19,41 @@ const KEYS: [&str; 7] =
 /// Enough to fix in one sitting.
 const MOST_ERRORS: usize = 200;
 
+/// New rules to try on games that have rules of their own.
+#[derive(Clone, Debug)]
+pub struct Pack {
+    /// With all that it extends.
+    pub ruleset: Ruleset,
+    /// `None` for a built-in ruleset.
+    picked: Option<Picked>,
+}
+
+impl Game {
+    /// A file changes only what it names in the log's own rules. A built-in ruleset takes their
+    /// place, and so does any pack once they have been replaced.
+    pub fn rules_under(&self, pack: &Pack) -> Result<Ruleset, Refusal> {
+        self.check_is_of(&pack.ruleset)?;
+        Ok(match pack.picked.as_ref().filter(|_| !self.rules_replaced) {
+            Some(picked) => {
+                study::overlay(self.counted_log(), &self.ruleset, &pack.ruleset, picked)
+            }
+            None => pack.ruleset.clone(),
+        })
+    }
+}
+
 /// A built-in ruleset, or else the ruleset file or the file of house rules at that path.
 pub fn ruleset(name: &str, files: &dyn Files) -> Result<Ruleset, Refusal> {
-    match resolve(name, Path::new(""), files) {
-        (Some(ruleset), errors) if errors.is_empty() => Ok(ruleset),
+    pack(name, files).map(|pack| pack.ruleset)
+}
+
+/// As [`ruleset`], for trying on games.
+pub fn pack(name: &str, files: &dyn Files) -> Result<Pack, Refusal> {
+    let mut picked = Picked::default();
+    match resolve_at(name, Path::new(""), files, 1, &mut picked) {
+        (Some(ruleset), errors) if errors.is_empty() => {
+            Ok(Pack { ruleset, picked: games::built_in(name).is_none().then_some(picked) })
+        }
         (_, errors) => Err(Refusal::Unreadable(errors)),
     }
 }
@@ -29,13 +61,19 @@ pub fn ruleset(name: &str, files: &dyn Files) -> Result<Ruleset, Refusal> {
 /// As much of the ruleset as can be read, and the errors. One with no file is about `name`
 /// itself, which the file `from` gave.
 pub(crate) fn resolve(name: &str, from: &Path, files: &dyn Files) -> Resolved {
-    resolve_at(name, from, files, 1)
+    resolve_at(name, from, files, 1, &mut Picked::default())
 }
 
 type Resolved = (Option<Ruleset>, Vec<Diagnostic>);
 type Value<'a> = Spanned<DeValue<'a>>;
 
-fn resolve_at(name: &str, from: &Path, files: &dyn Files, depth: usize) -> Resolved {
+fn resolve_at(
+    name: &str,
+    from: &Path,
+    files: &dyn Files,
+    depth: usize,
+    picked: &mut Picked,
+) -> Resolved {
     if let Some(ruleset) = games::built_in(name) {
         return (Some(ruleset), Vec::new());
     }
@@ -49,7 +87,7 @@ fn resolve_at(name: &str, from: &Path, files: &dyn Files, depth: usize) -> Resol
         Err(error) => return (None, vec![*error]),
     };
     tracing::debug!(path = ?path, "read a ruleset file");
-    let mut file = File { path: &path, text: &text, errors: Vec::new() };
+    let mut file = File { path: &path, text: &text, errors: Vec::new(), picked };
     let (table, errors) = DeTable::parse_recoverable(&text);
     for error in &errors {
         file.report(error.span().unwrap_or(0..0), Diagnostic::new(error.message()));
@@ -94,6 +132,7 @@ struct File<'a> {
     path: &'a Path,
     text: &'a str,
     errors: Vec<Diagnostic>,
+    picked: &'a mut Picked,
 }
 
 /// A key, where it stands, and its value.
@@ -175,7 +214,7 @@ impl File<'_> {
             return None;
         };
         let name = self.scalar(entry.value)?;
-        let (ruleset, errors) = resolve_at(&name, self.path, files, depth + 1);
+        let (ruleset, errors) = resolve_at(&name, self.path, files, depth + 1, self.picked);
         for error in errors {
             match error.file {
                 // Round a loop, the same file's errors come up again.
@@ -224,8 +263,9 @@ impl File<'_> {
             };
             for (id, pick) in picks {
                 let Some(revision) = self.scalar(pick.value) else { continue };
-                let is_rule = ruleset.revision_name(&id.to_lowercase()).is_some();
-                let span = if is_rule { pick.value.span() } else { pick.span };
+                let known = ruleset.rule(&id.to_lowercase()).map(|rule| rule.id);
+                self.picked.revisions.extend(known);
+                let span = if known.is_some() { pick.value.span() } else { pick.span };
                 self.check(span, ruleset.revise(&id, &revision));
             }
         }
@@ -234,6 +274,8 @@ impl File<'_> {
     fn settings(&mut self, entry: &Entry, ruleset: &mut Ruleset) {
         for Entry { key, span, value } in self.table(entry) {
             if let Some(text) = self.scalar(value) {
+                let names = ruleset.game().settings.iter().map(|setting| setting.name);
+                self.picked.settings.extend(names.filter(|name| name.eq_ignore_ascii_case(key)));
                 self.check(span.start..value.span().end, ruleset.set(key, &text));
             }
         }

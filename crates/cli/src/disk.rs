@@ -48,6 +48,11 @@ pub fn ruleset(name: Option<&str>) -> Result<Option<Ruleset>, Refusal> {
     name.map(|name| provost_audit::ruleset(name, &Disk)).transpose()
 }
 
+/// The rules that `--to` gives a game, if it is there.
+pub fn rules_under(game: &Game, to: Option<&str>) -> Result<Option<Ruleset>, Refusal> {
+    to.map(|name| game.rules_under(&provost_audit::pack(name, &Disk)?)).transpose()
+}
+
 /// The game under the ruleset of `--rules`, if there is one.
 pub fn judged_by(game: Game, ruleset: Option<&Ruleset>) -> Result<Game, Refusal> {
     match ruleset {

@@ -7,7 +7,7 @@ use crate::muster::{ModelId, Muster, NameId, PlayerId, UnitId, WeaponId};
 use crate::number::Inches;
 
 /// One value in a [`Say`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arg {
     Number(i32),
     /// A number and a singular noun: "1 model", "2 dice".
@@ -71,6 +71,10 @@ impl Say {
         let mut args = [Arg::Number(0); 4];
         args[..N].copy_from_slice(&given);
         Say { site: Location::caller(), template, args }
+    }
+
+    pub(crate) fn args(&self) -> impl Iterator<Item = Arg> + use<> {
+        self.args.into_iter()
     }
 
     /// The units that it speaks of.

@@ -15,7 +15,7 @@ mod words;
 
 pub use answer::{Answer, Group, more, title};
 pub use causes::{Wording, unimplemented};
-pub use diff::{DiffPage, Example, OddsRow, OddsTable};
+pub use diff::{AffectedGame, ChangeAccount, DiffPage, Example, OddsRow, OddsTable, amounts};
 pub use game::game_page;
 pub use grounds::{DICE, Grounds, Length, named};
 pub use site::{check_pages, game_report, has_reports, other_report, site_pages};

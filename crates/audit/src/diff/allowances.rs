@@ -119,7 +119,7 @@ impl TestedRule {
             blame: vec![Blame { name, change: None }],
             actions: vec![(line, class)],
             ending: Ending::Unchanged,
-            warnings: Vec::new(),
+            ..Difference::default()
         }
     }
 }

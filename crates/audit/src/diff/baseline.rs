@@ -268,11 +268,13 @@ impl Game {
             new.distrust_counts(&old);
             (new.class(&old), old, new)
         };
+        let compared = pairs.len();
         let mut shifts: Vec<_> =
             pairs.into_values().map(classed).filter(|it| it.0 != Class::Same).collect();
         let actions = shifts.iter().map(|it| (it.1.line, it.0)).collect();
+        let same = Difference { same: compared - shifts.len(), ..Difference::default() };
         let Some(at) = deciding(shifts.iter().map(|it| it.0)) else {
-            return Ok(Difference::default());
+            return Ok(same);
         };
         let (class, old, new) = shifts.swap_remove(at);
         let why = "a baseline can't carry the new table forward".to_owned();
@@ -284,6 +286,6 @@ impl Game {
         let action = Differing { old, new, target: None, happened: None, odds: None };
         let blame = maker.or_else(|| supplier::in_action(&action, &self.ruleset));
         let blame = blame.map(|name| Blame { name, change: None }).into_iter().collect();
-        Ok(Difference { class, action: Some(action), blame, actions, ending, warnings: Vec::new() })
+        Ok(Difference { class, action: Some(action), blame, actions, ending, ..same })
     }
 }

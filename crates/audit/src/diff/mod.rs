@@ -2,17 +2,26 @@
 
 mod allowances;
 mod baseline;
+mod blame;
+mod change;
 mod parting;
+mod size;
 mod supplier;
 
-use provost_engine::study::{self, Class, Ending, Focus, Outcome, Shift, Switch, Trace};
-use provost_engine::{Ruleset, rules_met};
+use std::collections::BTreeSet;
+
+use provost_engine::Ruleset;
+use provost_engine::study::{
+    self, Class, Ending, Focus, Harm, Mark, Outcome, Review, Shift, Trace,
+};
 
 use crate::{Distribution, Game, Refusal};
 
 pub use allowances::TestedRule;
 pub use baseline::{Baseline, Listing, Recorded};
+pub use change::Change;
 pub use parting::{Parting, Side};
+pub use size::{Estimate, Exchange, Expected, Figures, Shortfall, Size};
 
 /// A rule, setting or characteristic whose change makes a difference.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,6 +45,23 @@ pub struct Differing {
     pub odds: Option<Result<Distribution, String>>,
 }
 
+impl Differing {
+    fn of(Shift { old, new, target, happened, odds, .. }: Shift) -> Differing {
+        let odds = odds.map(|odds| odds.map(Distribution::of));
+        Differing { old, new, target, happened: Some(happened), odds }
+    }
+
+    /// Leaves out that a rule does nothing, unless it does something under the other ruleset.
+    fn without_idle_rules(mut self) -> Differing {
+        let (old, new) = (self.old.clone(), self.new.clone());
+        for (own, other) in [(&mut self.old, new), (&mut self.new, old)] {
+            let fires = |rule: &str| other.marked(Mark::Fired).any(|fired| fired.rule == rule);
+            own.entries.retain(|entry| entry.mark != Mark::Idle || fires(&entry.rule));
+        }
+        self
+    }
+}
+
 /// How one game differs.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -44,13 +70,37 @@ pub struct Difference {
     pub class: Class,
     pub action: Option<Differing>,
     pub blame: Vec<Blame>,
+    /// The same action with only the blamed changes, where those can be made apart.
+    pub blamed: Option<Differing>,
     /// The line and class of every action that differs.
     pub actions: Vec<(u32, Class)>,
+    /// The number of those that don't.
+    pub same: usize,
+    /// Each change between two rulesets. Two builds have none.
+    pub changes: Vec<Change>,
+    /// That of all the changes together, if sizes are wanted.
+    pub size: Option<Size>,
+    /// What the actions did as they were played, if sizes are wanted.
+    pub played: Harm,
     pub ending: Ending,
     pub warnings: Vec<String>,
 }
 
 impl Difference {
+    /// The action whose first differing step is the one to show.
+    pub fn shown(&self) -> Option<&Differing> {
+        self.blamed.as_ref().or(self.action.as_ref())
+    }
+
+    /// The actions that change play under all the changes, and under none of them alone.
+    pub fn joint_actions(&self) -> usize {
+        let alone = self.changes.iter().flat_map(|change| &change.actions);
+        let alone: BTreeSet<u32> =
+            alone.filter(|action| action.1 > Class::Route).map(|action| action.0).collect();
+        let past_route = self.actions.iter().filter(|action| action.1 > Class::Route);
+        past_route.filter(|action| !self.changes.is_empty() && !alone.contains(&action.0)).count()
+    }
+
     /// Whether the new scores have another winner, where that is known.
     pub fn changes_the_winner(&self) -> Option<bool> {
         let Ending::Changed(scores) = &self.ending else {
@@ -73,40 +123,26 @@ impl Game {
     /// Plays the game by its own ruleset, and derives each action by `to` as well.
     pub fn diff(&self, to: &Ruleset, focus: Focus) -> Result<Difference, Refusal> {
         self.check_is_of(to)?;
-        let mut contrast = self.study(|log| study::contrast(log, &self.ruleset, to, focus))?;
-        let actions = contrast.shifts.iter().map(|it| (it.old.line, it.class)).collect();
-        let (ending, warnings) = (contrast.ending, contrast.warnings);
-        let same = Difference { actions, ending, warnings, ..Difference::default() };
-        let Some(at) = deciding(contrast.shifts.iter().map(|it| it.class)) else { return Ok(same) };
-        let shift = contrast.shifts.swap_remove(at);
-        let blame = self.blame(to, &shift);
-        let Shift { class, old, new, target, happened, odds } = shift;
-        let odds = odds.map(|odds| odds.map(Distribution::of));
-        let action = Some(Differing { old, new, target, happened: Some(happened), odds });
-        Ok(Difference { class, action, blame, ..same })
-    }
-
-    /// The switches that alone make the action differ, or failing that, those that it can't do without.
-    fn blame(&self, to: &Ruleset, shift: &Shift) -> Vec<Blame> {
-        let from = &self.ruleset;
-        let under = |ruleset: Ruleset| {
-            let focus = Focus::on(Some(shift.old.line));
-            study::contrast(self.counted_log(), from, &ruleset, focus).ok()?.shifts.pop()
-        };
-        let least = shift.class.min(Class::Outcome);
-        let suffices = |it: &Switch| under(it.thrown(from, to)).is_some_and(|it| it.class >= least);
-        let is_needed = |it: &Switch| under(it.thrown(to, from)).is_none_or(|it| it.class < least);
-        let met = [from, to].map(|ruleset| rules_met(self.counted_log(), ruleset)).concat();
-        let all = Switch::between(from, to, &met);
-        let mut guilty: Vec<&Switch> =
-            all.iter().filter(|it| all.len() == 1 || suffices(it)).collect();
-        if guilty.is_empty() {
-            guilty = all.iter().filter(|it| is_needed(it)).collect();
-        }
-        let blame = |it: &Switch| Blame {
-            name: it.name.clone(),
-            change: Some((it.was.clone(), it.now.clone())),
-        };
-        guilty.into_iter().map(blame).collect()
+        let Review { whole, singles, units } =
+            self.study(|log| study::review(log, &self.ruleset, to, focus))?;
+        let (mut shifts, units) = (whole.effect.shifts, (focus.effort > 0).then_some(&units[..]));
+        let actions = shifts.iter().map(|shift| (shift.old.line, shift.class)).collect();
+        let decider =
+            deciding(shifts.iter().map(|shift| shift.class)).map(|at| shifts.swap_remove(at));
+        let (blame, blamed) =
+            decider.as_ref().map(|shift| self.blame(to, &singles, shift)).unwrap_or_default();
+        Ok(Difference {
+            class: decider.as_ref().map_or(Class::Same, |shift| shift.class),
+            action: decider.map(Differing::of),
+            blame,
+            blamed: blamed.map(|shift| Differing::of(shift).without_idle_rules()),
+            actions,
+            same: whole.same,
+            changes: singles.into_iter().map(|single| Change::of(single, units)).collect(),
+            size: units.map(|units| Size::of(&whole.effect.stakes, units)),
+            played: whole.played,
+            ending: whole.ending,
+            warnings: whole.warnings,
+        })
     }
 }

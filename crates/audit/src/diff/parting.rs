@@ -1,5 +1,7 @@
 //! Two traces of one action, lined up.
 
+use std::hash::Hash;
+
 use provost_engine::Ruleset;
 use provost_engine::study::{Entry, Mark};
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
@@ -22,18 +24,23 @@ pub struct Parting<'a> {
     pub new: Option<&'a Entry>,
 }
 
+/// Two lists as one.
+pub(super) fn lined_up<'a, T: Ord + Hash>(old: &'a [T], new: &'a [T]) -> Vec<(Side, &'a T)> {
+    let [old, new] = [old, new].map(|list| list.iter().collect::<Vec<_>>());
+    let edits = capture_diff_slices(Algorithm::Myers, &old, &new);
+    let changes = edits.iter().flat_map(|edit| edit.iter_changes(&old, &new));
+    let side = |tag: ChangeTag| match tag {
+        ChangeTag::Equal => Side::Both,
+        ChangeTag::Delete => Side::Old,
+        ChangeTag::Insert => Side::New,
+    };
+    changes.map(|change| (side(change.tag()), change.value())).collect()
+}
+
 impl Differing {
     /// Both traces, as one list.
     pub fn lined_up(&self) -> Vec<(Side, &Entry)> {
-        let [old, new] = [&self.old, &self.new].map(|it| it.entries.iter().collect::<Vec<_>>());
-        let edits = capture_diff_slices(Algorithm::Myers, &old, &new);
-        let changes = edits.iter().flat_map(|edit| edit.iter_changes(&old, &new));
-        let side = |tag: ChangeTag| match tag {
-            ChangeTag::Equal => Side::Both,
-            ChangeTag::Delete => Side::Old,
-            ChangeTag::Insert => Side::New,
-        };
-        changes.map(|it| (side(it.tag()), it.value())).collect()
+        lined_up(&self.old.entries, &self.new.entries)
     }
 
     pub fn parting(&self) -> Parting<'_> {

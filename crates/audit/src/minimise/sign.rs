@@ -71,8 +71,7 @@ impl<'a> Sign<'a> {
         let findings = provost_engine::replay(&log, &ruleset, &Watch::default()).ok()?.findings;
         match &self.shown {
             Shown::Difference(to, steps) => {
-                let focus = Focus::on(Some(line));
-                let shift = study::contrast(&log, &ruleset, to, focus).ok()?.shifts.pop()?;
+                let shift = study::shift(&log, &ruleset, to, line).ok()??;
                 (of_traces([&shift.old, &shift.new]) == *steps).then_some(findings.len())
             }
             Shown::Finding(wanted) => {

@@ -1,17 +1,22 @@
 use std::path::PathBuf;
 
 use provost_audit::Diagnostic;
-use provost_engine::study::Class;
+use provost_engine::study::{Class, Focus};
 
 use crate::apart::ApartFrom;
 use crate::batch::Corpus;
-use crate::differences::{Against, Compared, Html, Junit, Summary, detail};
+use crate::differences::{Against, Compared, Html, Junit, Summary, detail, markdown};
 use crate::json;
 use crate::spool::Spool;
 use crate::terminal::{Exit, Failure, InFile, Page, Styles, Terminal};
 use crate::walk::Entry;
 
-/// Show which games other rules or another build would change, where, and through which rule
+/// One log by itself gets this much more work than one among many.
+const EFFORT_ALONE: usize = 10;
+/// For the odds of one game among many, at an effort of 1.
+const ODDS_WORK: usize = 15_000;
+
+/// Show which games other rules or another build would change, how much, and through which rule
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("against").required(true), after_help = "\
 Examples:
@@ -24,7 +29,7 @@ pub struct Diff {
     /// The old rules: a built-in ruleset or a ruleset file [default: each log's own]
     #[arg(long, value_name = "R", conflicts_with = "baseline")]
     from: Option<String>,
-    /// The new rules
+    /// The new rules. Without --from, a file changes only what it names in each log's own
     #[arg(long, value_name = "R", group = "against")]
     to: Option<String>,
     /// Hold this build against the one that wrote a baseline
@@ -33,19 +38,22 @@ pub struct Diff {
     /// Look only at the action on this line
     #[arg(long, value_name = "N")]
     line: Option<u32>,
+    /// Put N times the work into the size of each change; 0 gives none [default: 1, or 10 for one log]
+    #[arg(long, value_name = "N", conflicts_with = "baseline", value_parser = clap::value_parser!(u16).range(..=1000))]
+    effort: Option<u16>,
     /// Don't fail on a game that reaches the same table by other steps
     #[arg(long)]
     allow_route: bool,
     /// Print one JSON object a game
     #[arg(long)]
     json: bool,
-    /// Also write a summary in Markdown
+    /// Also write a summary in Markdown, which fits a pull request
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
     /// Also write JUnit XML, with a test case for each game
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Also write a web page with both sides and the odds, for an example of each group
+    /// Also write a web page with the before and after, examples, and every game that is affected
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Replace those files if they exist
@@ -69,11 +77,14 @@ impl Diff {
         }
         let spool =
             |path: &Option<PathBuf>| path.as_ref().map(|it| Spool::new(it, self.force)).transpose();
-        let (markdown, mut junit) = (spool(&self.markdown)?, spool(&self.junit)?.map(Junit::new));
+        let (comment, mut junit) = (spool(&self.markdown)?, spool(&self.junit)?.map(Junit::new));
         let mut html = spool(&self.html)?.map(Html::new);
         let (mut summary, styles) = (Summary::new(&against), terminal.styles);
         let work = |entry: &Entry, many: bool| {
-            let compared = against.compare(entry, self.line, many, !many || self.json);
+            let effort = self.effort.map_or(if many { 1 } else { EFFORT_ALONE }, usize::from);
+            let (odds, odds_work) = (!many || self.json, many.then_some(ODDS_WORK * effort.max(1)));
+            let focus = Focus { odds, odds_work, effort, ..Focus::on(self.line) };
+            let compared = against.compare(entry, many, focus);
             (self.page(&compared, many, styles), compared)
         };
         let mut add = |compared: Compared| {
@@ -102,9 +113,9 @@ impl Diff {
             page.exit = Exit::Unreadable;
         }
         terminal.print(&page);
-        markdown.map(|it| it.finish(&summary.markdown(), "")).transpose()?;
+        comment.map(|file| file.finish(&markdown(&summary), "")).transpose()?;
         junit.map(|it| it.finish(&summary.title)).transpose()?;
-        html.map(|it| it.finish(&against, &summary)).transpose()?;
+        html.map(|it| it.finish(&summary)).transpose()?;
         Ok(())
     }
 

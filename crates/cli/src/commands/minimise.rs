@@ -37,11 +37,14 @@ pub struct Minimise {
 impl Minimise {
     pub fn run(&self, terminal: &mut Terminal) -> Result<(), Failure> {
         let inputs = ApartFrom(self.output.as_deref());
-        let (rules, to) =
-            (inputs.ruleset(self.rules.as_deref())?, inputs.ruleset(self.to.as_deref())?);
+        let rules = inputs.ruleset(self.rules.as_deref())?;
+        let to = self.to.as_deref().map(|name| provost_audit::pack(name, &inputs)).transpose()?;
         let game = inputs.load(&self.log).and_then(|it| disk::judged_by(it, rules.as_ref()));
-        let incident =
-            game.and_then(|it| it.minimise(self.line, to.as_ref())).in_file(&self.log)?;
+        let incident = game.and_then(|game| {
+            let to = to.map(|pack| game.rules_under(&pack)).transpose()?;
+            game.minimise(self.line, to.as_ref())
+        });
+        let incident = incident.in_file(&self.log)?;
         let from = self.log.file_name().map_or(name(&self.log), |it| name(it.as_ref()));
         let under = self.to.as_ref().map_or(String::new(), |to| format!(" under {to}"));
         let shows = format!(

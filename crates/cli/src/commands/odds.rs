@@ -80,9 +80,9 @@ impl Odds {
     }
 
     fn forecasts(&self) -> Result<(Game, Vec<Forecast>), Refusal> {
-        let (rules, to) =
-            (disk::ruleset(self.rules.as_deref())?, disk::ruleset(self.to.as_deref())?);
+        let rules = disk::ruleset(self.rules.as_deref())?;
         let game = disk::judged_by(disk::load(&self.log)?, rules.as_ref())?;
+        let to = disk::rules_under(&game, self.to.as_deref())?;
         let focus = Focus { samples: self.samples.map(|it| it as usize), ..Focus::on(self.line) };
         let all = [game.ruleset()].into_iter().chain(&to).map(|rules| game.odds(rules, focus));
         let forecasts = all.collect::<Result<_, _>>()?;

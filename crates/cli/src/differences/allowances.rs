@@ -34,7 +34,7 @@ impl Against {
         let (own, game) = (rule.rule(), rule.id.split('.').next().unwrap_or_default());
         compared.path = format!("{game}/rules/{}", own.file).into();
         let lines = (own.line..).zip(own.text().lines().map(str::to_owned));
-        compared.excerpt = lines.filter(|line| !line.1.trim().is_empty()).collect();
+        compared.rule_lines = lines.filter(|line| !line.1.trim().is_empty()).collect();
         compared.result = difference.map(|difference| Standing::Compared(difference.into()));
         Some(compared)
     }

@@ -4,7 +4,8 @@ use provost_audit::{Difference, Differing, Distribution, Side};
 use provost_engine::study::{Class, Mark, Trace};
 use provost_report::OddsRow;
 
-use super::{Compared, chances, words};
+use super::changes::Changes;
+use super::{Compared, account, chances, words};
 use crate::columns::{self, row};
 use crate::histogram::{self, bar};
 use crate::render::Style;
@@ -16,12 +17,16 @@ const MOST_LINES: usize = 8;
 
 pub fn write(page: &mut Page, compared: &Compared, style: Style) {
     let (file, [old, new]) = (name(&compared.path), &compared.sides);
+    let mut changes = Changes::default();
+    compared.difference().inspect(|difference| changes.add(&file, difference));
+    account::write(page, &changes, false, style);
     let heading = format!("{file}: {}", style.class(&compared.class()));
     let Some((difference, action)) =
         compared.difference().and_then(|it| Some((it, it.action.as_ref()?)))
     else {
-        let why =
-            words::headline(compared).unwrap_or(format!("{old} and {new} take the same steps"));
+        let dice = if changes.each().is_empty() { "" } else { " on these dice" };
+        let why = words::headline(compared)
+            .unwrap_or(format!("{old} and {new} take the same steps{dice}"));
         return page.rendered(&format!("{heading} ({})", harmless(&why)));
     };
     let through = match &difference.blame[..] {
@@ -29,15 +34,15 @@ pub fn write(page: &mut Page, compared: &Compared, style: Style) {
         blame => format!(", through {}", words::blame(blame)),
     };
     page.rendered(&format!("{heading} at line {}{}", action.old.line, harmless(&through)));
-    for (label, text) in ["was", "now"].into_iter().zip(words::both_partings(action)) {
+    for (label, text) in
+        ["was", "now"].into_iter().zip(words::both_partings(difference.shown().unwrap_or(action)))
+    {
         page.line(format!("  {label}: {text}"));
     }
     page.line("");
-    let width = compared.excerpt.last().map_or(0, |it| it.0.to_string().len());
-    compared
-        .excerpt
-        .iter()
-        .for_each(|(number, text)| page.line(format!("  {number:>width$} | {text}")));
+    let excerpt = compared.excerpt(action.old.line);
+    let width = excerpt.last().map_or(0, |it| it.0.to_string().len());
+    excerpt.iter().for_each(|(number, text)| page.line(format!("  {number:>width$} | {text}")));
     page.line("");
     page.rendered(&style.painted(31, &format!("  - {old}")));
     page.rendered(&style.painted(32, &format!("  + {new}")));
@@ -94,9 +99,9 @@ fn write_odds(page: &mut Page, action: &Differing, odds: &Distribution, rules: &
     table.notes.iter().for_each(|it| page.line(format!("    note: {it}")));
 }
 
-/// Each after its label.
-pub(super) fn consequences(
-    difference: &Difference,
+/// What becomes of the table, after a label.
+pub(super) fn tables(
+    class: Class,
     action: &Differing,
     sides: &[String; 2],
 ) -> Vec<(&'static str, String)> {
@@ -105,7 +110,7 @@ pub(super) fn consequences(
         let own: Vec<&str> = own.map(|it| it.text.as_str()).collect();
         (!own.is_empty()).then(|| ("table", format!("only under {side}: {}", own.join("; "))))
     };
-    let mut rows = match difference.class {
+    match class {
         Class::Outcome => {
             let Differing { old, new, .. } = action;
             only(&sides[0], old, new).into_iter().chain(only(&sides[1], new, old)).collect()
@@ -113,7 +118,15 @@ pub(super) fn consequences(
         Class::Undetermined => vec![("table", "can't be known".to_owned())],
         Class::Route => vec![("table", "the same".to_owned())],
         Class::Same | Class::Legality => Vec::new(),
-    };
+    }
+}
+
+fn consequences(
+    difference: &Difference,
+    action: &Differing,
+    sides: &[String; 2],
+) -> Vec<(&'static str, String)> {
+    let mut rows = tables(difference.class, action, sides);
     rows.push(("score", words::score(difference)));
     let others: Vec<_> = difference.actions.iter().filter(|it| it.0 != action.old.line).collect();
     if !others.is_empty() {

@@ -1,10 +1,15 @@
 //! What `diff` holds games against, and its reports on them.
 
+mod account;
 mod allowances;
 mod chances;
+mod changes;
 pub mod detail;
+mod figures;
 mod html;
+mod json;
 mod junit;
+mod markdown;
 mod summary;
 mod words;
 
@@ -13,21 +18,21 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use provost_audit::{Baseline, Diagnostic, Difference, Game, Listing, Recorded, Refusal};
+use provost_audit::{Baseline, Diagnostic, Difference, Game, Listing, Pack, Recorded, Refusal};
 use provost_engine::Ruleset;
-use provost_engine::study::{Ending, Entry as Step, Focus, Mark, Trace};
-use serde_json::{Value, json};
+use provost_engine::study::Focus;
 
+use crate::disk;
 use crate::terminal::{Failure, InFile, name};
 use crate::walk::Entry;
-use crate::{disk, histogram};
 
 pub use html::Html;
 pub use junit::Junit;
+pub use markdown::markdown;
 pub use summary::Summary;
 
 /// A ruleset, with the name that it was given by.
-pub struct Named(String, Ruleset);
+pub struct Named(String, Pack);
 
 pub enum Against {
     Rules { from: Option<Named>, to: Box<Named> },
@@ -49,10 +54,13 @@ pub struct Compared {
     pub sides: [String; 2],
     /// Whether they are the same rules, as when a text log names the file that was edited.
     pub has_one_ruleset: bool,
-    /// The numbered lines of the action that differs.
-    pub excerpt: Vec<(u32, String)>,
-    /// The game, if an action of it differs.
+    /// Whether it keeps another built-in ruleset than the one that the file extends.
+    keeps_its_edition: bool,
+    /// The numbered lines of a rule that stands in place of a game.
+    rule_lines: Vec<(u32, String)>,
+    /// The game by the old rules, and the new rules, which a baseline lacks.
     game: Option<Game>,
+    new_rules: Option<Ruleset>,
     /// Where it starts in the baseline.
     listed_at: Option<u64>,
 }
@@ -70,11 +78,11 @@ pub fn listed_name(log: &Path, baseline: &Path) -> String {
 impl Against {
     pub fn rules(from: Option<&str>, to: &str) -> Result<Against, Failure> {
         let named = |name: &str| {
-            provost_audit::ruleset(name, &disk::Disk).map(|it| Named(name.to_owned(), it))
+            provost_audit::pack(name, &disk::Disk).map(|it| Named(name.to_owned(), it))
         };
         let (from, to) = (from.map(named).transpose()?, Box::new(named(to)?));
         match from {
-            Some(from) if from.1.game().name != to.1.game().name => {
+            Some(from) if from.1.ruleset.game().name != to.1.ruleset.game().name => {
                 Err(Diagnostic::new(format!("{} and {} are for different games", from.0, to.0))
                     .into())
             }
@@ -98,51 +106,46 @@ impl Against {
     }
 
     /// Among `many` logs, one of another game is passed over.
-    pub fn compare(&self, entry: &Entry, line: Option<u32>, many: bool, odds: bool) -> Compared {
+    pub fn compare(&self, entry: &Entry, many: bool, focus: Focus) -> Compared {
         let mut compared = Compared::of(entry.path.clone(), self.sides(""));
         compared.result = entry.load().and_then(|game| {
-            let (source, ruleset) = (std::cell::LazyCell::new(|| game.source()), game.ruleset());
+            let ruleset = game.ruleset();
             let changed =
                 if ruleset.differences().is_empty() { "" } else { ", as the log changes it" };
             compared.sides = self.sides(&format!("{}{changed}", ruleset.base()));
-            compared.has_one_ruleset =
- matches!(self, Against::Rules { from: None, to } if to.1.lines() == ruleset.lines() && !changed.is_empty());
- if let Some(line) = line.filter(|&line| !many && source.action_at(line).is_none()) {
+            let is_empty = |&line: &u32| !many && game.source().action_at(line).is_none();
+            if let Some(line) = focus.line.filter(is_empty) {
                 return Err(Diagnostic::new(format!("no action is played at line {line}")).into());
             }
-            let standing =
-                self.standing(&game, &mut compared, many, Focus { odds, ..Focus::on(line) })?;
-            if let Standing::Compared(difference) = &standing
-                && let Some(action) = &difference.action
-            {
-                let lines =
-                    source.action(action.old.line).map(|it| (it, source.line(it).to_owned()));
-                compared.excerpt = lines.filter(|it| !it.1.is_empty()).collect();
-                drop(source);
-                compared.game = Some(game);
-            }
-            Ok(standing)
+            self.standing(game, &mut compared, many, focus)
         });
         compared
     }
 
     fn standing(
         &self,
-        game: &Game,
+        mut game: Game,
         compared: &mut Compared,
         many: bool,
         focus: Focus,
     ) -> Result<Standing, Refusal> {
         let difference = match self {
-            Against::Rules { to, .. } if many && game.check_is_of(&to.1).is_err() => {
+            Against::Rules { to, .. } if many && game.check_is_of(&to.1.ruleset).is_err() => {
                 return Ok(Standing::Skipped);
             }
-            Against::Rules { from: Some(from), to } => {
-                game.clone().judged_by(&from.1)?.diff(&to.1, focus)?
+            Against::Rules { from, to } => {
+                game = disk::judged_by(game, from.as_ref().map(|from| &from.1.ruleset))?;
+                let rules = compared.new_rules.insert(game.rules_under(&to.1)?);
+                let difference = game.diff(rules, focus)?;
+                compared.keeps_its_edition = rules.base() != to.1.ruleset.base();
+                compared.has_one_ruleset = from.is_none()
+                    && difference.changes.is_empty()
+                    && !to.1.ruleset.differences().is_empty()
+                    && rules.lines() == game.ruleset().lines();
+                difference
             }
-            Against::Rules { from: None, to } => game.diff(&to.1, focus)?,
             Against::Baseline { path, index } => {
-                let listing = match index.find(game, &listed_name(&compared.path, path)) {
+                let listing = match index.find(&game, &listed_name(&compared.path, path)) {
                     Ok(listing) => listing,
                     Err(why) => return Ok(Standing::New(why)),
                 };
@@ -150,6 +153,7 @@ impl Against {
                 game.diff_from(recorded(path, listing)?, focus.line)?
             }
         };
+        compared.game = Some(game);
         Ok(Standing::Compared(Box::new(difference)))
     }
 }
@@ -168,14 +172,17 @@ fn read_part(path: &Path, bytes: Range<u64>) -> io::Result<String> {
 
 impl Compared {
     fn of(path: PathBuf, sides: [String; 2]) -> Compared {
-        let (has_one_ruleset, excerpt, game, listed_at) = Default::default();
+        let (has_one_ruleset, keeps_its_edition, rule_lines, game, new_rules, listed_at) =
+            Default::default();
         Compared {
             path,
             result: Ok(Standing::Skipped),
             sides,
             has_one_ruleset,
-            excerpt,
+            keeps_its_edition,
+            rule_lines,
             game,
+            new_rules,
             listed_at,
         }
     }
@@ -198,40 +205,12 @@ impl Compared {
         }
     }
 
-    pub fn json(&self) -> Value {
-        let none = Difference::default();
-        let difference = self.difference().unwrap_or(&none);
-        let action = difference.action.as_ref();
-        let step = |it: &Step| json!({ "kind": it.mark.word(), "rule": it.rule, "text": it.text });
-        let steps = |trace: &Trace| trace.entries.iter().map(step).collect::<Value>();
-        let table =
-            |trace: &Trace| trace.marked(Mark::Leaves).map(|it| json!(it.text)).collect::<Value>();
-        let odds = action.and_then(|it| it.odds.as_ref()?.as_ref().ok());
-        json!({
-            "file": self.path.to_string_lossy(),
-            "class": self.class(),
-            "line": action.map(|it| it.old.line),
-            "blame": difference.blame.iter().map(|it| &it.name).collect::<Vec<_>>(),
-            "message": words::headline(self),
-            "steps": action.map(|it| json!({ "old": steps(&it.old), "new": steps(&it.new) })),
-            "table": action.map(|it| json!({ "old": table(&it.old), "new": table(&it.new) })),
-            "odds": odds.map(histogram::json),
-            "actions": difference.actions.iter().map(|it| json!({ "line": it.0, "class": it.1.to_string() })).collect::<Value>(),
-            "score": self.difference().map(score),
-        })
+    /// The numbered lines of one of its actions.
+    pub fn excerpt(&self, line: u32) -> Vec<(u32, String)> {
+        let Some(source) = self.game.as_ref().map(Game::source) else {
+            return self.rule_lines.clone();
+        };
+        let lines = source.action(line).map(|number| (number, source.line(number).to_owned()));
+        lines.filter(|(_, text)| !text.is_empty()).collect()
     }
-}
-
-fn score(difference: &Difference) -> Value {
-    let (change, players, line) = match &difference.ending {
-        Ending::Unchanged => ("unchanged", &[][..], None),
-        Ending::Unscored => ("unscored", &[][..], None),
-        Ending::Changed(scores) => ("changed", &scores[..], None),
-        Ending::Unknown { line, .. } => ("unknown", &[][..], Some(line)),
-    };
-    let players = players
-        .iter()
-        .map(|(player, old, new)| json!({ "player": player, "old": old, "new": new }));
-    let winner = difference.changes_the_winner();
-    json!({ "change": change, "winner-changes": winner, "players": players.collect::<Value>(), "line": line })
 }

@@ -1,10 +1,12 @@
-//! How a corpus differs: its games by blamed rule and class, with an example of each.
+//! How a corpus differs: what each change does, or else its games by blamed rule and class.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use provost_audit::Difference;
 use provost_engine::study::{Class, Ending};
 
-use super::{Against, Compared, Standing, words};
+use super::changes::{Changes, Group};
+use super::{Against, Compared, Standing, account, words};
 use crate::render::Style;
 use crate::summary::count;
 use crate::terminal::{Page, harmless, name};
@@ -14,17 +16,11 @@ const MOST_GROUPS: usize = 6;
 const MOST_NAMES: usize = 10;
 
 #[derive(Default)]
-pub struct Group {
-    pub games: usize,
-    pub place: String,
-    headline: String,
-}
-
-#[derive(Default)]
 pub struct Summary {
     pub title: String,
     classes: BTreeMap<String, usize>,
-    /// By class and blame.
+    pub(super) changes: Changes,
+    /// The games that no one change accounts for, by class and blame.
     groups: BTreeMap<(Class, String), Group>,
     /// Among the games past `route`, what becomes of the score.
     scores: BTreeMap<&'static str, usize>,
@@ -35,6 +31,10 @@ pub struct Summary {
     /// Its games that weren't among the logs.
     gone: Vec<String>,
     compared: usize,
+    /// Those that keep another edition than the file extends.
+    of_other_editions: usize,
+    /// What the sides are called in the last log.
+    last_title: String,
     warnings: BTreeMap<String, usize>,
 }
 
@@ -47,6 +47,7 @@ impl Summary {
     pub fn add(&mut self, compared: &Compared) {
         *self.classes.entry(compared.class()).or_default() += 1;
         self.listed.extend(compared.listed_at);
+        self.last_title = harmless(&compared.sides.join(" → "));
         if let Ok(Standing::New(why)) = &compared.result {
             self.new.1 += 1;
             self.new.0.extend(
@@ -59,14 +60,17 @@ impl Summary {
             .warnings
             .iter()
             .for_each(|it| *self.warnings.entry(it.clone()).or_default() += 1);
+        self.of_other_editions += usize::from(compared.keeps_its_edition);
+        self.changes.add(&name(&compared.path), difference);
         let Some(action) = &difference.action else { return };
-        let group =
-            self.groups.entry((difference.class, words::blame(&difference.blame))).or_default();
-        if group.games == 0 {
-            group.place = format!("{}:{}", name(&compared.path), action.old.line);
-            group.headline = harmless(&words::headline(compared).unwrap_or_default());
+        if let Some(key) = Summary::group_of(difference) {
+            let group = self.groups.entry(key).or_default();
+            if group.games == 0 {
+                group.place = format!("{}:{}", name(&compared.path), action.old.line);
+                group.headline = harmless(&words::headline(compared).unwrap_or_default());
+            }
+            group.games += 1;
         }
-        group.games += 1;
         let score = match (&difference.ending, difference.changes_the_winner()) {
             _ if difference.class == Class::Route => return,
             (Ending::Changed(_), Some(true)) => "changes, with the winner,",
@@ -78,8 +82,20 @@ impl Summary {
         *self.scores.entry(score).or_default() += 1;
     }
 
+    /// The group of a game whose class no change gives it alone, as against a baseline.
+    pub fn group_of(difference: &Difference) -> Option<(Class, String)> {
+        let (line, least) =
+            (difference.action.as_ref()?.old.line, difference.class.min(Class::Outcome));
+        let mut alone = difference.changes.iter().flat_map(|change| &change.actions);
+        (!alone.any(|&(own, class)| own == line && class >= least))
+            .then(|| (difference.class, words::blame(&difference.blame)))
+    }
+
     /// `is_whole` says that the logs were meant to be all those of the baseline.
     pub fn close(&mut self, against: &Against, is_whole: bool) {
+        if self.is_of_one_log() && self.compared == 1 {
+            self.title.clone_from(&self.last_title);
+        }
         if let (Against::Baseline { index, .. }, true) = (against, is_whole) {
             let unread = index.listings().filter(|it| !self.listed.contains(&it.bytes.start));
             self.gone = unread.map(|it| it.name.clone()).collect();
@@ -89,7 +105,15 @@ impl Summary {
 
     /// Only what holds of every game, since a changed profile needn't be in each.
     pub fn warnings(&self) -> Vec<String> {
-        self.warnings.iter().filter(|it| *it.1 == self.compared).map(|it| it.0.clone()).collect()
+        let of_all = self.warnings.iter().filter(|(_, games)| **games == self.compared);
+        let editions = (self.of_other_editions > 0).then(|| {
+            format!(
+                "the file extends another edition than that of {}, and changes only what it names; \
+                 to change the edition too, give the old one with --from",
+                count(self.of_other_editions, "log")
+            )
+        });
+        of_all.map(|(warning, _)| warning.clone()).chain(editions).collect()
     }
 
     pub fn all_were_skipped(&self) -> bool {
@@ -129,8 +153,9 @@ impl Summary {
             let more = (all > MOST_NAMES).then(|| format!("and {} more", all - MOST_NAMES));
             names.iter().take(MOST_NAMES).cloned().chain(more).collect()
         };
-        let (new, gone) = (self.new.1, self.gone.len());
+        let (new, gone, idle) = (self.new.1, self.gone.len(), self.changes.idle());
         let all = [
+            (idle.len(), format!("{}:", words::idle(idle.len())), few(&idle, idle.len())),
             (
                 scores.len(),
                 format!("where play differs, the score {}", scores.join("; ")),
@@ -148,61 +173,34 @@ impl Summary {
 
     pub fn write(&self, page: &mut Page, style: Style) {
         page.line(&self.title);
+        page.line("");
+        account::write(page, &self.changes, true, style);
         let groups = self.groups();
         let width = groups.iter().map(|it| it.1.games.to_string().len()).max().unwrap_or(0);
-        for ((class, blame), Group { games, place, headline }) in groups.iter().take(MOST_GROUPS) {
-            page.line("");
+        for ((class, blame), Group { games, place, headline, .. }) in
+            groups.iter().take(MOST_GROUPS)
+        {
             page.rendered(&format!(
                 "{games:>width$} {}  {}",
                 style.class(&class.to_string()),
                 harmless(blame)
             ));
             page.line(format!("{:width$} e.g. {place}", ""));
-            for part in headline.replacen("; now: ", "\nnow: ", 1).lines() {
+            for part in words::was_and_now(headline) {
                 page.line(format!("{:width$}      {part}", ""));
             }
+            page.line("");
         }
         if let Some(rest) = groups.get(MOST_GROUPS..).filter(|it| !it.is_empty()) {
             let games = count(rest.iter().map(|it| it.1.games).sum(), "log");
+            let groups = count(rest.len(), "smaller group");
+            page.line(format!("and {games} in {groups}; --html lists them all"));
             page.line("");
-            page.line(format!(
-                "and {games} in {}; --markdown lists them all",
-                count(rest.len(), "smaller group")
-            ));
         }
-        page.line("");
         for (heading, lines) in self.remarks() {
             page.line(heading);
             lines.iter().for_each(|line| page.line(format!("  {line}")));
         }
         page.line(self.totals());
     }
-
-    pub fn markdown(&self) -> String {
-        let mut text = format!("## Provost diff: {}\n\n{}\n", literal(&self.title), self.totals());
-        if !self.groups.is_empty() {
-            text += "\n| Games | Class | Blame | Example | First step that differs |\n|--:|---|---|---|---|\n";
-        }
-        for ((class, blame), Group { games, place, headline }) in self.groups() {
-            let [blame, place, headline] = [blame, place, headline].map(|it| literal(it));
-            text += &format!("| {games} | {class} | {blame} | {place} | {headline} |\n");
-        }
-        for (heading, lines) in self.remarks() {
-            text += &format!("\n{}{}\n", heading[..1].to_uppercase(), &heading[1..]);
-            lines.iter().for_each(|line| text += &format!("- {}\n", literal(line)));
-        }
-        text
-    }
-}
-
-/// Text from a log, with nothing in it that Markdown would act on.
-fn literal(text: &str) -> String {
-    let escaped =
-        |c: char| if "\\`*_[]<>|#!&~@$".contains(c) { format!("\\{c}") } else { c.to_string() };
-    harmless(text).chars().map(escaped).collect()
-}
-
-#[test]
-fn a_name_stays_text_in_markdown() {
-    assert_eq!(literal("a|b <img> [x](y)"), r"a\|b \<img\> \[x\](y)");
 }

@@ -54,25 +54,37 @@ impl Muster {
         result
     }
 
+    fn lines_under(&self, change: &Change) -> Vec<Line> {
+        let wanted = key(&change.printed);
+        match change.of {
+            Changed::Weapon => (0..self.weapons.len())
+                .filter(|&at| {
+                    self.weapons[at].profile.spellings().any(|name| has_key(name, &wanted))
+                })
+                .map(Line::Weapon)
+                .collect(),
+            Changed::Model => {
+                let kinds = self.kinds().filter(|&kind| has_key(&self[kind].printed, &wanted));
+                kinds.map(Line::Model).collect()
+            }
+        }
+    }
+
+    /// The profiles that a ruleset's change is to.
+    pub(crate) fn profiles_under(&self, change: &Change) -> impl Iterator<Item = &Profile> {
+        self.lines_under(change).into_iter().filter_map(|line| match line {
+            Line::Weapon(index) => Some(&self.weapons[index].profile),
+            Line::Model(kind) => Some(&self[kind]),
+            Line::Unit(_) | Line::Player(_) => None,
+        })
+    }
+
     /// Removals come first, so that a rule can be swapped for another variant of it.
     pub(super) fn change_profiles(&mut self) {
         let mut changes = self.ruleset.changes.clone();
         changes.sort_by_key(|change| change.stat != REMOVE);
         for change in &changes {
-            let (Change { of, printed, stat, value }, wanted) = (change, key(&change.printed));
-            let fits = |profile: &Profile| match of {
-                Changed::Weapon => profile.spellings().any(|name| has_key(name, &wanted)),
-                Changed::Model => has_key(&profile.printed, &wanted),
-            };
-            let lines: Vec<Line> = match of {
-                Changed::Weapon => (0..self.weapons.len())
-                    .filter(|&at| fits(&self.weapons[at].profile))
-                    .map(Line::Weapon)
-                    .collect(),
-                Changed::Model => {
-                    self.kinds().filter(|&kind| fits(&self[kind])).map(Line::Model).collect()
-                }
-            };
+            let (Change { of, printed, stat, value }, lines) = (change, self.lines_under(change));
             let changed = lines.iter().filter(|&&line| self.change_line(line, change)).count();
             let warning = match (lines.len(), changed) {
                 (0, _) => format!(

@@ -146,7 +146,8 @@ impl Cx<'_> {
         let supposed = (marks.section, marks.supposed, marks.open, marks.changes, marks.misrolled);
         let state = digest((locals, table, evidence, supposed));
         if let Mode::Weighing(scales) = &mut self.search.mode {
-            return scales.join(state, &self.search.forks);
+            let failed = self.run.watched.failed_checks.iter().map(|unit| unit.0.into());
+            return scales.join(failed.fold(state, mix), &self.search.forks);
         }
         let is_new = matches!(self.search.mode, Mode::Deriving | Mode::Enumerating)
             || self.search.joins.insert(state);

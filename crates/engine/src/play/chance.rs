@@ -2,15 +2,15 @@
 
 use num_bigint::BigUint;
 
-use crate::simulate::Dice;
-
 /// Every number of faces from 1 to 6 divides it, so a power of it is a common denominator.
 pub(crate) const COMMON: u32 = 60;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub(crate) enum Chance {
     /// How many of `dice`, each showing one of `among` faces, show one of `faces` of those.
-    Share { dice: u32, faces: u8, among: u8 },
+    Share { dice: u32, faces: u8, among: u8, is_highest: bool },
+    /// Whether one die shows this face or more, which is branch 0.
+    Pass(u8),
     /// Which band of faces one die falls in, with the width of each.
     Band([u8; 6]),
     /// By how much the total of this many dice is above the least.
@@ -29,14 +29,13 @@ impl Chance {
 
     /// One die, which passes on branch 0.
     pub fn pass(need: u8) -> Chance {
-        let need = need.clamp(1, 7);
-        Chance::Band([7 - need, need - 1, 0, 0, 0, 0])
+        Chance::Pass(need.clamp(1, 7))
     }
 
     pub fn dice(self) -> u32 {
         match self {
             Chance::Share { dice, .. } | Chance::Total(dice) => dice,
-            Chance::Band(_) => 1,
+            Chance::Band(_) | Chance::Pass(_) => 1,
         }
     }
 
@@ -45,31 +44,14 @@ impl Chance {
         let power = |base: u32, times: u32| BigUint::from(base).pow(times);
         match self {
             Chance::Band(widths) => BigUint::from(u32::from(widths[pick]) * (COMMON / 6)),
-            Chance::Share { dice, faces, among } => {
+            Chance::Pass(need) => Chance::Band([7 - need, need - 1, 0, 0, 0, 0]).weight(pick),
+            Chance::Share { dice, faces, among, .. } => {
                 let (some, face) = (pick as u32, COMMON / u32::from(among));
                 choose(dice, some)
                     * power(face * u32::from(faces), some)
                     * power(face * u32::from(among - faces), dice - some)
             }
             Chance::Total(dice) => ways_to_total(dice, pick as u32) * power(COMMON / 6, dice),
-        }
-    }
-
-    /// Rolls for a branch.
-    pub fn draw(self, roller: &mut Dice) -> usize {
-        match self {
-            Chance::Band(widths) => {
-                let (face, mut top) = (roller.d6(), 0);
-                let reaches = |width: &u8| {
-                    top += width;
-                    top >= face
-                };
-                widths.iter().position(reaches).unwrap_or(0)
-            }
-            Chance::Share { dice, faces, among } => {
-                (0..dice).filter(|_| roller.below(among.into()) < faces.into()).count()
-            }
-            Chance::Total(dice) => (0..dice).map(|_| roller.below(6)).sum(),
         }
     }
 }
@@ -97,6 +79,6 @@ fn three_dice_make_each_total_in_the_known_number_of_ways() {
 
 #[test]
 fn two_sixes_among_three_dice_that_passed_a_two_are_twelve_in_a_hundred_and_twenty_five() {
-    let weight = Chance::Share { dice: 3, faces: 1, among: 5 }.weight(2);
+    let weight = Chance::Share { dice: 3, faces: 1, among: 5, is_highest: true }.weight(2);
     assert_eq!(weight * 125_u32, BigUint::from(12 * COMMON.pow(3)));
 }

@@ -130,10 +130,14 @@ impl Cx<'_> {
     }
 
     pub(super) fn deal(&mut self, ask: Ask, what: Wanted) -> Flow {
-        if let (Some(scales), Wanted::Fact(_)) = (self.search.scales_mut(), what)
-            && !scales.defaults.contains(&ask.key.name)
-        {
-            scales.defaults.push(ask.key.name);
+        if let Some(scales) = self.search.scales_mut() {
+            match (what, &mut scales.roller) {
+                (Wanted::Fact(_), _) if !scales.defaults.contains(&ask.key.name) => {
+                    scales.defaults.push(ask.key.name);
+                }
+                (Wanted::Dice(_), Some(roller)) => roller.begin_pool(ask, self.run.marks.section),
+                _ => {}
+            }
         }
         if !matches!(self.search.mode, Mode::Rolling | Mode::Asking(_)) {
             return Ok(());

@@ -380,7 +380,8 @@ impl Rolls<'_, '_> {
         cuts: Cuts,
     ) -> i32 {
         let Some((again, is_single)) = self.cx.weighed_reroll(ask, need) else { return due };
-        let chance = Chance::Share { dice: due as u32, faces: again.end - again.start, among: 6 };
+        let faces = again.end - again.start;
+        let chance = Chance::Share { dice: due as u32, faces, among: 6, is_highest: false };
         let poor =
             if again.len() == 6 { due } else { self.cx.by_chance(due as usize + 1, chance) as i32 };
         let afresh = if is_single { poor.min(1) } else { poor };
@@ -401,7 +402,8 @@ impl Rolls<'_, '_> {
         let mut among = faces.end - faces.start;
         for (index, &face) in higher.iter().enumerate() {
             let width = higher.get(index + 1).unwrap_or(&faces.end) - face;
-            let chance = Chance::Share { dice: count as u32, faces: width, among };
+            let is_highest = index + 1 == higher.len();
+            let chance = Chance::Share { dice: count as u32, faces: width, among, is_highest };
             let some = self.cx.by_chance(count as usize + 1, chance) as i32;
             among -= width;
             tally.0[usize::from(face)] += some;

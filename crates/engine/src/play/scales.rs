@@ -5,11 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use num_bigint::BigUint;
 
 use super::chance::Chance;
-use super::{Cx, Flow, Note, NoteKind, Stop, Why};
+use super::{Cx, Flow, Note, NoteKind, Roller, Stop, Why};
 use crate::evidence::Body;
 use crate::rule::RuleId;
 use crate::say::Say;
-use crate::simulate::Dice;
 
 /// Which of an action's written pools are rolled afresh, besides any of the wrong size.
 #[derive(Clone, Debug, Default)]
@@ -38,7 +37,7 @@ pub(crate) struct Edge {
 pub(crate) struct Scales {
     pub afresh: Afresh,
     /// If given, each fork is rolled for and no graph is made.
-    pub roller: Option<Dice>,
+    pub roller: Option<Roller>,
     pub edges: Vec<Edge>,
     pub nodes: usize,
     /// The written pools that some branch couldn't keep.
@@ -60,8 +59,8 @@ impl std::fmt::Debug for Scales {
 }
 
 impl Scales {
-    pub fn new(afresh: Afresh, roller: Option<Dice>) -> Scales {
-        Scales { afresh, roller, nodes: 1, ..Scales::default() }
+    pub fn new(afresh: Afresh) -> Scales {
+        Scales { afresh, nodes: 1, ..Scales::default() }
     }
 
     pub fn new_node(&mut self) -> usize {
@@ -101,7 +100,7 @@ impl Cx<'_> {
             return self.forks().option(n);
         };
         if let Some(roller) = &mut scales.roller {
-            return chance.draw(roller);
+            return roller.pick(n, chance);
         }
         if self.run.marks.forks == scales.chances.len() {
             scales.chances.push(chance);

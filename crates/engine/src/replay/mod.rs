@@ -60,7 +60,7 @@ pub(crate) fn meet<G: Game>(log: &Log, ruleset: &Ruleset) -> Vec<RuleId> {
     })
 }
 
-fn met<A>(muster: &Muster, script: &Script<A>) -> Vec<RuleId> {
+pub(crate) fn met<A>(muster: &Muster, script: &Script<A>) -> Vec<RuleId> {
     let in_play = muster.rules.rules.iter();
     let in_play = in_play.flat_map(|played| played.lacks.iter().copied().chain([played.rule.id]));
     let lacked = muster.unknown_rules.iter().filter_map(|rule| rule.id);

@@ -12,7 +12,7 @@ pub(super) struct Bridge<'a> {
     /// The fields that both have.
     pairs: Vec<(u32, u32)>,
     /// Whether the two layouts are cell for cell the same.
-    pub is_level: bool,
+    is_level: bool,
 }
 
 impl<'a> Bridge<'a> {
@@ -35,8 +35,17 @@ impl<'a> Bridge<'a> {
         Bridge { from, to, pairs, is_level: alike && from.initial == to.initial }
     }
 
+    /// Whether `to` has no field of its own, such as a new rule's counter.
+    pub fn carries_all(&self) -> bool {
+        self.pairs.len() == self.to.fields.len()
+    }
+
     /// Makes `to` the same as `from`, doubts too, but for the fields that are to `stay`.
     pub fn carry(&self, from: &Table, to: &mut Table, stay: &[u32]) {
+        if self.is_level && stay.is_empty() && !from.has_caveats() {
+            *to = from.at(usize::MAX);
+            return;
+        }
         for &(old, new) in self.pairs.iter().filter(|it| stay.binary_search(&it.1).is_err()) {
             let (field, values) = (&self.to.fields[new as usize], self.values(from, old));
             for (at, value) in (field.start..).zip(self.translated((old, new), values)) {
@@ -58,6 +67,9 @@ impl<'a> Bridge<'a> {
 
     /// The fields of `to`, in order, that have one of these roles and aren't as in `from`.
     pub fn differing(&self, from: &Table, to: &Table, role: fn(Role) -> bool) -> Vec<u32> {
+        if self.is_level && from.values == to.values {
+            return Vec::new();
+        }
         let differs = |&(old, new): &(u32, u32)| {
             let field = &self.to.fields[new as usize];
             let expected = || self.translated((old, new), self.values(from, old));

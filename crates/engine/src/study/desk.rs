@@ -32,8 +32,11 @@ pub(super) struct Derived {
 
 impl<'a, G: Game> Desk<'a, G> {
     pub fn new(stage: &'a Stage<'a, G>) -> Self {
-        let (table, run) = (Table::new(&stage.layout), Run::new(&stage.layout));
-        let keep = Keep::Tests;
+        Desk::on(stage, Table::new(&stage.layout))
+    }
+
+    pub fn on(stage: &'a Stage<'a, G>, table: Table) -> Self {
+        let (run, keep) = (Run::new(&stage.layout), Keep::Tests);
         Desk { stage, table, run, search: Search { keep, ..Search::default() }, keep }
     }
 

@@ -34,7 +34,7 @@ struct Prospector<'a, G: Game> {
     from: &'a Stage<'a, G>,
     to: &'a Stage<'a, G>,
     index: usize,
-    samples: Option<usize>,
+    focus: Focus,
     found: Option<Prospect>,
 }
 
@@ -46,8 +46,7 @@ impl<G: Game> Observer for Prospector<'_, G> {
             return;
         }
         let (from, to) = (self.from, self.to);
-        let (mut old, mut new) =
-            (Desk { table: cx.table.at(moment), ..Desk::new(from) }, Desk::new(to));
+        let (mut old, mut new) = (Desk::on(from, cx.table.at(moment)), Desk::new(to));
         let bridge = Bridge::new([(&from.muster, &from.layout), (&to.muster, &to.layout)]);
         bridge.carry(&old.table, &mut new.table, &[]);
         let before = new.table.at(usize::MAX);
@@ -66,7 +65,7 @@ impl<G: Game> Observer for Prospector<'_, G> {
         self.found = Some(Prospect {
             line: cx.header.line,
             target: target.map(|it| from.muster[it].name.clone()),
-            odds: Weigher::new(to, before, index, afresh).odds(self.samples),
+            odds: Weigher::new(to, before, index, afresh).odds(self.focus),
             happened: (all && played.misfit.is_none() && !played.trace.has(Mark::Barred))
                 .then(|| outcome(&from.game, cx, target)),
             barred: derived
@@ -83,15 +82,13 @@ impl<G: Game> Observer for Prospector<'_, G> {
 pub(super) fn prospect<G: Game>(
     log: &Log,
     rules: [&Ruleset; 2],
-    Focus { line, samples, .. }: Focus,
+    focus: Focus,
 ) -> Studied<Option<Prospect>> {
     let (from, to) = (&Stage::<G>::set(log, rules[0])?, &Stage::<G>::set(log, rules[1])?);
-    let index = from.script.entries.iter().rposition(|it| {
-        let lines = it.header.line..=it.header.last_line;
-        it.act.is_play() && line.is_none_or(|line| lines.contains(&line))
-    });
+    let index =
+        from.script.entries.iter().rposition(|it| it.act.is_play() && focus.covers(&it.header));
     let Some(index) = index else { return Ok(None) };
-    let mut prospector = Prospector { from, to, index, samples, found: None };
+    let mut prospector = Prospector { from, to, index, focus, found: None };
     from.play(&Watch::default(), Some(&mut prospector))?;
     if let (Some(found), Some(Question::Unread(unknown))) =
         (&mut prospector.found, from.script.entries[index].header.questions.first())

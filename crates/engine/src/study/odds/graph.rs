@@ -7,12 +7,16 @@ use num_integer::Integer;
 
 use crate::play::{COMMON, Scales};
 
-/// Each outcome's share and their total, in lowest terms. `None` unless they come to a certainty,
+/// Each ending's share of a total, which isn't 0.
+#[derive(Clone, Debug)]
+pub struct Shares<T> {
+    pub each: Vec<(T, BigUint)>,
+    pub total: BigUint,
+}
+
+/// The shares are in lowest terms. `None` unless they come to a certainty,
 /// which they wouldn't if branches had joined in a loop.
-pub(super) fn shares<T>(
-    scales: &Scales,
-    leaves: BTreeMap<T, usize>,
-) -> Option<(Vec<(T, BigUint)>, BigUint)> {
+pub(super) fn shares<T>(scales: &Scales, leaves: BTreeMap<T, usize>) -> Option<Shares<T>> {
     let (mut leaving, mut waiting) = (vec![Vec::new(); scales.nodes], vec![0_usize; scales.nodes]);
     for edge in &scales.edges {
         leaving[edge.from].push(edge);
@@ -40,7 +44,7 @@ pub(super) fn shares<T>(
     }
     let shared = all.iter().fold(total.clone(), |shared, it| shared.gcd(&it.1));
     all.iter_mut().for_each(|it| it.1 /= &shared);
-    Some((all, total / shared))
+    Some(Shares { each: all, total: total / shared })
 }
 
 /// `weight` over [`COMMON`] to the power of `dice`, which adds up with no division.

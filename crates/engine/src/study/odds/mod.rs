@@ -1,33 +1,48 @@
 //! The outcomes that an action can have, and the chance of each.
 
+mod brancher;
 mod graph;
 
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
+use super::Focus;
 use super::changes::{Outcome, outcome};
-use super::desk::{self, Desk};
-use crate::evidence::{Detail, Subject};
+use crate::digest::mix;
+use crate::evidence::Detail;
 use crate::game::Game;
 use crate::muster::UnitId;
-use crate::play::{Afresh, Code, Cx, Mode, Note, NoteKind, Pass, Scales, Search, Why};
+use crate::play::{Afresh, Code, Cx, Keep, Lean, NoteKind};
 use crate::replay::Stage;
-use crate::schema::UNREAD;
-use crate::simulate::Dice;
 use crate::table::Table;
 
-/// Work is counted in forks and steps, so that the answer is the same on every machine.
+pub(super) use brancher::{Brancher, End};
+pub use graph::Shares;
+
 #[derive(Clone, Copy)]
 struct Effort {
-    /// The most for listing every branch, and again for sampling.
-    work: usize,
-    /// The fewest, however much work each is, and the most.
-    samples: (usize, usize),
+    /// The most work for listing every branch, and failing that, for sampling.
+    listing: usize,
+    sampling: usize,
+    /// While there are too few samples for an interval, sampling may go on to this much.
+    scant: usize,
+    most_samples: usize,
 }
 
-const IN_FULL: Effort = Effort { work: 12_000_000, samples: (200, 20_000) };
-const AT_A_GLANCE: Effort = Effort { work: 30_000, samples: (200, 400) };
+const IN_FULL: Effort =
+    Effort { listing: 3_000_000, sampling: 1_000_000, scant: 1_000_000, most_samples: 20_000 };
+
+const AT_A_GLANCE: Effort =
+    Effort { listing: 30_000, sampling: 60_000, scant: 0, most_samples: 400 };
+/// With fewer, an interval can't be trusted.
+const FEWEST_SAMPLES: usize = 30;
+
+impl Effort {
+    fn of_samples(samples: usize) -> Effort {
+        Effort { listing: 0, sampling: usize::MAX, scant: 0, most_samples: samples }
+    }
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Odds {
@@ -42,64 +57,70 @@ pub struct Odds {
 
 /// One action, on the table before it.
 pub(super) struct Weigher<'a, G: Game> {
-    desk: Desk<'a, G>,
-    index: usize,
+    brancher: Brancher<'a, G>,
     target: Option<UnitId>,
-    afresh: Afresh,
-    details: Vec<Detail>,
     assumes: Vec<String>,
-    obstacle: Option<String>,
-    /// Whether some of the new dice rule out the action as it was declared.
-    is_snagged: bool,
     /// The written pools that some branches couldn't keep.
     unsteady: Vec<usize>,
+    /// The number in the last estimate.
+    samples: usize,
 }
 
 impl<'a, G: Game> Weigher<'a, G> {
     pub fn new(stage: &'a Stage<'a, G>, table: Table, index: usize, afresh: Afresh) -> Self {
-        let mut desk = Desk { table, ..Desk::new(stage) };
-        let details = desk.cx(index).details.to_vec();
-        let (target, assumes) = (stage.parties(index).map(|it| it.1), Vec::new());
-        Weigher {
-            desk,
-            index,
-            target,
-            afresh,
-            details,
-            assumes,
-            obstacle: None,
-            is_snagged: false,
-            unsteady: Vec::new(),
+        let brancher = Brancher::new(stage, table, index, afresh, Keep::Steps);
+        let target = stage.parties(index).map(|parties| parties.1);
+        Weigher { brancher, target, assumes: Vec::new(), unsteady: Vec::new(), samples: 0 }
+    }
+
+    /// The odds, or why there are none.
+    pub fn odds(mut self, focus: Focus) -> Result<Odds, String> {
+        let within = |work: usize| Effort {
+            listing: work.min(IN_FULL.listing),
+            sampling: work.min(IN_FULL.sampling),
+            ..IN_FULL
+        };
+        let usual = focus.odds_work.map_or(IN_FULL, within);
+        let odds = self.weigh(focus.samples.map_or(usual, Effort::of_samples));
+        match self.brancher.obstacle.or(self.brancher.guess) {
+            Some(why) => Err(why),
+            None if !odds.is_exact && self.samples < FEWEST_SAMPLES && focus.samples.is_none() => {
+                Err("it is too large for the budget of work; `odds --samples N` has none"
+                    .to_owned())
+            }
+            None => Ok(odds),
         }
     }
 
-    /// The odds, or why there are none. With `samples`, they are always an estimate.
-    pub fn odds(mut self, samples: Option<usize>) -> Result<Odds, String> {
-        let odds = self.weigh(samples.map_or(IN_FULL, |it| Effort { work: 0, samples: (it, it) }));
-        self.obstacle.map_or(Ok(odds), Err)
-    }
-
-    /// Rough odds, whatever stands in their way. They serve only to be compared.
-    pub fn glance(mut self) -> Vec<(Outcome, BigUint)> {
-        self.weigh(AT_A_GLANCE).outcomes
+    /// Whether two have the same odds, as far as a little work shows and whatever stands in the way.
+    pub fn agrees_with(mut self, mut other: Self) -> bool {
+        let own = self.weigh(AT_A_GLANCE);
+        let alike = match own.is_exact {
+            true => Effort { listing: 8 * AT_A_GLANCE.listing, ..AT_A_GLANCE },
+            false => Effort::of_samples(self.samples),
+        };
+        own.outcomes == other.weigh(alike).outcomes
     }
 
     fn weigh(&mut self, effort: Effort) -> Odds {
         let mut odds = self.list_or_sample(effort);
         // What is written below the dice, such as who took which hit, may not suit other dice.
-        if (self.is_snagged || self.obstacle.is_some()) && self.drop_what_follows_dice() {
-            self.obstacle = None;
+        let is_upset = self.brancher.is_upset() || self.brancher.guess.is_some();
+        let dropped = if is_upset { self.brancher.drop_what_follows_dice() } else { Vec::new() };
+        if !dropped.is_empty() {
+            let left_out = |line| format!("line {line} follows from other dice, and is left out");
+            self.assumes.extend(dropped.into_iter().map(left_out));
             odds = self.list_or_sample(effort);
         }
         // Keeping a pool on only the rolls that give its size would favour what happened.
         while !self.unsteady.is_empty() {
             for pool in std::mem::take(&mut self.unsteady) {
-                let Detail { key, place, .. } = &self.details[pool];
+                let Detail { key, place, .. } = &self.brancher.details[pool];
                 let (name, line) = (key.name, place.line);
                 self.assumes.push(format!(
                     "`{name}:` on line {line} doesn't suit every roll, and is set aside"
                 ));
-                self.afresh.pools.push(pool);
+                self.brancher.afresh.pools.push(pool);
             }
             odds = self.list_or_sample(effort);
         }
@@ -107,145 +128,63 @@ impl<'a, G: Game> Weigher<'a, G> {
         odds
     }
 
-    fn drop_what_follows_dice(&mut self) -> bool {
-        let mut rolled_in = None;
-        let mut any = false;
-        for detail in &mut self.details {
-            if detail.size().is_some() {
-                rolled_in = Some(detail.section);
-                // Dice for another unit would say that it was hit.
-                if any && detail.subject != Subject::Nobody {
-                    detail.key = &UNREAD;
-                }
-            } else if rolled_in == Some(detail.section) {
-                self.assumes.push(format!(
-                    "line {} follows from other dice, and is left out",
-                    detail.place.line
-                ));
-                (detail.key, any) = (&UNREAD, true);
-            }
-        }
-        any
-    }
-
     fn list_or_sample(&mut self, effort: Effort) -> Odds {
-        self.list(effort).unwrap_or_else(|| self.sample(effort))
-    }
-
-    /// `None` if there are too many branches.
-    fn list(&mut self, effort: Effort) -> Option<Odds> {
-        self.begin(None);
-        let (mut leaves, mut work) = (BTreeMap::<Outcome, usize>::new(), 0);
-        loop {
-            let outcome = self.run(&mut work);
-            let Search { forks, mode: Mode::Weighing(scales), .. } = &mut self.desk.search else {
-                return None;
-            };
-            if let Some(outcome) = outcome {
-                let leaf = *leaves.entry(outcome).or_insert_with(|| scales.new_node());
-                scales.arrive(leaf, forks);
-            }
-            while forks.pop_if(|(pick, of)| *pick + 1 >= *of).is_some() {}
-            let Some((pick, _)) = forks.last_mut() else { break };
-            *pick += 1;
-            scales.back_up(forks.len());
-            if work > effort.work {
-                return None;
-            }
-        }
-        let scales = self.end()?;
-        let (outcomes, total) = graph::shares(&scales, leaves)?;
-        Some(Odds { outcomes, total, is_exact: true, assumes: Vec::new() })
-    }
-
-    fn sample(&mut self, effort: Effort) -> Odds {
-        self.begin(Some(Dice::new(0, 0)));
-        let (mut seen, mut work, mut samples) = (BTreeMap::<Outcome, BigUint>::new(), 0, 0);
-        let (least, most) = effort.samples;
-        while samples < least.max(2) || samples < most && work < effort.work {
-            *seen.entry(self.run(&mut work).unwrap_or_default()).or_default() += 1_u8;
-            samples += 1;
-        }
-        self.end();
-        let outcomes = seen.into_iter().collect();
-        Odds { outcomes, total: samples.into(), is_exact: false, assumes: Vec::new() }
-    }
-
-    fn begin(&mut self, roller: Option<Dice>) {
-        let mode = Mode::Weighing(Box::new(Scales::new(self.afresh.clone(), roller)));
-        self.desk.search = Search { pass: Pass::Careful, mode, ..Search::default() };
-    }
-
-    fn end(&mut self) -> Option<Box<Scales>> {
-        let Mode::Weighing(scales) = std::mem::take(&mut self.desk.search.mode) else {
-            return None;
-        };
-        if let Some(note) = &scales.unweighable {
-            self.obstacle.get_or_insert(told(self.desk.stage, note));
-        }
-        let is_kept = |pool: &usize| !self.afresh.all && !self.afresh.pools.contains(pool);
-        self.unsteady = scales.dropped.iter().copied().filter(is_kept).collect();
-        for key in &scales.defaults {
-            note_once(
-                &mut self.assumes,
-                format!("the log has no `{key}:`, so it takes its default"),
-            );
-        }
-        Some(scales)
-    }
-
-    /// Plays one branch. `None` if it joins one that was already followed.
-    fn run(&mut self, work: &mut usize) -> Option<Outcome> {
-        let (stage, moment) = (self.desk.stage, self.desk.table.moment());
-        let cx = &mut Cx { details: &self.details, ..self.desk.cx(self.index) };
-        let stopped = desk::play(stage, self.index, cx);
-        let run = &cx.run;
-        *work += 20 + run.marks.forks + run.steps.len() + run.befores.len() / 8;
-        let snag = run.faults.get(run.faults_known()).map(|it| it.say.render(cx.muster));
-        self.is_snagged |= snag.is_some();
-        if let (Some(scales), None) =
-            (cx.search.scales_mut().filter(|it| it.afresh.is_given), stopped)
-        {
-            let is_unread = |&it: &usize| cx.details[it].size() > Some(0) && !run.taken[it].opened;
-            scales.dropped.extend((0..cx.details.len()).filter(is_unread));
-        }
-        match stopped {
-            None | Some(Why::Joined) => {}
-            Some(_) if snag.is_some() => {}
-            Some(why) => {
-                let fault = run.faults.last().map(|it| it.say.render(cx.muster));
-                let note = run.notes.last().filter(|_| why == Why::Need).map(|it| told(stage, it));
-                self.obstacle
-                    .get_or_insert(note.or(fault).unwrap_or("the rules give no way on".to_owned()));
-            }
-        }
-        if stopped.is_none() {
-            let doubts =
-                run.notes.iter().filter(|it| it.kind == NoteKind::Open || it.kind.is_assumed());
-            doubts.for_each(|it| note_once(&mut self.assumes, it.say.render(cx.muster)));
-            if let Some(rule) = cx
-                .has_unimplemented()
-                .then(|| cx.rule_excusing(Code::Resolution, &cx.parties()))
-                .flatten()
-            {
-                let shortfall = cx.shortfall_of(rule);
-                note_once(&mut self.assumes, format!("{shortfall}, and is left out"));
-            }
-        }
-        let ended = (stopped != Some(Why::Joined)).then(|| match snag {
-            Some(why) => {
+        let Weigher { brancher, target, assumes, samples, .. } = self;
+        let game = &brancher.stage().game;
+        let mut read = |cx: &mut Cx, end: End| match end {
+            End::Snagged(why) => {
                 Outcome { changes: vec![format!("not as declared: {why}")], ..Outcome::default() }
             }
-            None => outcome(&stage.game, cx, self.target),
+            End::Stopped => outcome(game, cx, *target),
+            End::Played => {
+                note_assumptions(cx, assumes);
+                outcome(game, cx, *target)
+            }
+        };
+        let may_be_listed = brancher.gauge().may_be_listed(effort.listing);
+        let listed = may_be_listed.then(|| brancher.list(effort.listing, &mut read)).flatten();
+        let is_exact = listed.is_some();
+        let Shares { each, total } = listed.unwrap_or_else(|| {
+            let start = brancher.work;
+            let limit = |samples| {
+                if samples < FEWEST_SAMPLES {
+                    effort.sampling.max(effort.scant)
+                } else {
+                    effort.sampling
+                }
+            };
+            let mut seen = BTreeMap::<Outcome, BigUint>::new();
+            *samples = 0;
+            while *samples < 2
+                || *samples < effort.most_samples && brancher.work - start < limit(*samples)
+            {
+                let (outcome, _) = brancher.roll(mix(0, *samples as u64), Lean::Fair, &mut read);
+                *seen.entry(outcome).or_default() += 1_u8;
+                *samples += 1;
+            }
+            Shares { each: seen.into_iter().collect(), total: (*samples).into() }
         });
-        cx.table.undo_to(moment);
-        ended
+        let (scales, afresh) = (brancher.finish(), &brancher.afresh);
+        let is_kept = |pool: &usize| !afresh.all && !afresh.pools.contains(pool);
+        self.unsteady = scales.dropped.iter().copied().filter(is_kept).collect();
+        for key in &scales.defaults {
+            note_once(assumes, format!("the log has no `{key}:`, so it takes its default"));
+        }
+        Odds { outcomes: each, total, is_exact, assumes: Vec::new() }
     }
 }
 
-fn told<G: Game>(stage: &Stage<G>, note: &Note) -> String {
-    let hint = note.hint.map_or(String::new(), |hint| format!("; {hint}"));
-    note.say.render(&stage.muster) + &hint
+fn note_assumptions(cx: &Cx, assumes: &mut Vec<String>) {
+    for note in &cx.run.notes {
+        if note.kind == NoteKind::Open || note.kind.is_assumed() {
+            note_once(assumes, note.say.render(cx.muster));
+        }
+    }
+    if cx.has_unimplemented()
+        && let Some(rule) = cx.rule_excusing(Code::Resolution, &cx.parties())
+    {
+        note_once(assumes, format!("{}, and is left out", cx.shortfall_of(rule)));
+    }
 }
 
 fn note_once(all: &mut Vec<String>, text: String) {

@@ -1,28 +1,18 @@
-//! Two rulesets side by side. The caller chooses the words, which the terminal shares.
+//! One action under two rulesets, side by side.
 
 use maud::{Markup, html};
 use provost_audit::Side;
 
 use crate::count;
-use crate::layout::{Assets, Layout, prose, verdict};
+use crate::layout::{prose, verdict};
 
-/// What `diff` found in one log or many.
-#[derive(Default)]
-pub struct DiffPage {
-    /// The old and the new rules.
-    pub title: String,
-    pub totals: String,
-    /// Headings, each with the lines of its list.
-    pub remarks: Vec<(String, Vec<String>)>,
-    /// One for each group of games that differ alike.
-    pub examples: Vec<Example>,
-}
-
-/// The action from which a game takes its class.
+/// The first of the actions that differ alike.
 #[derive(Default)]
 pub struct Example {
     pub class: String,
     pub blame: String,
+    /// What it is an example of.
+    pub heading: String,
     /// The number of games that it stands for.
     pub games: usize,
     pub place: String,
@@ -56,50 +46,6 @@ pub struct OddsRow {
     pub chances: Vec<(f64, String, String)>,
 }
 
-impl DiffPage {
-    pub fn html(&self) -> String {
-        let layout = Layout {
-            subject: &self.title,
-            summary: &self.totals,
-            links: &[],
-            footer: html! {
-                "Made with Provost. Each action is worked out by both sets of rules, from the table as it was "
-                "played. No die is invented: where the new rules need one that nobody rolled, there are only odds."
-            },
-        };
-        let content = html! {
-            @if self.examples.len() > 1 { (self.groups()) }
-            @if self.examples.is_empty() { h2 { "No action was found to differ" } }
-            @for (heading, lines) in &self.remarks {
-                p.remark { (heading) }
-                @if !lines.is_empty() { ul { @for line in lines { li { (prose(line)) } } } }
-            }
-            @for (number, example) in (1..).zip(&self.examples) { (example.html(number)) "\n" }
-        };
-        layout.quoting("Diff", Assets { style: include_str!("diff.css"), script: None }, content)
-    }
-
-    fn groups(&self) -> Markup {
-        html! {
-            h2 { "What changes" }
-            div.sheet {
-                table.groups {
-                    thead { tr { th { "Games" } th { "Class" } th { "Through" } } }
-                    tbody {
-                        @for (number, it) in (1..).zip(&self.examples) {
-                            tr {
-                                td.lead { (it.games) }
-                                td { (verdict(&it.class)) }
-                                td { a href={ "#group-" (number) } { (it.through()) } }
-                            }
-                        }
-                    }
-                }
-            }
-        }
-    }
-}
-
 impl Example {
     fn through(&self) -> &str {
         if self.blame.is_empty() { "no one rule" } else { &self.blame }
@@ -116,11 +62,12 @@ impl Example {
         }
     }
 
-    fn html(&self, number: usize) -> Markup {
+    pub(super) fn html(&self, is_open: bool) -> Markup {
         html! {
-            section id={ "group-" (number) } {
+            details.example open[is_open] {
+                summary { (verdict(&self.class)) " " (self.heading) }
                 div class={ "banner " (self.class) } {
-                    div { h2 { (self.class) } p { (self.meaning()) } }
+                    div { h3 { (self.class) } p { (self.meaning()) } }
                     dl {
                         dt { "Through" } dd.lead { (self.through()) }
                         dt { "At" }
