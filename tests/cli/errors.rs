@@ -92,6 +92,16 @@ fn an_army_needs_its_player_and_its_game() {
 }
 
 #[test]
+fn a_log_with_no_player_line_takes_its_players_from_its_armies() {
+    let desk = Desk::with(
+        "game heresy-3\narmy kit \"list.ros\"\narmy noor \"list.ros\"\nturn 1 noor\nmove noor-rhino-1 5\n",
+    );
+    desk.copy_roster("ash-patrol.ros", "list.ros");
+    // The list has rules that no book has.
+    desk.run("verify a.game").exits(0).says("a.game: unproven");
+}
+
+#[test]
 fn a_problem_inside_an_army_points_at_the_whole_army_line() {
     let desk = Desk::with(
         "game heresy-3\nplayer kit\nmodel m: Infantry, W 1\nunit kit-rhino-1: kit, 1 m\n\

@@ -28,6 +28,7 @@ impl Loader<'_> {
             let player = line.words.get(1).map(|it| it.to_lowercase()).unwrap_or_default();
             let loaded = self
                 .check_line(&line, &player, &players, &mut given)
+                .and_then(|()| if players.is_empty() { self.player(&line) } else { Ok(()) })
                 .and_then(|()| self.army(&line, game));
             if let Err(problem) = loaded {
                 self.lost.army(&player);
@@ -48,7 +49,7 @@ impl Loader<'_> {
             known().for_each(|player| self.lost.army(player));
             return Err(Problem::new(Place::line(line.line), "write `army PLAYER \"FILE\"`"));
         }
-        if players.binary_search_by(|it| it.as_str().cmp(player)).is_err() {
+        if !players.is_empty() && players.binary_search_by(|it| it.as_str().cmp(player)).is_err() {
             let help = match nearest(player, known()) {
                 Some(meant) => {
                     self.lost.army(meant);
@@ -66,6 +67,12 @@ impl Loader<'_> {
         }
         given.insert(player.to_owned(), line.line);
         limits::PLAYERS.check(given.len()).map_err(|it| Problem::new(line.word(1), it.to_string()))
+    }
+
+    /// A log with no `player` line takes its players from its `army` lines.
+    fn player(&mut self, line: &SetupLine) -> Result<(), Problem> {
+        let declared = self.embed(line.line, &[format!("player {}", line.words[1])]);
+        declared.map_err(|message| Problem::new(line.word(1), format!("this name {message}")))
     }
 
     fn army(&mut self, line: &SetupLine, game: Option<&str>) -> Result<(), Problem> {

@@ -167,6 +167,8 @@ pub struct Fight {
 pub struct Fighter {
     pub model: ModelId,
     pub weapon: Option<WeaponName>,
+    /// Whether the line names neither a weapon nor `unarmed`.
+    pub is_unstated: bool,
 }
 
 impl Attack {

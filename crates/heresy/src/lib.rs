@@ -216,3 +216,5 @@ mod partial_tests;
 mod reach_tests;
 #[cfg(test)]
 mod typing_tests;
+#[cfg(test)]
+mod writing_tests;

@@ -122,9 +122,14 @@ this_turn! {
     assignment: "assignment" up to 4, Any;
     /// 1 if it may still charge in good order, and 2 if not.
     disembarked: "disembarking" up to 2, Up;
+    /// Whether it has climbed out of a wreck, and no `disembark` line has said so.
+    spilled: "escape from a wreck" up to 1;
     /// The unit that it shot at.
     shot: "shooting" up to ANY;
     reacted: "reaction" up to 1;
+    /// The advanced reaction that it has named under another action, and the enemy in that action.
+    answer: "named reaction" up to ANY;
+    answer_to: "cause of its reaction" up to ANY;
     /// The unit that last shot at it or charged it.
     attacked_by: "attacker" up to ANY;
     /// The statuses that it gained in that attack, a bit each.

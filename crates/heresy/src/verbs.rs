@@ -292,5 +292,6 @@ fn attack(occasion: Occasion, args: Args) -> Attack {
 }
 
 fn fighter(args: &Args, index: usize) -> Result<Fighter, Problem> {
-    Ok(Fighter { model: args.model(index)?, weapon: args.weapon(index) })
+    let is_unstated = args.groups.iter().all(|group| group.of != index);
+    Ok(Fighter { model: args.model(index)?, weapon: args.weapon(index), is_unstated })
 }

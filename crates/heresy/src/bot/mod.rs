@@ -134,6 +134,7 @@ impl<'a> Battle<'_, 'a> {
         self.assault_phase(player)?;
         self.pay_debts(false);
         self.rally(player, false);
+        self.hosts(|own| own == player).into_iter().for_each(|unit| self.close_the_turn(unit));
         self.see_to_duties();
         self.score(player);
         Ok(())

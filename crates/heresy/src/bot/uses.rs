@@ -18,7 +18,14 @@ fn outlines(written: &str) -> impl Iterator<Item = Outline<'static>> {
 /// Whether a rule is for this phase or for any. Using one of a later phase would skip to that.
 fn is_for(written: &str, now: Moment) -> bool {
     let names = |moment: Moment| outlines(written).any(|rule| rule.moments_of_use().has(moment));
-    names(now) || !names(Moment::Scoring) && !OWN_PHASES.into_iter().any(|phase| names(phase.0))
+    let is_for_one = names(Moment::Scoring) || OWN_PHASES.into_iter().any(|phase| names(phase.0));
+    names(now) || !is_for_one && !closes_the_turn(written)
+}
+
+/// Whether a rule leaves nobody free to move, attack or charge, so that it has to be used last.
+fn closes_the_turn(written: &str) -> bool {
+    let all = [Value::Move, Value::UseWeapon, Value::Charge];
+    outlines(written).any(|rule| all.into_iter().all(|value| rule.changes(value)))
 }
 
 /// Whether a reaction leaves a duty that hangs on no mark, so that no action of the unit's ends it.
@@ -67,6 +74,14 @@ impl Battle<'_, '_> {
                 let mut targets =
                     self.enemies_of(unit).into_iter().take(1).chain(friends.into_iter().take(4));
                 targets.any(|target| self.use_on(unit, &rule, target));
+            }
+        }
+    }
+
+    pub(super) fn close_the_turn(&mut self, unit: UnitId) {
+        for rule in self.sim.muster.usable(unit, Use::Ability) {
+            if closes_the_turn(&rule) && self.sim.dice.chance(40) {
+                self.use_on(unit, &rule, unit);
             }
         }
     }
@@ -136,4 +151,10 @@ impl Battle<'_, '_> {
             });
         }
     }
+}
+
+#[test]
+fn a_rule_that_halts_play_is_kept_for_the_end_of_the_turn() {
+    assert!(closes_the_turn("desecrators") && !is_for("desecrators", Moment::StartPhase));
+    assert!(!closes_the_turn("skill-unmatched") && is_for("skill-unmatched", Moment::AssaultPhase));
 }

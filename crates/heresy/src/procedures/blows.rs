@@ -103,6 +103,19 @@ impl Scene<'_, '_> {
         self.settle_attacks(Value::Attacks);
     }
 
+    /// The Weapon Skill of a strike group's target.
+    pub(super) fn skill_against(&mut self) -> Option<i32> {
+        if self.game.is_a_hull(self.cx, self.victim) {
+            return Some(1);
+        }
+        self.target_value(Value::WeaponSkill, |model| model.weapon_skill)
+    }
+
+    pub(super) fn score_to_strike(&mut self, skill: i32, against: i32) -> u8 {
+        let score = self.cx.rules().look_up(Table::ToStrike, row_for(skill, against), 0);
+        score.clamp(1, NEVER.into()) as u8
+    }
+
     /// Rolls and resolves a strike group.
     pub(super) fn strike_blows(&mut self, against: Option<i32>) -> Flow {
         crate::native::before_dice(self)?;
@@ -110,11 +123,7 @@ impl Scene<'_, '_> {
         let (skill, against) =
             self.cx.faults().require(skills, FIGHT, say!("a WS that can be read is missing"))?;
         let attacks = self.attacks()?;
-        let need = self
-            .cx
-            .rules()
-            .look_up(Table::ToStrike, row_for(skill, against), 0)
-            .clamp(1, NEVER.into()) as u8;
+        let need = self.score_to_strike(skill, against);
         self.step(FIGHT, say!("WS {} hits WS {} on {}+", skill, against, need));
         let dice = self.roll_to_hit(attacks, need, NEVER)?;
         self.land(&dice, self.shot.target, 1);

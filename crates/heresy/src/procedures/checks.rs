@@ -83,6 +83,12 @@ pub struct Rolled {
     pub double: Option<u8>,
 }
 
+/// The dice of a rule's own check. A lone line of two is that check, and no later roll of the rule's.
+fn own_dice(cx: &Cx, view: &View) -> Ask {
+    let ask = cx.dice_of(view.rule, view.own.unit);
+    ask.sole(cx.facts().pools_left(ask) == 1 && cx.facts().pool_size(ask) == Some(2))
+}
+
 impl Heresy {
     /// What a unit may check on, best first: its lowest, or any leader's in its place.
     pub(super) fn bases(&self, cx: &mut Cx, check: &Check) -> Flow<SmallVec<[Basis; 4]>> {
@@ -297,10 +303,7 @@ impl Heresy {
         nerve: Nerve,
         has_perils: bool,
     ) -> Flow<bool> {
-        let check = Check {
-            ask: cx.dice_of(view.rule, view.own.unit),
-            ..Check::of(view.own, nerve, view.rule.id)
-        };
+        let check = Check { ask: own_dice(cx, view), ..Check::of(view.own, nerve, view.rule.id) };
         let basis = self.basis_for_a_rule(cx, &check, view)?;
         let Rolled { passed, double } = self.roll_check(cx, check, basis, has_perils)?;
         self.perils(cx, view.own, double.filter(|_| has_perils), view.rule)?;
@@ -310,10 +313,8 @@ impl Heresy {
     /// A Leadership check on any model of the other unit's faction that has so much Weapon Skill.
     pub(crate) fn checks_on_a_veteran(&self, cx: &mut Cx, view: &View, skill: i32) -> Flow<bool> {
         let (unit, rule) = (view.own.unit, view.rule);
-        let check = Check {
-            ask: cx.dice_of(rule, unit),
-            ..Check::of(view.own, Nerve::Leadership, rule.id)
-        };
+        let check =
+            Check { ask: own_dice(cx, view), ..Check::of(view.own, Nerve::Leadership, rule.id) };
         let mut veterans = SmallVec::<[Party; 4]>::new();
         for member in self.band(cx, unit) {
             if view.other.is_none_or(|other| cx.muster.are_of_one_faction(other.unit, member)) {
@@ -350,7 +351,7 @@ impl Heresy {
     pub(crate) fn resists(&self, cx: &mut Cx, view: &View) -> Flow<bool> {
         let caster = view.other.unwrap_or(view.own);
         let check = Check {
-            ask: cx.dice_of(view.rule, view.own.unit),
+            ask: own_dice(cx, view),
             is_resistance: true,
             ..Check::of(Party::unit(view.own.unit), Nerve::Willpower, view.rule.id)
         };

@@ -1,6 +1,8 @@
 //! Steps 1 to 4 of an attack: its targets, its fire groups and their profiles.
 
-use provost_engine::{Cx, Flow, KindId, Lack, ModelId, Party, UnitId, WeaponId, WeaponName, say};
+use provost_engine::{
+    Cx, Flow, KindId, Lack, ModelId, Party, RuleId, UnitId, WeaponId, WeaponName, say,
+};
 use smallvec::SmallVec;
 
 use super::firers::{Firer, Picker};
@@ -8,7 +10,7 @@ use super::reserves::{STRAFING, STRIKE};
 use super::scene::{Progress, Scene, Shot};
 use crate::action::{Attack, FireLine, Occasion};
 use crate::core_rules::{FLYERS, HIT_TEST, REACTIONS, SHOOTING, VOLLEYS, WEAPONS};
-use crate::keys::{RANGE, SIGHT};
+use crate::keys::{HIT, RANGE, SIGHT};
 use crate::model::Is;
 use crate::status::Status;
 use crate::vocabulary::{Moment, Quantity, Value};
@@ -28,17 +30,8 @@ impl Heresy {
             if attack.lines.is_empty() { Some(self.only_weapon(cx, attack)?) } else { None };
         let lines: &[FireLine] = implied.as_ref().map_or(&attack.lines, std::slice::from_ref);
         let splits = lines.iter().any(|line| line.target != lines[0].target);
-        let is_free_to_split = splits
-            && cx
-                .rules()
-                .given(Value::SplitFire, &self.context().unit(attack.unit, Moment::Shooting))
-                .is_some();
-        let splits = splits && !is_free_to_split;
-        if splits
-            && (attack.occasion != Occasion::Shooting
-                || !self.any(cx, attack.unit, Is::VEHICLE)
-                || self.has_rushed(cx, attack.unit))
-        {
+        let splits = splits && !self.is_free_to_split(cx, attack.unit);
+        if splits && !self.splits_as_a_vehicle(cx, attack) {
             cx.faults().breach(SHOOTING, say!("{} can shoot at only one unit", attack.unit))?;
         }
         for (index, line) in lines.iter().enumerate() {
@@ -46,6 +39,7 @@ impl Heresy {
                 self.check_target(cx, attack, line.target)?;
             }
         }
+        let splits = splits || self.may_be_part_of_a_split(cx, attack, lines);
         let standing = self.firing_models(cx, attack);
         let mut picker = Picker {
             game: self,
@@ -103,7 +97,7 @@ impl Heresy {
             (std::cmp::Reverse(self.bearers(cx, attack.unit, weapon)), weapon)
         });
         ranged.dedup();
-        let is_one_group = cx.facts().pools_left(crate::keys::HIT.by(WEAPONS)) == 1;
+        let is_one_group = cx.facts().pools_left(HIT.by(WEAPONS)) == 1;
         if ranged.len() > 1 && is_one_group {
             cx.forks().guess_the_weapon();
             ranged = SmallVec::from_elem(ranged[cx.forks().option(ranged.len())], 1);
@@ -222,15 +216,50 @@ impl Heresy {
                 ..Shot::plain(firer.weapon, unit, line.target, weapon.stats)
             });
         }
-        // The groups of one line are rolled in the attacker's order.
-        for index in 0..shots.len() {
-            let rest =
-                shots[index..].iter().take_while(|it| it.section == shots[index].section).count();
-            let next = index + cx.forks().option(rest);
-            shots.swap(index, next);
-        }
+        put_in_order(cx, &mut shots);
         shots
     }
+}
+
+/// The groups of one line are rolled in the attacker's order.
+pub(super) fn put_in_order(cx: &mut Cx, shots: &mut [Shot]) {
+    for index in 0..shots.len() {
+        let section = shots[index].section;
+        let rest = shots[index..].iter().take_while(|shot| shot.section == section).count();
+        shots.swap(index, index + cx.forks().option(rest));
+    }
+}
+
+/// Whether a line's groups have one `hit:` line for all their dice.
+pub(super) fn are_written_as_one(cx: &mut Cx, groups: &[Shot]) -> bool {
+    let [first, _, ..] = groups else { return false };
+    cx.enter(first.section);
+    let dice =
+        |shot: &Shot| shot.count.saturating_mul(shot.stats.firepower.map_or(0, |each| each.plus));
+    cx.facts().pool_size(HIT.by(SHOOTING))
+        == Some(groups.iter().map(dice).fold(0, i32::saturating_add))
+}
+
+/// Dice of two groups that were written as one pool can't be told apart.
+pub(super) fn check_pooled_groups(
+    cx: &mut Cx,
+    shots: &[Shot],
+    rule: RuleId,
+    kind: &'static str,
+) -> Flow {
+    for groups in shots.chunk_by(|one, other| one.section == other.section) {
+        if are_written_as_one(cx, groups) {
+            cx.faults().hint("give each its own `hit:`, `wound:` and `save:` lines");
+            let why = say!(
+                "these {} are {} {} groups, written as one",
+                groups[0].weapon,
+                groups.len() as i32,
+                kind
+            );
+            return Err(cx.faults().need(Lack::Fact, rule, why));
+        }
+    }
+    Ok(())
 }
 
 impl Scene<'_, '_> {

@@ -3,7 +3,7 @@
 use provost_engine::{Cx, Flow, Lack, ModelId, Muster, Say, UnitId, WeaponId, say};
 use smallvec::SmallVec;
 
-use super::declare::Shots;
+use super::declare::{Shots, are_written_as_one, check_pooled_groups, put_in_order};
 use super::extras::Extra;
 use super::scene::{Progress, Scene, Shot};
 use super::strikers::StrikeLine;
@@ -91,7 +91,15 @@ impl Heresy {
             self.enter_step(cx, unit, &shots, same_step)?;
         }
         cx.declared()?;
-        let shots = pool_alike(cx.muster, shots);
+        let mut shots = pool_alike(cx.muster, shots);
+        for groups in shots.chunk_by_mut(|one, other| one.section == other.section) {
+            if are_written_as_one(cx, groups) {
+                self.level_skills(cx, groups);
+            }
+        }
+        let mut shots = pool_alike(cx.muster, shots);
+        check_pooled_groups(cx, &shots, FIGHT, "strike")?;
+        put_in_order(cx, &mut shots);
         progress.plan = shots.iter().map(Shot::planned).collect();
         for shot in shots {
             cx.enter(shot.section);
@@ -102,16 +110,26 @@ impl Heresy {
                 scene.cx.rolls().allow_section();
                 continue;
             }
-            let against = if self.is_a_hull(scene.cx, victim) {
-                Some(1)
-            } else {
-                scene.target_value(Value::WeaponSkill, |model| model.weapon_skill)
-            };
+            let against = scene.skill_against();
             scene.strike_blows(against)?;
         }
         let target = self.host_before(cx, fight.target);
         self.finish_attack(cx, target, Occasion::Melee, progress)?;
         self.end_attack(cx, unit, target, Occasion::Melee)
+    }
+
+    /// Gives one Weapon Skill to the groups that hit on the same score, so that they can be pooled.
+    fn level_skills(&self, cx: &mut Cx, groups: &mut [Shot]) {
+        let mut known: SmallVec<[(u8, Option<i32>); 2]> = SmallVec::new();
+        for group in groups {
+            let (shot, victim, progress) = (*group, group.target, &mut Progress::default());
+            let mut scene =
+                Scene { game: self, cx, occasion: Occasion::Melee, shot, victim, progress };
+            let Some((skill, against)) = shot.skill.zip(scene.skill_against()) else { continue };
+            let need = scene.score_to_strike(skill, against);
+            known.push((need, shot.skill));
+            group.skill = known.iter().find(|other| other.0 == need).and_then(|other| other.1);
+        }
     }
 
     /// A leader whose weapon has no part in its unit's extra fight is striking its ordinary blows.

@@ -46,6 +46,7 @@ mod secondaries;
 mod shooting;
 mod sidesteps;
 mod sighting;
+mod split_fire;
 mod strike;
 mod strikers;
 mod transports;

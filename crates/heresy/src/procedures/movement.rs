@@ -170,7 +170,8 @@ impl Heresy {
             moved::NOT_SAID => {}
             moved::HELD if phase == Phase::Rout => {}
             moved::HELD => {
-                cx.faults().breach(MOVEMENT, say!("{} was said to stay where it is", unit))?
+                let say = say!("{} gave up its move, by holding or for a rule that it used", unit);
+                cx.faults().breach(MOVEMENT, say)?
             }
             _ => cx.faults().repeated(MOVEMENT, say!("{} has already moved this turn", unit))?,
         }

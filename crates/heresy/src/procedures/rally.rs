@@ -41,7 +41,9 @@ impl Heresy {
         }
         self.exposed(cx, unit, RALLY)?;
         let unit = self.host(cx, unit);
-        let early = !is_out_of_turn && self.can_rally_early(cx, unit, status);
+        // It may be that, or the End phase's own in a turn with nothing else to log.
+        let may_be_early = !is_out_of_turn && self.can_rally_early(cx, unit, status);
+        let early = may_be_early && cx.forks().option(2) == 0;
         let is_wrong = !is_out_of_turn && !early && self.is_wrongly_early(cx, unit);
         if !is_out_of_turn {
             self.enter(cx, if early || is_wrong { Phase::Start } else { Phase::Statuses })?;
@@ -70,8 +72,8 @@ impl Heresy {
             cx.faults().repeated(RALLY, say!("{} has already tried that this turn", unit))?;
         }
         cx.set(self[unit].turn.rallied, tried | this);
-        if early {
-            self.call_for_help(cx, unit, status)?;
+        if may_be_early {
+            self.call_for_help(cx, unit, status, early)?;
         }
         cx.declared()?;
         let check = Check::against(unit, status, RALLY).when(Moment::Rallying);
@@ -90,15 +92,13 @@ impl Heresy {
         Ok(())
     }
 
-    /// A rally before anything else in the turn may be one that a rule allows then, or the End
-    /// phase's own in a turn with nothing else to log.
+    /// Whether a rule allows a rally before anything else in the turn.
     pub(crate) fn can_rally_early(&self, cx: &mut Cx, unit: UnitId, status: Status) -> bool {
         let context = Context { status: Some(status), ..self.context() };
         cx.muster.could_change(Value::RallyEarly)
             && cx.turns().phase() == Phase::Start as usize
             && !cx.is(self[unit].turn.rallied)
             && cx.rules().given(Value::RallyEarly, &context.unit(unit, Moment::Rallying)).is_some()
-            && cx.forks().option(2) == 0
     }
 
     /// Whether a rally may be meant as an early one, which the unit's rule doesn't allow here. That
@@ -156,8 +156,9 @@ impl Heresy {
     }
 
     /// Each commander and each vox answers once a turn. A log doesn't say which does, so the calls
-    /// are counted.
-    fn call_for_help(&self, cx: &mut Cx, unit: UnitId, status: Status) -> Flow {
+    /// are counted. So is a rally read as the End phase's: the next one may take the phase from one
+    /// reading and the count from the other.
+    fn call_for_help(&self, cx: &mut Cx, unit: UnitId, status: Status, early: bool) -> Flow {
         let ways = self.ways_to_call(cx, unit, Some(status));
         let (kind, by) = match ways {
             [Some(by), None] => (1, by),
@@ -169,7 +170,9 @@ impl Heresy {
         let made =
             friends.filter(|&friend| cx.get(self[friend].turn.hailed) == kind).count() as i32;
         cx.reset(self[unit].turn.hailed, kind);
-        if made > 0 && made >= self.helpers(cx, unit, ways).iter().map(|helper| helper.calls).sum()
+        if early
+            && made > 0
+            && made >= self.helpers(cx, unit, ways).iter().map(|helper| helper.calls).sum()
         {
             let say = say!("every model that could answer a {} has done so this turn", by.printed);
             cx.faults().repeated(by.id, say)?;

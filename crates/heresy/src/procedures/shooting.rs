@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use provost_engine::{Cell, Cx, Flow, Held, Lack, Party, UnitId, say};
+use provost_engine::{Cell, Cx, Flow, Held, Party, UnitId, say};
 use smallvec::SmallVec;
 
-use super::declare::Shots;
+use super::declare::{Shots, check_pooled_groups};
 use super::extras::Extra;
 use super::markers::{bystanders, is_said_to_be_hit};
 use super::scene::{Progress, Scene, Shot};
@@ -39,9 +39,10 @@ impl Heresy {
             attack.to_mut().occasion = if was_shot { Occasion::Answer } else { Occasion::Reaction };
         }
         let (attack, occasion) = (&*attack, attack.occasion);
+        let is_split = !is_extra && self.goes_on_with_a_split(cx, attack);
         match occasion {
             _ if is_extra => self.begin_extra_attack(cx, attack)?,
-            Occasion::Shooting => self.begin_attack(cx, attack.unit, attack.target)?,
+            Occasion::Shooting => self.begin_attack(cx, attack.unit, attack.target, is_split)?,
             Occasion::Volley => self.begin_volley(cx, attack)?,
             Occasion::GunDown => self.begin_gun_down(cx, attack)?,
             _ => self.begin_reaction(cx, attack)?,
@@ -62,6 +63,9 @@ impl Heresy {
         let progress = &mut Progress::default();
         let shots = self.declare(cx, attack, progress)?;
         self.still_leads(cx, named, attack.target)?;
+        if is_split {
+            return self.stop_at_a_split(cx, attack.unit);
+        }
         self.fire(cx, attack, shots, progress)
     }
 
@@ -78,7 +82,7 @@ impl Heresy {
         if cx.is_searching() {
             progress.plan = shots.iter().map(Shot::planned).collect();
         }
-        self.check_pooled_skills(cx, &shots)?;
+        check_pooled_groups(cx, &shots, SHOOTING, "fire")?;
         for shot in shots {
             cx.enter(shot.section);
             if self.is_wiped_out(cx, shot.target) {
@@ -160,14 +164,14 @@ impl Heresy {
         Cow::Owned(attack)
     }
 
-    fn begin_attack(&self, cx: &mut Cx, unit: UnitId, target: UnitId) -> Flow {
+    fn begin_attack(&self, cx: &mut Cx, unit: UnitId, target: UnitId, is_split: bool) -> Flow {
         self.own_turn(cx, unit)?;
         self.enter(cx, Phase::Attack)?;
         let host = self.host(cx, unit);
         cx.reset(self.provoker, host.stored());
         cx.take_as_logged(unit);
         self.exposed(cx, unit, SHOOTING)?;
-        if cx.is(self[unit].turn.shot) {
+        if !is_split && cx.is(self[unit].turn.shot) {
             cx.faults().repeated(SHOOTING, say!("{} has already shot this turn", unit))?;
         }
         cx.reset(self[unit].turn.shot, target.stored());
@@ -197,30 +201,6 @@ impl Heresy {
         cx.rules()
             .is_on(Value::ShootAfterRushing, usual, &self.context().unit(unit, Moment::Shooting))
             .0
-    }
-
-    /// Dice of two skills that were written as one pool can't be told apart.
-    fn check_pooled_skills(&self, cx: &mut Cx, shots: &[Shot]) -> Flow {
-        for groups in
-            shots.chunk_by(|one, other| one.section == other.section).filter(|it| it.len() > 1)
-        {
-            cx.enter(groups[0].section);
-            let dice = |shot: &Shot| {
-                shot.count.saturating_mul(shot.stats.firepower.map_or(0, |it| it.plus))
-            };
-            if cx.facts().pool_size(HIT.by(SHOOTING))
-                == Some(groups.iter().map(dice).fold(0, i32::saturating_add))
-            {
-                cx.faults().hint("give each its own `hit:`, `wound:` and `save:` lines");
-                let why = say!(
-                    "these {} are {} fire groups, written as one",
-                    groups[0].weapon,
-                    groups.len() as i32
-                );
-                return Err(cx.faults().need(Lack::Fact, SHOOTING, why));
-            }
-        }
-        Ok(())
     }
 
     /// Step 11.

@@ -129,6 +129,26 @@ impl Heresy {
         listed.group(model.index).carries.iter().chain(&listed.shared).any(|it| it.0 == family)
     }
 
+    /// With no weapon named, a model uses any that it has, or else its bare hands.
+    pub(super) fn unnamed_weapon(
+        &self,
+        cx: &mut Cx,
+        fighter: &Fighter,
+        melee_only: bool,
+    ) -> Option<WeaponId> {
+        let (muster, model) = (cx.muster, fighter.model);
+        fighter.is_unstated.then_some(())?;
+        let profiles = muster[model.unit].carried().flat_map(|family| &muster[family].profiles);
+        let mut held: SmallVec<[WeaponId; 4]> = profiles.copied().collect();
+        held.retain(|&mut weapon| {
+            self.holds(cx, model, weapon) && (self[weapon].is_melee || !melee_only)
+        });
+        held.sort();
+        held.dedup();
+        let question = ("unnamed weapon", model.unit);
+        held.get(cx.forks().once(question, |cx| cx.forks().option(held.len() + 1))).copied()
+    }
+
     /// The profile that one model uses, which it must have.
     pub(super) fn wielded(
         &self,
@@ -139,7 +159,9 @@ impl Heresy {
         if cx.wounds_of(fighter.model) == 0 {
             cx.faults().gap(FIGHT, say!("{} is dead", fighter.model))?;
         }
-        let Some(name) = &fighter.weapon else { return Ok(None) };
+        let Some(name) = &fighter.weapon else {
+            return Ok(self.unnamed_weapon(cx, fighter, melee_only));
+        };
         let usable = |weapon: &WeaponId| {
             self.holds(cx, fighter.model, *weapon) && (self[*weapon].is_melee || !melee_only)
         };

@@ -155,6 +155,9 @@ impl Heresy {
     }
 
     pub(crate) fn disembark(&self, cx: &mut Cx, unit: UnitId, inches: Option<Inches>) -> Flow {
+        if self.is_leaving_a_wreck(cx, unit) {
+            return self.leave_a_wreck(cx, unit, inches);
+        }
         self.begin_boarding(cx, unit)?;
         self.on_the_table(cx, unit, TRANSPORTS)?;
         let (host, transport) = (self.host(cx, unit), self.transport(cx, unit));
@@ -202,6 +205,40 @@ impl Heresy {
         )
     }
 
+    /// A partial log may leave out that the unit was aboard.
+    fn is_leaving_a_wreck(&self, cx: &mut Cx, unit: UnitId) -> bool {
+        if cx.is(self[unit].turn.spilled) {
+            return self.transport(cx, unit).is_none();
+        }
+        let (muster, player) = (cx.muster, cx.muster[unit].player);
+        let why =
+            say!("this fits only if {} was aboard the wreck, which the log doesn't say", unit);
+        !cx.is_complete()
+            && cx.turns().active().is_some_and(|active| active != player)
+            && muster.units().any(|other| {
+                let turn = &self[other].turn;
+                muster[other].player == player
+                    && self[other].can_be(Is::TRANSPORT)
+                    && (cx.is(turn.attacked_by) || cx.is(turn.struck_at))
+                    && !cx.survives(other)
+            })
+            && cx.forks().suppose(2, TRANSPORTS, why) == 1
+    }
+
+    /// An Emergency Disembarkation belongs to no turn or phase, and isn't the unit's move.
+    fn leave_a_wreck(&self, cx: &mut Cx, unit: UnitId, inches: Option<Inches>) -> Flow {
+        cx.reset(self[unit].turn.spilled, 0);
+        cx.declared()?;
+        cx.working().step(TRANSPORTS, say!("{} makes an Emergency Disembarkation", unit));
+        if inches > Some(Inches(0)) {
+            cx.faults().hint("leave the distance out");
+            let why = say!("{} is set down against the wreck, so it has no move to measure", unit);
+            cx.faults().unchecked(Lack::Fact, TRANSPORTS, why);
+        }
+        self.relocate(cx, unit)?;
+        self.check_standing(cx, unit, TRANSPORTS, 1)
+    }
+
     fn begin_boarding(&self, cx: &mut Cx, unit: UnitId) -> Flow {
         self.own_turn(cx, unit)?;
         self.enter(cx, Phase::Move)?;
@@ -220,6 +257,9 @@ impl Heresy {
             && !cx.survives(unit);
         while let Some(passengers) = is_wrecked.then(|| self.passengers(cx, unit)).flatten() {
             cx.reset(self[passengers].aboard, 0);
+            for member in self.band(cx, passengers) {
+                cx.reset(self[member].turn.spilled, true);
+            }
             cx.working().step(TRANSPORTS, say!("{} climbs out of the wreck", passengers));
             self.owe_at_once(cx, passengers, Status::Pinned, TRANSPORTS);
         }
@@ -239,7 +279,11 @@ impl Heresy {
         let mut cells = Vec::from_iter(self[unit].explodes.map(|_| self[unit].explosion));
         for other in &self.squads {
             if cx.peek(other.aboard) == unit.stored() {
-                cells.extend([other.aboard, other.checks[Status::Pinned as usize]]);
+                cells.extend([
+                    other.aboard,
+                    other.turn.spilled,
+                    other.checks[Status::Pinned as usize],
+                ]);
             }
         }
         for leader in cx.companions(unit).into_iter().filter(|&other| self[other].joined.is_some())

@@ -1,7 +1,7 @@
 //! Who can use a rule in an action, and at what moment each of them stands.
 
 use provost_engine::terms::Moments;
-use provost_engine::{Cx, Flow, Party, Situation, UnitId, say};
+use provost_engine::{Cx, Flow, Lack, Party, Situation, UnitId, say};
 use smallvec::{SmallVec, smallvec};
 
 use super::turn::Phase;
@@ -42,7 +42,9 @@ impl Heresy {
         if !cx.names_a_use() {
             return Ok(());
         }
-
+        if let Action::Use(user, _) = action {
+            self.stop_at_a_second_naming(cx, user.unit)?;
+        }
         let (mut users, phase, mut context) =
             (self.users(cx, action), self.phase_of(cx, action), self.context());
         self.add_onlookers(cx, &mut users);
@@ -65,11 +67,40 @@ impl Heresy {
         let users: SmallVec<[Situation; 4]> =
             users.iter().map(|&(own, other)| context.of(own).against(other)).collect();
         cx.rules().declare_uses(&users, &mut |cx, done| self.perform(cx, done))?;
+        if !matches!(action, Action::Use(..)) {
+            users.iter().for_each(|user| self.note_a_named_reaction(cx, user));
+        }
         let is_picking = |user: &Situation| cx.is_using(Use::Gambit, user.own.unit);
         if !matches!(action, Action::FaceOff(_)) && users.iter().any(is_picking) {
             cx.faults().gap(GAMBITS, say!("a gambit is picked in a face-off"))?;
         }
         Ok(())
+    }
+
+    fn note_a_named_reaction(&self, cx: &mut Cx, user: &Situation) {
+        let named = cx.uses_named(Use::Reaction).next();
+        if let Some(((rule, _), enemy)) = named.zip(user.other)
+            && cx.is_using(Use::Reaction, user.own.unit)
+        {
+            let [own, enemy] = [user.own.unit, enemy.unit].map(|unit| self.host(cx, unit));
+            cx.reset(self[own].turn.answer, rule.stored());
+            cx.reset(self[own].turn.answer_to, enemy.stored());
+        }
+    }
+
+    /// A `use` line for the reaction that was named under the action that it answers is the rest of
+    /// that one use. Which of its effects are still to come isn't kept.
+    fn stop_at_a_second_naming(&self, cx: &mut Cx, unit: UnitId) -> Flow {
+        let Some((rule, _)) = cx.uses_named(Use::Reaction).next() else { return Ok(()) };
+        let turn = &self[self.host(cx, unit)].turn;
+        if cx.get(turn.answer) != rule.stored() || cx.get(turn.answer_to) != cx.get(self.provoker) {
+            return Ok(());
+        }
+        cx.reset(turn.answer, 0);
+        cx.declared()?;
+        cx.faults().hint("move this line's dice and outcome up to its `using:`, and delete it");
+        let why = say!("{} is named above too, and is taken as one use", rule.printed);
+        Err(cx.faults().need(Lack::Fact, REACTIONS, why))
     }
 
     /// Adds the friends of the acting unit that the action names as users, with it as their target.
@@ -115,8 +146,9 @@ impl Heresy {
         let muster = cx.muster;
         let unit = |unit: UnitId, moment: Moment| Party::unit(unit).when(moment);
         let alone = |party: Party| smallvec![(party, None)];
-        let duellist = |fighter: &Fighter| {
-            let weapon = fighter.weapon.as_ref().map(|name| name.profiles[0]);
+        let duellist = |cx: &mut Cx, fighter: &Fighter| {
+            let named = fighter.weapon.as_ref().map(|name| name.profiles[0]);
+            let weapon = named.or_else(|| self.unnamed_weapon(cx, fighter, true));
             Party::model(muster, fighter.model).with(weapon).when(Moment::Duelling)
         };
         match *action {
@@ -143,7 +175,7 @@ impl Heresy {
                     Party::model(muster, foe).during(theirs),
                 )
             }
-            Action::FaceOff([ref one, ref other]) => pair(duellist(one), duellist(other)),
+            Action::FaceOff([ref one, ref other]) => pair(duellist(cx, one), duellist(cx, other)),
             Action::Challenge(model, foe, _) => {
                 let [model, foe] =
                     [model, foe].map(|model| Party::model(muster, model).when(Moment::Challenging));

@@ -3,7 +3,7 @@
 use provost_testing::transcript::Action;
 
 use super::measures::friends_about;
-use super::{FANTASY, HERESY, NECROMUNDA, is_uniform, plain_shot, require};
+use super::{FANTASY, HERESY, NECROMUNDA, has_a_rule_for, is_uniform, plain_shot, require};
 use crate::cheats::edit::Edit;
 
 /// With Multiple Shots the player chooses the number of dice, and in Necromunda a second die may
@@ -121,7 +121,9 @@ pub fn status_denied(action: Action) -> Option<Edit> {
         friends.any(|it| armies.has(it, &[rule]))
     };
     let (status, worst) = match (action.text.game, action.word(0), action.word(2)) {
-        (HERESY, "check", status) => (status, [6, 6]),
+        (HERESY, "check", status) if !has_a_rule_for(action, unit, &["gain statuses"]) => {
+            (status, [6, 6])
+        }
         (FANTASY, "check", "panic") if !has_friend("battle standard") => ("fleeing", [6, 6]),
         (NECROMUNDA, "nerve", _) if !action.has("friends") => {
             // A friend's test may pass it instead, and a beast may rally at once.

@@ -2,7 +2,7 @@
 
 use provost_testing::transcript::Action;
 
-use super::{FANTASY, HERESY, NECROMUNDA, is_ever_joined, plain_shot, require};
+use super::{FANTASY, HERESY, NECROMUNDA, has_a_rule_for, is_ever_joined, plain_shot, require};
 use crate::cheats::edit::Edit;
 
 type Point = (f64, f64);
@@ -30,6 +30,7 @@ fn movement(action: Action) -> Option<i32> {
     let (unit, armies) = (action.actor(), &action.text.armies);
     require(action.is("move") && !armies.has(unit, &["vehicle"]) && !is_ever_joined(action, unit))?;
     require(!action.is_in(NECROMUNDA) || !armies.has(unit, FASTER))?;
+    require(!action.is_in(HERESY) || !has_a_rule_for(action, unit, &["M", "move distance"]))?;
     armies.most(unit, "M")
 }
 

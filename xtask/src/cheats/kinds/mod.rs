@@ -9,6 +9,8 @@ mod claims;
 mod dice;
 mod measures;
 
+use provost_audit::games;
+use provost_engine::terms::Id;
 use provost_testing::transcript::Action;
 
 use super::edit::Edit;
@@ -68,6 +70,26 @@ fn require(condition: bool) -> Option<()> {
     condition.then_some(())
 }
 
+/// Whether a unit or its player has a rule that changes one of these values, by their words in the
+/// rule language. An edit that goes past the printed value may then be no cheat.
+fn has_a_rule_for(action: Action, unit: &str, words: &[&str]) -> bool {
+    let Some(game) = games().iter().find(|game| action.is_in(game.name)) else { return false };
+    let values = (0..).zip(game.vocabulary.values);
+    let values: Vec<_> = values
+        .filter(|value| words.contains(&value.1.name()))
+        .map(|value| Id::new(value.0))
+        .collect();
+    let armies = &action.text.armies;
+    let own_line = format!("player {}:", armies.player(unit));
+    let lines = action.text.lines.iter().filter_map(|line| line.strip_prefix(&own_line));
+    let lines =
+        lines.chain([armies.unit(unit).0]).chain(armies.groups(unit).map(|group| group.1.0));
+    // A sub-type in brackets is a rule too.
+    let names = lines.flat_map(|line| line.split([',', '(', ')']));
+    let mut rules = names.flat_map(|name| game.book().named(&provost_engine::key(name)));
+    rules.any(|rule| values.iter().any(|&value| rule.outline(game).changes(value)))
+}
+
 /// The weapon of a shot that has one group of hit dice and no marker, and none of these rules.
 fn plain_shot<'a>(action: Action<'a>, barred: &[&str]) -> Option<&'a str> {
     let weapon = action.weapon().filter(|_| action.is("shoot") && action.only("hit").is_some())?;
@@ -113,4 +135,19 @@ fn every_edit_of_a_whole_game_changes_it_and_points_at_an_action() {
     assert_eq!(sites("a failed breath roll ignored"), 2);
     assert_eq!(sites("playing on after the result"), 1);
     assert_eq!(sites("a marker nudged off its model"), 0);
+}
+
+#[test]
+fn an_edit_that_a_unit_s_rule_allows_is_passed_over() {
+    let edits = |rule: &str, edit: fn(Action) -> Option<Edit>| {
+        let game = format!(
+            "model man: Infantry, M 7\nunit men: red, 5 man, \"{rule}\"\nturn 1 red\nmove men 3
+check men pinned\n  roll: 2 2\n  => men not pinned"
+        );
+        let text = provost_testing::transcript::Transcript::new(&game, HERESY);
+        text.actions().filter_map(edit).count()
+    };
+    let rules = ["Swift of Action", "Malefic"];
+    assert_eq!(rules.map(|rule| edits(rule, measures::move_too_long)), [0, 1]);
+    assert_eq!(rules.map(|rule| edits(rule, dice::status_denied)), [1, 0]);
 }
