@@ -190,8 +190,16 @@ impl Cx<'_> {
         if is_known { dead } else { u64::MAX }
     }
 
-    /// Faults a claim that allows fewer losses than there already are. No action gives wounds back.
-    pub(crate) fn check_losses_so_far(&mut self) -> Flow {
+    /// Says that the rest of the action can't hurt a unit. A long search then drops a branch that
+    /// falls short of what is claimed of it, and needn't pair that with every other unit's dice.
+    pub fn done_with(&mut self, unit: UnitId) -> Flow {
+        let is_heeded = self.search.heeds_claims && !self.layout.wounds_can_return;
+        if is_heeded { self.check_losses_so_far(Some(unit)) } else { Ok(()) }
+    }
+
+    /// Faults a claim that allows fewer losses than there already are, or more than a unit that is
+    /// `done` with has had. No action gives wounds back.
+    pub(crate) fn check_losses_so_far(&mut self, done: Option<UnitId>) -> Flow {
         let claims = || self.header.claims.iter().map(|it| it.1);
         let is_past = |claim: Claim| {
             let unit = claim.wounded()?;
@@ -204,6 +212,8 @@ impl Cx<'_> {
             let survivors =
                 || (0..now.len()).filter(|&it| now[it] > 0 && !is_to_fall(it)).count() as i32;
             Some(match claim {
+                Claim::Lost(_, lost) if done == Some(unit) => living(before) - living(now) != lost,
+                Claim::Took(_, took) if done == Some(unit) => total(before) - total(now) != took,
                 Claim::Lost(_, lost) => living(before) - survivors() > lost,
                 Claim::Left(_, left) => survivors() < left,
                 Claim::Took(_, took) => total(before) - total(now) > took,

@@ -136,7 +136,7 @@ impl Cx<'_> {
     #[inline(never)]
     fn join_others(&mut self, locals: impl Hash) -> Flow {
         if self.search.heeds_claims && !self.layout.wounds_can_return {
-            self.check_losses_so_far()?;
+            self.check_losses_so_far(None)?;
         }
         let (run, marks) = (&self.run, &self.run.marks);
         // The order in which fields were first read makes no difference.

@@ -7,7 +7,7 @@ use super::joining::Band;
 use super::scene::{Batch, Martyr, Progress, Scene, Struck};
 use crate::action::Occasion;
 use crate::model::Is;
-use crate::vocabulary::{Quantity, Value};
+use crate::vocabulary::{Moment, Quantity, Value};
 
 impl Scene<'_, '_> {
     /// Steps 7 to 10 for the hits that a fire group has made.
@@ -71,11 +71,23 @@ impl Scene<'_, '_> {
             } else {
                 self.wound(batch)?;
             }
+            if self.occasion == Occasion::Explosion && self.is_past_the_blast(batch.unit) {
+                self.cx.done_with(batch.unit)?;
+            }
         }
         if cut_off {
             self.cx.rolls().allow_section();
         }
         Ok(())
+    }
+
+    /// Whether an explosion has done all that it can to a unit. Glancing hits come later, and so
+    /// do the unit's own rules for a mishap, and the others' answers to the unit that exploded.
+    fn is_past_the_blast(&self, unit: UnitId) -> bool {
+        self.progress.batches.iter().all(|batch| batch.unit != unit)
+            && self.progress.glances.iter().all(|glances| glances.0 != unit)
+            && !self.cx.awaits(Moment::Mishap, unit)
+            && unit != self.shot.unit
     }
 
     /// Whether wounds that are left when a duellist dies go to other enemies in the combat.
