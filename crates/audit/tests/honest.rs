@@ -228,3 +228,30 @@ fn a_rule_may_rest_on_a_combat_that_a_partial_log_leaves_out() {
     assert_eq!(objections(&log("complete")), [FindingKind::Breach]);
     assert_eq!(objections(&log("")), []);
 }
+
+#[test]
+fn a_target_is_stationary_by_how_it_moved_in_its_own_turn() {
+    let log = |movement: &str| {
+        format!(
+            "game heresy-3
+         complete
+         ruleset text: \"core rule `Dug In`\"
+         ruleset text: \"when being shot, if stationary: re-roll armour saves of 1\"
+         player ada
+         player bo
+         weapon bolter: R 24, FP 1, RS 4, AP 5, D 1
+         model legionary: Infantry, M 7, BS 4, T 4, W 1, LD 7, CL 7, SAV 3+
+         unit firer: ada, 1 legionary with bolter
+         unit line: bo, 10 legionary
+         turn 1 bo
+         {movement}
+         turn 1 ada
+         shoot firer at line with bolter
+           hit: 6
+           wound: 6
+           save: 1>5"
+        )
+    };
+    assert_eq!(objections(&log("hold line")), []);
+    assert_eq!(objections(&log("move line 5")), [FindingKind::Breach]);
+}

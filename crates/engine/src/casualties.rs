@@ -214,6 +214,7 @@ impl Cx<'_> {
             Some(match claim {
                 Claim::Lost(_, lost) if done == Some(unit) => living(before) - living(now) != lost,
                 Claim::Took(_, took) if done == Some(unit) => total(before) - total(now) != took,
+                Claim::Left(_, left) if done == Some(unit) => living(now) != left,
                 Claim::Lost(_, lost) => living(before) - survivors() > lost,
                 Claim::Left(_, left) => survivors() < left,
                 Claim::Took(_, took) => total(before) - total(now) > took,

@@ -14,7 +14,7 @@ use crate::model::{Is, Model};
 use crate::procedures::deeds::{self, Doing};
 use crate::procedures::extras::Extras;
 use crate::status::Status;
-use crate::vocabulary::{Deed, Quantity, Value};
+use crate::vocabulary::{Deed, Fact, Quantity, Value};
 use crate::weapon::Weapon;
 
 /// How a unit has moved this turn.
@@ -208,7 +208,8 @@ impl Needs {
         Needs {
             withered: deeds::can_wither(muster),
             picked: muster.could_do(Deed::PickOut),
-            last_move: muster.could_read(Quantity::InchesMoved),
+            last_move: muster.could_read(Quantity::InchesMoved)
+                || muster.could_ask_of_the_attacked(Fact::Stationary),
             extras: Extras::given(muster),
         }
     }

@@ -1,6 +1,7 @@
 //! Answering the conditions of rules, from the table and from what a procedure is in the middle of.
 
 use crate::model::Is;
+use provost_engine::say;
 use provost_engine::terms::{FactKind, Id, UseKind};
 use provost_engine::{Cx, Flow, Party, Situation, UnitId, View, Witness};
 use smallvec::SmallVec;
@@ -118,6 +119,11 @@ impl Context<'_> {
                     if inches == 0 || !game.all(cx, unit, Is::STABLE.or(Is::SUPER_HEAVY)) =>
                 {
                     inches == 0
+                }
+                None if occasion.is_none() => {
+                    let why = say!("this hangs on whether {} moved in its own turn", unit);
+                    let unknown = |cx: &mut Cx| cx.forks().unstated(2, view.rule.id, why);
+                    cx.forks().once(("stationary", unit), unknown) == 1
                 }
                 // How the unit moved in its own turn isn't known, so either way is legal.
                 _ => either_way(cx),

@@ -204,19 +204,13 @@ impl Size {
         self.total[Measure::Wounds].change.variance.is_none()
     }
 
-    /// What winners and losers are ranked by: the measure in which they gain and lose the most.
-    /// One that only follows an earlier one, as losses do wounds, has to pass it by a tenth.
+    /// What winners and losers are ranked by: the first measure that clearly changes, in all or
+    /// else for some unit. More samples then don't turn the table round.
     pub fn lead(&self) -> Option<Measure> {
-        let mut best = (None, 0.0);
-        for measure in Measure::ALL {
-            let gains = self.units.values().map(|unit| unit.gain(measure));
-            let moved: f64 =
-                gains.filter(|gain| gain.is_clear()).map(|gain| gain.value.abs()).sum();
-            if moved > 1.1 * best.1 {
-                best = (Some(measure), moved);
-            }
-        }
-        best.0
+        let in_all = |measure: &Measure| self.total[*measure].change.is_clear();
+        let for_some =
+            |measure: &Measure| self.units.values().any(|unit| unit.gain(*measure).is_clear());
+        Measure::ALL.into_iter().find(in_all).or_else(|| Measure::ALL.into_iter().find(for_some))
     }
 
     /// The units that clearly gain, and those that clearly lose, each with the greatest first.

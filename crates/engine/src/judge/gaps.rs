@@ -1,5 +1,5 @@
-//! Once a log is known to leave actions out, the table is only the plainest history that fits it.
-//! So a fault accuses only if the action has it as a lone incident too, with nothing known of the game.
+//! Across a log's gaps, the table is only the plainest history that fits. So a fault accuses only if
+//! the action has it as a lone incident too, with nothing of the game but what is beyond those gaps.
 
 use super::Budget;
 use super::latitude::search_ever_wider;
@@ -17,21 +17,25 @@ pub(super) fn question_what_rests_on_them<G: Game>(
     budget: &mut Budget,
     refutation: &mut Refutation,
 ) {
-    if cx.muster.complete || cx.peek(cx.layout.common.omits) == 0 || !refutation.accuses() {
+    let omits_actions = !cx.muster.complete && cx.peek(cx.layout.common.omits) != 0;
+    if !refutation.accuses() || !omits_actions && !refutation.has_read_the_unknown {
         return;
     }
     let (moment, plain_fault) = (cx.table.moment(), cx.search.plain_fault);
     for (field, index) in cx.layout.fields.iter().zip(0..) {
-        if !is_beyond_the_gaps(cx, field, index) {
+        // Where only dice are missing, the log shows what each action spent, and bounds the losses.
+        let is_logged = !omits_actions && matches!(field.role, Role::Control | Role::Wounds);
+        if !is_logged && !is_beyond_the_gaps(cx, field, index) {
             cx.table.put_all(field, &cx.layout.initial[field.span()]);
             cx.table.set_doubt(index, None);
             cx.table.set_caveat(index, None);
         }
     }
+    cx.search.is_alone = true;
     let stands = matches!(search_ever_wider(game, entry, cx, budget), Searched::Refuted(alone)
         if alone.accuses() && alone.fault().key == refutation.fault().key);
     cx.table.undo_to(moment);
-    cx.search.plain_fault = plain_fault;
+    (cx.search.is_alone, cx.search.plain_fault) = (false, plain_fault);
     if !stands {
         refutation.excuse_by(Excuse::Guess(Guess::Gaps));
     }

@@ -15,7 +15,7 @@ use crate::table::{Basis, Belief, Caveat, Field, Grade, Holds, Owner, Role, stan
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Footing {
     Firm,
-    /// The table was in doubt. What the declaration spent doesn't hang on that.
+    /// The table was in doubt, or dice were missing. What the declaration spent doesn't hang on that.
     Doubtful,
     /// Some branch was cut short, in the declaration for all that is known.
     Unfollowed,
@@ -30,7 +30,9 @@ impl Footing {
         let is_doubt = |note: &Note| {
             matches!(
                 note.kind,
-                NoteKind::Open | NoteKind::Assumed(Lack::Action | Lack::Fact | Lack::Outcome)
+                NoteKind::Open
+                    | NoteKind::Invented(_)
+                    | NoteKind::Assumed(Lack::Action | Lack::Fact | Lack::Outcome)
             )
         };
         let is_unsure = |touch: &Touch| {

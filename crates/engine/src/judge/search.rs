@@ -25,6 +25,8 @@ pub(super) enum Searched {
 pub(super) struct Refutation {
     nearest: Box<Miss>,
     latitude: Latitude,
+    /// Whether some branch read a field that could be anything.
+    pub has_read_the_unknown: bool,
 }
 
 /// The branch that came nearest to fitting, as far as the fault that stopped it.
@@ -160,6 +162,7 @@ pub(super) struct Found {
     pub question: Option<Source>,
     nearest: Option<Box<Miss>>,
     pub is_exhausted: bool,
+    has_read_the_unknown: bool,
     /// For each way to take the open values, the table that its first fitting branch left.
     open: BTreeMap<u64, Option<Vec<(u32, i32)>>>,
 }
@@ -198,6 +201,7 @@ impl Found {
     }
 
     fn fails(&mut self, cx: &Cx) {
+        self.has_read_the_unknown |= cx.run.touches.iter().any(|touch| touch.unknown.is_some());
         self.note_open(cx, false);
         let Some(&fault) = cx.run.faults.last().filter(|_| self.best.is_none()) else { return };
         let nearness = Nearness {
@@ -303,7 +307,10 @@ pub(super) fn search<G: Game>(
     match found.nearest.take() {
         _ if !found.is_exhausted => Searched::GaveUp(found),
         _ if found.best.is_some() => Searched::Fits(found),
-        Some(nearest) => Searched::Refuted(Refutation { nearest, latitude }),
+        Some(nearest) => {
+            let has_read_the_unknown = found.has_read_the_unknown;
+            Searched::Refuted(Refutation { nearest, latitude, has_read_the_unknown })
+        }
         // Every branch was impossible, which shows nothing of anyone's play.
         None => Searched::GaveUp(found),
     }

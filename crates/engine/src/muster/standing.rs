@@ -5,7 +5,9 @@ use smallvec::SmallVec;
 
 use super::{KindId, Muster, Rules, UnitId, WeaponId};
 use crate::rule::{RuleId, key, stem};
-use crate::rules::terms::{Id, Stance, TableKind, UseKind, ValueKind, Vocabulary};
+use crate::rules::terms::{
+    FactKind, Id, MomentKind, Stance, TableKind, UseKind, ValueKind, Vocabulary,
+};
 use crate::rules::tree::{Amount, Clause, EffectKind, Name, Operand, TestKind, Who, Whose};
 use crate::rules::{Held, Placement, Played, Slot};
 use crate::schema::Key;
@@ -305,6 +307,21 @@ impl Muster {
     pub fn could_read(&self, quantity: impl Into<Id<()>>) -> bool {
         let bit = 1_u64.unbounded_shl(quantity.into().index() as u32);
         self.rules.quantities & bit != 0
+    }
+
+    /// Whether any rule in play asks a fact of a unit that isn't attacking.
+    pub fn could_ask_of_the_attacked(&self, fact: impl Into<Id<FactKind>>) -> bool {
+        let (wanted, terms) = (fact.into(), self.vocabulary().moments);
+        let attacks = |moment: Id<MomentKind>| {
+            terms.get(moment.index()).is_some_and(|term| term.kind.stance == Stance::Attacker)
+        };
+        self.rules.rules.iter().flat_map(|played| &played.body().clauses).any(|clause| {
+            let mut tests = clause.conditions.iter().flat_map(|condition| &condition.any_of);
+            tests.any(|test| {
+                matches!(test.kind, TestKind::Fact(whose, fact, _) if fact == wanted
+                    && (whose == Whose::Enemy || !clause.moments.each().any(attacks)))
+            })
+        })
     }
 
     /// Whether any rule in play has a condition that takes a roll.

@@ -16,6 +16,8 @@ pub(crate) struct Search {
     pub refused: Refused,
     /// Whether a branch is faulted as soon as its losses pass the claims, and not at its end.
     pub heeds_claims: bool,
+    /// Whether the action is taken for a lone incident, of a partial log.
+    pub is_alone: bool,
     /// Faults that no branch avoids, which runs now play through.
     pub established: Vec<Established>,
     /// What is wrong with the action if nothing that only a person can confirm is supposed.

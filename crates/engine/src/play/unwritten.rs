@@ -23,6 +23,7 @@ static NUMBERS: [Value; 8] = {
 
 impl Cx<'_> {
     pub(crate) fn suppose_the_unwritten<G: Game>(&mut self, game: &G) {
+        self.run.marks.is_as_partial = self.search.is_alone;
         if self.search.latitude.turns > 0 {
             self.suppose_turns(game);
         }
