@@ -2,7 +2,6 @@
 
 use std::sync::OnceLock;
 
-use provost_engine::study::{Class, Mark};
 use provost_engine::{RuleId, Ruleset, rules_met};
 use provost_rule_tests::{Edit, EditKind, Props};
 
@@ -115,19 +114,18 @@ impl Post {
             Subject::Rule(rule) => {
                 let old = self.recorded.get_or_init(|| Some(rule.record())).as_ref()?;
                 let ruleset = rule.ruleset.edited_as(edited, id);
-                let difference = TestedRule { ruleset, id: rule.id }.diff_from(old);
-                let action = difference.action.as_ref()?;
-                let [old, new] = [&action.old, &action.new]
-                    .map(|trace| trace.entries.iter().filter(|entry| entry.mark != Mark::Makes));
-                (!old.eq(new)).then_some(difference)
+                let rule = TestedRule { ruleset, id: rule.id };
+                let new = rule.record();
+                (!old.behaviour().eq(new.behaviour())).then(|| rule.between(old, &new))
             }
             Subject::Game(game) => {
                 let old = self.recorded.get_or_init(|| game.record().ok()).clone()?;
                 let ruleset = game.ruleset.edited_as(edited, id);
-                let difference = Game { ruleset, ..(**game).clone() }.diff_from(old, None);
-                let unreadable = Difference { class: Class::Legality, ..Difference::default() };
-                // The steps of a game quote why a rule did nothing, so other steps alone don't count.
-                Some(difference.unwrap_or(unreadable)).filter(|found| found.class > Class::Route)
+                let game = Game { ruleset, ..(**game).clone() };
+                let is_the_same =
+                    game.record().is_ok_and(|new| old.behaviour().eq(new.behaviour()));
+                // A log that can no longer be read differs, through no rule.
+                (!is_the_same).then(|| game.diff_from(old, None).unwrap_or_default())
             }
         }
     }

@@ -102,8 +102,12 @@ impl TestedRule {
 
     /// How what it allows in this build differs from what it did in another.
     pub fn diff_from(&self, old: &Recorded) -> Difference {
+        self.between(old, &self.record())
+    }
+
+    pub(crate) fn between(&self, old: &Recorded, new: &Recorded) -> Difference {
         let line = self.rule().line;
-        let [old, new] = [old, &self.record()].map(|recorded| Trace {
+        let [old, new] = [old, new].map(|recorded| Trace {
             line,
             entries: recorded.traces.iter().flat_map(|trace| trace.entries.clone()).collect(),
         });

@@ -158,6 +158,19 @@ impl Recorded {
         Recorded { traces, has_allowances: listing.has_allowances }
     }
 
+    /// Its entries, but for whatever could only quote a rule's text.
+    pub(crate) fn behaviour(&self) -> impl Iterator<Item = (u32, Mark, &str, &str)> {
+        let entries = self
+            .traces
+            .iter()
+            .flat_map(|trace| trace.entries.iter().map(|entry| (trace.line, entry)));
+        entries.filter_map(|(line, Entry { mark, rule, text })| match mark {
+            Mark::Idle | Mark::Makes => None,
+            _ if mark.is_finding() || *mark == Mark::Barred => Some((line, *mark, &**rule, "")),
+            _ => Some((line, *mark, &**rule, &**text)),
+        })
+    }
+
     pub(super) fn of(mut traces: Vec<Trace>) -> Recorded {
         let entries = traces.iter_mut().flat_map(|trace| &mut trace.entries);
         entries.for_each(|entry| entry.text = plain(&entry.text));

@@ -79,7 +79,8 @@ impl Cx<'_> {
             }
             if let Some(limit) = using.limit {
                 let whose = if limit.is_for_army { "army" } else { "unit" };
-                text += &format!(", {} a {whose} in {}", limit.times, lasts(limit.counter));
+                text +=
+                    &format!(", and each {whose} has {} in {}", limit.times, lasts(limit.counter));
             }
             self.heed(Heed::Limit, held.id, text);
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::evidence::{Detail, Evidence, Face, Value, slice};
 use crate::game::Game;
-use crate::muster::Muster;
+use crate::muster::{Muster, PlayerId};
 use crate::play::{Code, Cx, Heeded, Keep, Latitude, Mode, Pass, Run, Search};
 use crate::replay::Stage;
 use crate::report::StepKind;
@@ -66,8 +66,39 @@ pub(super) struct Course {
     pub said: Vec<Said>,
     /// Each field that changed, with its values.
     pub changes: Vec<(u32, Vec<i32>)>,
+    pub remarks: Remarks,
     pub heeded: Vec<Heeded>,
     pub forks: Vec<(usize, usize)>,
+}
+
+/// What a verdict tells of an action besides its steps and faults.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Remarks {
+    /// The facts taken on trust, and the cells left unknown.
+    counts: [usize; 2],
+    /// Who answers for each fault.
+    players: Vec<PlayerId>,
+    /// Advice, and the rules that called for the action.
+    words: Vec<&'static str>,
+}
+
+impl Remarks {
+    fn of(run: &Run) -> Remarks {
+        let hints =
+            run.faults.iter().map(|fault| fault.hint).chain(run.notes.iter().map(|note| note.hint));
+        let causes = run.causes.iter().copied();
+        Remarks {
+            counts: [run.marks.trusted, run.widened.len()],
+            players: run.faults.iter().filter_map(|fault| fault.player).collect(),
+            words: hints.flatten().chain(causes).collect(),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let numbers =
+            self.counts.into_iter().chain(self.players.iter().map(|player| player.index()));
+        numbers.fold(self.words.join(" "), |text, number| format!("{text} {number}"))
+    }
 }
 
 pub(super) struct Cases<'a> {
@@ -113,7 +144,9 @@ impl<'a> Cases<'a> {
             .collect();
         changes.sort();
         let forks = cx.search.forks.iter().copied().take(cx.run.marks.forks).collect();
-        Course { said: said(cx.run), changes, heeded: cx.run.watched.heeded.take(), forks }
+        let (said, remarks, heeded) =
+            (said(cx.run), Remarks::of(cx.run), cx.run.watched.heeded.take());
+        Course { said, changes, remarks, heeded, forks }
     }
 
     /// Asks something of the table as it was before the action.

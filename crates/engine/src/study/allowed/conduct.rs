@@ -1,6 +1,6 @@
 //! What one rule does in the tests beside it, on both sides of each condition that they reach.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use provost_log::Log;
 
@@ -18,20 +18,23 @@ use crate::study::Studied;
 use crate::study::trace::{Entry, Mark};
 
 /// For one action. A clause seldom has more conditions than are turned together here.
-const MOST_CASES: usize = 24;
-const MOST_TURNED: usize = 4;
+const MOST_CASES: usize = 40;
+const MOST_TURNED: usize = 5;
 
 pub struct Conduct {
     rule: RuleId,
     /// What it allows, in words.
     own: Vec<Entry>,
     digests: Digests,
+    /// The questions that have been turned, each with what the rule had allowed.
+    tried: BTreeSet<(String, Vec<String>)>,
 }
 
 impl Conduct {
     /// It starts with every row that the rule gives a table, in each revision.
     pub fn new(ruleset: &Ruleset, rule: &Rule) -> Conduct {
-        let mut conduct = Conduct { rule: rule.id, own: Vec::new(), digests: Digests::default() };
+        let (own, digests, tried) = Default::default();
+        let mut conduct = Conduct { rule: rule.id, own, digests, tried };
         for (index, revision) in rule.revisions.iter().enumerate() {
             let under = match rule.revisions.len() {
                 1 => String::new(),
@@ -44,10 +47,21 @@ impl Conduct {
         conduct
     }
 
-    /// Plays one more log.
+    /// Plays one more log, under each revision of the rule.
     pub fn add(&mut self, log: &Log, ruleset: &Ruleset) {
-        if (ruleset.game.studies.conduct)(log, ruleset, self).is_err() {
-            self.add_unreadable();
+        let revisions = ruleset.rule(self.rule).into_iter().flat_map(|rule| &rule.revisions);
+        let names = revisions
+            .map(|revision| revision.name)
+            .filter(|&name| ruleset.revision_name(self.rule) != Some(name));
+        let revised = |name| {
+            let mut other = ruleset.clone();
+            other.revise(self.rule, name).is_ok().then_some(other)
+        };
+        let others: Vec<Ruleset> = names.filter_map(revised).collect();
+        for ruleset in [ruleset].into_iter().chain(&others) {
+            if (ruleset.game.studies.conduct)(log, ruleset, self).is_err() {
+                self.add_unreadable();
+            }
         }
     }
 
@@ -111,7 +125,12 @@ impl Conduct {
         courses.push(logged);
         while let Some((turned, from)) = queue.pop_front().filter(|_| courses.len() <= MOST_CASES) {
             let question = &turned[turned.len() - 1];
-            if turned.len() > 1 && self.has(Mark::Hinges, question) {
+            // Once a question has mattered, it is worth turning only where the rule allows something new.
+            let allowed = self.allowed(&courses[from]).map(|own| own.text.clone()).collect();
+            if !self.tried.insert((question.clone(), allowed))
+                && turned.len() > 1
+                && self.has(Mark::Hinges, question)
+            {
                 continue;
             }
             cases.run.watched.turned = turned.iter().map(|own| (self.rule, own.clone())).collect();
@@ -122,7 +141,9 @@ impl Conduct {
             if differs {
                 self.note(Mark::Hinges, question.clone());
                 self.note_allowed(cases, &course);
-                self.digests.add(self.rule, 0, &format!("{line} {}", turned.join(", ")));
+                let allowed: Vec<&str> = self.allowed(&course).map(|own| &*own.text).collect();
+                let text = format!("{line} {}: {}", turned.join(", "), allowed.join(", "));
+                self.digests.add(self.rule, 0, &text);
             }
             for next in asked.into_iter().filter(|_| turned.len() < MOST_TURNED) {
                 if !turned.contains(&next) && (differs || !is_asked.contains(&next)) {

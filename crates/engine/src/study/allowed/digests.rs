@@ -60,9 +60,15 @@ impl Digests {
         }
         // The reducer's notes are no step's, so they go with the last.
         let last = course.said.iter().rfind(|said| !said.rule.starts_with("log."));
-        if differs(false) {
+        let is_remarked =
+            from.is_none_or(|from| from.remarks != course.remarks && from.said == course.said);
+        if differs(false) || is_remarked {
             let rule = last.map_or(crate::rule::log_rules::TURNS, |said| said.rule);
-            self.add(rule, course.said.len(), &format!("{name} {}", changes(false)));
+            self.add(
+                rule,
+                course.said.len(),
+                &format!("{name} {} {}", changes(false), course.remarks.text()),
+            );
         }
     }
 
