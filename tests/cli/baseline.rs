@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::desk::{Desk, LEGAL, each};
+use crate::desk::{Desk, LEGAL, documented, each};
 use crate::diff::BURNING;
 
 fn desk() -> (Desk, String) {
@@ -41,6 +41,107 @@ fn the_rule_on_the_first_step_that_differs_is_blamed() {
     assert_eq!(each(&found, "class"), json!(["outcome", "route"]));
     assert_eq!(each(&found, "blame"), json!([["heresy.saves"], ["necromunda.blaze"]]));
     assert_eq!(each(&found, "line"), json!([11, 10]));
+}
+
+/// A baseline of one log, as a build with an edit would have written it, against this build.
+fn against_an_edit(log: &str, today: &str, edited: &str) -> serde_json::Value {
+    let desk = Desk::with(log);
+    desk.run("baseline a.game -o old.txt").exits(0);
+    let text = String::from_utf8(desk.read("old.txt")).unwrap();
+    assert!(text.contains(today), "{text}");
+    desk.write("old.txt", text.replace(today, edited));
+    let found = desk.run("diff a.game --baseline old.txt --allow-route --json").exits(1).objects();
+    let differing = found.into_iter().filter(|game| game["class"] != "same");
+    differing.map(|game| json!([game["class"], game["blame"]])).collect()
+}
+
+#[test]
+fn the_last_column_of_the_wound_table_is_held_though_no_attack_used_it() {
+    let found = against_an_edit(LEGAL, "has `-5 or less: -`", "has `-5 or less: 6`");
+    assert_eq!(found, json!([["legality", ["heresy.wound-test"]]]));
+}
+
+#[test]
+fn the_longest_charge_is_held_though_the_charge_was_from_seven_inches() {
+    let start = LEGAL.split_once("shoot").unwrap().0;
+    let log = format!("{start}charge red at blue\n  range: 7\n  roll: 6 1\n");
+    let found = against_an_edit(&log, "`range:` turns past 12\"", "`range:` turns past 13\"");
+    assert_eq!(found, json!([["legality", ["heresy.charges"]]]));
+}
+
+#[test]
+fn a_toxin_tie_is_held_though_the_toxin_won_by_far() {
+    let log = "game necromunda-2017
+        complete
+        player ada
+        player bo
+        weapon spike: Short -, Long E, AccS -, AccL -, Str S, AP -, D 1, Ammo -, Melee, Toxin
+        model ganger: M 5, WS 4+, BS 4+, S 3, T 3, W 1, I 4+, A 1, Ld 7+, Cl 7+, Sv -
+        unit kade: ada, 1 ganger with spike
+        unit vex: bo, 1 ganger
+        state kade engaged vex
+        fight kade at vex with spike
+          hit: 4
+          wound: 4
+          toxin: 6 6
+          resist: 4
+          => vex out";
+    // A 4 and Toughness 3 make 7. So 6 does nothing, 7 is a Serious Injury, and 8 is Out of Action.
+    let [level, higher] =
+        [6, 7].map(|total| format!("    limit necromunda.toxin: `toxin:` turns past {total}\n"));
+    let found = against_an_edit(log, &format!("{level}{higher}"), &higher);
+    assert_eq!(found, json!([["legality", ["necromunda.toxin"]]]));
+}
+
+#[test]
+fn a_limit_that_has_moved_is_blamed_before_the_core_step_that_shows_it() {
+    let desk = Desk::with(LEGAL.replace("D 1", "D 1, Breaching (6+)"));
+    desk.run("baseline a.game -o old.txt").exits(0);
+    let text = String::from_utf8(desk.read("old.txt")).unwrap();
+    let limit = "limit heresy.breaching: waits on the wound die:";
+    desk.write(
+        "old.txt",
+        text.replace(limit, &format!("{limit} 5")).replace("3+ armour", "4+ armour"),
+    );
+    let found = desk.run("diff a.game --baseline old.txt --json").exits(1).objects().remove(0);
+    assert_eq!(found["blame"], json!(["heresy.breaching"]));
+    assert_eq!(
+        found["message"],
+        "was: waits on the wound die: 5 6; now: waits on the wound die: 6"
+    );
+}
+
+/// Its tests try neither the number nor the condition, and no test charges.
+fn keen() -> String {
+    documented("mutating.md", "rule \"Keen\"")
+}
+
+#[test]
+fn mutating_a_pack_lists_what_its_tests_let_through() {
+    let desk = Desk::new();
+    desk.write("keen.rules", keen());
+    // With M 7, only the loss of the first clause makes 8 too far. The second is never reached.
+    desk.run("rules mutate keen.rules")
+        .exits(1)
+        .says("keen.rules:3: Keen: no test fails, though it changes the tests of house.keen")
+        .says("+ when moving: M +2")
+        .says("keen.rules:4: Keen: it changes nothing that was played")
+        .says("7 edits to 1 rule: 1 caught by a test, 3 only seen, 3 unseen");
+    let start = LEGAL.split_once("shoot").unwrap().0.replace("with carbine", "with carbine, Keen");
+    desk.write("a.game", format!("{start}charge red at blue\n  range: 7\n  roll: 6 1\n"));
+    desk.run("rules mutate keen.rules --corpus a.game").exits(0).says("6 only seen, 0 unseen");
+    desk.run("rules mutate keen.rules --corpus a.game --strict").exits(1);
+    desk.write("keen.rules", keen().replace("tactical 8", "tactical 10"));
+    desk.run("rules mutate keen.rules").exits(2).complains("with no edit, 1 test failed");
+}
+
+#[test]
+fn an_edit_that_changes_only_the_words_of_a_rule_is_not_caught() {
+    let desk = Desk::new();
+    // Whichever `unless` is dropped, the other says the same.
+    let twice = "unless the unit is a Vehicle, unless the unit is a Vehicle";
+    desk.write("keen.rules", keen().replace("unless the unit is a Vehicle", twice));
+    desk.run("rules mutate keen.rules").exits(1).says("1 caught by a test, 2 only seen, 5 unseen");
 }
 
 #[test]

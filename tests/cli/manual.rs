@@ -57,6 +57,7 @@ fn check(path: &Path) -> usize {
         let desk = Desk::demo();
         // The guide has its reader save these.
         desk.write("house.rules", documented("house-rules.md", "rule \""));
+        desk.write("keen.rules", documented("mutating.md", "rule \""));
         desk.write("club.toml", documented("house-rules.md", "extends ="));
         desk
     });

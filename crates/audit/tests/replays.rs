@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use provost_audit::{Baseline, Coverage, Game, NoFiles, Recorded, TestedRule, games, load};
+use provost_audit::{
+    Baseline, Coverage, Edit, Game, Lookout, NoFiles, Recorded, TestedRule, games, load,
+};
 use provost_engine::study::{Class, Focus, Outcome};
 use walkdir::WalkDir;
 
@@ -25,12 +27,19 @@ fn files() -> Vec<(u64, PathBuf)> {
     files
 }
 
+/// The logs but for the edges, which are there only for the baseline.
 fn logs() -> impl Iterator<Item = (String, Game)> {
+    logs_where(|path| !path.iter().any(|folder| folder == "edges"))
+}
+
+fn logs_where(is_wanted: fn(&Path) -> bool) -> impl Iterator<Item = (String, Game)> {
     let is_log = |path: &PathBuf| path.extension().is_some_and(|it| it == "game" || it == "replay");
-    files().into_iter().map(|it| it.1).filter(is_log).map(|path| {
-        let name = path.strip_prefix(folder()).unwrap().display().to_string();
-        (name, load(&fs::read(&path).unwrap(), &path, &NoFiles).unwrap())
-    })
+    files().into_iter().map(|it| it.1).filter(is_log).filter(move |path| is_wanted(path)).map(
+        |path| {
+            let name = path.strip_prefix(folder()).unwrap().display().to_string();
+            (name, load(&fs::read(&path).unwrap(), &path, &NoFiles).unwrap())
+        },
+    )
 }
 
 #[test]
@@ -38,7 +47,7 @@ fn every_game_is_as_the_baseline_has_it() {
     let text = fs::read_to_string(folder().join("baseline.txt")).unwrap();
     let baseline = Baseline::read(text.as_bytes()).unwrap();
     let mut games = 0;
-    for (name, game) in logs() {
+    for (name, game) in logs_where(|_| true) {
         let listing =
             baseline.find(&game, &name).unwrap_or_else(|why| panic!("{name}: {why}. {ACCEPT}"));
         let recorded = Recorded::read(
@@ -77,6 +86,17 @@ fn every_rule_allows_what_the_baseline_has_it_allow() {
     for rule in TestedRule::built_in().filter(|rule| !listed.contains(rule.id)) {
         assert!(rule.baseline().is_empty(), "the baseline lacks {}. {ACCEPT}", rule.id);
     }
+}
+
+#[test]
+fn an_edit_to_the_wound_table_is_caught_and_blamed_with_no_rebuild() {
+    let rule = TestedRule::find("heresy.wound-test").unwrap();
+    let mut lookout = Lookout::default();
+    lookout.add_rule(rule.clone());
+    let text = rule.rule().text().replace("-5 or less: -", "-5 or less: 6+");
+    let mutant = rule.mutant(Edit { text, ..rule.edits().remove(0) }).unwrap();
+    let (_, difference) = lookout.differences(&mutant).next().unwrap();
+    assert_eq!((difference.class, &*difference.blame[0].name), (Class::Legality, rule.id));
 }
 
 #[test]

@@ -11,8 +11,7 @@ use walkdir::WalkDir;
 use crate::tools::{cargo, output, root, run, target};
 
 /// A build is run hundreds of times. These keep their debug assertions, as in the tests.
-const OPTIMISED: [&str; 7] =
-    ["engine", "geometry", "log", "notation", "heresy", "necromunda", "fantasy"];
+const OPTIMISED: [&str; 6] = ["engine", "geometry", "heresy", "necromunda", "fantasy", "audit"];
 
 pub struct Tree {
     source: PathBuf,
@@ -57,7 +56,7 @@ impl Tree {
 
     pub fn build(&self) -> Result<(), String> {
         let mut build = self.cargo("build --quiet --package provost-audit --example mutants");
-        for name in OPTIMISED.into_iter().chain(["audit"]) {
+        for name in OPTIMISED {
             build.args(["--config", &format!("profile.dev.package.provost-{name}.opt-level=1")]);
         }
         run(&mut build)

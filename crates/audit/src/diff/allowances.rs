@@ -115,8 +115,9 @@ impl TestedRule {
         if class == Class::Same {
             return Difference::default();
         }
-        let action = Differing { old, new, target: None, happened: None, odds: None };
+        let mut action = Differing { old, new, target: None, happened: None, odds: None };
         let name = supplier::in_tests(&action, self.id, &self.ruleset).to_owned();
+        supplier::lead_with(&mut action, &name);
         Difference {
             class,
             action: Some(action),

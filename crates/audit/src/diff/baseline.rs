@@ -296,8 +296,9 @@ impl Game {
         } else {
             Ending::Unchanged
         };
-        let action = Differing { old, new, target: None, happened: None, odds: None };
+        let mut action = Differing { old, new, target: None, happened: None, odds: None };
         let blame = maker.or_else(|| supplier::in_action(&action, &self.ruleset));
+        blame.iter().for_each(|rule| supplier::lead_with(&mut action, rule));
         let blame = blame.map(|name| Blame { name, change: None }).into_iter().collect();
         Ok(Difference { class, action: Some(action), blame, actions, ending, ..same })
     }

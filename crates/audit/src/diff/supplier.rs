@@ -64,3 +64,17 @@ pub(super) fn in_tests<'a>(action: &'a Differing, own: &'a str, ruleset: &Rulese
         .or_else(|| digests().next())
         .map_or(own, |entry| &entry.rule)
 }
+
+/// Reports show the first entries that differ. Where those aren't the blamed rule's, this brings
+/// forward what that rule allows differently.
+pub(super) fn lead_with(action: &mut Differing, rule: &str) {
+    let parting = action.parting();
+    if parting.old.into_iter().chain(parting.new).all(|entry| entry.rule != rule) {
+        let is_its = |entry: &&Entry| entry.mark.is_allowance() && entry.rule == rule;
+        let leading: Vec<Entry> =
+            either(&action.old, &action.new).filter(is_its).cloned().collect();
+        for trace in [&mut action.old, &mut action.new] {
+            trace.entries.sort_by_key(|entry| !leading.contains(entry));
+        }
+    }
+}

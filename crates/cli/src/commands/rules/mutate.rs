@@ -14,21 +14,21 @@ use crate::walk;
 #[command(after_help = "\
 Examples:
   provost rules mutate house.rules
-  provost rules mutate house.rules --only Dodge --games games/ --strict")]
+  provost rules mutate house.rules --only Dodge --corpus games/ --strict")]
 pub struct Mutate {
     #[command(flatten)]
     pack: Pack,
-    /// A log or a folder of logs, played with these rules, whose baseline may notice an edit too
+    /// A log or a folder of logs, played with these rules, in which an edit may be seen too
     #[arg(long, value_name = "PATH")]
-    games: Vec<PathBuf>,
-    /// Also fail on an edit that only a baseline would notice
+    corpus: Vec<PathBuf>,
+    /// Fail unless a test catches every edit
     #[arg(long)]
     strict: bool,
 }
 
 enum Fate {
     FailsATest,
-    /// A baseline of this would differ.
+    /// It changes what is played, allowed or found here.
     Noticed(String),
     Survives,
 }
@@ -49,7 +49,7 @@ impl Mutate {
         }
         let mut lookout = Lookout::default();
         tried.tested.iter().for_each(|rule| lookout.add_rule(rule.clone()));
-        for entry in walk::logs(&self.games) {
+        for entry in walk::logs(&self.corpus) {
             lookout.add_game(name(&entry.path), entry.load().in_file(&entry.path)?, &tried.tested);
         }
         let progress = Progress::new("rules", || tried.tested.len());
@@ -61,8 +61,10 @@ impl Mutate {
             for (Mutant { edit, .. }, fate) in fates {
                 let (index, said) = match fate {
                     Fate::FailsATest => (0, None),
-                    Fate::Noticed(by) => (1, Some(format!("only a baseline notices, in {by}"))),
-                    Fate::Survives => (2, Some("nothing notices".to_owned())),
+                    Fate::Noticed(by) => {
+                        (1, Some(format!("no test fails, though it changes {by}")))
+                    }
+                    Fate::Survives => (2, Some("it changes nothing that was played".to_owned())),
                 };
                 tally[index] += 1;
                 let Some(said) = said else { continue };
@@ -77,7 +79,7 @@ impl Mutate {
         }
         let [failed, noticed, survived] = tally;
         page.line(format!(
-            "{} to {}: {failed} caught by a test, {noticed} only by a baseline, {survived} by nothing",
+            "{} to {}: {failed} caught by a test, {noticed} only seen, {survived} unseen",
             count(failed + noticed + survived, "edit"),
             count(tried.rules, "rule"),
         ));

@@ -128,11 +128,21 @@ impl<'a> Cases<'a> {
         self.course(self.details, self.branch.clone(), Keep::Limits)
     }
 
+    /// Plays it a second time, from the table that the first left.
+    pub fn repeated(&mut self) -> Course {
+        self.course(self.details, self.branch.clone(), Keep::Steps);
+        self.go_on(self.details, self.branch.clone(), Keep::Steps)
+    }
+
     pub fn course(&mut self, details: &[Detail], branch: Branch, keep: Keep) -> Course {
+        self.table.undo_to(0);
+        self.go_on(details, branch, keep)
+    }
+
+    fn go_on(&mut self, details: &[Detail], branch: Branch, keep: Keep) -> Course {
         let Branch { pass, latitude, forks } = branch;
         let mut search =
             Search { pass, latitude, forks, keep, mode: Mode::Deriving, ..Search::default() };
-        self.table.undo_to(0);
         let Cases { muster, layout, header, evidence, table, run, play, .. } = self;
         let search = &mut search;
         let cx = &mut Cx { muster, layout, evidence, header, details, table, search, run };

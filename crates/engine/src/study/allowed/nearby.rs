@@ -1,5 +1,5 @@
 //! The cases next to an action, made from what its details and the table's fields are declared to be:
-//! other dice, lengths and facts, and each one thing that a partial log could have left out.
+//! other dice, lengths and facts, a repeat, and each one thing that a partial log could have left out.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -81,6 +81,8 @@ pub(super) fn explore(cases: &mut Cases, reach: Reach, digests: &mut Digests) ->
             }
         }
         nearby.digests.add_case(nearby.cases, "", &nearby.logged, None);
+        let repeated = nearby.cases.repeated();
+        nearby.digests.add_case(nearby.cases, "again", &repeated, Some(&nearby.logged));
         nearby.branches();
     }
     nearby.limits
