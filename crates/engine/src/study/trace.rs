@@ -174,14 +174,14 @@ impl Trace {
         let either = |mark: Mark| self.has(mark) || old.has(mark);
         let only_one = |mark: Mark| self.has(mark) != old.has(mark);
         let allowances = [Mark::Limit, Mark::Gives, Mark::Hinges, Mark::Results];
+        let by_allowance =
+            if allowances.into_iter().any(differ) { Class::Legality } else { Class::Route };
         if self.entries == old.entries {
             Class::Same
         } else if only_one(Mark::Barred) {
             Class::Legality
-        } else if self.is_played_as(old) && allowances.into_iter().any(differ) {
-            Class::Legality
         } else if self.is_played_as(old) {
-            Class::Route
+            by_allowance
         } else if either(Mark::Lacks) || differ(Mark::Leaves) && either(Mark::Open) {
             Class::Undetermined
         } else if differ(Mark::Leaves) {
@@ -190,10 +190,8 @@ impl Trace {
             Class::Legality
         } else if only_one(Mark::Unchecked) {
             Class::Undetermined
-        } else if allowances.into_iter().any(differ) {
-            Class::Legality
         } else {
-            Class::Route
+            by_allowance
         }
     }
 }
