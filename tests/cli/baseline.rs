@@ -49,6 +49,8 @@ fn against_an_edit(log: &str, today: &str, edited: &str) -> serde_json::Value {
     desk.run("baseline a.game -o old.txt").exits(0);
     let text = String::from_utf8(desk.read("old.txt")).unwrap();
     assert!(text.contains(today), "{text}");
+    // Another result on a tie changes the steps of the Injury too, which isn't to blame.
+    let text = text.replacen(", necromunda.injury ", ", necromunda.injury 0", 1);
     desk.write("old.txt", text.replace(today, edited));
     let found = desk.run("diff a.game --baseline old.txt --allow-route --json").exits(1).objects();
     let differing = found.into_iter().filter(|game| game["class"] != "same");

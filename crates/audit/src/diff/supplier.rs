@@ -44,7 +44,11 @@ pub(super) fn in_action(action: &Differing, ruleset: &Ruleset) -> Option<String>
     let of_the_game =
         |entry: &&Entry| ruleset.rule(&entry.rule).is_some_and(|rule| !rule.is_keeping());
     let digest = || either(old, new).filter(of_the_game).find(|entry| entry.mark == Mark::Digest);
-    let found = digest().or_else(|| moved.next()).or_else(|| either(old, new).find(of_the_game));
+    let special = either(old, new).filter(is_limit).find(|entry| is_special(ruleset, entry));
+    let found = special
+        .or_else(digest)
+        .or_else(|| moved.next())
+        .or_else(|| either(old, new).find(of_the_game));
     // What the cases leave is all that differs, so it is the action's last rule that left it.
     let found = found.or_else(|| new.entries.iter().rfind(of_the_game));
     found.map(|entry| entry.rule.to_string())
