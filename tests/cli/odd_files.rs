@@ -66,7 +66,7 @@ fn every_command_reports_them_and_goes_on() {
         ("coverage in", "2 logs"),
         ("luck in", "kit"),
         ("diff in --to house.toml", "2 undetermined"),
-        ("baseline in -o before.txt", "2 games; it lacks 7"),
+        ("baseline in -o before.txt", "rules; it lacks 7"),
         ("diff in --baseline before.txt", "2 same"),
         ("fmt in", "tidied in/z.game"),
     ] {
