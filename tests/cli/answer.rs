@@ -109,8 +109,8 @@ fn a_query_fails_a_game_a_folder_and_the_library_s_verdict() {
 fn a_query_that_only_one_build_raises_is_a_difference_of_legality() {
     let desk = Desk::with(LEGAL);
     desk.run("baseline a.game -o base.txt").exits(0);
-    let raised = "\n    query heresy.saves: is that save allowed?\n\nend\n";
-    desk.write("base.txt", desk.text("base.txt").replace("\n\nend\n", raised));
+    let raised = "\n    query heresy.saves: is that save allowed?\n\nrule ";
+    desk.write("base.txt", desk.text("base.txt").replacen("\n\nrule ", raised, 1));
     let difference = desk.run("diff a.game --baseline base.txt --json").exits(1).json();
     assert_eq!(difference["class"], "legality");
 }

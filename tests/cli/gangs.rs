@@ -80,7 +80,7 @@ fn every_profile_of_the_armoury_is_read_and_has_known_traits() {
     let fighters: String = provost_roster::armoury().enumerate().map(fighter).collect();
     let report = Desk::with(game("Axe", &fighters)).run("verify a.game --json").exits(0).json();
     let unchecked = "Burrowing, Chem Delivery, Cursed, Defoliate, Demolition, Haemophagic, \
-                     Lance, Lance-bomb";
+                     Lance-bomb";
     assert_eq!(report["unknown"], json!(unchecked.split(", ").collect::<Vec<_>>()));
 }
 

@@ -38,6 +38,11 @@ pub fn of(game: &Necromunda, cx: &Cx, action: &Action) -> Vec<Cell> {
             }
         }
         Action::Shoot(ref volley) => {
+            // A shot that drops the fighter who is acting ends that activation.
+            let acting = UnitId::from_stored(cx.peek(turn.acting));
+            if acting.is_some_and(|acting| game[acting].player != game[volley.shooter].player) {
+                cells.extend([turn.actions, turn.sequel]);
+            }
             let lists = [&keys::COVERED, &keys::SCATTERED, &keys::SPLIT, &keys::RISK];
             let lists = lists.map(|key| facts::listed(cx, key.by("").anywhere()));
             let mut victims: Vec<UnitId> = lists.into_iter().flatten().flatten().collect();

@@ -7,7 +7,7 @@ use super::search::{Refutation, Searched};
 use crate::game::Game;
 use crate::play::{Cx, Excuse, Guess};
 use crate::script::Entry;
-use crate::table::{Field, Role, standing};
+use crate::table::{Field, Owner, Role, standing};
 
 /// Makes a fault a query if it rests on the table, and the log has gaps.
 pub(super) fn question_what_rests_on_them<G: Game>(
@@ -22,9 +22,13 @@ pub(super) fn question_what_rests_on_them<G: Game>(
         return;
     }
     let (moment, plain_fault) = (cx.table.moment(), cx.search.plain_fault);
+    let follows_a_guess = cx.peek(cx.layout.common.guessed) != 0;
     for (field, index) in cx.layout.fields.iter().zip(0..) {
-        // Where only dice are missing, the log shows what each action spent, and bounds the losses.
-        let is_logged = !omits_actions && matches!(field.role, Role::Control | Role::Wounds);
+        // Where only dice are missing, the log bounds the losses and shows what each unit spent.
+        // A result that is a guess may have changed the order of play.
+        let is_spent =
+            field.role == Role::Control && !(follows_a_guess && field.owner == Owner::Game);
+        let is_logged = !omits_actions && (is_spent || field.role == Role::Wounds);
         if !is_logged && !is_beyond_the_gaps(cx, field, index) {
             cx.table.put_all(field, &cx.layout.initial[field.span()]);
             cx.table.set_doubt(index, None);

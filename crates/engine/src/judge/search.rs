@@ -25,7 +25,7 @@ pub(super) enum Searched {
 pub(super) struct Refutation {
     nearest: Box<Miss>,
     latitude: Latitude,
-    /// Whether some branch read a field that could be anything.
+    /// Whether some branch read a field that could be anything, or in a turn with a guess, any in doubt.
     pub has_read_the_unknown: bool,
 }
 
@@ -201,7 +201,11 @@ impl Found {
     }
 
     fn fails(&mut self, cx: &Cx) {
-        self.has_read_the_unknown |= cx.run.touches.iter().any(|touch| touch.unknown.is_some());
+        let follows_a_guess = cx.peek(cx.layout.common.guessed) != 0;
+        self.has_read_the_unknown |= cx.run.touches.iter().any(|touch| {
+            touch.unknown.is_some()
+                || follows_a_guess && touch.is_read && cx.table.doubt(touch.field).is_some()
+        });
         self.note_open(cx, false);
         let Some(&fault) = cx.run.faults.last().filter(|_| self.best.is_none()) else { return };
         let nearness = Nearness {
