@@ -11,7 +11,7 @@ use crate::core_rules::{MOVEMENT, RESERVES, STATUSES, TRANSPORTS};
 use crate::model::Is;
 use crate::squad::moved;
 use crate::status::Status;
-use crate::vocabulary::{Fact, Moment, Quantity, Value};
+use crate::vocabulary::{Fact, Moment, Value};
 use crate::witness::Context;
 
 impl Heresy {
@@ -95,9 +95,7 @@ impl Heresy {
         if !is_extra {
             cx.set(self[unit].turn.moved, how);
         }
-        if let Some(inches) =
-            inches.filter(|_| !is_extra && cx.muster.could_read(Quantity::InchesMoved))
-        {
+        if let Some(inches) = inches.filter(|_| !is_extra && self[unit].last_move.is_some()) {
             cx.reset(self[unit].turn.inches, inches.rounded_up() + 1);
         }
         if !stays && !is_extra {
