@@ -7,22 +7,30 @@ import { Problem, Waiting } from "../ui/Problem";
 
 export function Export({ game }: { game: Game }) {
   // It is made beforehand, since a share sheet opens only straight after a tap.
-  const { value: bytes, problem } = useLoaded(() => ask("Export", { game: game.saved }), [game.saved]);
+  const { saved } = game;
+  const made = async () => ({ of: saved, bytes: await ask("Export", { game: saved }) });
+  const { value: file, problem } = useLoaded(made, [saved]);
   const [task, stem] = [
     useTask(),
     `${fileName(game.title)}-${new Date(game.updated).toLocaleDateString("sv")}`,
   ];
-  if (!bytes) return <Problem problem={problem} />;
+  if (!file) return <Problem problem={problem} />;
+  // Just after a signature, the file in hand is still the unsigned one.
+  const [bytes, isStale] = [file.bytes, file.of !== saved];
   const report = async () =>
     download(`${stem}.html`, await ask("Report", { file: { name: stem, bytes }, beside: [] }));
   return (
     <>
       <div class="pair">
-        <Button onClick={() => task.run(() => share(`${stem}.replay`, decode(bytes)))}>Send the game</Button>
-        <Button onClick={() => download(`${stem}.replay`, decode(bytes))}>Save the file</Button>
+        <Button isDisabled={isStale} onClick={() => task.run(() => share(`${stem}.replay`, decode(bytes)))}>
+          Send the game
+        </Button>
+        <Button isDisabled={isStale} onClick={() => download(`${stem}.replay`, decode(bytes))}>
+          Save the file
+        </Button>
       </div>
       {game.purpose !== "slip" && (
-        <Button class="quiet" onClick={() => task.run(report)}>
+        <Button isDisabled={isStale} class="quiet" onClick={() => task.run(report)}>
           Save a report with every roll
         </Button>
       )}
