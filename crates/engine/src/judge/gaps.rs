@@ -5,7 +5,7 @@ use super::Budget;
 use super::latitude::search_ever_wider;
 use super::search::{Refutation, Searched};
 use crate::game::Game;
-use crate::play::{Cx, Excuse, Guess};
+use crate::play::{Code, Cx, Excuse, Guess};
 use crate::script::Entry;
 use crate::table::{Field, Owner, Role, standing};
 
@@ -18,7 +18,10 @@ pub(super) fn question_what_rests_on_them<G: Game>(
     refutation: &mut Refutation,
 ) {
     let omits_actions = !cx.muster.complete && cx.peek(cx.layout.common.omits) != 0;
-    if !refutation.accuses() || !omits_actions && !refutation.has_read_the_unknown {
+    // A pool or a claim hangs on wounds, which the search has tried. Other faults may hang on anything.
+    let is_of_the_dice = matches!(refutation.fault().code, Code::Size(_) | Code::Claim);
+    let rests_on_gaps = omits_actions || refutation.has_read_the_unknown && !is_of_the_dice;
+    if !refutation.accuses() || !rests_on_gaps {
         return;
     }
     let (moment, plain_fault) = (cx.table.moment(), cx.search.plain_fault);

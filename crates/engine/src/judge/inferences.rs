@@ -15,7 +15,9 @@ use crate::table::{Basis, Belief, Caveat, Field, Grade, Holds, Owner, Role, stan
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Footing {
     Firm,
-    /// The table was in doubt, or dice were missing. What the declaration spent doesn't hang on that.
+    /// Dice were missing. The claims say what became of the units that it names, and of no others.
+    Unrolled,
+    /// The table was in doubt. What the declaration spent doesn't hang on that.
     Doubtful,
     /// Some branch was cut short, in the declaration for all that is known.
     Unfollowed,
@@ -30,9 +32,7 @@ impl Footing {
         let is_doubt = |note: &Note| {
             matches!(
                 note.kind,
-                NoteKind::Open
-                    | NoteKind::Invented(_)
-                    | NoteKind::Assumed(Lack::Action | Lack::Fact | Lack::Outcome)
+                NoteKind::Open | NoteKind::Assumed(Lack::Action | Lack::Fact | Lack::Outcome)
             )
         };
         let is_unsure = |touch: &Touch| {
@@ -49,6 +49,9 @@ impl Footing {
             {
                 Footing::Doubtful
             }
+            () if cx.run.notes.iter().any(|note| note.kind == NoteKind::Invented(Lack::Dice)) => {
+                Footing::Unrolled
+            }
             () => Footing::Firm,
         }
     }
@@ -63,7 +66,9 @@ impl Inferences {
     pub fn of(cx: &Cx, moment: usize, footing: Footing) -> Inferences {
         let declared = match footing {
             Footing::Firm => return Inferences(Vec::new()),
-            Footing::Doubtful => cx.run.marks.declared.map(|declared| declared.0),
+            Footing::Unrolled | Footing::Doubtful => {
+                cx.run.marks.declared.map(|declared| declared.0)
+            }
             Footing::Unfollowed => Some(moment),
         };
         let changed = cx.table.changed_since(declared.unwrap_or(moment));
@@ -78,7 +83,12 @@ impl Inferences {
             let is_carried_over =
                 matches!(own.owner, Owner::Unit(_)) && standing(&cx.table.values[own.span()]) > 0;
             let is_tidied = cx.header.is_boundary && own.role == Role::Control && !is_carried_over;
-            (is_changed || is_narrowed && !cx.differs(touch)) && !is_stated && !is_tidied
+            let is_a_bystanders = matches!(own.owner, Owner::Unit(unit)
+                if cx.header.parties.iter().all(|party| party.0 != unit));
+            (is_changed || is_narrowed && !cx.differs(touch))
+                && !is_stated
+                && !is_tidied
+                && (footing != Footing::Unrolled || is_a_bystanders)
         };
         let before = |touch: &Touch| {
             let known =
